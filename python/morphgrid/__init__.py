@@ -1,0 +1,1 @@
+"""Compare language-model units for speech recognition in highly inflected languages."""

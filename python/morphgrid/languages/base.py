@@ -1,0 +1,85 @@
+"""What the rest of morphgrid needs to know about a language.
+
+A word has two forms. Its *spelling* keeps what the writer told us about its sound (ещё, жару́), and
+its *plain* form is its identity in vocabularies, language models and scoring (еще, жару).
+"""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+STRESS = "\N{COMBINING ACUTE ACCENT}"
+
+
+class Pronunciation(NamedTuple):
+    """One way to say a word. `letters[i]` holds the phones, perhaps none, of the plain word's letter i."""
+
+    letters: tuple[tuple[str, ...], ...]
+    probability: float = 1.0
+
+    @property
+    def phones(self) -> tuple[str, ...]:
+        return tuple(phone for letter in self.letters for phone in letter)
+
+
+class Morph(NamedTuple):
+    text: str
+    kind: Literal["prefix", "stem", "ending"]
+
+
+class Tag(NamedTuple):
+    """A word's class and categories; a category that does not apply is empty."""
+
+    pos: str
+    gender: str = ""
+    number: str = ""
+    case: str = ""
+
+
+class Language(ABC):
+    """Methods import what they need when called, so a task depends only on the code that it uses."""
+
+    code: str
+    alphabet: str
+    """Every letter of a plain word."""
+
+    @abstractmethod
+    def plain(self, spelling: str) -> str:
+        """The word without stress marks or optional diacritics."""
+
+    @abstractmethod
+    def sentences(self, paragraph: str, left_out: Counter[str]) -> Iterator[list[str]]:
+        """Running text as sentences of lower-case spellings, with hyphenated words split.
+
+        What cannot be read aloud is counted in `left_out` by cause, and its neighbours are never joined.
+        """
+
+    @abstractmethod
+    def transcript(self, text: str) -> list[str]:
+        """The spellings of one utterance. Raises `UserError` if some of it cannot be read aloud."""
+
+    @abstractmethod
+    def phones(self) -> list[list[str]]:
+        """Every phone but silence. The stressed and unstressed forms of a vowel share a list."""
+
+    @abstractmethod
+    def pronounce(
+        self, words: Iterable[str], spellings: Mapping[str, Mapping[str, int]] | None = None
+    ) -> dict[str, list[Pronunciation]]:
+        """Each plain word's pronunciations, likeliest first, with probabilities that sum to one.
+
+        `spellings[word]` counts how a text wrote the word, where it ever differed from the plain form.
+        """
+
+    @abstractmethod
+    def syllables(self, word: str) -> list[str]:
+        """Pieces that join to the plain word."""
+
+    @abstractmethod
+    def morphemes(self, words: Sequence[str]) -> list[list[Morph]]:
+        """For each plain word, the morphs that join to it: prefixes, one stem, and at most one ending."""
+
+    @abstractmethod
+    def tag(self, sentences: Sequence[Sequence[str]]) -> list[list[Tag]]:
+        """A tag for each plain word of each sentence."""

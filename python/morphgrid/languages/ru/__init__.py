@@ -1,0 +1,51 @@
+"""Russian."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from morphgrid.languages.base import STRESS, Language, Morph, Pronunciation, Tag
+
+
+class Russian(Language):
+    code = "ru"
+    alphabet = "абвгдежзийклмнопрстуфхцчшщъыьэюя"
+
+    def plain(self, spelling: str) -> str:
+        return spelling.replace(STRESS, "").replace("ё", "е")
+
+    def sentences(self, paragraph: str, left_out: Counter[str]) -> Iterator[list[str]]:
+        from morphgrid.languages.ru.normalize import sentences
+
+        return sentences(paragraph, left_out)
+
+    def transcript(self, text: str) -> list[str]:
+        from morphgrid.languages.ru.normalize import transcript
+
+        return transcript(text)
+
+    def phones(self) -> list[list[str]]:
+        from morphgrid.languages.ru.phones import PHONE_GROUPS
+
+        return PHONE_GROUPS
+
+    def pronounce(
+        self, words: Iterable[str], spellings: Mapping[str, Mapping[str, int]] | None = None
+    ) -> dict[str, list[Pronunciation]]:
+        from morphgrid.languages.ru.pronounce import pronounce
+
+        return pronounce(words, spellings or {})
+
+    def syllables(self, word: str) -> list[str]:
+        from morphgrid.languages.ru.syllables import syllables
+
+        return syllables(word)
+
+    def morphemes(self, words: Sequence[str]) -> list[list[Morph]]:
+        from morphgrid.languages.ru.morphemes import morphemes
+
+        return morphemes(words)
+
+    def tag(self, sentences: Sequence[Sequence[str]]) -> list[list[Tag]]:
+        from morphgrid.languages.ru.tagger import tag
+
+        return tag(sentences)
