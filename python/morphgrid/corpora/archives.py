@@ -1,0 +1,125 @@
+"""Unpacking tar archives and Debian packages, which may come from anyone."""
+
+import bz2
+import gzip
+import io
+import lzma
+import shutil
+import subprocess
+import tarfile
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from typing import IO, cast
+
+from morphgrid.errors import UserError
+
+TAR_SUFFIXES = (".tar", ".tar.bz2", ".tar.gz", ".tar.xz", ".tar.zst", ".tgz")
+_CHUNK = 1 << 20
+
+
+class _DamageError(Exception):
+    """The archive cannot be read to its end."""
+
+
+def unpack(source: Path, out: Path) -> list[str]:
+    """Unpack the files of `source` into `out`; return the symbolic links and devices left out.
+
+    A tar archive loses its top folder if it has only one. A package keeps its paths (usr/share/...).
+    """
+    if not source.name.endswith((*TAR_SUFFIXES, ".deb")):
+        raise UserError(f"{source}: cannot unpack this. Give a folder, .deb or {', '.join(TAR_SUFFIXES)}.")
+    is_package = source.name.endswith(".deb")
+    out.mkdir(parents=True, exist_ok=True)
+    # Unbuffered, so that a child process reads on from where this one stopped.
+    with source.open("rb", buffering=0) as file, tempfile.TemporaryDirectory(dir=out) as scratch:
+        top = Path(scratch)
+        try:
+            name = _seek_package_data(file) if is_package else source.name
+            with _decompressed(file, name) as stream:
+                left_out = _extract(stream, top, source)
+        except (_DamageError, tarfile.TarError, lzma.LZMAError, zlib.error, EOFError, OSError) as error:
+            if isinstance(error, OSError) and error.errno:  # the disk's fault; gzip and bz2 give no number
+                raise
+            raise UserError(f"{source} is damaged or incomplete ({error}). Obtain it again.") from error
+        entries = list(top.iterdir())
+        if not is_package and len(entries) == 1 and entries[0].is_dir():
+            entries = list(entries[0].iterdir())
+        for entry in entries:
+            entry.rename(out / entry.name)
+    return left_out
+
+
+def _seek_package_data(file: IO[bytes]) -> str:
+    """Move to a package's data member and return its name.
+
+    A .deb is an ar archive: each member has a 60-byte header and is padded to an even length.
+    """
+    if file.read(8) == b"!<arch>\n":
+        while (header := file.read(60))[48:58].strip().isdigit():
+            name, size = header[:16].decode("latin-1").rstrip(" /"), int(header[48:58])
+            if name.startswith("data.tar"):
+                return name
+            file.seek(size + size % 2, io.SEEK_CUR)
+    raise _DamageError("it is not a Debian package with data")
+
+
+@contextmanager
+def _decompressed(file: IO[bytes], name: str) -> Iterator[IO[bytes]]:
+    if name.endswith(".xz") and shutil.which("xz"):
+        # The program uses every core, the module only one.
+        command = ["xz", "--decompress", "--stdout", "--quiet", "--quiet", "--threads=0"]
+        with subprocess.Popen(command, stdin=file, stdout=subprocess.PIPE) as process:
+            assert process.stdout
+            yield process.stdout
+        if process.returncode:
+            raise _DamageError("xz cannot read it to its end")
+    elif name.endswith(".zst"):
+        import zstandard
+
+        try:
+            yield zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
+        except zstandard.ZstdError as error:
+            raise _DamageError(error) from error
+    else:
+        readers = {".xz": lzma.open, ".gz": gzip.open, ".tgz": gzip.open, ".bz2": bz2.open}
+        reader = readers.get(PurePosixPath(name).suffix)
+        yield cast(IO[bytes], reader(file)) if reader else file
+
+
+def _extract(stream: IO[bytes], top: Path, source: Path) -> list[str]:
+    """Write only folders and plain files, so that no path below `top` can lead out of it."""
+
+    def place(name: str) -> Path:
+        path = PurePosixPath(name)
+        if path.is_absolute() or ".." in path.parts:
+            raise UserError(f"{source}: {name!r} points outside the archive. Repack it with relative paths.")
+        return top / path
+
+    left_out = []
+    with tarfile.open(fileobj=stream, mode="r|", encoding="utf-8") as tar:
+        for member in tar:
+            target = place(member.name)
+            try:
+                if member.isdir():
+                    target.mkdir(parents=True, exist_ok=True)
+                elif member.isreg():
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    with target.open("wb") as copy:
+                        shutil.copyfileobj(cast(IO[bytes], tar.extractfile(member)), copy, _CHUNK)
+                elif member.islnk() and (original := place(member.linkname)).is_file():
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    if original != target:
+                        shutil.copyfile(original, target)
+                else:
+                    left_out.append(member.name)
+            except (FileExistsError, IsADirectoryError, NotADirectoryError) as error:
+                raise _DamageError(f"{member.name!r} needs one name as both file and folder") from error
+        # tarfile takes a cut or garbled header for the end, which is really two blocks of zeros.
+        if not tar.fileobj or tar.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+            raise _DamageError("its list of files breaks off")
+    while stream.read(_CHUNK):  # the checksum comes last
+        pass
+    return left_out

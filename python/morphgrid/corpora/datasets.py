@@ -1,0 +1,104 @@
+"""The data sets known by name: finding them in a data folder and downloading the open ones."""
+
+import fcntl
+import glob
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from morphgrid.corpora.archives import TAR_SUFFIXES, unpack
+from morphgrid.errors import MorphgridError, UserError
+from morphgrid.resources import ROOT
+
+__all__ = ["DATASETS", "DataSet", "download", "find", "unpack"]
+
+
+class DataSet(NamedTuple):
+    origin: str
+    """Completes "Obtain it from ..."."""
+    program: str | None = None
+    """What local/<name>.sh downloads with; None if the set cannot be downloaded."""
+
+
+DATASETS = {
+    "festvox-ru": DataSet("the Debian or Ubuntu package festvox-ru", "apt-get"),
+    "fortunes-ru": DataSet("the Debian or Ubuntu package fortunes-ru", "apt-get"),
+    "ruslit": DataSet("the GitHub repository d0rj/RusLit", "git"),
+    "rusdracor": DataSet("the GitHub repository dracor-org/rusdracor", "git"),
+    "globalphone-ru": DataSet("ELRA, which licenses GlobalPhone Russian"),
+    "globalphone-pl": DataSet("ELRA, which licenses GlobalPhone Polish"),
+    "isabase": DataSet("its owner, the Institute for Systems Analysis of the Russian Academy of Sciences"),
+}
+
+
+def find(name: str, data_dir: Path) -> Path | None:
+    """The set's folder, or else its tar archive, or else its Debian package."""
+    folder = data_dir / name
+    if folder.is_dir() and any(folder.iterdir()):
+        return folder
+    for suffix in (*TAR_SUFFIXES, ".deb"):
+        if (archive := data_dir / f"{name}{suffix}").is_file():
+            return archive
+    packages = sorted(data_dir.glob(f"{glob.escape(name)}_*.deb"))
+    if len(packages) > 1:
+        names = ", ".join(package.name for package in packages)
+        raise UserError(f"{data_dir} holds several versions of {name}: {names}. Keep only one.")
+    return packages[0] if packages else None
+
+
+def download(name: str, folder: Path, data_dir: Path | None = None) -> Path:
+    """Put an open set into `folder`, whole or not at all, and return what `find` will.
+
+    Messages ask the user to put the set in `data_dir`, which is `folder` unless given.
+    """
+    if found := find(name, folder):
+        return found
+    home = data_dir or folder
+    dataset = DATASETS.get(name)
+    if dataset is None:
+        known = ", ".join(key for key, value in DATASETS.items() if value.program)
+        raise UserError(
+            f"The data set {name} is not in {home}, and morphgrid can download only {known}. "
+            f"Put it there as {name}/ or {name}.tar.gz, or name the folder that holds it with --data."
+        )
+    form = f"{name}_<version>_all.deb" if dataset.program == "apt-get" else f"{name}/ or {name}.tar.gz"
+    advice = f"Obtain it from {dataset.origin}, and put it in {home} as {form}."
+    if dataset.program is None:
+        raise UserError(f"The data set {name} is missing, and is not free to download. {advice}")
+    if not shutil.which(dataset.program):
+        raise UserError(
+            f"The data set {name} is missing, and there is no {dataset.program} to download it. {advice}"
+        )
+
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / f".{name}.lock").open("wb") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        return find(name, folder) or _run_script(name, folder, lock.fileno(), advice)
+
+
+def _run_script(name: str, folder: Path, lock: int, advice: str) -> Path:
+    partial = folder / f".{name}.partial"
+    shutil.rmtree(partial, ignore_errors=True)
+    try:
+        # The script shares the lock, so one that outlives a killed run cannot write into the next attempt.
+        result = subprocess.run(
+            ["bash", ROOT / "local" / f"{name}.sh", partial.absolute()],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+            env=os.environ | {"MORPHGRID_PYTHON": sys.executable},
+            pass_fds=[lock],
+            check=False,
+        )
+        fetched = find(name, partial)
+        if result.returncode or fetched is None:
+            cause = "\n".join(result.stdout.splitlines()[-8:])
+            raise MorphgridError(f"Downloading {name} failed:\n{cause}\nIf it fails again: {advice}")
+        return fetched.rename(folder / fetched.name)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
