@@ -1,0 +1,84 @@
+"""Russian pronunciations, aligned to letters."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from morphgrid.languages.base import Pronunciation
+from morphgrid.languages.ru.g2p import Letters, Reading, transcribe
+from morphgrid.languages.ru.stress import stresser
+from morphgrid.languages.ru.stress_lexicon import VOWELS
+from morphgrid.languages.ru.stress_table import FREQUENT, reading
+
+_BATCH = 2000
+_VOWEL = re.compile(f"[{VOWELS}]")
+# Vowel-less words that are sounds, not abbreviations: гм, тсс, брр, and whatever has a sign or й.
+_SOUND = re.compile("[гхк]+м+|м{2,}|[тш]с+|ш{2,}|[бфхгт]п?р{2,}|п[сф]+т?|.*[ьъй].*")
+_SPELT_WITH_VOWELS = {"сша", "мгу", "цру", "гпу", "огпу", "эвм", "пту"}
+_NAME_READINGS = "А бЭ вЭ гЭ дЭ Е жЭ зЭ И кА Эл Эм Эн О пЭ Эр Эс тЭ У Эф хА цЭ чЕ шА щА Ы Э Ю Я"
+_NAMES = {
+    letter: sum(name, ())
+    for letter, name in zip(
+        "абвгдежзиклмнопрстуфхцчшщыэюя",
+        transcribe([reading(name) for name in _NAME_READINGS.split()]),
+        strict=True,
+    )
+}
+
+
+def pronounce(
+    words: Iterable[str], spellings: Mapping[str, Mapping[str, int]]
+) -> dict[str, list[Pronunciation]]:
+    """Each plain word's pronunciations, likeliest first. See `Language.pronounce`."""
+    distinct = list(dict.fromkeys(words))
+    result = {}
+    for start in range(0, len(distinct), _BATCH):
+        batch = distinct[start : start + _BATCH]
+        found = _read([word for word in batch if _is_read(word)], spellings)
+        for word in batch:
+            result[word] = _ranked(found.get(word) or _without_stress(word))
+    return result
+
+
+def _is_read(word: str) -> bool:
+    return bool(_VOWEL.search(word)) and word not in _SPELT_WITH_VOWELS
+
+
+def _read(
+    words: Sequence[str], spellings: Mapping[str, Mapping[str, int]]
+) -> dict[str, dict[Letters, float]]:
+    if not words:
+        return {}
+    readings = stresser()(words, spellings)
+    transcribed = iter(transcribe([one for weights in readings for one in weights]))
+    return {
+        word: _merged(word, transcribed, weights.values())
+        for word, weights in zip(words, readings, strict=True)
+    }
+
+
+def _merged(word: str, transcribed: Iterable[Letters], weights: Iterable[float]) -> dict[Letters, float]:
+    """Takes one transcription per weight, drops a clitic's context, and adds up those that sound alike."""
+    result: dict[Letters, float] = {}
+    for weight, letters in zip(weights, transcribed, strict=False):
+        own = letters[: len(word)]
+        result[own] = result.get(own, 0.0) + weight
+    return result
+
+
+def _without_stress(word: str) -> dict[Letters, float]:
+    """A vowel-less clitic or interjection by its sounds; an abbreviation by its letters' names."""
+    if word in FREQUENT:
+        return _merged(word, transcribe(list(FREQUENT[word])), FREQUENT[word].values())
+    if not _SOUND.fullmatch(word):
+        return {tuple(_NAMES[letter] for letter in word): 1.0}
+    (letters,) = transcribe([Reading(word, -1)])
+    # Signs alone have no sound, but a lexicon entry needs a phone.
+    return {letters if any(letters) else (("j",), *letters[1:]): 1.0}
+
+
+def _ranked(weights: Mapping[Letters, float]) -> list[Pronunciation]:
+    if len(weights) == 1:
+        return [Pronunciation(next(iter(weights)))]
+    total = sum(weights.values())
+    ranked = sorted(weights.items(), key=lambda item: -item[1])
+    return [Pronunciation(letters, weight / total) for letters, weight in ranked]

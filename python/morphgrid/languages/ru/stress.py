@@ -1,0 +1,135 @@
+"""Which vowel of a word is stressed, and which е is ё.
+
+The sources, most trusted first: our table of frequent words, pymorphy3's dictionary (ё only), the gruut
+lexicon, and analogy. A text's own stress marks and ё then add readings and shift the weights.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+import numpy as np
+import pymorphy3
+
+from morphgrid.languages.base import STRESS
+from morphgrid.languages.ru import stress_lexicon
+from morphgrid.languages.ru.g2p import Reading
+from morphgrid.languages.ru.stress_analogy import Analogy
+from morphgrid.languages.ru.stress_lexicon import ENCODING, VOWELS, WIDTH
+from morphgrid.languages.ru.stress_table import FREQUENT
+
+Weights = dict[Reading, float]
+
+RUNNER_UP = 0.3
+"""Analogy's second guess is kept if it is at least this likely, relative to the first."""
+MINOR = 0.1
+"""The least weight of an attested reading, and the share below which a new ё is taken for a typo."""
+# First parts of compounds whose ё has only a secondary stress: трёхэта́жный.
+_SECONDARY = ("трёх", "четырёх")
+
+
+class Stresser:
+    def __init__(self, entries: stress_lexicon.Entries) -> None:
+        self._entries = entries
+        self._analogy = Analogy(entries)
+        morphology = pymorphy3.MorphAnalyzer()
+        self._forms = morphology.dictionary.words
+        self._substitutes = morphology.char_substitutes
+
+    def __call__(self, words: Sequence[str], spellings: Mapping[str, Mapping[str, int]]) -> list[Weights]:
+        """The weighted readings of plain words that have a vowel."""
+        # An overlong word is judged by the stretch that ends shortly after its last vowel.
+        offsets = [
+            0 if len(word) < WIDTH else max(0, max(map(word.rfind, VOWELS)) - WIDTH // 2) for word in words
+        ]
+        keys = np.array(
+            [word[at : at + WIDTH - 1].encode(ENCODING) for word, at in zip(words, offsets, strict=True)],
+            f"S{WIDTH}",
+        )
+        chance, yo = self._analogy(keys)
+        first = np.searchsorted(self._entries.words, keys, "left").tolist()
+        last = np.searchsorted(self._entries.words, keys, "right").tolist()
+        # Column 2i is "letter i is stressed", and 2i + 1 is "letter i is ё".
+        joint = np.stack([chance * (1 - yo), chance * yo], axis=2).reshape(len(words), 2 * WIDTH)
+        guesses: list[list[tuple[int, float]]] = [[] for _ in words]
+        rows, columns = np.nonzero(joint >= RUNNER_UP * joint.max(axis=1, keepdims=True))
+        for row, column, value in zip(
+            rows.tolist(), columns.tolist(), joint[rows, columns].tolist(), strict=True
+        ):
+            guesses[row].append((column, value))
+
+        results = []
+        for row, (word, offset) in enumerate(zip(words, offsets, strict=True)):
+            weights = FREQUENT.get(word)
+            attested = True
+            if weights is None:
+                listed = [
+                    2 * self._entries.stress.item(entry) + self._entries.yo.item(entry)
+                    for entry in range(first[row], last[row])
+                    if not offset
+                ]
+                attested = bool(listed)
+                options = [(column, MINOR + joint.item(row, column)) for column in listed]
+                options = options or sorted(guesses[row], key=lambda guess: -guess[1])[:2]
+                weights = {_reading(word, offset + column // 2, column % 2): p for column, p in options}
+                if "е" in word:
+                    weights = self._with_dictionary_yo(word, weights)
+            if word in spellings:
+                weights = _with_evidence(word, weights, attested, spellings[word])
+            results.append(weights)
+        return results
+
+    def _with_dictionary_yo(self, word: str, weights: Weights) -> Weights:
+        """Make the readings' spellings those that pymorphy3 has, if it knows the word."""
+        forms: list[str] = self._forms.similar_keys(word, self._substitutes)
+        if not forms:
+            return weights
+        result = {reading: weight for reading, weight in weights.items() if reading.spelling in forms}
+        for form in forms:
+            if all(reading.spelling != form for reading in result):
+                result |= _respelt(form, weights, MINOR if result else 1.0)
+        return result
+
+
+def _reading(word: str, stress: int, yo: int) -> Reading:
+    return Reading(word[:stress] + "ё" + word[stress + 1 :] if yo else word, stress)
+
+
+def _respelt(spelling: str, weights: Weights, mass: float) -> Weights:
+    """`mass` shared among the readings of a spelling: stressed on its ё, or else where `weights` say."""
+    yo = spelling.rfind("ё")
+    secondary = spelling.startswith(_SECONDARY) and spelling.count("ё") == 1
+    if yo >= 0 and not secondary:
+        return {Reading(spelling, yo): mass}
+    places = {reading.stress: weight for reading, weight in weights.items()}
+    total = sum(places.values())
+    return {Reading(spelling, place): mass * weight / total for place, weight in places.items()}
+
+
+def _with_evidence(word: str, prior: Weights, attested: bool, counts: Mapping[str, int]) -> Weights:
+    """Add a text's marked spellings to the prior.
+
+    Most writers mark nothing, so plain spellings only back the prior, and back a guess very little.
+    """
+    backing = (2 + counts.get(word, 0)) * (1.0 if attested else MINOR) / sum(prior.values())
+    weights = {reading: weight * backing for reading, weight in prior.items()}
+    certain = set(prior) if attested else set()
+    for form, count in sorted(counts.items()):
+        spelling = form.replace(STRESS, "")
+        # Of two marks, the first is a secondary stress.
+        marked = len(form[: max(form.rfind(STRESS), 0)].replace(STRESS, "")) - 1
+        if marked >= 0 and word[marked] in VOWELS:
+            found = {Reading(spelling, marked): float(count)}
+            certain.update(found)
+        elif "ё" in spelling:
+            found = _respelt(spelling, prior, count)
+        else:
+            continue
+        for reading, weight in found.items():
+            weights[reading] = weights.get(reading, 0.0) + weight
+    least = MINOR * sum(weights.values())
+    return {r: max(weight, least) for r, weight in weights.items() if weight >= least or r in certain}
+
+
+@cache
+def stresser() -> Stresser:
+    return Stresser(stress_lexicon.load())

@@ -1,0 +1,87 @@
+"""Stress and ё by analogy with the dictionary words that begin alike and that end alike.
+
+Those that begin alike know the root's stress; those that end alike know the suffix's, and the same word
+under another prefix. Each side gives a distribution over the word's vowels, and the two are multiplied.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from morphgrid.languages.ru.stress_lexicon import VOWELS, WIDTH, Entries, byte_set
+
+Floats = NDArray[np.float64]
+_IS_VOWEL = byte_set(VOWELS)
+_PLACES = np.arange(WIDTH)
+
+
+class Voting(NamedTuple):
+    """`reach` neighbours either way in sorted order vote, each with weight `growth` ** letters shared.
+
+    `doubt` is the weight of a vote for every vowel, and `floor` the share that a side leaves to the other.
+    """
+
+    reach: int
+    growth: float
+    doubt: float
+    floor: float
+
+
+BEGINNINGS = Voting(reach=6, growth=3.0, doubt=100.0, floor=0.05)
+ENDINGS = Voting(reach=8, growth=3.0, doubt=30.0, floor=0.05)
+
+
+def _matrix(words: NDArray[np.bytes_]) -> NDArray[np.uint8]:
+    return words.view(np.uint8).reshape(-1, WIDTH)
+
+
+def _reverse(words: NDArray[np.bytes_]) -> NDArray[np.bytes_]:
+    return np.array([word[::-1] for word in words.tolist()], words.dtype)
+
+
+def _vote(entries: Entries, words: NDArray[np.bytes_], voting: Voting) -> tuple[Floats, Floats, Floats]:
+    """Per letter: the probability of stress, the votes for that very letter, and those for ё there."""
+    letters = _matrix(words)
+    vowels = _IS_VOWEL[letters]
+    # A word's own entries do not vote, so that analogy can also rank them.
+    steps = np.arange(voting.reach)
+    before = np.searchsorted(entries.words, words, "left")[:, None] - 1 - steps
+    after = np.searchsorted(entries.words, words, "right")[:, None] + steps
+    rows = np.hstack([before, after]) % len(entries.words)
+    shared = (_matrix(entries.words)[rows] != letters[:, None]).argmax(axis=2)
+    weight = (voting.growth**_PLACES)[shared]
+    stress = entries.stress[rows]
+    inside = stress < shared
+
+    def tally(places: NDArray[np.intp], weights: Floats) -> Floats:
+        cells = np.arange(len(words))[:, None] * WIDTH + places
+        return np.bincount(cells.ravel(), weights.ravel(), letters.size).reshape(letters.shape).astype(float)
+
+    exact = tally(stress, weight * inside)
+    # A neighbour stressed beyond the shared part votes for all the word's vowels beyond it, equally.
+    remaining = vowels[:, ::-1].cumsum(axis=1)[:, ::-1]
+    beyond = (tally(shared, weight * ~inside) / np.maximum(remaining, 1)).cumsum(axis=1)
+    even = vowels / remaining[:, :1]
+    votes = exact + beyond * vowels + voting.doubt * even
+    chance = votes / votes.sum(axis=1, keepdims=True) + voting.floor * even
+    return chance, exact, tally(stress, weight * (inside & entries.yo[rows]))
+
+
+class Analogy:
+    def __init__(self, entries: Entries) -> None:
+        self._forward = entries
+        words = _reverse(entries.words)
+        backward = Entries(words, np.char.str_len(words) - 1 - entries.stress, entries.yo)
+        self._backward = backward.take(np.argsort(words, kind="stable"))
+
+    def __call__(self, words: NDArray[np.bytes_]) -> tuple[Floats, Floats]:
+        """For each letter of words that have a vowel: P(it is stressed), and P(it is ё, if stressed)."""
+        chance, exact, yo = _vote(self._forward, words, BEGINNINGS)
+        mirror = (np.char.str_len(words)[:, None] - 1 - _PLACES) % WIDTH
+        end_chance, end_exact, end_yo = (
+            np.take_along_axis(table, mirror, axis=1)
+            for table in _vote(self._backward, _reverse(words), ENDINGS)
+        )
+        chance *= end_chance
+        return chance / chance.sum(axis=1, keepdims=True), (yo + end_yo) / (exact + end_exact + ENDINGS.doubt)

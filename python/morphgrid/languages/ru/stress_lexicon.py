@@ -1,0 +1,66 @@
+"""Stress and ё from the lexicon of gruut-lang-ru. Its consonants are not used: they follow the spelling."""
+
+import sqlite3
+from contextlib import closing
+from typing import NamedTuple
+
+import gruut_lang_ru
+import numpy as np
+from numpy.typing import NDArray
+
+WIDTH = 32
+"""Words are arrays of this many bytes, one a letter, ending in at least one zero."""
+
+VOWELS = "аеиоуыэюя"
+ENCODING = "cp1251"
+
+
+class Entries(NamedTuple):
+    """One row per reading, sorted by word: the plain word, its stressed letter, and whether that is ё."""
+
+    words: NDArray[np.bytes_]
+    stress: NDArray[np.intp]
+    yo: NDArray[np.bool_]
+
+    def take(self, rows: NDArray[np.intp] | NDArray[np.bool_]) -> "Entries":
+        return Entries(self.words[rows], self.stress[rows], self.yo[rows])
+
+
+def byte_set(letters: str) -> NDArray[np.bool_]:
+    """A table that says of each byte whether it is one of the letters."""
+    return np.isin(np.arange(256), list(letters.encode(ENCODING)))
+
+
+def load() -> Entries:
+    """The entries that have as many vowel phones as vowel letters, and exactly one of them stressed."""
+    path = gruut_lang_ru.get_lang_dir() / "lexicon.db"
+    with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as database:
+        words, phones = database.execute(
+            "SELECT group_concat(word, char(10)), CAST(group_concat(phonemes, char(10)) AS BLOB)"
+            " FROM word_phonemes WHERE word NOT LIKE '%-%'"
+        ).fetchone()
+    # A second reading is listed as слово(2).
+    text = words.encode(ENCODING).translate(None, b"()0123456789")
+    letters = np.frombuffer(text + b"\n", np.uint8)
+    ends = np.flatnonzero(letters == ord("\n"))
+    starts = np.r_[0, ends[:-1] + 1]
+    written = np.flatnonzero(byte_set(VOWELS + "ё")[letters])
+    written_before = np.searchsorted(written, np.r_[0, ends])
+
+    # Stress is written as length. In UTF-8 the last byte of ɨ and the first of ː occur in no other phone.
+    sounds = np.frombuffer(phones + b"\n", np.uint8)
+    spoken = np.flatnonzero(np.isin(np.arange(256), list(b"aeiou" + "ɨ".encode()[1:]))[sounds])
+    spoken_before = np.searchsorted(spoken, np.r_[0, np.flatnonzero(sounds == ord("\n"))])
+    long = np.flatnonzero(sounds[spoken + 1] == "ː".encode()[0])
+    long_before = np.searchsorted(long, spoken_before)
+
+    rows = np.flatnonzero(
+        (np.diff(written_before) == np.diff(spoken_before))
+        & (np.diff(long_before) == 1)
+        & (ends - starts < WIDTH)
+    )
+    vowel = long[long_before[rows]]
+    letter = written[written_before[rows] + vowel - spoken_before[rows]]
+    yo = byte_set("её")[letters[letter]] & (sounds[spoken[vowel]] == ord("o"))
+    plain = np.array(text.replace("ё".encode(ENCODING), "е".encode(ENCODING)).split(b"\n"), f"S{WIDTH}")[rows]
+    return Entries(plain, letter - starts[rows], yo).take(np.argsort(plain, kind="stable"))
