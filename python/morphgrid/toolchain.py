@@ -1,0 +1,43 @@
+"""The Kaldi that morphgrid runs: putting it on PATH and telling one build from another."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from morphgrid.errors import MorphgridError, UserError
+from morphgrid.resources import ROOT
+
+_PROGRAM = "gmm-est"
+
+
+def activate(*, install: bool = False) -> None:
+    """If PATH has no Kaldi, add the one that path.sh would; with `install`, set it up if need be."""
+    if shutil.which(_PROGRAM):
+        return
+    env = os.environ | {"MORPHGRID_PYTHON": sys.executable}
+    if install and subprocess.run(["bash", ROOT / "utils/setup.sh"], env=env, check=False).returncode:
+        raise MorphgridError("Kaldi could not be set up.")
+    command = ["bash", "-c", '. "$0/path.sh" && printf %s "$PATH"', str(ROOT)]
+    os.environ["PATH"] = os.fsdecode(subprocess.check_output(command, env=env))
+
+
+def kaldi_version() -> str:
+    """Identify the Kaldi on PATH, wherever it is installed: `kaldi-5.5.1172-cpu_h5f874f2_5`."""
+    found = shutil.which(_PROGRAM)
+    if not found:
+        raise UserError(
+            f"Kaldi is not installed: {_PROGRAM} is not on PATH. "
+            "Run ./run.sh or `morphgrid run` once, or set KALDI_ROOT."
+        )
+    program = Path(found).resolve()
+    parent = program.parent.parent  # a conda prefix, or the src/ of a source build
+    for record in sorted(parent.glob("conda-meta/kaldi-[0-9]*.json")):
+        return record.stem
+    # A program linked to shared libraries can stay the same when they change; the header names the commit.
+    digest = hashlib.sha256(program.read_bytes())
+    if (header := parent / "base/version.h").is_file():
+        digest.update(header.read_bytes())
+    return f"kaldi-source-{digest.hexdigest()[:16]}"

@@ -1,0 +1,143 @@
+#!/usr/bin/env bash
+# Installs what is missing or out of date: a private Python environment and Kaldi. Needs no root.
+# path.sh decides where they go. Each folder gets a stamp, written last, that says what it was built from.
+set -euo pipefail
+
+fail() {
+  echo "setup: $2" >&2
+  exit "$1"
+}
+
+extra=''
+case "$*" in
+  '') ;;
+  --test) extra='[test]' ;;
+  *) fail 2 "usage: $0 [--test]   (--test adds pytest, the linters and sclite)" ;;
+esac
+
+root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd -P)
+user_path=$PATH
+# shellcheck source=path.sh
+. "$root/path.sh"
+if [[ -n ${KALDI_ROOT:-} ]]; then
+  for program in gmm-est fstcompile; do
+    [[ $(command -v "$program") == "$MORPHGRID_KALDI"/* ]] ||
+      fail 2 "KALDI_ROOT=$KALDI_ROOT has no $program. Name a built Kaldi or its conda prefix, or unset it."
+  done
+fi
+PATH=$user_path
+tools=$MORPHGRID_TOOLS python=$MORPHGRID_PYTHON venv=$MORPHGRID_TOOLS/python log=$MORPHGRID_TOOLS/setup.log
+own_python=${MORPHGRID_DEFAULT_PYTHON:-}
+
+if [[ -n $own_python ]]; then
+  [[ -f $root/pyproject.toml ]] || fail 2 "this is an installed copy; start it with: morphgrid run"
+  python_stamp=$venv$'\n'$(<"$root/pyproject.toml")$'\n'$(<"$root/conf/constraints.txt")
+else
+  command -v "$python" >/dev/null || fail 2 "MORPHGRID_PYTHON=$python is not a program. Correct or unset it."
+fi
+conda_stamp=$tools$'\n'$(<"$root/conf/conda-specs.txt")
+
+stamp() { [[ ! -f $1 ]] || printf %s "$(<"$1")"; }
+
+# Whole, not moved, and still running on the interpreter it was made with (a system upgrade can swap that).
+venv_is_sound() {
+  [[ $(stamp "$venv/.stamp") == "$venv"$'\n'* && $python -ef $(stamp "$venv/.interpreter") ]]
+}
+
+find_stale() {
+  stale_python='' stale_conda=''
+  if [[ -n $own_python ]] && ! { venv_is_sound && [[ $(stamp "$venv/.stamp$extra") == "$python_stamp" ]]; }; then
+    stale_python=yes
+  fi
+  if [[ -z ${KALDI_ROOT:-} && $(stamp "$tools/kaldi/.stamp") != "$conda_stamp" ]]; then
+    stale_conda+=' kaldi'
+  fi
+  if [[ -n $extra && $(stamp "$tools/sctk/.stamp") != "$conda_stamp" ]]; then
+    stale_conda+=' sctk'
+  fi
+  [[ -n $stale_python$stale_conda ]]
+}
+
+find_base_python() {
+  local name check='import os, sys; assert sys.version_info >= (3, 11); print(os.path.realpath(sys.executable))'
+  for name in python3 python3.11 python3.12 python3.13 /usr/bin/python3; do
+    "$name" -c "$check" 2>/dev/null && return
+  done
+  fail 2 "found no Python 3.11 or newer. Put one on PATH as python3."
+}
+
+step_failed() {
+  tail -n 12 "$2" | sed 's/^/  | /' >&2
+  fail 1 "could not $1. The log is $2"
+}
+
+get_pip() {
+  "$python" -m ensurepip && return
+  "$base" -m pip --python "$python" install pip && return
+  bash "$root/utils/download_deb.sh" python3-pip-whl "$venv/seed" &&
+    dpkg-deb --extract "$venv"/seed/*.deb "$venv/seed" &&
+    set -- "$venv"/seed/usr/share/python-wheels/pip-*.whl &&
+    "$python" "$1/pip" install --no-index "$1" &&
+    rm -r "$venv/seed"
+}
+
+# Modules are compiled when first imported; most never are.
+pip_install() {
+  (cd "$root" && "$python" -m pip install --no-compile --prefer-binary -c conf/constraints.txt "$@") >>"$log" 2>&1 ||
+    step_failed "install the Python packages" "$log"
+}
+
+find_stale || exit 0
+
+base=$python
+[[ -z $own_python ]] || base=$(find_base_python)
+{ mkdir -p "$tools" && [[ -w $tools ]]; } 2>/dev/null || fail 2 "cannot write to $tools."
+
+# The lock belongs to the open file, so it ends with this script and its children, however they end.
+exec 9>"$tools/.lock" </dev/null
+lock='import fcntl, sys; fcntl.flock(9, fcntl.LOCK_EX | fcntl.LOCK_NB * (len(sys.argv) > 1))'
+if ! "$base" -c "$lock" at-once 2>/dev/null; then
+  echo "setup: waiting for another set-up of $tools" >&2
+  "$base" -c "$lock"
+fi
+find_stale || exit 0
+
+# Background jobs ignore Ctrl-C.
+trap 'jobs -p | xargs kill 2>/dev/null || true' EXIT
+export PIP_USER=0 PIP_NO_INPUT=1 PIP_DISABLE_PIP_VERSION_CHECK=1
+: >"$log"
+
+if [[ -n $stale_python ]]; then
+  unset PYTHONPATH
+  echo "setup: installing Python packages in $venv" >&2
+  if venv_is_sound; then
+    rm -f "$venv"/.stamp*
+  else
+    rm -rf "$venv/.stamp" "$venv"
+    { "$base" -m venv --without-pip "$venv" && get_pip; } >>"$log" 2>&1 ||
+      step_failed "make a Python environment with pip (install python3-venv or pip)" "$log"
+    echo "$base" >"$venv/.interpreter"
+  fi
+  # First and alone, so that Kaldi can download while pip does the rest.
+  [[ -z $stale_conda ]] || pip_install py-rattler
+fi
+
+installers=()
+for group in $stale_conda; do
+  echo "setup: installing $group in $tools/$group" >&2
+  rm -f "$tools/$group/.stamp"
+  "$python" "$root/utils/install_conda.py" "$root/conf/conda-specs.txt" "$tools/$group" >"$tools/$group.log" 2>&1 &
+  installers+=("$group:$!")
+done
+
+if [[ -n $stale_python ]]; then
+  pip_install --editable ".$extra"
+  echo "$python_stamp" | tee "$venv/.stamp$extra" >"$venv/.stamp"
+fi
+
+for installer in ${installers[@]+"${installers[@]}"}; do
+  group=${installer%:*}
+  wait "${installer#*:}" || step_failed "install $group from conda-forge" "$tools/$group.log"
+  echo "$conda_stamp" >"$tools/$group/.stamp"
+done
+echo "setup: done in $SECONDS s" >&2
