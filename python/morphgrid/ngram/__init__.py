@@ -1,0 +1,1 @@
+"""N-gram language models: counts, smoothing, mixing, pruning, ARPA files and queries."""

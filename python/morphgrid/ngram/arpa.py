@@ -1,0 +1,192 @@
+"""Reading and writing ARPA files, a block of lines at a time."""
+
+import logging
+import re
+from codecs import BOM_UTF8
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from morphgrid.errors import UserError
+from morphgrid.ngram.arrays import Floats, Ints, offsets, ranges
+from morphgrid.ngram.build import skeleton
+from morphgrid.ngram.files import line_blocks, reading, writing
+from morphgrid.ngram.model import LOG_ZERO, Model
+from morphgrid.ngram.names import END, START
+
+log = logging.getLogger(__name__)
+
+_LINES_AT_ONCE = 1 << 12
+_HEADING = re.compile(rb"\\(data\\|end\\|\d+-grams:)[ \t\r]*$", re.MULTILINE)
+_DECLARED = re.compile(rb"ngram\s+(\d+)\s*=\s*(\d+)")
+
+
+def write_arpa(model: Model, path: Path) -> None:
+    """Write the model with six decimals; a name that ends in .gz or .xz is compressed."""
+    # A line is a row of pieces from one pool of bytes: "-2." "345" "678" "\t" "a" " b" "\n".
+    pieces = [f"{i:03d}" for i in range(1000)] + [f"{sign}{i}." for sign in ("", "-") for i in range(100)]
+    nothing, tab, newline, words = range(len(pieces), len(pieces) + 4)
+    encoded = [piece.encode() for piece in (*pieces, "", "\t", "\n", *(" " + w for w in model.vocabulary))]
+    pool = np.frombuffer(b"".join(encoded), np.uint8)
+    lengths = np.fromiter(map(len, encoded), np.int64)
+    starts = offsets(lengths)
+
+    def number(values: Floats) -> list[Ints]:
+        millionths = np.rint(np.clip(values.astype(np.float64), LOG_ZERO, -LOG_ZERO) * 1e6).astype(np.int32)
+        size = np.abs(millionths)
+        return [1000 + 100 * (millionths < 0) + size // 1000000, size // 1000 % 1000, size % 1000]
+
+    with writing(path) as file:
+        file.write(b"\\data\\\n" + b"".join(b"ngram %d=%d\n" % entry for entry in enumerate(model.sizes, 1)))
+        for order, level in enumerate(model.levels, 1):
+            file.write(b"\n\\%d-grams:\n" % order)
+            for first in range(level.start, level.stop, _LINES_AT_ONCE):
+                nodes = slice(first, min(first + _LINES_AT_ONCE, level.stop))
+                tabs = np.full(nodes.stop - first, tab)
+                columns = [*number(model.logprobs[nodes]), tabs, *(model.ngrams(nodes, order).T + words)]
+                if order < model.order:
+                    backoffs = model.backoffs[nodes]
+                    columns += [np.where(backoffs != 0, c, nothing) for c in (tabs, *number(backoffs))]
+                rows = np.stack([*columns, np.full_like(tabs, newline)], axis=1)
+                begin, length = starts[rows], lengths[rows]
+                # The first word follows the tab, without its space.
+                begin[:, 4] += 1
+                length[:, 4] -= 1
+                file.write(pool.take(ranges(begin.ravel(), length.ravel())).tobytes())
+        file.write(b"\n\\end\\\n")
+
+
+class _Entries(NamedTuple):
+    lines: Ints
+    ngrams: Ints
+    logprobs: Floats
+    backoffs: Floats
+
+
+def read_arpa(path: Path) -> Model:
+    """Read a plain, .gz or .xz ARPA file in any order of lines, with tabs or spaces between fields."""
+    index: dict[bytes, int] = defaultdict(count().__next__)
+    declared: dict[int, int] = {}
+    blocks: dict[int, list[_Entries]] = defaultdict(list)
+    for heading, line, text in _sections(path):
+        if heading == b"data\\":
+            declared |= {int(order): int(size) for order, size in _DECLARED.findall(text)}
+        elif heading.endswith(b"-grams:"):
+            order = int(heading.removesuffix(b"-grams:"))
+            if order < 1 or order not in declared:
+                raise UserError(f"{path}:{line}: \\data\\ declares no {order}-grams. Mend the header.")
+            blocks[order].append(_parse(path, line, text, order, index))
+    tables = {n: _Entries(*map(np.concatenate, zip(*blocks.pop(n), strict=True))) for n in sorted(blocks)}
+    for order, size in declared.items():
+        found = len(tables[order].lines) if order in tables else 0
+        if found != size:
+            log.warning("%s declares %d %d-grams but holds %d; all were read", path, size, order, found)
+    if 1 not in tables or END.encode() not in index:
+        raise UserError(f"{path}: there is no unigram for {END}. Make the model with sentence ends.")
+    return _model(path, list(tables.values()), index)
+
+
+def _sections(path: Path) -> Iterator[tuple[bytes, int, bytes]]:
+    """Blocks of text, each with the heading that it stands under and the number of its first line."""
+    heading, line = b"", 1
+    with reading(path) as file:
+        for first, raw in line_blocks(file):
+            block, line, done = raw.removeprefix(BOM_UTF8), first, 0
+            for match in _HEADING.finditer(block):
+                if block[block.rfind(b"\n", 0, match.start()) + 1 : match.start()].strip():
+                    continue
+                yield heading, line, block[done : match.start()]
+                line += block.count(b"\n", done, match.end())
+                heading, done = match[1], match.end()
+                if heading == b"end\\":
+                    return
+            yield heading, line, block[done:]
+            line += block.count(b"\n", done)
+    if not heading:
+        raise UserError(f"{path}: there is no \\data\\ line. Give a language model in ARPA format, as UTF-8.")
+    raise UserError(f"{path}:{line}: the file stops before \\end\\. Copy or make it again.")
+
+
+def _parse(path: Path, line: int, text: bytes, order: int, index: dict[bytes, int]) -> _Entries:
+    codes = np.frombuffer(b" " + text + b"\n", np.uint8)
+    space = (codes == 32) | ((codes >= 9) & (codes <= 13))
+    ends = np.searchsorted(np.flatnonzero(space[:-1] & ~space[1:]), np.flatnonzero(codes == 10))
+    widths = np.diff(ends, prepend=0)
+    used = np.flatnonzero(widths)
+    lines, firsts, widths = line + used, (ends - widths)[used], widths[used]
+    fields = np.array(text.split(), object)
+
+    def refuse(row: int) -> UserError:
+        shown = b" ".join(fields[firsts[row] : firsts[row] + widths[row]]).decode(errors="replace")
+        return UserError(
+            f"{path}:{lines[row]}: expected a log probability, {order} token(s) and perhaps a back-off "
+            f"weight, but found {shown!r}. Mend the line."
+        )
+
+    def numbers(rows: Ints, column: int, highest: float) -> Floats:
+        texts = fields[firsts[rows] + column]
+        try:
+            values = texts.astype(np.float64)
+        except ValueError:
+            values = np.array([_number(text) for text in texts])
+        if not (values <= highest).all():
+            raise refuse(rows[np.argmin(values <= highest)])
+        return np.maximum(values, LOG_ZERO).astype(np.float32)
+
+    shaped = (widths == order + 1) | (widths == order + 2)
+    if not shaped.all():
+        raise refuse(int(np.argmin(shaped)))
+    weighted = np.flatnonzero(widths == order + 2)
+    backoffs = np.zeros(len(lines), np.float32)
+    backoffs[weighted] = numbers(weighted, order + 1, -LOG_ZERO)
+    words = fields[(firsts[:, None] + np.arange(1, order + 1)).ravel()]
+    ngrams = np.fromiter(map(index.__getitem__, words), np.int32, len(words)).reshape(-1, order)
+    # Some toolkits round a probability of one to a logarithm just above 0.
+    return _Entries(lines, ngrams, np.minimum(numbers(np.arange(len(lines)), 0, 1e-3), 0), backoffs)
+
+
+def _number(text: bytes) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return np.nan
+
+
+def _model(path: Path, tables: list[_Entries], index: dict[bytes, int]) -> Model:
+    start = index[START.encode()]
+    spellings = list(index)
+
+    def place(token: int) -> str:
+        return f"{path}:{min(line for t in tables for line in t.lines[(t.ngrams == token).any(axis=1)][:1])}"
+
+    orphans = np.setdiff1d(np.arange(len(index)), np.append(tables[0].ngrams, start))
+    if len(orphans):
+        word = spellings[orphans[0]].decode(errors="replace")
+        raise UserError(f"{place(orphans[0])}: {word!r} is not among the unigrams. Add it there.")
+    try:
+        vocabulary = [word.decode() for word in sorted(spellings)]
+    except UnicodeDecodeError as error:
+        raise UserError(f"{place(index[error.object])}: not UTF-8. Convert the file with iconv.") from error
+    ids = np.argsort([index[word.encode()] for word in vocabulary]).astype(np.int32)
+
+    model, nodes = skeleton(vocabulary, [ids[table.ngrams] for table in tables])
+    source = np.zeros(len(model.keys), np.int64)
+    for table, rows in zip(tables, nodes, strict=True):
+        source[rows] = table.lines
+        if len(repeated := np.flatnonzero(source[rows] != table.lines)):
+            earlier, later = sorted((table.lines[repeated[0]], source[rows[repeated[0]]]))
+            raise UserError(f"{path}:{later}: this n-gram is also on line {earlier}. Remove one of them.")
+        model.logprobs[rows], model.backoffs[rows] = table.logprobs, table.backoffs
+    # <s> is never predicted, though KenLM lists it with probability one.
+    model.logprobs[1 + ids[start]] = LOG_ZERO
+    model.backoffs[model.levels[-1]] = 0
+    for level in model.levels[1:]:
+        # A history that the file omits gets the probability that backing off gives it, so no score changes.
+        if len(missing := level.start + np.flatnonzero(source[level] == 0)):
+            backoffs = model.backoffs[model.split(missing)[0]]
+            model.logprobs[missing] = np.log10(model.lower_probabilities(missing)) + backoffs
+    return model

@@ -1,0 +1,55 @@
+"""Array types and the few array operations that the package shares."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.signedinteger[Any]]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+
+
+def offsets(lengths: Ints) -> Ints:
+    """Where consecutive runs of these lengths begin, and where the last ends: [2, 3] -> [0, 2, 5]."""
+    result = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=result[1:])
+    return result
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """Several ranges end to end: starts [7, 2] with lengths [2, 3] -> [7, 8, 2, 3, 4]."""
+    bounds = offsets(lengths)
+    result = np.repeat(starts - bounds[:-1], lengths)
+    result += np.arange(bounds[-1])
+    return result
+
+
+def sums(groups: Ints, values: Floats | Ints | Bools, size: int) -> Floats:
+    """The total of the values in each of `size` groups."""
+    return np.bincount(groups, values, size).astype(np.float64, copy=False)
+
+
+def run_starts(ordered: Ints) -> Bools:
+    """Marks the first of each run of equal values."""
+    result = np.ones(len(ordered), np.bool_)
+    np.not_equal(ordered[1:], ordered[:-1], out=result[1:])
+    return result
+
+
+def distinct(values: Ints) -> Ints:
+    """The sorted distinct values; on millions of keys, sorting beats the hashing of `np.unique`."""
+    ordered = np.sort(values)
+    return ordered[run_starts(ordered)]
+
+
+def find(keys: Ints, queries: Ints) -> Ints:
+    """The place of each query among the sorted keys, or -1."""
+    result = np.full(len(queries), -1, np.int64)
+    if len(keys):
+        # Bisection in the queries' sorted order stays in the cache, which repays the sort.
+        order = np.argsort(queries)
+        ordered = queries[order]
+        places = np.minimum(np.searchsorted(keys, ordered), len(keys) - 1)
+        result[order] = np.where(keys[places] == ordered, places, -1)
+    return result

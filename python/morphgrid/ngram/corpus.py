@@ -1,0 +1,87 @@
+"""A tokenised text as arrays."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, count
+from pathlib import Path
+
+import numpy as np
+
+from morphgrid.errors import UserError
+from morphgrid.ngram.arrays import Ints, distinct, offsets, ranges
+from morphgrid.ngram.files import line_blocks, load_array, load_header, reading, save_folder
+
+# A lone surrogate cannot come out of UTF-8, so no token of a text equals it.
+_LINE_END = "\ud800"
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Sentence i is `tokens[boundaries[i]:boundaries[i + 1]]`; its start and end are not tokens."""
+
+    vocabulary: list[str]
+    tokens: Ints
+    boundaries: Ints
+
+    def __len__(self) -> int:
+        """The number of sentences."""
+        return len(self.boundaries) - 1
+
+    @classmethod
+    def from_sentences(cls, sentences: Iterable[Sequence[str]]) -> "Corpus":
+        """Every sentence is kept, an empty one too."""
+        index: dict[str, int] = defaultdict(count().__next__)
+        lengths: list[int] = []
+
+        def measured(sentence: Sequence[str]) -> Sequence[str]:
+            lengths.append(len(sentence))
+            return sentence
+
+        tokens = np.fromiter(map(index.__getitem__, chain.from_iterable(map(measured, sentences))), np.int32)
+        return cls(list(index), tokens, offsets(np.array(lengths, np.int64)))
+
+    def respell(self, pieces: Sequence[Sequence[str]], start: Sequence[str] = ()) -> "Corpus":
+        """Replace vocabulary entry i by the tokens `pieces[i]`, and begin each sentence with `start`."""
+        if len(pieces) != len(self.vocabulary):
+            raise ValueError(f"{len(pieces)} spellings for {len(self.vocabulary)} vocabulary entries")
+        table = Corpus.from_sentences([*pieces, start])
+        entries = np.insert(self.tokens, self.boundaries[:-1], len(pieces))
+        lengths = np.diff(table.boundaries)[entries]
+        tokens = table.tokens[ranges(table.boundaries[entries], lengths)]
+        return Corpus(table.vocabulary, tokens, offsets(lengths)[self.boundaries + np.arange(len(self) + 1)])
+
+    def framed(self, ids: Ints, start: int, end: int) -> Ints:
+        """The whole text with entry i written as `ids[i]`, each sentence between `start` and `end`."""
+        places = np.repeat(self.boundaries, 2)[1:-1]
+        return np.insert(ids[self.tokens], places, np.tile([start, end], len(self)))
+
+    def save(self, folder: Path) -> None:
+        arrays = {"tokens": self.tokens, "boundaries": self.boundaries}
+        save_folder(folder, {"vocabulary": self.vocabulary}, arrays)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Corpus":
+        vocabulary = load_header(folder)["vocabulary"]
+        return cls(vocabulary, load_array(folder, "tokens"), load_array(folder, "boundaries"))
+
+
+def read_corpus(path: Path) -> Corpus:
+    """Read UTF-8 text (plain, .gz or .xz) with one sentence a line. A blank line is not a sentence."""
+    index: dict[str, int] = defaultdict(count().__next__, {_LINE_END: -1})
+    blocks = []
+    with reading(path) as file:
+        for line, block in line_blocks(file):
+            try:
+                text = block.decode("utf-8-sig")
+            except UnicodeDecodeError as error:
+                place = line + block.count(b"\n", 0, error.start)
+                raise UserError(
+                    f"{path}:{place}: not UTF-8. Convert the text with `morphgrid normalize` or iconv."
+                ) from error
+            words = text.replace("\n", f" {_LINE_END} ").split()
+            blocks.append(np.fromiter(map(index.__getitem__, words), np.int32, len(words)))
+    line_end = np.array([-1], np.int32)
+    stream = np.concatenate([line_end, *blocks, line_end])
+    ends = np.flatnonzero(stream < 0)
+    return Corpus(list(index)[1:], stream[stream >= 0], distinct(ends - np.arange(len(ends))))

@@ -1,0 +1,62 @@
+"""How much of each n-gram's count a smoothing leaves to it (Chen and Goodman 1998; Katz 1987)."""
+
+import logging
+
+import numpy as np
+
+from morphgrid.ngram.arrays import Floats, Ints
+
+log = logging.getLogger(__name__)
+
+# The middle of each discount's range (0, r), for texts whose counts of counts give no estimate.
+FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
+KATZ_LIMIT = 7
+
+
+def counts_of_counts(frequency: Ints) -> list[int]:
+    """Entry r is the number of n-grams seen r times, as far as any smoothing asks."""
+    return [int(n) for n in np.bincount(np.minimum(frequency, KATZ_LIMIT + 2), minlength=KATZ_LIMIT + 3)]
+
+
+def kneser_ney(n: list[int], order: int, modified: bool) -> Floats:
+    """What is subtracted from counts of 0, 1, 2, and 3 or more.
+
+    With Y = n1 / (n1 + 2 n2), the original subtracts Y and the modified D(r) = r - (r + 1) Y n(r+1) / n(r).
+    """
+    discounts = [0.0]
+    if all(n[1 : 5 if modified else 3]):
+        y = n[1] / (n[1] + 2 * n[2])
+        discounts = [r - (r + 1) * y * n[r + 1] / n[r] if modified else y for r in (1, 2, 3)]
+    if min(discounts) > 0:
+        log.info("%d-grams: Kneser-Ney discounts %.4f, %.4f, %.4f", order, *discounts)
+    else:
+        discounts = list(FALLBACK_DISCOUNTS) if modified else [FALLBACK_DISCOUNTS[0]] * 3
+        log.warning(
+            "%d-grams: those seen 1 to 4 times (%d, %d, %d, %d) give no Kneser-Ney estimate; "
+            "using the discounts %g, %g, %g",
+            *(order, *n[1:5], *discounts),
+        )
+    return np.array([0.0, *discounts])
+
+
+def good_turing(n: list[int], order: int) -> Floats:
+    """The share kept of counts 0, 1, ..., and lastly of all counts above the limit k, which are trusted.
+
+    d(r) = (r* / r - A) / (1 - A), where r* = (r + 1) n(r+1) / n(r) and A = (k + 1) n(k+1) / n(1).
+    """
+    shares = np.ones(KATZ_LIMIT + 2)
+    if order == 1:
+        return shares
+    limit = next((k for k in range(KATZ_LIMIT, 0, -1) if n[k + 1]), 0)
+    for r in range(1, limit + 1):
+        if n[1] and n[r] and (limit + 1) * n[limit + 1] != n[1]:
+            ratio, a = (r + 1) * n[r + 1] / (r * n[r]), (limit + 1) * n[limit + 1] / n[1]
+            share = (ratio - a) / (1 - a)
+            if ratio <= 1 and 0 < share <= 1:
+                shares[r] = share
+    log.log(
+        logging.INFO if (shares[1:-1] < 1).all() else logging.WARNING,
+        "%d-grams: Good-Turing discounts keep %s of the counts 1 to %d (1 where there is no estimate)",
+        *(order, ", ".join(f"{share:.4g}" for share in shares[1:-1]), KATZ_LIMIT),
+    )
+    return shares

@@ -1,0 +1,24 @@
+"""Names and limits that recipes and commands check without loading numpy."""
+
+from typing import Literal, get_args
+
+Smoothing = Literal[
+    "kneser-ney",
+    "kneser-ney-original",
+    "good-turing",
+    "witten-bell",
+    "witten-bell-backoff",
+    "additive",
+    "linear",
+]
+SMOOTHINGS: tuple[str, ...] = get_args(Smoothing)
+MAX_ORDER = 10
+
+START = "<s>"
+END = "</s>"
+_RESERVED = frozenset({START, END, "<eps>", "#0"})
+
+
+def escape(token: str) -> str:
+    r"""A text's token as a model spells it: `<s>` becomes `\<s>`, and `\<s>` becomes `\\<s>`."""
+    return "\\" + token if token.lstrip("\\") in _RESERVED else token
