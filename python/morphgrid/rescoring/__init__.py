@@ -1,0 +1,1 @@
+"""Lattices and N-best lists: reading, rescoring and searching them."""

@@ -1,0 +1,166 @@
+"""Several lattices laid out by topological depth, so that one array operation advances them all."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.signedinteger[Any]]
+Floats = NDArray[np.floating[Any]]
+Mask = NDArray[np.bool_]
+
+STATE_FIELDS = ("depth", "final_graph", "final_acoustic")
+ARC_FIELDS = ("token", "graph", "acoustic")
+
+
+def spans(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
+    """Every index of the ranges [start, start + count), and before it the number of its range."""
+    which = np.repeat(np.arange(len(counts)), counts)
+    return which, np.arange(len(which)) + (starts - np.cumsum(counts) + counts)[which]
+
+
+def offsets(groups: Ints, size: int) -> Ints:
+    """Where each of `size` groups starts, and the last one ends, once `groups` is sorted."""
+    return np.concatenate([[0], np.cumsum(np.bincount(groups, minlength=size))])
+
+
+def run_starts(values: NDArray[Any]) -> Mask:
+    """True where a run of equal values starts."""
+    starts = np.ones(len(values), dtype=bool)
+    starts[1:] = values[1:] != values[:-1]
+    return starts
+
+
+def ranks(groups: Ints) -> Ints:
+    """Each item's place within its run of equal values: 0, 1, 2, 0, 1, ..."""
+    index = np.arange(len(groups))
+    return index - np.maximum.accumulate(np.where(run_starts(groups), index, 0))
+
+
+def first_minima(values: Floats, starts: Ints) -> Ints:
+    """The index of the first least value in each of the non-empty segments that begin at `starts`."""
+    least = np.repeat(np.minimum.reduceat(values, starts), np.diff(starts, append=len(values)))
+    hits = np.flatnonzero(values == least)
+    return hits[np.searchsorted(hits, starts)]
+
+
+def inverse(order: Ints) -> Ints:
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    return places
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """States are sorted by depth and arcs by target; every arc leads to a greater depth.
+
+    The states of depth 0 are the start states. All sorts are stable, so the order of one
+    utterance's states and arcs, which breaks ties, does not depend on the other utterances.
+    """
+
+    utterances: tuple[str, ...]
+    owner: Ints  # per state: its utterance's index
+    depth: Ints
+    final_graph: Floats  # infinite where a state is not final
+    final_acoustic: Floats
+    source: Ints
+    target: Ints
+    token: Ints
+    graph: Floats
+    acoustic: Floats
+
+    def sorted_by(self, key: Ints) -> "Batch":
+        """Renumber the states in the order of `key`, and sort the arcs by target."""
+        states = np.argsort(key, kind="stable")
+        number = inverse(states)
+        return self._taken(states, np.argsort(number[self.target], kind="stable"), number)
+
+    def _taken(self, states: Ints, arcs: Ints, number: Ints) -> "Batch":
+        return Batch(
+            self.utterances,
+            source=number[self.source[arcs]],
+            target=number[self.target[arcs]],
+            **{name: getattr(self, name)[states] for name in ("owner", *STATE_FIELDS)},
+            **{name: getattr(self, name)[arcs] for name in ARC_FIELDS},
+        )
+
+    @cached_property
+    def first_arc(self) -> Ints:
+        """The arcs into state s are first_arc[s]:first_arc[s + 1]."""
+        return offsets(self.target, len(self.depth))
+
+    @cached_property
+    def starts(self) -> slice:
+        return slice(0, int(np.searchsorted(self.depth, 1)))
+
+    @cached_property
+    def levels(self) -> list[tuple[slice, slice]]:
+        """For each depth after the start: its states, and the arcs into them."""
+        lows = np.flatnonzero(run_starts(self.depth) & (self.depth > 0)).tolist()
+        return [
+            (slice(low, high), slice(int(self.first_arc[low]), int(self.first_arc[high])))
+            for low, high in zip(lows, [*lows[1:], len(self.depth)], strict=False)
+        ]
+
+    def segments(self) -> Iterator[tuple[slice, slice, Ints]]:
+        """`levels` of a trimmed batch, with where each state's arcs begin among the level's."""
+        for states, arcs in self.levels:
+            yield states, arcs, self.first_arc[states] - arcs.start
+
+    def costs(self, lm_weight: float) -> tuple[Floats, Floats]:
+        """graph + acoustic / lm_weight, of the arcs and of ending in each state."""
+        return (
+            self.graph + self.acoustic.astype(np.float64) / lm_weight,
+            self.final_graph + self.final_acoustic.astype(np.float64) / lm_weight,
+        )
+
+    def forward(self, costs: Floats) -> Floats:
+        """The least cost from the start to each state."""
+        best = np.where(self.depth == 0, 0.0, np.inf)
+        for _, arcs in self.levels:
+            np.minimum.at(best, self.target[arcs], best[self.source[arcs]] + costs[arcs])
+        return best
+
+    def backward(self, costs: Floats, finals: Floats) -> Floats:
+        """The least cost from each state to the end."""
+        best = finals.astype(np.float64)
+        for _, arcs in reversed(self.levels):
+            np.minimum.at(best, self.source[arcs], best[self.target[arcs]] + costs[arcs])
+        return best
+
+    def slacks(self, costs: Floats, finals: Floats) -> tuple[Floats, Floats, Floats]:
+        """How far behind its utterance's best is the best path through each arc, state and ending."""
+        before, after = self.forward(costs), self.backward(costs, finals)
+        best = np.zeros(len(self.utterances))
+        best[self.owner[self.starts]] = np.nan_to_num(after[self.starts], posinf=0.0)
+        before = before - best[self.owner]
+        return before[self.source] + costs + after[self.target], before + after, before + finals
+
+    def trimmed(self, arcs: Mask, finals: Mask) -> "Batch":
+        """Only what lies on a whole path over the given arcs to one of the given final states."""
+        through_arc, through_state, _ = self.slacks(np.where(arcs, 0, np.inf), np.where(finals, 0, np.inf))
+        states = through_state == 0
+        ended = replace(self, final_graph=np.where(finals, self.final_graph, np.inf))
+        return ended._taken(np.flatnonzero(states), np.flatnonzero(through_arc == 0), np.cumsum(states) - 1)
+
+    def closed(self) -> "Batch":
+        """Turn final costs into epsilon arcs to one end state per utterance; these form the last level."""
+        finals = np.flatnonzero(np.isfinite(self.final_graph))
+        finals = finals[np.argsort(self.owner[finals], kind="stable")]
+        owners, ends = np.unique(self.owner[finals], return_inverse=True)
+        size = len(self.depth)
+        return Batch(
+            self.utterances,
+            owner=np.concatenate([self.owner, owners]),
+            depth=np.concatenate([self.depth, np.full(len(owners), self.depth.max(initial=0) + 1)]),
+            final_graph=np.concatenate([np.full(size, np.inf), np.zeros(len(owners))]),
+            final_acoustic=np.zeros(size + len(owners)),
+            source=np.concatenate([self.source, finals]),
+            target=np.concatenate([self.target, size + ends]),
+            token=np.concatenate([self.token, np.zeros(len(finals), dtype=np.int32)]),
+            graph=np.concatenate([self.graph, self.final_graph[finals]]),
+            acoustic=np.concatenate([self.acoustic, self.final_acoustic[finals]]),
+        )

@@ -1,0 +1,94 @@
+"""The N-best lists of a set as padded arrays, to be ranked again under many weights."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from morphgrid.rescoring.arrays import load_arrays, save_arrays
+from morphgrid.rescoring.batch import Floats, Ints
+from morphgrid.rescoring.search import Hypothesis, penalised
+
+SEARCH_WEIGHTS = ("lm_weight", "word_penalty")
+
+
+class NBest:
+    """A row per utterance and a column per rank. Anything "per hypothesis" is in the order of `hypotheses`."""
+
+    def __init__(self, lists: Mapping[str, Sequence[Hypothesis]], penalties: Iterable[float]) -> None:
+        self.lists = {utterance: list(entries) for utterance, entries in lists.items() if entries}
+        self.utterances = tuple(self.lists)
+        self.hypotheses = [entry for entries in self.lists.values() for entry in entries]
+        sizes = np.array([len(entries) for entries in self.lists.values()], dtype=np.int64)
+        self.filled = np.arange(sizes.max(initial=1)) < sizes[:, None]
+        self.acoustic = self.padded(entry.acoustic for entry in self.hypotheses)
+        self.graph = self.padded(entry.graph for entry in self.hypotheses)
+        self.penalties = self.padded(penalties)
+        self.features: dict[str, Floats] = {}
+
+    @classmethod
+    def of(cls, lists: Mapping[str, Sequence[Hypothesis]], spellings: Sequence[str]) -> "NBest":
+        """From `search.nbest`. The word penalty is charged as in that search, so the two rank alike."""
+        pays = penalised(spellings).tolist()
+        hypotheses = (entry for entries in lists.values() for entry in entries)
+        return cls(lists, (sum(pays[token] for token in entry.tokens) for entry in hypotheses))
+
+    def padded(self, values: Iterable[float]) -> Floats:
+        """One value per hypothesis as a table, with zeros after the end of a list."""
+        flat = np.fromiter(values, dtype=np.float64)
+        if len(flat) != len(self.hypotheses):
+            raise ValueError(f"Got {len(flat)} values for {len(self.hypotheses)} hypotheses.")
+        table = np.zeros(self.filled.shape)
+        table[self.filled] = flat
+        return table
+
+    def table(self, measure: Callable[[str, Hypothesis], float]) -> Floats:
+        """`measure(utterance, hypothesis)` as a table: each hypothesis's errors, say, for `total`."""
+        return self.padded(measure(name, entry) for name, entries in self.lists.items() for entry in entries)
+
+    def add(self, name: str, costs: Iterable[float]) -> None:
+        """Add a feature: one finite cost per hypothesis, of which less is better."""
+        table = self.padded(costs)
+        if name in SEARCH_WEIGHTS or not np.isfinite(table).all():
+            raise ValueError(f"Feature {name} needs finite costs and a name other than {SEARCH_WEIGHTS}.")
+        self.features[name] = table
+
+    def ranks(self, weights: Mapping[str, float]) -> Ints:
+        """Each row's column of least acoustic / lm_weight + graph + word_penalty * words + weighted features.
+
+        Only `lm_weight` must be given; other weights default to 0. The earlier hypothesis wins a tie.
+        """
+        costs = self.acoustic / weights["lm_weight"] + self.graph
+        costs += weights.get("word_penalty", 0.0) * self.penalties
+        for name in sorted(weights.keys() - SEARCH_WEIGHTS):
+            costs += weights[name] * self.features[name]
+        return np.asarray(np.where(self.filled, costs, np.inf).argmin(axis=1))
+
+    def choose(self, weights: Mapping[str, float]) -> dict[str, Hypothesis]:
+        chosen = zip(self.utterances, self.ranks(weights).tolist(), strict=True)
+        return {utterance: self.lists[utterance][rank] for utterance, rank in chosen}
+
+    def total(self, table: Floats, weights: Mapping[str, float]) -> float:
+        """The sum of a table over the chosen hypotheses."""
+        return float(table[np.arange(len(table)), self.ranks(weights)].sum())
+
+    def save(self, path: Path) -> None:
+        sizes = {utterance: len(entries) for utterance, entries in self.lists.items()}
+        texts = [(" ".join(entry.words), entry.tokens) for entry in self.hypotheses]
+        names = sorted(self.features)
+        tables = [self.acoustic, self.graph, self.penalties, *(self.features[name] for name in names)]
+        save_arrays(path, [sizes, texts, names], {"costs": np.stack(tables)[:, self.filled].ravel()})
+
+    @classmethod
+    def load(cls, path: Path) -> "NBest":
+        (sizes, texts, names), arrays = load_arrays(path)
+        acoustic, graph, penalties, *features = arrays["costs"].reshape(3 + len(names), len(texts)).tolist()
+        entries = (
+            Hypothesis(tuple(words.split()), tuple(tokens), *costs)
+            for (words, tokens), *costs in zip(texts, acoustic, graph, strict=True)
+        )
+        lists = cls({utterance: list(islice(entries, size)) for utterance, size in sizes.items()}, penalties)
+        for name, costs in zip(names, features, strict=True):
+            lists.add(name, costs)
+        return lists

@@ -1,0 +1,1 @@
+"""Counting errors, tuning weights and testing differences."""

@@ -1,0 +1,17 @@
+"""The form in which words are compared."""
+
+import re
+import unicodedata
+
+# Acute and grave accents mark stress on Cyrillic vowels only: Polish ó, ć and ś are letters of their own.
+STRESS = re.compile("(?<=[аеиоуыэюяі])(\u0308?)[\u0300\u0301]+")
+# Festival's way to write stress: вол+ос.
+PLUS_STRESS = re.compile(r"\+(?=[аеёиоуыэюя])")
+HYPHENS = re.compile("[-\u2010\u2011]")
+
+
+def scored_words(text: str) -> list[str]:
+    """Lower case, no stress marks, е for ё, and each part of a hyphenated word a word of its own."""
+    plain = STRESS.sub(r"\1", unicodedata.normalize("NFD", text.lower()))
+    plain = PLUS_STRESS.sub("", unicodedata.normalize("NFC", plain))
+    return HYPHENS.sub(" ", plain.replace("ё", "е")).split()
