@@ -1,7 +1,7 @@
 """From a word with known stress and ё to the phones of each letter.
 
 Rules rewrite the word one symbol for one letter. An upper-case vowel is stressed, an upper-case consonant
-is palatalised, and `_` is silent. In the end only я, ю, е, ё and ї (и after ь) hold two phones, j and a vowel.
+is palatalised, and `_` is silent. What remains as я, ю, е, ё or ї at the end is j and a vowel.
 """
 
 from collections.abc import Sequence

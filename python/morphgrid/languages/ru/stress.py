@@ -4,6 +4,7 @@ The sources, most trusted first: our table of frequent words, pymorphy3's dictio
 lexicon, and analogy. A text's own stress marks and ё then add readings and shift the weights.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 
@@ -24,7 +25,7 @@ RUNNER_UP = 0.3
 MINOR = 0.1
 """The least weight of an attested reading, and the share below which a new ё is taken for a typo."""
 # First parts of compounds whose ё has only a secondary stress: трёхэта́жный.
-_SECONDARY = ("трёх", "четырёх")
+_COMPOUND = re.compile(f"(?:т|четы)р[её]х(?=.*[{VOWELS}ё])")
 
 
 class Stresser:
@@ -37,10 +38,7 @@ class Stresser:
 
     def __call__(self, words: Sequence[str], spellings: Mapping[str, Mapping[str, int]]) -> list[Weights]:
         """The weighted readings of plain words that have a vowel."""
-        # An overlong word is judged by the stretch that ends shortly after its last vowel.
-        offsets = [
-            0 if len(word) < WIDTH else max(0, max(map(word.rfind, VOWELS)) - WIDTH // 2) for word in words
-        ]
+        offsets = [_offset(word) for word in words]
         keys = np.array(
             [word[at : at + WIDTH - 1].encode(ENCODING) for word, at in zip(words, offsets, strict=True)],
             f"S{WIDTH}",
@@ -65,12 +63,12 @@ class Stresser:
                 listed = [
                     2 * self._entries.stress.item(entry) + self._entries.yo.item(entry)
                     for entry in range(first[row], last[row])
-                    if not offset
                 ]
                 attested = bool(listed)
                 options = [(column, MINOR + joint.item(row, column)) for column in listed]
                 options = options or sorted(guesses[row], key=lambda guess: -guess[1])[:2]
-                weights = {_reading(word, offset + column // 2, column % 2): p for column, p in options}
+                spelling = word.replace("рех", "рёх", 1) if offset and _COMPOUND.match(word) else word
+                weights = {_reading(spelling, offset + column // 2, column % 2): p for column, p in options}
                 if "е" in word:
                     weights = self._with_dictionary_yo(word, weights)
             if word in spellings:
@@ -90,6 +88,14 @@ class Stresser:
         return result
 
 
+def _offset(word: str) -> int:
+    """Where the part that bears the main stress begins. An overlong word is judged by its last vowels."""
+    if len(word) >= WIDTH:
+        return max(0, max(map(word.rfind, VOWELS)) - WIDTH // 2)
+    first_part = _COMPOUND.match(word)
+    return first_part.end() if first_part else 0
+
+
 def _reading(word: str, stress: int, yo: int) -> Reading:
     return Reading(word[:stress] + "ё" + word[stress + 1 :] if yo else word, stress)
 
@@ -97,7 +103,7 @@ def _reading(word: str, stress: int, yo: int) -> Reading:
 def _respelt(spelling: str, weights: Weights, mass: float) -> Weights:
     """`mass` shared among the readings of a spelling: stressed on its ё, or else where `weights` say."""
     yo = spelling.rfind("ё")
-    secondary = spelling.startswith(_SECONDARY) and spelling.count("ё") == 1
+    secondary = _COMPOUND.match(spelling) and spelling.count("ё") == 1
     if yo >= 0 and not secondary:
         return {Reading(spelling, yo): mass}
     places = {reading.stress: weight for reading, weight in weights.items()}

@@ -45,12 +45,12 @@ def load() -> Entries:
     ends = np.flatnonzero(letters == ord("\n"))
     starts = np.r_[0, ends[:-1] + 1]
     written = np.flatnonzero(byte_set(VOWELS + "ё")[letters])
-    written_before = np.searchsorted(written, np.r_[0, ends])
+    written_before = np.searchsorted(written, np.append(0, ends))
 
     # Stress is written as length. In UTF-8 the last byte of ɨ and the first of ː occur in no other phone.
     sounds = np.frombuffer(phones + b"\n", np.uint8)
     spoken = np.flatnonzero(np.isin(np.arange(256), list(b"aeiou" + "ɨ".encode()[1:]))[sounds])
-    spoken_before = np.searchsorted(spoken, np.r_[0, np.flatnonzero(sounds == ord("\n"))])
+    spoken_before = np.searchsorted(spoken, np.append(0, np.flatnonzero(sounds == ord("\n"))))
     long = np.flatnonzero(sounds[spoken + 1] == "ː".encode()[0])
     long_before = np.searchsorted(long, spoken_before)
 
