@@ -10,7 +10,7 @@ from morphgrid.ngram.model import LOG_ZERO, Model
 
 def log10(probabilities: Floats) -> Floats:
     """Logarithms as a model stores them, with ARPA's -99 for zero."""
-    return np.log10(np.maximum(probabilities, 10.0**LOG_ZERO)).astype(np.float32)
+    return np.asarray(np.log10(np.maximum(probabilities, 10.0**LOG_ZERO)), np.float32)
 
 
 def skeleton(vocabulary: list[str], tables: Sequence[Ints]) -> tuple[Model, list[Ints]]:

@@ -9,11 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from morphgrid.errors import UserError
-from morphgrid.ngram.arrays import Ints, distinct, offsets, ranges
-from morphgrid.ngram.files import line_blocks, load_array, load_header, reading, save_folder
-
-# A lone surrogate cannot come out of UTF-8, so no token of a text equals it.
-_LINE_END = "\ud800"
+from morphgrid.files import read_lines
+from morphgrid.ngram.arrays import Ints, offsets, ranges
+from morphgrid.ngram.files import load_array, load_header, save_folder
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,21 +65,16 @@ class Corpus:
 
 
 def read_corpus(path: Path) -> Corpus:
-    """Read UTF-8 text (plain, .gz or .xz) with one sentence a line. A blank line is not a sentence."""
-    index: dict[str, int] = defaultdict(count().__next__, {_LINE_END: -1})
-    blocks = []
-    with reading(path) as file:
-        for line, block in line_blocks(file):
-            try:
-                text = block.decode("utf-8-sig")
-            except UnicodeDecodeError as error:
-                place = line + block.count(b"\n", 0, error.start)
-                raise UserError(
-                    f"{path}:{place}: not UTF-8. Convert the text with `morphgrid normalize` or iconv."
-                ) from error
-            words = text.replace("\n", f" {_LINE_END} ").split()
-            blocks.append(np.fromiter(map(index.__getitem__, words), np.int32, len(words)))
-    line_end = np.array([-1], np.int32)
-    stream = np.concatenate([line_end, *blocks, line_end])
-    ends = np.flatnonzero(stream < 0)
-    return Corpus(list(index)[1:], stream[stream >= 0], distinct(ends - np.arange(len(ends))))
+    """Read a text (plain, .gz or .xz) with one sentence a line. A blank line is not a sentence."""
+    return Corpus.from_sentences(filter(None, map(str.split, read_lines(path))))
+
+
+def read_vocabulary(path: Path) -> list[str]:
+    """Read one token a line."""
+    lines = [line.split() for line in read_lines(path)]
+    for number, fields in enumerate(lines, 1):
+        if len(fields) > 1:
+            raise UserError(
+                f"{path}:{number}: a vocabulary has one token a line. Keep the first column only."
+            )
+    return list(chain.from_iterable(lines))

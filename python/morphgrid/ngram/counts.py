@@ -11,7 +11,7 @@ from morphgrid.errors import UserError
 from morphgrid.ngram.arrays import Bools, Ints, run_starts
 from morphgrid.ngram.corpus import Corpus
 from morphgrid.ngram.files import load_array, load_header, save_folder
-from morphgrid.ngram.names import END, MAX_ORDER, START, escape
+from morphgrid.ngram.names import END, START, check_order, escape
 
 
 class Level(NamedTuple):
@@ -51,7 +51,7 @@ class Counts:
     def predicted(self, order: int) -> Ints:
         """The frequencies of this order, with 0 for <s> and for n-grams outside the vocabulary."""
         level = self.levels[order - 1]
-        return level.frequency * (self.known(order) & (level.token != self.vocabulary.index(START)))
+        return np.where(self.known(order) & (level.token != self.vocabulary.index(START)), level.frequency, 0)
 
     def save(self, folder: Path) -> None:
         arrays = {
@@ -73,8 +73,7 @@ class Counts:
 
 def count(corpus: Corpus, order: int, vocabulary: Sequence[str] | None = None) -> Counts:
     """Count the n-grams up to `order`. A fixed vocabulary need not list <s> and </s>."""
-    if not 1 <= order <= MAX_ORDER:
-        raise UserError(f"An n-gram order of {order} is out of range: choose 1 to {MAX_ORDER}.")
+    check_order(order)
     if not len(corpus):
         raise UserError("The language-model text is empty: give a text with one sentence a line.")
     spelled = list(map(escape, corpus.vocabulary))

@@ -2,6 +2,8 @@
 
 from typing import Literal, get_args
 
+from morphgrid.errors import UserError
+
 Smoothing = Literal[
     "kneser-ney",
     "kneser-ney-original",
@@ -17,6 +19,11 @@ MAX_ORDER = 10
 START = "<s>"
 END = "</s>"
 _RESERVED = frozenset({START, END, "<eps>", "#0"})
+
+
+def check_order(order: int) -> None:
+    if not 1 <= order <= MAX_ORDER:
+        raise UserError(f"An n-gram order of {order} is out of range: choose 1 to {MAX_ORDER}.")
 
 
 def escape(token: str) -> str:
