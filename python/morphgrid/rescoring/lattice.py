@@ -154,9 +154,9 @@ def _parse(utterance: str, text: bytes) -> Lattices:
 
 def _put_in_order(parsed: list[Lattices]) -> list[Lattices]:
     parts = []
-    for batch in Lattices.concatenate(parsed).batches():
-        batch = replace(batch, depth=np.where(batch.depth == 0, 0, _longest_paths(batch) + 1))
-        batch = batch.sorted_by(batch.depth)
+    for written in Lattices.concatenate(parsed).batches():
+        depth = np.where(written.depth == 0, 0, _longest_paths(written) + 1)
+        batch = replace(written, depth=depth).sorted_by(depth)
         arcs = np.isfinite(batch.graph + batch.acoustic) & (batch.depth[batch.target] > 0)
         parts.append(Lattices.of(batch.trimmed(arcs, np.isfinite(batch.final_graph + batch.final_acoustic))))
     return parts

@@ -14,7 +14,7 @@ SEARCH_WEIGHTS = ("lm_weight", "word_penalty")
 
 
 class NBest:
-    """A row per utterance and a column per rank. Anything "per hypothesis" is in the order of `hypotheses`."""
+    """A row per utterance and a column per rank. Values per hypothesis follow the order of `hypotheses`."""
 
     def __init__(self, lists: Mapping[str, Sequence[Hypothesis]], penalties: Iterable[float]) -> None:
         self.lists = {utterance: list(entries) for utterance, entries in lists.items() if entries}
