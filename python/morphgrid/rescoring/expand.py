@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 # The most arcs that one batch can grow to.
 EXPANDED_ARCS = 8_000_000
 # The look-ahead is an estimate, so the search goes this far beyond the beam that is finally kept.
-LOOK_AHEAD_MARGIN = 2.0
+LOOK_AHEAD_MARGIN = 6.0
 # Sums taken in different orders differ by rounding, which must not cut the best path at beam 0.
 ROUNDING = 1e-6
 
