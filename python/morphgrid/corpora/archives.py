@@ -9,14 +9,20 @@ import subprocess
 import tarfile
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from morphgrid.errors import UserError
 
 TAR_SUFFIXES = (".tar", ".tar.bz2", ".tar.gz", ".tar.xz", ".tar.zst", ".tgz")
+_READERS: dict[str, Callable[[IO[bytes]], Any]] = {
+    ".bz2": bz2.open,
+    ".gz": gzip.open,
+    ".tgz": gzip.open,
+    ".xz": lzma.open,
+}
 _CHUNK = 1 << 20
 
 
@@ -31,29 +37,43 @@ def unpack(source: Path, out: Path) -> list[str]:
     """
     if not source.name.endswith((*TAR_SUFFIXES, ".deb")):
         raise UserError(f"{source}: cannot unpack this. Give a folder, .deb or {', '.join(TAR_SUFFIXES)}.")
-    is_package = source.name.endswith(".deb")
     out.mkdir(parents=True, exist_ok=True)
-    # Unbuffered, so that a child process reads on from where this one stopped.
-    with source.open("rb", buffering=0) as file, tempfile.TemporaryDirectory(dir=out) as scratch:
+    with tempfile.TemporaryDirectory(dir=out) as scratch:
         top = Path(scratch)
         try:
-            name = _seek_package_data(file) if is_package else source.name
-            with _decompressed(file, name) as stream:
+            with _tar_stream(source, out) as stream:
                 left_out = _extract(stream, top, source)
         except (_DamageError, tarfile.TarError, lzma.LZMAError, zlib.error, EOFError, OSError) as error:
             if isinstance(error, OSError) and error.errno:  # the disk's fault; gzip and bz2 give no number
                 raise
             raise UserError(f"{source} is damaged or incomplete ({error}). Obtain it again.") from error
         entries = list(top.iterdir())
-        if not is_package and len(entries) == 1 and entries[0].is_dir():
+        if not source.name.endswith(".deb") and len(entries) == 1 and entries[0].is_dir():
             entries = list(entries[0].iterdir())
         for entry in entries:
             entry.rename(out / entry.name)
     return left_out
 
 
-def _seek_package_data(file: IO[bytes]) -> str:
-    """Move to a package's data member and return its name.
+@contextmanager
+def _tar_stream(source: Path, scratch: Path) -> Iterator[IO[bytes]]:
+    with source.open("rb") as file:
+        if not source.name.endswith(".deb"):
+            with _decompressed(file, source.name) as stream:
+                yield stream
+            return
+        name, size = _seek_package_data(file)
+        # A decompressor would take what follows the member for damage.
+        with tempfile.TemporaryFile(dir=scratch) as data:
+            shutil.copyfileobj(file, data, _CHUNK)
+            data.truncate(min(size, data.tell()))
+            data.seek(0)
+            with _decompressed(data, name) as stream:
+                yield stream
+
+
+def _seek_package_data(file: IO[bytes]) -> tuple[str, int]:
+    """Move to a package's data member and return its name and size.
 
     A .deb is an ar archive: each member has a 60-byte header and is padded to an even length.
     """
@@ -61,7 +81,7 @@ def _seek_package_data(file: IO[bytes]) -> str:
         while (header := file.read(60))[48:58].strip().isdigit():
             name, size = header[:16].decode("latin-1").rstrip(" /"), int(header[48:58])
             if name.startswith("data.tar"):
-                return name
+                return name, size
             file.seek(size + size % 2, io.SEEK_CUR)
     raise _DamageError("it is not a Debian package with data")
 
@@ -70,8 +90,9 @@ def _seek_package_data(file: IO[bytes]) -> str:
 def _decompressed(file: IO[bytes], name: str) -> Iterator[IO[bytes]]:
     if name.endswith(".xz") and shutil.which("xz"):
         # The program uses every core, the module only one.
-        command = ["xz", "--decompress", "--stdout", "--quiet", "--quiet", "--threads=0"]
-        with subprocess.Popen(command, stdin=file, stdout=subprocess.PIPE) as process:
+        command = ["xz", "--decompress", "--stdout", "--threads=0"]
+        process = subprocess.Popen(command, stdin=file, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        with process:
             assert process.stdout
             yield process.stdout
         if process.returncode:
@@ -84,9 +105,8 @@ def _decompressed(file: IO[bytes], name: str) -> Iterator[IO[bytes]]:
         except zstandard.ZstdError as error:
             raise _DamageError(error) from error
     else:
-        readers = {".xz": lzma.open, ".gz": gzip.open, ".tgz": gzip.open, ".bz2": bz2.open}
-        reader = readers.get(PurePosixPath(name).suffix)
-        yield cast(IO[bytes], reader(file)) if reader else file
+        reader = _READERS.get(PurePosixPath(name).suffix)
+        yield reader(file) if reader else file
 
 
 def _extract(stream: IO[bytes], top: Path, source: Path) -> list[str]:

@@ -28,9 +28,10 @@ DATASETS = {
     "fortunes-ru": DataSet("the Debian or Ubuntu package fortunes-ru", "apt-get"),
     "ruslit": DataSet("the GitHub repository d0rj/RusLit", "git"),
     "rusdracor": DataSet("the GitHub repository dracor-org/rusdracor", "git"),
+    "voxforge-ru": DataSet("local/voxforge-ru.sh, run on a machine with git and a network", "git"),
     "globalphone-ru": DataSet("ELRA, which licenses GlobalPhone Russian"),
     "globalphone-pl": DataSet("ELRA, which licenses GlobalPhone Polish"),
-    "isabase": DataSet("its owner, the Institute for Systems Analysis of the Russian Academy of Sciences"),
+    "isabase": DataSet("the authors of ISABASE-2"),
 }
 
 
