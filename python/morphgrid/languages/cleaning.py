@@ -4,9 +4,13 @@ import html
 import re
 import unicodedata
 from collections import Counter
+from html.entities import html5
 
 GAP = "\N{OBJECT REPLACEMENT CHARACTER}"
 """Stands where something was left out, so that its neighbours are not taken for a phrase."""
+
+Unread = tuple[str, str]
+"""The cause for which some text was left out, and that text."""
 
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
 # A soft hyphen at a line's end takes the line break with it.
@@ -15,6 +19,7 @@ _VARIANTS = {
     " ": "\xa0\u2007\u2009\u202f",
     "-": "\u2010\u2011",
     "'": "\u2019\u02bc",
+    "\N{REPLACEMENT CHARACTER}": GAP,
 }
 _USUAL = {variant: usual for usual, variants in _VARIANTS.items() for variant in variants}
 _VARIANT = re.compile(f"[{''.join(_USUAL)}]")
@@ -28,7 +33,9 @@ _MARKS = [
     for cause, trigger, pattern, replacement in (
         ("markup", "<", f"(?i){_INLINE_TAG}", ""),
         ("markup", "<", f"(?i){_BLOCK_TAG}", GAP),
-        ("special symbol", "<#", r"</?[A-Za-z_]+>|#\d+", GAP),
+        # An editor completes a shortened word: М<ария>.
+        ("markup", "<", r"(?<=[^\W\d])<([^\W\d_A-Za-z]+)>", r"\1"),
+        ("special symbol", "<#", r"</?\w+>|#\d+", GAP),
         ("editor's note", r"<\[", r"[<\[](?:\.\.\.|…|\?)[>\]]", GAP),
         ("footnote mark", r"\[{", r"\[(?:\d{1,4}|\*+)\]|\{\d{1,4}\}", " "),
         ("footnote mark", "¹²³⁰⁴-⁹", r"(?:(?<=[^\W\d]{3})|(?<=[.,;:!?»)]))[¹²³⁰⁴-⁹]+", " "),
@@ -41,18 +48,32 @@ _ANY_MARK = re.compile(r"[<#\[{¹²³⁰⁴-⁹/@]")
 def decode(text: str, counts: Counter[str]) -> str:
     """The same text in composed letters, without HTML entities or invisible characters."""
     if "&" in text:
-        text, entities = _ENTITY.subn(lambda match: html.unescape(f"&{match[1]};"), text)
-        if entities:
-            counts["HTML entity (decoded)"] += entities
+        text = _ENTITY.sub(lambda match: _decode_entity(match, counts), text)
     text = _VARIANT.sub(lambda match: _USUAL[match[0]], _INVISIBLE.sub("", text))
     return unicodedata.normalize("NFC", text)
 
 
-def strip_marks(text: str, left_out: list[tuple[str, str]]) -> str:
-    """The text without markup, footnote marks and the like, which go to `left_out` as (cause, text)."""
+def _decode_entity(match: re.Match[str], counts: Counter[str]) -> str:
+    name = match[1]
+    if name[0] != "#" and f"{name};" not in html5:
+        return match[0]
+    counts["HTML entity (decoded)"] += 1
+    return html.unescape(f"&{name};")
+
+
+def strip_marks(text: str, left_out: list[Unread]) -> str:
+    """The text without markup, footnote marks and the like, which are listed in `left_out`."""
     if _ANY_MARK.search(text):
         for cause, trigger, pattern, replacement in _MARKS:
             if trigger.search(text):
-                left_out.extend((cause, found) for found in pattern.findall(text))
-                text = pattern.sub(replacement, text)
+                text = leave_out(text, cause, pattern, replacement, left_out)
     return text
+
+
+def leave_out(
+    text: str, cause: str, pattern: re.Pattern[str], replacement: str, left_out: list[Unread]
+) -> str:
+    """The text with every match replaced, and listed in `left_out`."""
+    found = [(cause, match[0]) for match in pattern.finditer(text)]
+    left_out += found
+    return pattern.sub(replacement, text) if found else text

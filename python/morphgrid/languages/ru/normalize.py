@@ -5,50 +5,151 @@ from collections import Counter
 from collections.abc import Iterator
 
 from morphgrid.errors import UserError
-from morphgrid.languages.cleaning import GAP, decode, strip_marks
-from morphgrid.languages.ru.orthography import is_pre_reform, modern_form, spelling
+from morphgrid.languages.cleaning import GAP, Unread, decode, leave_out, strip_marks
+from morphgrid.languages.ru.abbreviations import DOTTED, FIRST_TOKENS, is_unreadable, read_abbreviation
+from morphgrid.languages.ru.numbers import read_number, read_roman
+from morphgrid.languages.ru.orthography import is_pre_reform, modern_form
+from morphgrid.languages.ru.quantities import is_scale, read_unit
+from morphgrid.languages.ru.tokens import PUNCTUATION, SENTENCE_END, Reading, Tokens, tokenize
 
-_PUNCTUATION = r"""\s.,;:!?…()\[\]{}«»„“”‘‚‹›"'`*_—–―‒−\-"""
-_UNUSUAL = re.compile(f"[^а-яёА-ЯЁ{_PUNCTUATION}]|['ъЪ](?<=\\w.)(?![еёюяЕЁЮЯ](?<!'.))|\\.(?<=\\b[А-ЯЁ]\\.)")
+_UNUSUAL = re.compile(rf"[^а-щы-яёА-ЩЫ-ЯЁ\s{PUNCTUATION.replace(chr(39), '')}](?<![ъЪ])|[ъЪ](?![еёюяЕЁЮЯ])")
+# An initial, г-н, or a Roman numeral in Cyrillic.
+_SHORTENED = re.compile(r"\.(?<=\b[А-ЯЁ]\.)|-(?<=\b[гдГД]-)|Х(?<!\wХ)Х*\b")
 _WORD = re.compile("[а-яё]+")
-_LETTER = r"(?:[^\W\d_]|[\u0300-\u036f]|\+(?=[аеёиоуыэюяАЕЁИОУЫЭЮЯ]))"
-_TOKEN = re.compile(rf"{_LETTER}+(?:'{_LETTER}+)*|\d+|[.!?…]+|[^{_PUNCTUATION}]")
-_END = re.compile(r"[.!?…]+")
-_NOTE = re.compile(r"\((?:франц|фр|нем|англ|лат|итал|ит|греч|исп|польск|укр)\.?\)")
+_END = re.compile(f"({SENTENCE_END})")
+
+_LANGUAGES = "франц|фр|нем|англ|лат|итал|ит|греч|исп|польск|укр|тюрк|татарск|евр|церк|устар|нрзб"
+_NOTE = re.compile(
+    rf"(?i)[(\[](?:(?:[а-я]+\.[ -]?)?(?:{_LANGUAGES})\.|нрзб|прим(?:еч)?\.[^()\[\]]{{0,60}})[)\]]"
+)
+_DIGIT_OR_ROMAN = re.compile("[0-9IVX]")
+# Numbers that are seen but not said, with what takes their place.
+_SILENT_NUMBERS = [
+    (cause, re.compile(pattern), replacement)
+    for cause, pattern, replacement in (
+        ("bare number", r"(?m)^[^\S\n]*+[(\[]?(?:[0-9]+(?:\.[0-9]+)*|[IVXLC]+)[.)\]]*+[^\S\n]*+$", GAP),
+        (
+            "bare number",
+            r"^\s*+(?:[0-9]{1,3}(?:\.[0-9]{1,2})*|[IVXLC]+)(?:[.)](?![0-9])|(?=\s++[«"]?[А-ЯЁ][а-яё ]))",
+            GAP,
+        ),
+        ("footnote mark", r"(?<=[а-яё»])\([0-9]{1,3}\)", " "),
+        ("bare number", r"(?<=[,;:] )[0-9]{1,2}\)|(?<=, и )[0-9]{1,2}\)|\([0-9][0-9\s,;.–—-]*+\)", GAP),
+        ("number", r"(?:\+7|\b8) ?\(?[0-9]{3}\)?[ -]?[0-9]{3}[ -]?[0-9]{2}[ -]?[0-9]{2}\b", GAP),
+        ("footnote mark", r"(?:(?<=[а-яё]{4})|(?<=[а-яё]{5}[.,!?])|(?<=[а-яё!?.]»))[0-9]{1,3}(?![\w-])", " "),
+    )
+]
+_MAYBE_NOISE = re.compile(r"\[[^\W\d][^\[\]]*\]")
+# Latin letters that pass for one-letter Russian words.
+_LATIN_WORDS = {"a": "а", "c": "с", "o": "о", "y": "у"}
+_CAUSES = {"word": "abbreviation", "foreign": "foreign word", "number": "number", "symbol": "symbol"}
 
 
 def sentences(paragraph: str, left_out: Counter[str]) -> Iterator[list[str]]:
-    unread: list[tuple[str, str]] = []
-    found = _read(decode(paragraph, left_out), unread)
-    left_out.update(cause for cause, _ in unread)
+    unread: list[Unread] = []
+    text = strip_marks(decode(paragraph, left_out), unread)
+    text = leave_out(text, "editor's note", _NOTE, GAP, unread) if "(" in text or "[" in text else text
+    found = _read_ordinary(text)
+    if found is None:
+        if _DIGIT_OR_ROMAN.search(text):
+            for cause, pattern, replacement in _SILENT_NUMBERS:
+                text = leave_out(text, cause, pattern, replacement, unread)
+        found = _read(text, unread)
+    for cause, _ in unread:
+        left_out[cause] += 1
     return iter(found)
 
 
 def transcript(text: str) -> list[str]:
-    unread: list[tuple[str, str]] = []
-    found = _read(decode(text, Counter()), unread)
+    unread: list[Unread] = []
+    text = strip_marks(decode(text, Counter()), unread)
+    text = leave_out(text, "editor's note", _NOTE, GAP, unread)
+    text = leave_out(text, "annotation", _MAYBE_NOISE, GAP, unread)
+    found = _read(text, unread)
     for cause, token in unread:
         if cause not in ("footnote mark", "markup"):
             raise UserError(
-                f"cannot read '{token}' aloud ({cause}): write it in Russian words, as it was said"
+                f"cannot read '{token}' aloud ({cause}): write what was said in Russian words, or remove it"
             )
     return [word for sentence in found for word in sentence]
 
 
-def _read(text: str, unread: list[tuple[str, str]]) -> list[list[str]]:
-    text = strip_marks(text, unread)
-    unread.extend(("editor's note", note) for note in _NOTE.findall(text))
-    text = _NOTE.sub(GAP, text)
-    if not _UNUSUAL.search(text):
-        return [words for part in _END.split(text.lower()) if (words := _WORD.findall(part))]
-    old = is_pre_reform(text)
+def _read_ordinary(text: str) -> list[list[str]] | None:
+    """The same as `_read` and ten times faster, for text of modern words and punctuation alone."""
+    if _UNUSUAL.search(text) or _SHORTENED.search(text):
+        return None
+    found = []
+    parts = _END.split(text)
+    for part, end in zip(parts[::2], [*parts[1::2], ""], strict=True):
+        if words := _WORD.findall(part.lower()):
+            if end and words[-1] in DOTTED:
+                return None
+            found.append(words)
+    return found
+
+
+def _read(text: str, unread: list[Unread]) -> list[list[str]]:
+    tokens, pre_reform = tokenize(text), is_pre_reform(text)
     found: list[list[str]] = [[]]
-    for token in _TOKEN.findall(text):
-        if word := spelling(token):
-            found[-1].append(modern_form(word) if old else word)
+    at = 0
+    while at < len(tokens):
+        token, words = tokens[at], found[-1]
+        if reading := _read_special(tokens, at, words[-1] if words else ""):
+            words += reading.words
+            at = reading.end
+            # An abbreviation's dot may be the full stop too.
+            if tokens[at - 1].kind == "end" and reading.may_end_sentence and _starts_sentence(tokens, at):
+                found.append([])
             continue
-        if token != GAP and not _END.match(token):
-            cause = "number" if token.isdigit() else "foreign word" if token[0].isalpha() else "symbol"
-            unread.append((cause, token))
-        found.append([])
+        if token.kind == "word" and not is_unreadable(tokens, at) and not _touches_number(tokens, at):
+            words.append(modern_form(token.spelling) if pre_reform else token.spelling)
+        elif token.kind != "mark":
+            start, at = at, _unread_end(tokens, at) - 1
+            if token.kind != "end" and token.text != GAP:
+                unread.append((_cause(tokens, start), "".join(tokens[i].text for i in range(start, at + 1))))
+            found.append([])
+        at += 1
     return [words for words in found if words]
+
+
+def _read_special(tokens: Tokens, at: int, said: str) -> Reading | None:
+    token = tokens[at]
+    if token.key in FIRST_TOKENS and (reading := read_abbreviation(tokens, at)):
+        return reading
+    if token.kind == "word":
+        if token.text[0] in "ХXIV" and (reading := read_roman(tokens, at, said)):
+            return reading
+        return read_unit(tokens, at) if tokens[at + 1].text == "." and is_scale(said) else None
+    if token.kind == "foreign":
+        if token.text in _LATIN_WORDS and tokens[at + 1].kind == "word" and said and not token.glued:
+            return Reading([_LATIN_WORDS[token.text]], at + 1)
+        return read_roman(tokens, at, said)
+    return read_number(tokens, at, said)
+
+
+def _starts_sentence(tokens: Tokens, at: int) -> bool:
+    while tokens[at].kind == "mark" and tokens[at].text not in ",;:":
+        at += 1
+    return tokens[at].text[:1].isupper()
+
+
+def _touches_number(tokens: Tokens, at: int) -> bool:
+    return tokens[at + 1].kind == "number" and tokens[at + 1].glued
+
+
+def _unread_end(tokens: Tokens, at: int) -> int:
+    """Letters and digits written together are left out together: 5а, Б2, mp3-плеер."""
+    parts = ("word", "foreign", "number")
+    while tokens[at].kind in parts:
+        after = at + 1 + tokens.hyphen_at(at + 1)
+        if not tokens[after].glued or tokens[after].kind not in parts:
+            break
+        at = after
+    return at + 1
+
+
+def _cause(tokens: Tokens, at: int) -> str:
+    token = tokens[at]
+    if token.kind == "word" and _touches_number(tokens, at):
+        return "number"
+    return "initial" if token.kind == "word" and token.text.isupper() else _CAUSES[token.kind]

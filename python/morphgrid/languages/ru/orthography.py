@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from morphgrid.languages.base import STRESS
+from morphgrid.languages.ru.dictionary import analyses
 
 VOWELS = "аеёиоуыэюя"
 _GRAVE = "\N{COMBINING GRAVE ACCENT}"
@@ -11,7 +12,7 @@ _LOOK_ALIKES = str.maketrans("aceopxykABCEHKMOPTXYiI", "асеорхукАВСЕ
 _OLD_LETTERS = str.maketrans("ѣіѳѵ", "еифи")
 # Before 1918 і stood before a vowel or й, and in міръ. Elsewhere it is Ukrainian or Belarusian.
 _FOREIGN_I = re.compile(f"і(?!{STRESS}?[{VOWELS}ѣй])(?!(?<=мі)р)")
-_PRE_REFORM = re.compile(r"[ѣѢѳѲѵѴ]|[ъЪ]\b(?<=\w\w)|[іi](?<=[а-я].)[аеийоюя]")
+_PRE_REFORM = re.compile(r"[ѣѢѳѲѵѴъЪіi](?:(?<=[ѣѢѳѲѵѴ])|(?<=\w[ъЪ])\b|(?<=[а-я][іi])[аеийоюя])")
 _OLD_WORDS = {"ея": "её", "нея": "неё", "оне": "они", "одне": "одни", "однех": "одних", "однем": "одним"}
 _OLD_FORMS = [
     (re.compile(old), new)
@@ -52,8 +53,6 @@ def spelling(word: str) -> str | None:
 
 def modern_form(word: str) -> str:
     """A word of a pre-1918 text with today's ending and prefix, where the dictionary confirms them."""
-    from morphgrid.languages.ru.dictionary import analyses
-
     if word in _OLD_WORDS:
         return _OLD_WORDS[word]
     modern = word
@@ -67,6 +66,4 @@ def modern_form(word: str) -> str:
 
 
 def _is_current(word: str) -> bool:
-    from morphgrid.languages.ru.dictionary import analyses
-
     return any("Arch" not in analysis.tag for analysis in analyses(word))

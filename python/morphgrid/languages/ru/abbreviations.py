@@ -1,0 +1,142 @@
+"""Abbreviations that need no number before them."""
+
+from morphgrid.languages.ru.agreement import forms, governed, inflect, is_name
+from morphgrid.languages.ru.tokens import Reading, Tokens
+
+# Written forms are given token by token. These may end a sentence.
+_CLOSING = {
+    "т . д .": "так далее",
+    "т . п .": "тому подобное",
+    "и др .": "и другие",
+    "и пр .": "и прочее",
+    "и проч .": "и прочее",
+    "до н . э .": "до нашей эры",
+    "н . э .": "нашей эры",
+    "с . г .": "сего года",
+    "ст . ст .": "старого стиля",
+}
+_OPENING = {
+    "т . е .": "то есть",
+    "т . к .": "так как",
+    "т . о .": "таким образом",
+    "в т . ч .": "в том числе",
+    "напр .": "например",
+    "см .": "смотри",
+    "ср .": "сравни",
+    "г - н": "господин",
+    "г - на": "господина",
+    "г - ну": "господину",
+    "г - ном": "господином",
+    "г - не": "господине",
+    "г - жа": "госпожа",
+    "г - жи": "госпожи",
+    "г - же": "госпоже",
+    "г - жу": "госпожу",
+    "г - жой": "госпожой",
+    "г - жою": "госпожою",
+    "д - р": "доктор",
+    "д - ра": "доктора",
+    "д - ру": "доктору",
+    "д - ром": "доктором",
+}
+_PHRASES: dict[str, list[tuple[list[str], list[str], bool]]] = {}
+for _written, _said in (_CLOSING | _OPENING).items():
+    _PHRASES.setdefault(_written.split()[0], []).append(
+        (_written.split(), _said.split(), _written in _CLOSING)
+    )
+
+# Nouns that decline, by what must follow them.
+_BEFORE_NUMBER = {
+    "№": "номер", "§": "параграф", "т": "том", "с": "страница", "стр": "страница", "гл": "глава",
+    "ч": "часть", "п": "пункт", "ст": "статья", "рис": "рисунок", "табл": "таблица", "д": "дом",
+    "кв": "квартира", "кн": "книга", "корп": "корпус", "вып": "выпуск",
+}  # fmt: skip
+_BEFORE_PLACE = {"г": "город", "с": "село", "д": "деревня", "р": "река", "о": "остров", "ст": "станция"}
+_BEFORE_PERSON = {
+    "г": "господин", "тов": "товарищ", "проф": "профессор", "акад": "академик", "кн": "князь", "гр": "граф",
+    "ген": "генерал",
+}  # fmt: skip
+_BEFORE_CAPITAL = {
+    "ул": "улица", "просп": "проспект", "пер": "переулок", "пл": "площадь", "наб": "набережная",
+    "пос": "посёлок", "дер": "деревня", "оз": "озеро",
+}  # fmt: skip
+_AFTER_ADJECTIVE = {"ул": "улица", "обл": "область", "губ": "губерния", "пер": "переулок", "пл": "площадь"}
+_ALSO_WORDS = frozenset({"рис", "ген", "губ", "о", "им", "ок"})
+_UNREADABLE = frozenset(
+    {"изд", "соч", "собр", "полн", "коммент", "прим", "примеч", "ред", "спб", "тт", "гг", "вв", "св", "др",
+     "пр", "проч", "хр", "ед", "руб", "коп", "тыс", *"бвгджзклмнпрстфхцчшщ"}
+).union(_BEFORE_NUMBER, _BEFORE_PERSON, _BEFORE_CAPITAL, _AFTER_ADJECTIVE) - _ALSO_WORDS  # fmt: skip
+
+DOTTED = (_UNREADABLE | _ALSO_WORDS | frozenset(_PHRASES)) - {"и", "до"}
+"""Every word that may be an abbreviation when a dot follows it."""
+FIRST_TOKENS = DOTTED | frozenset(_PHRASES)
+
+
+def read_abbreviation(tokens: Tokens, at: int) -> Reading | None:
+    key = tokens[at].key
+    if tokens.hyphen_at(at - 1):  # да-с.
+        return None
+    for written, said, closing in _PHRASES.get(key, ()):
+        keys = [tokens[at + offset].key for offset in range(len(written))]
+        if keys == written and not _are_initials(tokens, at, written):
+            return Reading(said, at + len(written), closing)
+    if key not in ("№", "§") and tokens[at + 1].text != ".":
+        return None
+    end = at + (1 if key in ("№", "§") else 2)
+    if key == "ок" and tokens[end].kind == "number":
+        return Reading(["около"], end, False)
+    if key == "им" and forms(tokens[at - 1].key) and _is_surname(tokens, end):
+        return Reading(["имени"], end, False)
+    if key in _AFTER_ADJECTIVE and tokens[at - 1].text.istitle():
+        cases = [form.case for form in forms(tokens[at - 1].key, "ADJF") if form.number == "sing"]
+        allowed = [case for case in governed(tokens, at - 1) if case in cases] or cases
+        if allowed:
+            return Reading([inflect(_AFTER_ADJECTIVE[key], allowed[0], "sing")], end)
+    if lemma := _noun(tokens, at, end):
+        return Reading([inflect(lemma, _noun_case(tokens, at, end, lemma), "sing")], end, False)
+    return None
+
+
+def is_unreadable(tokens: Tokens, at: int) -> bool:
+    """Whether an initial, or an abbreviation that could not be read, stands here."""
+    token = tokens[at]
+    if tokens[at + 1].text != "." or tokens.hyphen_at(at - 1):
+        return False
+    if len(token.text) == 1 and token.text.isupper():
+        return token.key != "я" or _is_surname(tokens, at + 2)
+    return token.key in _UNREADABLE
+
+
+def _are_initials(tokens: Tokens, at: int, written: list[str]) -> bool:
+    """Т. К. Иванов is not так как."""
+    return written[1:2] == ["."] and len(written) > 2 and tokens[at + 2].text.isupper()
+
+
+def _is_surname(tokens: Tokens, at: int) -> bool:
+    token = tokens[at]
+    is_initial = len(token.text) == 1 and tokens[at + 1].text == "."
+    return token.text.istitle() and (is_initial or any("Surn" in form.grammemes for form in forms(token.key)))
+
+
+def _noun(tokens: Tokens, at: int, end: int) -> str | None:
+    token, after = tokens[at], tokens[end]
+    if after.kind == "number" or (after.kind == "foreign" and set(after.text) <= set("IVX")):
+        return _BEFORE_NUMBER.get(token.key)
+    if not after.text[:1].isupper() or (len(token.text) == 1 and token.text.isupper()):
+        return None
+    if token.key in _BEFORE_PLACE and any("Geox" in form.grammemes for form in forms(after.key)):
+        return _BEFORE_PLACE[token.key]
+    if token.key in _BEFORE_PERSON and (is_name(after.key) or _is_surname(tokens, end)):
+        return _BEFORE_PERSON[token.key]
+    return _BEFORE_CAPITAL.get(token.key)
+
+
+def _noun_case(tokens: Tokens, at: int, end: int, lemma: str) -> str:
+    # Before a place, в and на most often say where; по takes the dative.
+    cases = sorted(governed(tokens, at), key=lambda case: case == "accs")
+    if lemma in _BEFORE_PERSON.values() or lemma == "город":
+        own = [form.case for form in forms(tokens[end].key) if form.number == "sing"]
+        if not cases and own and own[0] == "nomn" and lemma == "город" and forms(tokens[at - 1].key):
+            return "gent"  # жители г. Москва
+        cases = [case for case in cases if case in own] or cases or own
+    return cases[0] if cases else "nomn"

@@ -1,0 +1,74 @@
+"""Russian text as words, numbers and marks."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from morphgrid.languages.base import STRESS
+from morphgrid.languages.ru.orthography import spelling
+
+PUNCTUATION = r""".,;:!?…()\[\]{}«»„“”‘‚‹›"'`*_—–―‒−•\-"""
+# A full stop ends a sentence. Other marks do unless a small letter follows: «Кто там?» — спросил он.
+SENTENCE_END = rf"[.!?…](?<![.!?…].)(?:(?<=\.)(?![.…])|[.!?…]*+(?![\s{PUNCTUATION}]{{0,9}}[а-яё]))"
+DASHES = frozenset(("-", "--", "–", "—", "‒", "−"))
+
+_LETTER = r"(?:[^\W\d_¹²³¼-¾⁰-⅞]|[\u0300-\u036f]|\+(?=[аеёиоуыэюяАЕЁИОУЫЭЮЯ]))"
+_TOKEN = re.compile(
+    rf"""(\s*+)(?:
+        (?P<word>{_LETTER}++(?:'{_LETTER}++)*+)
+      | (?P<number>[0-9]{{1,3}}(?:\ [0-9]{{3}})+(?![0-9])(?:,[0-9]+)? | [0-9]+(?:[.,:/][0-9]+)* | [¼½¾⅓⅔])
+      | (?P<end>{SENTENCE_END})
+      | (?P<mark>--|\.[.…]+|[{PUNCTUATION}])
+      | (?P<symbol>\S))""",
+    re.VERBOSE,
+)
+
+
+class Token(NamedTuple):
+    text: str = ""
+    kind: str = ""
+    """word, foreign, number, end, mark or symbol; empty beyond the text's edges."""
+    glued: bool = False
+    """No space precedes it."""
+    spelling: str = ""
+    key: str = ""
+    """What tables are searched for: a word's plain form, or anything else's text."""
+
+
+class Tokens(dict[int, Token]):
+    """Tokens by position. Any position may be asked for, so rules need no bounds checks."""
+
+    def __missing__(self, position: int) -> Token:
+        return Token()
+
+    def hyphen_at(self, position: int) -> bool:
+        """Whether a hyphen stands there with no space on either side."""
+        return self[position].text == "-" and self[position].glued and self[position + 1].glued
+
+
+class Reading(NamedTuple):
+    words: list[str]
+    end: int
+    """The position after the last token read."""
+    may_end_sentence: bool = True
+    """False where an abbreviation's dot cannot also be a full stop: ул. Ленина."""
+
+
+Numbers = tuple[list[list[str]], Reading]
+"""The words of each number of a range, and the reading of what follows the last."""
+
+
+def tokenize(text: str) -> Tokens:
+    return Tokens(
+        (position, _token(match[0].lstrip(), match.lastgroup, position > 0 and not match[1]))
+        for position, match in enumerate(_TOKEN.finditer(text.rstrip()))
+    )
+
+
+@lru_cache(maxsize=100_000)
+def _token(text: str, kind: str, glued: bool) -> Token:
+    if kind != "word":
+        return Token(text, kind, glued, "", text)
+    if word := spelling(text):
+        return Token(text, kind, glued, word, word.replace(STRESS, "").replace("ё", "е"))
+    return Token(text, "foreign", glued, "", text)
