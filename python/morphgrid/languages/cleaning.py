@@ -13,8 +13,10 @@ Unread = tuple[str, str]
 """The cause for which some text was left out, and that text."""
 
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
-# A soft hyphen at a line's end takes the line break with it.
-_INVISIBLE = re.compile("\xad(?:\r?\n)?|[\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]")
+# A soft hyphen at a line's end takes the line break with it. The last is a terminal's colour code.
+_INVISIBLE = re.compile(
+    "\xad(?:\r?\n)?|[\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]|\x1b\\[[0-9;]*m"
+)
 _VARIANTS = {
     " ": "\xa0\u2007\u2009\u202f",
     "-": "\u2010\u2011",

@@ -100,7 +100,7 @@ def read_abbreviation(tokens: Tokens, at: int) -> Reading | None:
 def is_unreadable(tokens: Tokens, at: int) -> bool:
     """Whether an initial, or an abbreviation that could not be read, stands here."""
     token = tokens[at]
-    if tokens[at + 1].text != "." or tokens.hyphen_at(at - 1):
+    if tokens[at + 1].text != "." or not tokens[at + 1].glued or tokens.hyphen_at(at - 1):
         return False
     if len(token.text) == 1 and token.text.isupper():
         return token.key != "я" or _is_surname(tokens, at + 2)

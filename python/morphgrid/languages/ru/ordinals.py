@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from morphgrid.languages.ru.agreement import Form, forms, governed, noun_after
 from morphgrid.languages.ru.dates import read_period, year_case
+from morphgrid.languages.ru.dictionary import analyses
 from morphgrid.languages.ru.numerals import CASES, GENDERS, cardinal, compound_stem, ordinal
 from morphgrid.languages.ru.tokens import Numbers, Reading, Tokens
 
@@ -35,9 +36,11 @@ def read_suffixed(tokens: Tokens, at: int, values: list[int], end: int) -> Numbe
         if len(suffix.key) <= _LONGEST_ENDING or not all(1 <= each <= 1000 for each in values):
             return None
         stems = [[compound_stem(each)] for each in values]
-        if not forms(suffix.key, "ADJF") and not suffix.key.startswith("лети") and forms(suffix.key):
-            return None
         stems[-1][0] += suffix.spelling
+        if not (tokens.hyphen_at(end - 1) or analyses(stems[-1][0]) or forms(suffix.key, "ADJF")):
+            return None
+        if forms(suffix.key) and not forms(suffix.key, "ADJF") and not suffix.key.startswith("лети"):
+            return None  # 5-рота
         return stems, Reading([], end + 1)
     agreeing = {noun.agreement for noun in noun_after(tokens, end + 1) or forms(tokens[at - 1].key)}
     cases = governed(tokens, at)
