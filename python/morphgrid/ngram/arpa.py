@@ -10,54 +10,62 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from morphgrid.errors import UserError
-from morphgrid.ngram.arrays import Floats, Ints, offsets, ranges
+from morphgrid.ngram.arrays import Floats, Ints
 from morphgrid.ngram.build import skeleton
 from morphgrid.ngram.files import line_blocks, reading, writing
 from morphgrid.ngram.model import LOG_ZERO, Model
 from morphgrid.ngram.names import END, START
+from morphgrid.ngram.suffixes import loadable_by_kenlm
 
 log = logging.getLogger(__name__)
 
-_LINES_AT_ONCE = 1 << 12
+_LINES_AT_ONCE = 1 << 14
 _HEADING = re.compile(rb"\\(data\\|end\\|\d+-grams:)[ \t\r]*$", re.MULTILINE)
 _DECLARED = re.compile(rb"ngram\s+(\d+)\s*=\s*(\d+)")
 
 
 def write_arpa(model: Model, path: Path) -> None:
     """Write the model with six decimals; a name that ends in .gz or .xz is compressed."""
-    # A line is a row of pieces from one pool of bytes: "-2." "345" "678" "\t" "a" " b" "\n".
-    pieces = [f"{i:03d}" for i in range(1000)] + [f"{sign}{i}." for sign in ("", "-") for i in range(100)]
-    nothing, tab, newline, words = range(len(pieces), len(pieces) + 4)
-    encoded = [piece.encode() for piece in (*pieces, "", "\t", "\n", *(" " + w for w in model.vocabulary))]
-    pool = np.frombuffer(b"".join(encoded), np.uint8)
-    lengths = np.fromiter(map(len, encoded), np.int64)
-    starts = offsets(lengths)
+    model = loadable_by_kenlm(model)
+    # A line is a row of pieces from one pool of strings: "\n" "-2." "345" "678" "\ta" " b" "\t" "-0." ...
+    # The piece that opens a number carries the line break or tab before it.
+    wholes = [f"{gap}{sign}{i}." for gap in "\n\t" for sign in ("", "-") for i in range(100)]
+    digits = [f"{i:03d}" for i in range(1000)]
+    words = pa.array(model.vocabulary, pa.string())
+    spaced = [pc.utf8_replace_slice(words, 0, 0, gap) for gap in "\t "]
+    pool = pa.concat_arrays([pa.array([*digits, *wholes, ""], pa.string()), *spaced])
+    nothing = len(digits) + len(wholes)
 
-    def number(values: Floats) -> list[Ints]:
+    def number(values: Floats, first_whole: int) -> list[Ints]:
         millionths = np.rint(np.clip(values.astype(np.float64), LOG_ZERO, -LOG_ZERO) * 1e6).astype(np.int32)
         size = np.abs(millionths)
-        return [1000 + 100 * (millionths < 0) + size // 1000000, size // 1000 % 1000, size % 1000]
+        whole, thousandths = size // 1000000, size // 1000
+        return [
+            first_whole + 100 * (millionths < 0) + whole,
+            thousandths - whole * 1000,
+            size - thousandths * 1000,
+        ]
+
+    def lines(nodes: slice, order: int) -> memoryview:
+        first, *others = model.ngrams(nodes, order).T + nothing + 1
+        columns = [*number(model.logprobs[nodes], len(digits)), first, *(t + len(words) for t in others)]
+        if order < model.order:
+            backoffs = model.backoffs[nodes]
+            columns += [np.where(backoffs != 0, c, nothing) for c in number(backoffs, len(digits) + 200)]
+        pieces = pool.take(np.stack(columns, axis=1, dtype=np.int32).ravel())
+        return memoryview(pieces.buffers()[2])
 
     with writing(path) as file:
-        file.write(b"\\data\\\n" + b"".join(b"ngram %d=%d\n" % entry for entry in enumerate(model.sizes, 1)))
+        file.write(b"\\data\\" + b"".join(b"\nngram %d=%d" % entry for entry in enumerate(model.sizes, 1)))
         for order, level in enumerate(model.levels, 1):
-            file.write(b"\n\\%d-grams:\n" % order)
-            for first in range(level.start, level.stop, _LINES_AT_ONCE):
-                nodes = slice(first, min(first + _LINES_AT_ONCE, level.stop))
-                tabs = np.full(nodes.stop - first, tab)
-                columns = [*number(model.logprobs[nodes]), tabs, *(model.ngrams(nodes, order).T + words)]
-                if order < model.order:
-                    backoffs = model.backoffs[nodes]
-                    columns += [np.where(backoffs != 0, c, nothing) for c in (tabs, *number(backoffs))]
-                rows = np.stack([*columns, np.full_like(tabs, newline)], axis=1)
-                begin, length = starts[rows], lengths[rows]
-                # The first word follows the tab, without its space.
-                begin[:, 4] += 1
-                length[:, 4] -= 1
-                file.write(pool.take(ranges(begin.ravel(), length.ravel())).tobytes())
-        file.write(b"\n\\end\\\n")
+            file.write(b"\n\n\\%d-grams:" % order)
+            for start in range(level.start, level.stop, _LINES_AT_ONCE):
+                file.write(lines(slice(start, min(start + _LINES_AT_ONCE, level.stop)), order))
+        file.write(b"\n\n\\end\\\n")
 
 
 class _Entries(NamedTuple):

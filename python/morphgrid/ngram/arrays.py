@@ -37,6 +37,14 @@ def run_starts(ordered: Ints) -> Bools:
     return result
 
 
+def stable_sort(values: Ints) -> tuple[Ints, Ints]:
+    """32-bit values in order, and where each came from. Sorting both as one number beats `np.argsort`."""
+    packed = np.empty((len(values), 2), "<i4")
+    packed[:, 0], packed[:, 1] = np.arange(len(values), dtype=np.int32), values
+    packed.view("<i8").ravel().sort()
+    return packed[:, 1].copy(), packed[:, 0].copy()
+
+
 def distinct(values: Ints) -> Ints:
     """The sorted distinct values; on millions of keys, sorting beats the hashing of `np.unique`."""
     ordered = np.sort(values)

@@ -10,7 +10,10 @@ from morphgrid.ngram.model import LOG_ZERO, Model
 
 def log10(probabilities: Floats) -> Floats:
     """Logarithms as a model stores them, with ARPA's -99 for zero."""
-    return np.asarray(np.log10(np.maximum(probabilities, 10.0**LOG_ZERO)), np.float32)
+    logs = np.empty(len(probabilities), np.float32)
+    with np.errstate(divide="ignore"):
+        np.log10(probabilities, out=logs)
+    return np.maximum(logs, LOG_ZERO, out=logs)
 
 
 def skeleton(vocabulary: list[str], tables: Sequence[Ints]) -> tuple[Model, list[Ints]]:
@@ -31,6 +34,15 @@ def skeleton(vocabulary: list[str], tables: Sequence[Ints]) -> tuple[Model, list
     logprobs = np.full(len(every), np.nan, np.float32)
     logprobs[0] = 0
     return Model(vocabulary, list(map(len, levels)), every, logprobs, np.zeros_like(logprobs)), nodes
+
+
+def scores_in(model: Model, other: Model, ids: Ints) -> Floats:
+    """The log10 probability in `model` of each node of `other`, whose token t is the model's `ids[t]`."""
+    logprobs, states = np.zeros(len(other.keys)), np.zeros(len(other.keys), np.int32)
+    for level in other.levels:
+        histories, tokens = other.split(level)
+        logprobs[level], states[level] = model.advance(states[histories], ids[tokens])
+    return logprobs
 
 
 def select(model: Model, keep: Bools) -> Model:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import chain, count, islice
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,8 @@ from morphgrid.errors import UserError
 from morphgrid.files import read_lines
 from morphgrid.ngram.arrays import Ints, offsets, ranges
 from morphgrid.ngram.files import load_array, load_header, save_folder
+
+_LINES_AT_ONCE = 1 << 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +68,21 @@ class Corpus:
 
 def read_corpus(path: Path) -> Corpus:
     """Read a text (plain, .gz or .xz) with one sentence a line. A blank line is not a sentence."""
-    return Corpus.from_sentences(filter(None, map(str.split, read_lines(path))))
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    lines = filter(None, map(str.strip, read_lines(path)))
+    batches, lengths = [], []
+    while batch := list(islice(lines, _LINES_AT_ONCE)):
+        sentences = pc.utf8_split_whitespace(pa.array(batch, pa.large_string()))
+        batches.append(sentences.flatten().dictionary_encode())
+        lengths.append(sentences.value_lengths().to_numpy())
+    if not batches:
+        return Corpus.from_sentences([])
+    # Each batch numbered its own tokens; this gives them common numbers, in order of first appearance.
+    text = pa.chunked_array(batches).unify_dictionaries().chunks
+    tokens = np.concatenate([chunk.indices.to_numpy() for chunk in text])
+    return Corpus(text[0].dictionary.to_pylist(), tokens, offsets(np.concatenate(lengths)))
 
 
 def read_vocabulary(path: Path) -> list[str]:

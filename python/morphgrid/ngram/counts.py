@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from morphgrid.errors import UserError
-from morphgrid.ngram.arrays import Bools, Ints, run_starts
+from morphgrid.ngram.arrays import Bools, Ints, run_starts, stable_sort
 from morphgrid.ngram.corpus import Corpus
 from morphgrid.ngram.files import load_array, load_header, save_folder
 from morphgrid.ngram.names import END, START, check_order, escape
@@ -76,33 +78,49 @@ def count(corpus: Corpus, order: int, vocabulary: Sequence[str] | None = None) -
     check_order(order)
     if not len(corpus):
         raise UserError("The language-model text is empty: give a text with one sentence a line.")
-    spelled = list(map(escape, corpus.vocabulary))
-    entries = spelled if vocabulary is None else [escape(w) for w in vocabulary if w not in (START, END)]
-    words = sorted({START, END, *entries})
-    if len(" ".join(words).split()) != len(words):
-        bad = next(word for word in words if word.split() != [word])
-        raise UserError(f"The token {bad!r} is empty or holds a space, which no ARPA file can store.")
-    index = {word: i for i, word in enumerate(words)}
-    ids = np.array([index.get(word, len(words)) for word in spelled], np.int32)
-    text = corpus.framed(ids, index[START], index[END])
+    words, ids = _number_tokens(corpus.vocabulary, vocabulary)
+    start = words.index(START)
+    text = corpus.framed(ids, start, words.index(END))
 
     base = len(words) + 1
     root = np.zeros(base, np.int32)
     frequency = np.bincount(text, minlength=base).astype(np.int32)
     levels = [Level(root, np.arange(base, dtype=np.int32), root, frequency)]
-    # The n-gram that ends at each place of the text, or -1 where the sentence so far is shorter.
-    ending = text
+    # With the text's places in the order of their tokens, a stable sort by history sorts the n-grams.
+    tokens, places = stable_sort(text)
+    ranks = np.empty_like(places)
+    ranks[places] = np.arange(len(places), dtype=np.int32)
+    before = ranks[places - 1]
+    del text, places, ranks
+    # The n-gram that ends at each place, or -1 where the sentence so far is shorter.
+    ending = tokens
     for _ in range(1, order):
-        places = np.flatnonzero((ending[:-1] >= 0) & (text[1:] != index[START])).astype(np.int32) + 1
-        keys = ending[places - 1].astype(np.int64) * base + text[places]
-        ranking = np.argsort(keys)
-        new = run_starts(keys[ranking])
-        places = places[ranking]
-        del keys, ranking
-        example = places[new]
-        frequency = np.diff(np.flatnonzero(new), append=len(new)).astype(np.int32)
-        levels.append(Level(ending[example - 1], text[example], ending[example], frequency))
+        histories = ending[before]
+        histories[tokens == start] = -1
+        histories, ranks = stable_sort(histories)
+        first = np.searchsorted(histories, np.int32(0))
+        histories, ranks = histories[first:], ranks[first:]
+        last = tokens[ranks]
+        new = run_starts(histories) | run_starts(last)
+        runs = np.flatnonzero(new)
+        frequency = np.diff(runs, append=len(new)).astype(np.int32)
+        levels.append(Level(histories[runs], last[runs], ending[ranks[runs]], frequency))
         if len(levels) < order:
-            ending = np.full(len(text), -1, np.int32)
-            ending[places] = np.cumsum(new, dtype=np.int32) - 1
+            ending = np.full(len(tokens), -1, np.int32)
+            ending[ranks] = np.cumsum(new, dtype=np.int32) - 1
     return Counts(words, levels)
+
+
+def _number_tokens(seen: list[str], fixed: Sequence[str] | None) -> tuple[list[str], Ints]:
+    """The model's sorted vocabulary, and the id in it of each token seen."""
+    spelled = list(map(escape, seen))
+    entries = spelled if fixed is None else [escape(word) for word in fixed if word not in (START, END)]
+    words = pa.array([START, END, *entries], pa.string()).unique().sort()
+    bad = words.filter(pc.match_substring_regex(words, r"^$|[ \t-\r]"))
+    if len(bad):
+        raise UserError(
+            f"The token {bad[0].as_py()!r} is empty or holds a space, which no ARPA file can store."
+        )
+    return words.to_pylist(), pc.index_in(pa.array(spelled, pa.string()), words).fill_null(
+        len(words)
+    ).to_numpy()

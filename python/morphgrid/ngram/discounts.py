@@ -1,10 +1,12 @@
 """How much of each n-gram's count a smoothing leaves to it (Chen and Goodman 1998; Katz 1987)."""
 
 import logging
+from collections.abc import Callable
 
 import numpy as np
 
 from morphgrid.ngram.arrays import Floats, Ints
+from morphgrid.ngram.linear import bucket
 
 log = logging.getLogger(__name__)
 
@@ -12,10 +14,30 @@ log = logging.getLogger(__name__)
 FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
 KATZ_LIMIT = 7
 
+# From the n-grams' counts and histories, and the histories' totals and numbers of distinct followers,
+# to the count that each n-gram keeps and the total that it is divided by.
+Rule = Callable[[Ints, Ints, Floats, Floats], tuple[Floats | Ints, Floats]]
+
+
+def rule(smoothing: str, frequency: Ints, order: int, k: float, predictable: int, linear: Floats) -> Rule:
+    """The smoothing's formula for the n-grams of one order, which have these frequencies."""
+    if smoothing.startswith("kneser-ney"):
+        taken = kneser_ney(counts_of_counts(frequency), order, modified=smoothing == "kneser-ney")
+        return lambda c, history, total, kinds: (c - taken.take(c, mode="clip"), total)
+    if smoothing == "good-turing":
+        shares = good_turing(counts_of_counts(frequency), order)
+        return lambda c, history, total, kinds: (c * shares.take(c, mode="clip"), total)
+    if smoothing == "additive":
+        return lambda c, history, total, kinds: (c + k * (c > 0), total + k * predictable)
+    if smoothing == "linear":
+        return lambda c, history, total, kinds: (c * linear[bucket(total)][history], total)
+    # Witten-Bell: every first sight of a follower counts once more, for the unseen.
+    return lambda c, history, total, kinds: (c, total + kinds)
+
 
 def counts_of_counts(frequency: Ints) -> list[int]:
     """Entry r is the number of n-grams seen r times, as far as any smoothing asks."""
-    return [int(n) for n in np.bincount(np.minimum(frequency, KATZ_LIMIT + 2), minlength=KATZ_LIMIT + 3)]
+    return [int(np.count_nonzero(frequency == r)) for r in range(KATZ_LIMIT + 2)]
 
 
 def kneser_ney(n: list[int], order: int, modified: bool) -> Floats:
@@ -52,7 +74,8 @@ def good_turing(n: list[int], order: int) -> Floats:
         if n[1] and n[r] and (limit + 1) * n[limit + 1] != n[1]:
             ratio, a = (r + 1) * n[r + 1] / (r * n[r]), (limit + 1) * n[limit + 1] / n[1]
             share = (ratio - a) / (1 - a)
-            if ratio <= 1 and 0 < share <= 1:
+            # SRILM's test. Where A > 1, as with letters, it lets through a share above 1.
+            if ratio <= 1 and share > 0:
                 shares[r] = share
     log.log(
         logging.INFO if (shares[1:-1] < 1).all() else logging.WARNING,

@@ -1,6 +1,7 @@
 """From counts to a back-off model, one order at a time."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,14 +10,15 @@ from morphgrid.ngram import discounts
 from morphgrid.ngram.arrays import Bools, Floats, Ints, sums
 from morphgrid.ngram.build import log10
 from morphgrid.ngram.corpus import Corpus
-from morphgrid.ngram.counts import Counts, Level
-from morphgrid.ngram.linear import bucket, fit_linear
+from morphgrid.ngram.counts import Counts
+from morphgrid.ngram.linear import fit_linear
 from morphgrid.ngram.model import Model
-from morphgrid.ngram.names import SMOOTHINGS, START
+from morphgrid.ngram.names import SMOOTHINGS, START, least_count
 
 _INTERPOLATED = {"kneser-ney", "kneser-ney-original", "witten-bell", "linear"}
 # SRILM's bound: a history that leaves less than this for unseen tokens is taken to leave nothing.
 _LEAST_LEFT = 3e-6
+_NGRAMS_AT_ONCE = 1 << 15
 
 
 def estimate(
@@ -41,88 +43,85 @@ def estimate(
         raise UserError(f"The additive constant is {additive_constant}: choose a number above 0.")
     start = counts.vocabulary.index(START)
     predictable = len(counts.vocabulary) - 1
-    if smoothing == "linear":
-        linear = fit_linear(counts, order, held_out)
+    linear = fit_linear(counts, order, held_out) if smoothing == "linear" else np.zeros((order, 0))
 
-    probabilities: Floats = np.array([1 / predictable])
+    below: Floats = np.array([1 / predictable])
     logprobs, backoffs, listed = [], [], []
-    opens_sentence = counts.levels[0].token == start
     for n, level in enumerate(counts.levels[:order], 1):
         frequency = level.frequency
-        if n > 1:
-            opens_sentence = opens_sentence[level.history]
         if smoothing.startswith("kneser-ney") and n < order:
             # A shorter n-gram counts its distinct left neighbours; one that begins with <s> has none.
-            neighbours = np.bincount(counts.levels[n].suffix, minlength=len(frequency))
-            frequency = np.where(opens_sentence, frequency, neighbours)
+            neighbours = np.bincount(counts.levels[n].suffix, minlength=len(frequency)).astype(np.int32)
+            frequency = np.where(neighbours, neighbours, frequency)
         frequency = np.where((level.token == start) | (level.token == counts.unknown), 0, frequency)
         listed.append(counts.known(n) & (frequency >= least_count(cutoffs, n)))
+        discount = discounts.rule(smoothing, frequency, n, additive_constant, predictable, linear[n - 1])
 
-        total = sums(level.history, frequency, len(probabilities))
-        kinds = sums(level.history, frequency > 0, len(probabilities))
-        kept: Floats | Ints = frequency
-        if smoothing.startswith("kneser-ney"):
-            table = discounts.kneser_ney(discounts.counts_of_counts(frequency), n, smoothing == "kneser-ney")
-            kept = frequency - table.take(frequency, mode="clip")
-        elif smoothing == "good-turing":
-            table = discounts.good_turing(discounts.counts_of_counts(frequency), n)
-            kept = frequency * table.take(frequency, mode="clip")
-        elif smoothing == "additive":
-            kept = np.where(frequency > 0, frequency + additive_constant, 0)
-            total += additive_constant * predictable
-        elif smoothing == "linear":
-            kept = frequency * linear[n - 1, bucket(total)][level.history]
-        else:
-            total += kinds
-        probabilities, weights = _distribute(
-            level, kept, total, listed[-1], probabilities, smoothing in _INTERPOLATED, kinds, predictable
-        )
+        probabilities, weights = np.empty(len(frequency)), np.zeros(len(below), np.float32)
+        for block in _blocks(level.history):
+            first = level.history[block.start]
+            probabilities[block], weight = _distribute(
+                level.history[block].astype(np.intp) - first,
+                frequency[block],
+                listed[-1][block],
+                below.take(level.suffix[block]),
+                discount,
+                smoothing,
+                predictable,
+                unigrams=n == 1,
+            )
+            weights[first : first + len(weight)] = log10(weight)
         if n == 1:
             probabilities[[start, counts.unknown]] = 0
+        below = probabilities
         logprobs.append(log10(probabilities))
-        backoffs.append(log10(weights))
-    return _assemble(counts, logprobs, [*backoffs[1:], np.zeros_like(logprobs[-1])], listed)
+        backoffs.append(weights)
+    return _assemble(counts, logprobs, backoffs, listed)
 
 
-def least_count(cutoffs: Sequence[int], order: int) -> int:
-    """The count that an n-gram of this order needs to be listed."""
-    return max(1, cutoffs[min(order, len(cutoffs)) - 1]) if cutoffs else 1
+def _blocks(history: Ints) -> list[slice]:
+    """Runs of whole histories, short enough to be worked on in the cache."""
+    cuts = np.unique(np.searchsorted(history, history[::_NGRAMS_AT_ONCE]))
+    return [slice(*bounds) for bounds in pairwise([*cuts, len(history)])]
 
 
 def _distribute(
-    level: Level,
-    kept: Floats | Ints,
-    total: Floats,
+    history: Ints,
+    frequency: Ints,
     listed: Bools,
-    below: Floats,
-    interpolated: bool,
-    kinds: Floats,
+    lower: Floats,
+    discount: discounts.Rule,
+    smoothing: str,
     predictable: int,
+    unigrams: bool,
 ) -> tuple[Floats, Floats]:
     """The probability of every counted n-gram, listed or not, and the back-off weight of every history.
 
-    An n-gram's own share is kept / total. What its history has left goes to the shorter history's
-    distribution `below`: over all tokens when interpolating, else over those not listed.
+    An n-gram's own share is kept / total. What its history has left is spread as the shorter history
+    spreads it (`lower`): over all tokens when interpolating, else over those not listed.
     """
-    history, size = level.history, len(total)
+    size = history[-1] + 1
+    kinds, number = sums(history, frequency > 0, size), sums(history, listed, size)
+    kept, total = discount(frequency, history, sums(history, frequency, size), kinds)
     total = np.maximum(total, 1)
-    lower = below[level.suffix]
     own = sums(history, kept * listed, size)
     room = np.maximum(1 - sums(history, lower * listed, size), np.finfo(np.float64).eps)
-    shared = 1 - sums(history, kept, size) / total if interpolated else np.zeros(size)
+    cut = sums(history, kept * ~listed, size)
+    shared = 1 - (own + cut) / total if smoothing in _INTERPOLATED else np.zeros(size)
+    full = number == predictable
 
     # A history must leave something for tokens never seen after it. SRILM's remedies are to stop
-    # interpolating, and failing that to count one more observation.
-    incomplete = kinds < predictable
-    shared[incomplete & (1 - own / total - shared * (1 - room) < _LEAST_LEFT)] = 0
-    total = np.where(incomplete & (1 - own / total < _LEAST_LEFT), total + 1, total)
+    # interpolating, and failing that to count more observations. The first does not suit unigrams:
+    # it would hand the whole discount to the one or two entries that a large text lacks.
+    if not unigrams and smoothing != "linear":
+        shared[(kinds < predictable) & (cut / total + shared * room < _LEAST_LEFT)] = 0
+    total += np.where(full | (shared > 0), 0, np.maximum(np.ceil(own / (1 - _LEAST_LEFT) - total), 0))
 
-    left = 1 - own / total - shared * (1 - room)
-    number = sums(history, listed, size)
-    full = number == predictable
+    left = np.where(shared > 0, cut / total + shared * room, 1 - own / total)
     weights = np.where(full | (number == 0), 1, left / room)
     probabilities = kept / total[history] + shared[history] * lower
-    if len(below) == 1 and full[0]:
+    # Where every token is listed, unigrams share what is left evenly, and longer n-grams in proportion.
+    if unigrams and full[0]:
         probabilities += left[0] / predictable
     elif full.any():
         probabilities /= np.where(full, 1 - left, 1)[history]
@@ -138,15 +137,20 @@ def _assemble(counts: Counts, logprobs: list[Floats], backoffs: list[Floats], li
         listed[n - 1][levels[n].history[listed[n]]] = True
     size = len(counts.vocabulary)
     listed[0][:size] = True
-    keys = [np.array([-1])]
-    nodes: Ints = np.zeros(1, np.int64)
-    for level, keep in zip(levels, listed, strict=True):
-        first = sum(map(len, keys))
-        keys.append(nodes[level.history[keep]] * size + level.token[keep])
-        nodes = np.cumsum(keep) + (first - 1)
-
-    def joined(values: list[Floats]) -> Floats:
-        return np.concatenate([np.zeros(1, np.float32), *(v[k] for v, k in zip(values, listed, strict=True))])
-
-    sizes = list(map(len, keys[1:]))
-    return Model(counts.vocabulary, sizes, np.concatenate(keys), joined(logprobs), joined(backoffs))
+    sizes = [int(np.count_nonzero(keep)) for keep in listed]
+    total = 1 + sum(sizes)
+    model = Model(counts.vocabulary, sizes, np.full(total, -1), *np.zeros((2, total), np.float32))
+    links = np.zeros(total, np.int32)
+    nodes: Ints = np.zeros(1, np.int32)
+    for n, (level, keep, place) in enumerate(zip(levels, listed, model.levels, strict=True)):
+        np.multiply(nodes[level.history[keep]], size, out=model.keys[place], dtype=np.int64)
+        model.keys[place] += level.token[keep]
+        model.logprobs[place] = logprobs[n][keep]
+        links[place] = nodes[level.suffix[keep]]
+        if n + 1 < len(levels):
+            model.backoffs[place] = backoffs[n + 1][keep]
+            nodes = np.where(keep, np.cumsum(keep, dtype=np.int32) + (place.start - 1), -1)
+    # Unless a cut-off took a suffix away, the counts spare the model its search for them.
+    if links.min() >= 0:
+        model.links = links
+    return model

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from morphgrid.errors import UserError
-from morphgrid.ngram.arrays import Floats, Ints
-from morphgrid.ngram.build import log10, normalise, skeleton
+from morphgrid.ngram.arrays import Floats
+from morphgrid.ngram.build import log10, normalise, scores_in, skeleton
 from morphgrid.ngram.corpus import Corpus
 from morphgrid.ngram.model import Model
 
@@ -58,10 +58,6 @@ def mix(models: Sequence[Model], weights: Sequence[float]) -> Model:
     for (model, weight), ids in zip(parts, common, strict=True):
         own = np.full(len(vocabulary), -1, np.int32)
         own[ids] = np.arange(len(ids))
-        states: Ints = np.zeros(len(mixed.keys), np.int32)
-        for level in mixed.levels:
-            histories, tokens = mixed.split(level)
-            logprobs, states[level] = model.advance(states[histories], own[tokens])
-            total[level] += weight * np.nan_to_num(10.0**logprobs)
+        total += weight * np.nan_to_num(10.0 ** scores_in(model, mixed, own))
     mixed.logprobs[1:] = log10(total[1:])
     return normalise(mixed)

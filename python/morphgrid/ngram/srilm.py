@@ -10,9 +10,8 @@ from tempfile import TemporaryDirectory
 from morphgrid.errors import UserError
 from morphgrid.files import read_lines, write_lines
 from morphgrid.ngram.arpa import read_arpa
-from morphgrid.ngram.estimate import least_count
 from morphgrid.ngram.model import Model
-from morphgrid.ngram.names import END, START, check_order, escape
+from morphgrid.ngram.names import END, START, check_order, escape, least_count
 
 log = logging.getLogger(__name__)
 

@@ -1,0 +1,190 @@
+"""Compare the n-gram toolkit with SRILM and KenLM, which you build yourself.
+
+    python tests/benchmarks/ngram.py agreement --peers BIN TEXT
+    python tests/benchmarks/ngram.py speed --peers BIN [--generated 600000,6000000,60000000] [TEXT]
+
+BIN holds ngram-count, ngram and lmplz. TEXT has one tokenised sentence a line.
+Both commands print a Markdown table; `agreement` fails if a perplexity differs by more than 0.1 %.
+"""
+
+import argparse
+import logging
+import os
+import re
+import subprocess
+import sys
+import time
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from morphgrid.errors import UserError
+from morphgrid.files import read_lines, write_lines
+from morphgrid.ngram.arpa import read_arpa, write_arpa
+from morphgrid.ngram.corpus import Corpus
+from morphgrid.ngram.counts import count
+from morphgrid.ngram.estimate import estimate
+from morphgrid.ngram.mix import mix
+from morphgrid.ngram.names import SMOOTHINGS
+from morphgrid.ngram.perplexity import perplexity
+from morphgrid.ngram.prune import prune
+from morphgrid.ngram.srilm import estimate_with_srilm, srilm_options
+
+UNITS = {
+    "words": lambda word: [word],
+    "syllables": lambda word: re.findall(r"[^аеёиоуыэюяaeiouy]*[аеёиоуыэюяaeiouy]|.+", word),
+    "letters": list,
+    # A small closed set, as tags are.
+    "endings": lambda word: [word[-1]],
+}
+
+
+def row(*cells):
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def heading(*cells):
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def ngram(*options):
+    return subprocess.run(["ngram", *map(str, options)], check=True, capture_output=True, text=True).stdout
+
+
+def pairs(train, scratch, orders):
+    """Yields a kind of model, its settings, our model, and SRILM's (None where SRILM refuses)."""
+    text, first, second, result = (scratch / name for name in ("train", "a.arpa", "b.arpa", "out.arpa"))
+    write_lines(text, map(" ".join, train))
+    corpus = Corpus.from_sentences(train)
+    fixed = [*corpus.vocabulary[: len(corpus.vocabulary) * 4 // 5], "unseen", "unheard"]
+    variants = {"plain": ((), None), "cut-offs": ((1, 2, 2, 3), None), "fixed vocabulary": ((), fixed)}
+    for variant, (cutoffs, vocabulary) in variants.items():
+        counts = count(corpus, max(orders), vocabulary)
+        for smoothing in (name for name in SMOOTHINGS if name != "linear"):
+            for order in orders:
+                try:
+                    theirs = estimate_with_srilm(text, order, smoothing, cutoffs, vocabulary)
+                except UserError:
+                    theirs = None
+                yield variant, f"{smoothing} {order}", estimate(counts, smoothing, order, cutoffs), theirs
+    halves = [count(Corpus.from_sentences(half), max(orders)) for half in (train[::2], train[1::2])]
+    for smoothing in "kneser-ney", "good-turing", "witten-bell":
+        for order in orders:
+            a, b = (estimate(half, smoothing, order) for half in halves)
+            write_arpa(a, first)
+            write_arpa(b, second)
+            ngram("-order", order, "-lm", first, "-prune", 1e-6, "-write-lm", result)
+            yield "pruned", f"{smoothing} {order}", prune(a, 1e-6), read_arpa(result)
+            ngram("-order", order, "-lm", first, "-mix-lm", second, "-lambda", 0.7, "-write-lm", result)
+            yield "mixed", f"{smoothing} {order}", mix([a, b], [0.7, 0.3]), read_arpa(result)
+
+
+def agreement(arguments, scratch):
+    logging.disable(logging.WARNING)
+    sentences = [line.split() for line in read_lines(arguments.text) if line.strip()]
+    heading("Unit", "Models", "Compared", "SRILM refused", "Over 0.1 %", "Largest difference", "At")
+    failures = 0
+    for unit in arguments.units.split(","):
+        spelled = ([piece for word in words for piece in UNITS[unit](word)] for words in sentences)
+        test, train, tokens = list(islice(spelled, 300)), [], 0
+        for sentence in spelled:
+            train.append(sentence)
+            if (tokens := tokens + len(sentence)) >= arguments.tokens:
+                break
+        test = Corpus.from_sentences(test)
+        gaps = {}
+        for kind, settings, ours, theirs in pairs(train, scratch, arguments.orders):
+            gap = theirs and abs(perplexity(ours, test).perplexity / perplexity(theirs, test).perplexity - 1)
+            gaps.setdefault(kind, {})[settings] = gap
+            if gap and gap > 1e-3:
+                print(f"{unit}, {kind}, {settings}: {100 * gap:.3f} %", file=sys.stderr)
+        for kind, every in gaps.items():
+            found = {settings: gap for settings, gap in every.items() if gap is not None}
+            worst, over = max(found, key=found.get), sum(gap > 1e-3 for gap in found.values())
+            row(unit, kind, len(found), len(every) - len(found), over, f"{100 * found[worst]:.4f} %", worst)
+            failures += over
+    return int(failures > 0)
+
+
+def generate(path, tokens):
+    """Sentences of 15 words with Zipf's frequencies, half of them tied to the word before."""
+    random = np.random.default_rng(0)
+    size = int(40 * tokens**0.57)
+    words = np.array([f"слово{i}" for i in range(size)], object)
+    with path.open("w", encoding="utf-8") as file:
+        for done in range(0, tokens, 150_000):
+            ids = (size ** random.random((min(150_000, tokens - done) // 15, 15))).astype(np.int64) - 1
+            for place in range(1, 15):
+                tied = random.random(len(ids)) < 0.5
+                ids[tied, place] = (ids[tied, place - 1] * 7 + ids[tied, place] % 3) % 1000
+            file.writelines(" ".join(sentence) + "\n" for sentence in words[ids].tolist())
+
+
+def measure(command):
+    """Wall seconds, CPU seconds and peak megabytes."""
+    begun = time.perf_counter()
+    process = subprocess.Popen(list(map(str, command)), stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"This failed: {process.args}")
+    return time.perf_counter() - begun, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def speed(arguments, scratch):
+    texts = [arguments.text] if arguments.text else []
+    for tokens in arguments.generated:
+        texts.append(scratch / f"generated-{tokens}")
+        generate(texts[-1], tokens)
+    heading("Text", "Tokens", "Tool", "N-grams", "Wall s", "CPU s", "Peak MB")
+    out = scratch / "lm.arpa"
+    for text in texts:
+        tokens = sum(len(line.split()) for line in read_lines(text))
+        ours = [sys.executable, "-c", "from morphgrid.cli.lm import app; app()"]
+        lmplz = ["lmplz", "-o3", "-S1G", "--discount_fallback", "-T", scratch]
+        commands = {
+            "morphgrid": [*ours, "train", text, out],
+            "lmplz": [*lmplz, "--text", text, "--arpa", out],
+            "srilm": ["ngram-count", *srilm_options(3, "kneser-ney"), "-text", text, "-lm", out],
+        }
+        for tool in arguments.tools.split(","):
+            runs = []
+            for _ in range(arguments.repeats):
+                out.unlink(missing_ok=True)
+                runs.append(measure(commands[tool]))
+            wall, cpu, peak = np.median(runs, axis=0)
+            with out.open("rb") as file:
+                ngrams = sum(map(int, re.findall(rb"ngram \d+=(\d+)", file.read(200))))
+            row(text.name, f"{tokens:,}", tool, f"{ngrams:,}", f"{wall:.1f}", f"{cpu:.1f}", f"{peak:.0f}")
+    return 0
+
+
+def integers(text):
+    return [int(part) for part in text.split(",")]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    commands = parser.add_subparsers(required=True)
+    right, fast = commands.add_parser("agreement"), commands.add_parser("speed")
+    right.add_argument("text", type=Path)
+    right.add_argument("--tokens", type=int, default=30_000, help="training tokens of each unit")
+    right.add_argument("--orders", type=integers, default=[1, 2, 3, 4, 6, 10])
+    right.add_argument("--units", default=",".join(UNITS))
+    fast.add_argument("text", type=Path, nargs="?")
+    fast.add_argument("--generated", type=integers, default=[], help="sizes of texts to generate, in tokens")
+    fast.add_argument("--tools", default="morphgrid,lmplz,srilm")
+    fast.add_argument("--repeats", type=int, default=1, help="the median is shown")
+    for command, run in (right, agreement), (fast, speed):
+        command.add_argument("--peers", type=Path, required=True, help="the folder of the peers' programs")
+        command.set_defaults(run=run)
+    arguments = parser.parse_args()
+    os.environ["PATH"] = f"{arguments.peers.resolve()}{os.pathsep}{os.environ['PATH']}"
+    with TemporaryDirectory() as scratch:
+        return arguments.run(arguments, Path(scratch))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

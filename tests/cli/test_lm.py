@@ -1,0 +1,90 @@
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from morphgrid.cli.lm import app
+from morphgrid.errors import UserError
+from morphgrid.ngram.arpa import read_arpa
+
+
+def lm(arguments):
+    result = CliRunner().invoke(app, shlex.split(arguments), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+@pytest.fixture(autouse=True)
+def texts(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    files = {
+        "a": "мама мыла раму\nмама мыла пол\n",
+        "b": "кот ел\nкот спал\n",
+        "v": "мама\nпапа\n",
+        "none": "",
+    }
+    for name, text in files.items():
+        Path(name).write_text(text, encoding="utf-8")
+
+
+def test_train_and_ppl_give_the_perplexity_of_srilm(shared):
+    words = shlex.quote(str(shared / "reference" / "srilm" / "words"))
+    assert lm(f"train --order 3 --smoothing kneser-ney {words}.train.txt lm.arpa.gz") == ""
+    result = json.loads(lm(f"ppl --json lm.arpa.gz {words}.test.txt"))
+    assert result["perplexity"] == pytest.approx(486.6208, rel=1e-5)
+    assert result["log10prob"] == pytest.approx(-8249.675, rel=1e-6)
+    assert result["oov"] == 914
+
+
+@pytest.mark.parametrize(
+    ("options", "sizes"),
+    [
+        ("", [6, 6, 5]),
+        ("--smoothing witten-bell --cutoffs 1,1,2", [6, 6, 1]),
+        ("--order 2 --vocabulary v", [4, 1]),
+        ("--smoothing linear --held-out a", [6, 6, 5]),
+    ],
+)
+def test_train_lists_what_its_options_ask_for(options, sizes):
+    lm(f"train {options} a lm")
+    assert read_arpa(Path("lm")).sizes == sizes
+
+
+def test_ppl_skips_unknown_words_and_scores_sentence_ends():
+    lm("train --order 1 --smoothing additive --additive-constant 2 a lm")
+    # p(</s>) = (2 + 2) / (8 + 2 * 5)
+    assert lm("ppl lm b") == "perplexity\t4.5\nlog10prob\t-1.3064\noov\t4\nscored\t2\nsentences\t2\n"
+
+
+def test_a_mixture_knows_both_texts_and_can_be_pruned():
+    lm("train a a.lm")
+    lm("train b b.lm")
+    assert lm("mix --weights 0.25,0.75 a.lm b.lm both") == "a.lm\t0.250000\nb.lm\t0.750000\n"
+    assert [json.loads(lm(f"ppl --json both {text}"))["oov"] for text in "ab"] == [0, 0]
+    assert float(lm("mix --held-out a a.lm b.lm fitted").split()[1]) > 0.99
+    lm("prune --size 12 both small")
+    assert sum(read_arpa(Path("small")).sizes) == 12
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("train missing lm", "missing: cannot be read"),
+        ("train none lm", "empty"),
+        ("train a nowhere/lm", "cannot be written"),
+        ("train --cutoffs 1;2 a lm", "such as 1,1,2"),
+        ("train --held-out b a lm", "no effect on kneser-ney"),
+        ("train --estimator srilm --smoothing linear a lm", "SRILM writes no"),
+        ("ppl a b", "ARPA format"),
+        ("mix a b lm", "either --held-out"),
+        ("mix --weights 1 a lm", "two or more"),
+        ("prune a lm", "--threshold, --size or both"),
+    ],
+)
+def test_a_mistake_is_explained_and_leaves_no_file(arguments, message):
+    before = set(Path().iterdir())
+    with pytest.raises(UserError, match=message):
+        lm(arguments)
+    assert set(Path().iterdir()) == before
