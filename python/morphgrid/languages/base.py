@@ -43,10 +43,12 @@ class Language(ABC):
     code: str
     alphabet: str
     """Every letter of a plain word."""
+    encodings: tuple[str, ...]
+    """The 8-bit encodings in which its files are met."""
 
     @abstractmethod
     def plain(self, spelling: str) -> str:
-        """The word without stress marks or optional diacritics."""
+        """The word, or words, without stress marks or optional diacritics."""
 
     @abstractmethod
     def sentences(self, paragraph: str, left_out: Counter[str]) -> Iterator[list[str]]:
@@ -71,6 +73,10 @@ class Language(ABC):
 
         `spellings[word]` counts how a text wrote the word, where it ever differed from the plain form.
         """
+
+    @abstractmethod
+    def ipa(self, pronunciation: Pronunciation) -> list[str]:
+        """Its segments in the International Phonetic Alphabet."""
 
     @abstractmethod
     def syllables(self, word: str) -> list[str]:

@@ -9,6 +9,7 @@ from morphgrid.languages.base import STRESS, Language, Morph, Pronunciation, Tag
 class Russian(Language):
     code = "ru"
     alphabet = "абвгдежзийклмнопрстуфхцчшщъыьэюя"
+    encodings = ("cp1251", "koi8_r")
 
     def plain(self, spelling: str) -> str:
         return spelling.replace(STRESS, "").replace("ё", "е")
@@ -34,6 +35,11 @@ class Russian(Language):
         from morphgrid.languages.ru.pronounce import pronounce
 
         return pronounce(words, spellings or {})
+
+    def ipa(self, pronunciation: Pronunciation) -> list[str]:
+        from morphgrid.languages.ru.phones import IPA
+
+        return [IPA[phone] for phone in pronunciation.phones]
 
     def syllables(self, word: str) -> list[str]:
         from morphgrid.languages.ru.syllables import syllables

@@ -1,0 +1,3 @@
+from morphgrid.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""The commands. They parse options and print; the work is elsewhere."""

@@ -1,0 +1,34 @@
+"""The `morphgrid` command."""
+
+import signal
+import sys
+
+import typer
+
+from morphgrid.cli import lm, run, text
+from morphgrid.errors import MorphgridError
+
+app = typer.Typer(
+    help="Compare language-model units for speech recognition in highly inflected languages.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command(
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True}, add_help_option=False
+)(run.run)
+app.command(hidden=True)(run.stages)
+for command in (text.normalize, text.g2p, text.segment, text.tag):
+    app.command()(command)
+app.add_typer(lm.app, name="lm")
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app(prog_name="morphgrid")
+    except (MorphgridError, OSError) as error:
+        print(f"morphgrid: {error}", file=sys.stderr)
+        sys.exit(getattr(error, "exit_status", 1))

@@ -1,0 +1,98 @@
+"""Commands that treat a text as a run does."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from enum import StrEnum
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+
+from morphgrid.files import read_lines
+from morphgrid.languages import load_language
+from morphgrid.languages.base import Language
+from morphgrid.lexicons.spellings import count_spellings
+from morphgrid.units.settings import Marks, UnitKind, UnitSettings
+
+File = Annotated[Path, typer.Argument(help="A text: plain, gz or xz.")]
+Code = Annotated[str, typer.Option("--language", help="The language's code.")]
+
+
+class Tagset(StrEnum):
+    POS = "pos"
+    POS_GNC = "pos-gnc"
+
+
+def _lines(file: Path, language: Language) -> Iterator[list[list[str]]]:
+    """The sentences of each line, as spellings."""
+    left_out = Counter[str]()
+    for line in read_lines(file, language.encodings):
+        yield list(language.sentences(line, left_out))
+    for cause, count in left_out.most_common():
+        print(f"left out: {cause}: {count}", file=sys.stderr)
+
+
+def _spellings(file: Path, language: Language) -> list[list[str]]:
+    return [[word for sentence in line for word in sentence] for line in _lines(file, language)]
+
+
+def normalize(file: File, code: Code) -> None:
+    """Print one normalised sentence a line."""
+    language = load_language(code)
+    for line in _lines(file, language):
+        for sentence in line:
+            print(*map(language.plain, sentence))
+
+
+def g2p(
+    file: File, code: Code, ipa: Annotated[bool, typer.Option("--ipa", help="Write IPA.")] = False
+) -> None:
+    """Print word<TAB>phones for each word, a line per pronunciation, the likeliest first."""
+    language = load_language(code)
+    written = dict.fromkeys(word for line in _spellings(file, language) for word in line)
+    # A word that the file marks (замо́к, всё) is pronounced as marked, whatever its other spellings.
+    plain = language.pronounce(word for word in written if word == language.plain(word))
+    for spelling in written:
+        word = language.plain(spelling)
+        found = plain if word == spelling else language.pronounce([word], {word: {spelling: 1}})
+        for variant in found[word]:
+            print(spelling, " ".join(language.ipa(variant) if ipa else variant.phones), sep="\t")
+
+
+def segment(
+    file: File,
+    code: Code,
+    unit: Annotated[UnitKind, typer.Option(help="Morfessor and SentencePiece are trained on the file.")],
+    marks: Annotated[Marks, typer.Option(help="The boundary marks.")] = "both",
+    size: Annotated[int | None, typer.Option(min=1, help="As a recipe's `size`.")] = None,
+) -> None:
+    """Print each line as marked units."""
+    from morphgrid.units.lexicon import audible, tokens
+    from morphgrid.units.marks import separator
+    from morphgrid.units.segmenters import Segmenter
+
+    language = load_language(code)
+    lines = _spellings(file, language)
+    counts, spellings = count_spellings(lines, language)
+    if not counts:
+        return
+    with TemporaryDirectory() as folder:
+        segmenter = Segmenter(Path(folder), language, UnitSettings(unit, marks, size))
+        segmenter.train(counts)
+        cuts = dict(zip(counts, segmenter.cut(list(counts)), strict=True))
+    variants, between = language.pronounce(counts, spellings), separator(marks)
+    units = {
+        w: [t.symbol for t in tokens(audible(cut, variants[w]), marks)] + between for w, cut in cuts.items()
+    }
+    for line in lines:
+        print(*between, *(symbol for word in line for symbol in units[language.plain(word)]))
+
+
+def tag(file: File, code: Code, tagset: Tagset = Tagset.POS_GNC) -> None:
+    """Print each line's tags."""
+    language = load_language(code)
+    lines = [list(map(language.plain, line)) for line in _spellings(file, language)]
+    for tags in language.tag(lines):
+        print(*(tag.pos if tagset is Tagset.POS else ":".join(filter(None, tag)) for tag in tags))

@@ -1,0 +1,1 @@
+"""Readers of speech and text corpora, one module per format."""

@@ -1,0 +1,67 @@
+"""Writing Kaldi data directories, cut into shards that depend on the data alone."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from morphgrid.files import write_table
+
+SHARD_SECONDS = 22 * 60
+MOST_SHARDS = 32
+
+
+class Entry(NamedTuple):
+    id: str
+    speaker: str
+    words: list[str]
+    seconds: float
+    location: str
+    """The line of wav.scp or feats.scp."""
+
+
+def write_data_directory(folder: Path, entries: Sequence[Entry], script: str) -> None:
+    _write(folder, entries, script)
+    write_table(folder / "utt2dur", {entry.id: [f"{entry.seconds:.3f}"] for entry in entries})
+    for number, shard in enumerate(shards(entries), 1):
+        _write(folder / "split" / str(number), shard, script)
+
+
+def _write(folder: Path, entries: Sequence[Entry], script: str) -> None:
+    utterances = defaultdict(list)
+    for entry in sorted(entries):
+        utterances[entry.speaker].append(entry.id)
+    write_table(folder / script, {entry.id: [entry.location] for entry in entries})
+    write_table(folder / "text", {entry.id: entry.words for entry in entries})
+    write_table(folder / "utt2spk", {entry.id: [entry.speaker] for entry in entries})
+    write_table(folder / "spk2utt", utterances)
+
+
+def shards(entries: Sequence[Entry]) -> list[list[Entry]]:
+    """Runs of utterances of about equal duration; a power of two of them, which suits most machines.
+
+    fMLLR is estimated within a shard, so only a speaker with more than a shard of speech is ever cut,
+    and then into equal parts.
+    """
+    total = sum(entry.seconds for entry in entries)
+    count = min(MOST_SHARDS, 2 ** max(0, math.ceil(math.log2(total / SHARD_SECONDS))))
+    size = total / count
+    blocks: list[list[Entry]] = []
+    for _, group in groupby(sorted(entries), lambda entry: entry.speaker):
+        spoken = list(group)
+        parts = max(1, round(sum(entry.seconds for entry in spoken) / size))
+        blocks += _deal([[entry] for entry in spoken], parts)
+    return _deal(blocks, count)
+
+
+def _deal(blocks: Sequence[list[Entry]], count: int) -> list[list[Entry]]:
+    """Join neighbouring blocks into at most `count` runs: each goes where its middle falls."""
+    seconds = [sum(entry.seconds for entry in block) for block in blocks]
+    size, elapsed = sum(seconds) / count, 0.0
+    runs = defaultdict[int, list[Entry]](list)
+    for block, length in zip(blocks, seconds, strict=True):
+        runs[int((elapsed + length / 2) / size)] += block
+        elapsed += length
+    return list(runs.values())

@@ -1,0 +1,41 @@
+"""A Festival voice: one speaker, prompts in etc/txt.done.data, recordings in wav/."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from morphgrid.corpora.records import SpeechCorpus, Utterance
+from morphgrid.errors import UserError
+from morphgrid.files import read_lines
+from morphgrid.languages.base import STRESS
+
+_PROMPT = re.compile(r'\s*\(\s*(\S+)\s+"(.*)"\s*\)\s*')
+_ENTRY = re.compile(r'\("(\w+)" \S+ \(([1-9]\d*)\)( fix_yo)?')
+_VOWEL = re.compile("[аеёиоуыэюя]")
+
+
+def read(root: Path, encodings: Sequence[str]) -> SpeechCorpus:
+    found = sorted(root.rglob("etc/txt.done.data"))
+    if len(found) != 1:
+        raise UserError(f"{root} should hold one voice, with etc/txt.done.data, but holds {len(found)}.")
+    prompts, voice = found[0], found[0].parents[1]
+    corpus = SpeechCorpus(spellings=set(_stressed_words(voice, encodings)))
+    for number, line in enumerate(read_lines(prompts, encodings), 1):
+        origin = f"{prompts.relative_to(root)}:{number}"
+        if prompt := _PROMPT.fullmatch(line):
+            audio = voice / "wav" / f"{prompt[1]}.wav"
+            text = prompt[2].replace('\\"', '"')
+            corpus.utterances.append(Utterance(prompt[1], text, origin, voice.name, audio=audio))
+        elif line.strip():
+            raise UserError(f'{prompts}:{number}: expected ( id "text" ).')
+    return corpus
+
+
+def _stressed_words(voice: Path, encodings: Sequence[str]) -> Iterator[str]:
+    """The Russian voice's entries, ("абажур" n (3)), count syllables up to the stressed one."""
+    for dictionary in sorted(voice.glob("dict/*_dict.scm")):
+        for line in read_lines(dictionary, encodings):
+            for word, syllable, with_yo in _ENTRY.findall(line):
+                for vowel in list(_VOWEL.finditer(word))[int(syllable) - 1 :][:1]:
+                    stressed = "ё" if vowel[0] == "ё" or (with_yo and vowel[0] == "е") else vowel[0] + STRESS
+                    yield word[: vowel.start()] + stressed + word[vowel.end() :]

@@ -1,0 +1,78 @@
+"""Reading users' text files, and morphgrid's own tables."""
+
+import gzip
+import io
+import json
+import lzma
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, BinaryIO, cast
+
+from morphgrid.errors import UserError
+
+LONGEST_LINE = 10_000_000
+_SAMPLE = 1 << 20
+
+
+def _open(path: Path) -> BinaryIO:
+    opener = {".gz": gzip.open, ".xz": lzma.open}.get(path.suffix, open)
+    return cast(BinaryIO, opener(path, "rb"))
+
+
+def read_lines(path: Path, encodings: Sequence[str] = ()) -> Iterator[str]:
+    """The lines of a user's file (plain, gz or xz) in UTF-8, UTF-16 or one of the 8-bit `encodings`."""
+    from charset_normalizer import from_bytes
+
+    number = 0
+    try:
+        with _open(path) as stream:
+            # The sample must not end inside a character. Bytes below 0x80 end one in UTF-8 and the 8-bit
+            # encodings, and an even length does in UTF-16.
+            sample = stream.read(_SAMPLE)
+            while sample[-1:] >= b"\x80" and len(sample) < 2 * _SAMPLE and (more := stream.read(2)):
+                sample += more
+        candidates = ["utf_8", "utf_16", *encodings]
+        best = from_bytes(sample, cp_isolation=candidates, threshold=1.0, preemptive_behaviour=False).best()
+        if best is None:
+            raise UserError(f"{path}: this is not text in a known encoding. Save it as UTF-8.")
+        with io.TextIOWrapper(_open(path), encoding=best.encoding) as text:
+            for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 1), ""), 1):
+                if len(line) > LONGEST_LINE:
+                    raise UserError(f"{path}:{number}: a line may have at most {LONGEST_LINE:,} characters.")
+                yield line.rstrip("\n").removeprefix("\N{BYTE ORDER MARK}")
+    except UnicodeError as error:
+        raise UserError(f"{path}: its encoding changes after line {number}. Save it as UTF-8.") from error
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise UserError(f"{path}: cannot be read ({getattr(error, 'strerror', None) or error}).") from error
+
+
+def own_lines(path: Path) -> Iterator[str]:
+    """The lines of a file that morphgrid wrote."""
+    with path.open(encoding="utf-8", newline="\n") as file:
+        for line in file:
+            yield line.rstrip("\n")
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(f"{line}\n" for line in lines)
+
+
+def read_table(path: Path) -> dict[str, list[str]]:
+    """A Kaldi text table: a key, then its fields."""
+    return {key: fields for key, *fields in map(str.split, own_lines(path))}
+
+
+def write_table(path: Path, rows: Mapping[str, Iterable[str]]) -> None:
+    """Sorted by code point, which for UTF-8 is Kaldi's byte order."""
+    write_lines(path, (" ".join([key, *rows[key]]) for key in sorted(rows)))
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_text(encoding="utf-8"))
+
+
+def write_json(path: Path, value: object) -> None:
+    write_lines(path, [json.dumps(value, ensure_ascii=False, indent=1, sort_keys=True)])

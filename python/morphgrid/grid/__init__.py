@@ -1,0 +1,1 @@
+"""From a recipe to tasks, and their execution in an experiment folder."""

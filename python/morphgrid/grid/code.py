@@ -1,0 +1,57 @@
+"""Which code a task used, and that code's present version.
+
+A task runs in a process of its own, so what it imported and ran is exactly what it depends on.
+"""
+
+import re
+import sys
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+from morphgrid import kaldi
+from morphgrid.grid.digests import file_digest
+from morphgrid.resources import ROOT
+from morphgrid.toolchain import kaldi_version
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+_PLUMBING = re.compile(r"grid/(?!jobs/)|(errors|resources|toolchain|kaldi)\.py|corpora/datasets\.py")
+_SCRIPT_PART = re.compile(r"\b(?:utils|conf)/[\w-]+\.\w+")
+
+
+def code_used(since: float) -> dict[str, str]:
+    """The versions of what this process has used. A file edited after `since` matches no version."""
+    names = set()
+    for name, module in list(sys.modules.items()):
+        if name.startswith("morphgrid.") and module.__file__:
+            relative = Path(module.__file__).resolve().relative_to(_PACKAGE).as_posix()
+            if not _PLUMBING.match(relative):
+                names.add(f"module:{relative}")
+        elif "." not in name and name not in sys.stdlib_module_names and name != "morphgrid":
+            names.add(f"package:{name}")
+    for program in kaldi.programs_run:
+        names.add("kaldi:")
+        if program.startswith("steps/"):
+            parts = _SCRIPT_PART.findall((ROOT / program).read_text(encoding="utf-8"))
+            names.update(f"script:{part}" for part in [program, *parts])
+    versions = {name: version(name) for name in sorted(names) if version(name)}
+    edited = [name for name in versions if (file := _file(name)) and file.stat().st_mtime > since]
+    return versions | dict.fromkeys(edited, "edited while running")
+
+
+def _file(name: str) -> Path | None:
+    kind, _, rest = name.partition(":")
+    return {"module": _PACKAGE / rest, "script": ROOT / rest}.get(kind)
+
+
+@cache
+def version(name: str) -> str:
+    """Empty for what does not exist."""
+    if file := _file(name):
+        return file_digest(file) if file.is_file() else ""
+    if name == "kaldi:":
+        return kaldi_version()
+    try:
+        return metadata.version(name.removeprefix("package:"))
+    except metadata.PackageNotFoundError:
+        return ""

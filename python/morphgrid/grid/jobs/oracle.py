@@ -1,0 +1,29 @@
+"""Stage 10: the fewest errors that any choice among a cell's hypotheses could make."""
+
+from pathlib import Path
+
+from morphgrid.files import write_json
+from morphgrid.grid.jobs.hypotheses import references
+from morphgrid.grid.jobs.lattices import first_pass
+from morphgrid.rescoring.nbest import NBest
+from morphgrid.rescoring.oracle import oracle_errors
+from morphgrid.scoring.align import edit_counts
+from morphgrid.scoring.words import scored_words
+from morphgrid.units.tokens import Tokens
+
+
+def of_lattices(out: Path, inventory: Path, choices: Path, data: Path, subset: str) -> None:
+    errors = oracle_errors(first_pass(choices), Tokens(inventory).spellings, references(data, subset))
+    write_json(out / "errors.json", errors)
+
+
+def of_lists(out: Path, choices: Path, data: Path, subset: str, **_: Path) -> None:
+    lists = NBest.load(choices / "lists").lists
+    errors = {
+        name: min(
+            (edit_counts(said, scored_words(" ".join(entry.words))).errors for entry in lists.get(name, ())),
+            default=len(said),
+        )
+        for name, said in references(data, subset).items()
+    }
+    write_json(out / "errors.json", errors)

@@ -1,0 +1,89 @@
+"""Stage 1: speech corpora as Kaldi data directories."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from morphgrid.corpora import audio
+from morphgrid.corpora.datadir import Entry, write_data_directory
+from morphgrid.corpora.formats import read_speech
+from morphgrid.corpora.records import LeftOut, Utterance
+from morphgrid.errors import UserError
+from morphgrid.files import write_lines, write_table
+from morphgrid.grid.jobs.sources import root
+from morphgrid.languages import load_language
+from morphgrid.languages.base import Language
+
+SETS = ("train", "dev", "test")
+
+
+def prepare(
+    out: Path, language: str, corpora: Mapping[str, Any], sample_rate: int, most_left_out: float
+) -> list[str]:
+    tongue = load_language(language)
+    sets = defaultdict[str, list[Utterance]](list)
+    spellings: set[str] = set()
+    for settings in corpora.values():
+        corpus = read_speech(settings["format"], root(settings["files"]), tongue.encodings)
+        spellings |= corpus.spellings
+        for subset, utterance in _split(corpus.utterances, settings["split"]):
+            sets[subset].append(utterance)
+
+    notes, left_out, seen = [], list[LeftOut](), set[str]()
+    for subset in SETS:
+        entries, transcripts, lost = _convert(out / subset, sets[subset], tongue, sample_rate, seen)
+        left_out += lost
+        if not entries or len(lost) > most_left_out * len(sets[subset]):
+            listed = "".join(f"\n  {item.origin}: {item.id}: {item.cause}" for item in lost[:20])
+            raise UserError(
+                f"{subset} has {len(entries)} usable utterances of {len(sets[subset])}. Mend the corpus or "
+                f"its split, or raise speech.most_left_out.{listed}"
+            )
+        write_data_directory(out / subset, entries, "wav.scp")
+        if subset == "train":
+            # Stress marks and dictionaries stay with the training set: they must not inform recognition.
+            write_table(out / subset / "text.spelled", transcripts)
+            words = {word for entry in entries for word in entry.words}
+            write_lines(out / subset / "spellings", sorted(s for s in spellings if tongue.plain(s) in words))
+        minutes, speakers = sum(entry.seconds for entry in entries) / 60, {entry.speaker for entry in entries}
+        notes.append(
+            f"{subset}: {len(entries)} utterances, {minutes:.0f} minutes, {len(speakers)} speaker(s)"
+        )
+    write_lines(out / "left_out.tsv", ["utterance\torigin\tcause", *map("\t".join, left_out)])
+    if left_out:
+        notes.append(f"{len(left_out)} utterances left out, listed in data/left_out.tsv")
+    return notes
+
+
+def _split(utterances: list[Utterance], split: Mapping[str, Any]) -> Iterator[tuple[str, Utterance]]:
+    for utterance in utterances:
+        subsets = [name for name, ids in split.items() if ids["first"] <= utterance.id <= ids["last"]]
+        if len(subsets) > 1:
+            raise UserError(f"The split puts {utterance.id} in both {subsets[0]} and {subsets[1]}.")
+        yield from ((subset, utterance) for subset in subsets)
+
+
+def _convert(
+    folder: Path, utterances: list[Utterance], language: Language, sample_rate: int, seen: set[str]
+) -> tuple[list[Entry], dict[str, list[str]], list[LeftOut]]:
+    (folder / "wav").mkdir(parents=True)
+    entries, transcripts, left_out = [], {}, []
+    for utterance in utterances:
+        try:
+            if utterance.id in seen:
+                raise UserError("its id is used twice")
+            seen.add(utterance.id)
+            spelled = language.transcript(utterance.text)
+            if not spelled:
+                raise UserError("its transcript is empty")
+            assert utterance.audio
+            wav = folder / "wav" / f"{utterance.id}.wav"
+            seconds = audio.convert(utterance.audio, wav, sample_rate)
+        except UserError as error:
+            left_out.append(LeftOut(utterance.id, utterance.origin, str(error)))
+        else:
+            words = list(map(language.plain, spelled))
+            entries.append(Entry(utterance.id, utterance.speaker or utterance.id, words, seconds, str(wav)))
+            transcripts[utterance.id] = spelled
+    return entries, transcripts, left_out

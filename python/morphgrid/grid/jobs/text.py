@@ -1,0 +1,108 @@
+"""Stage 1: language-model text."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+
+from morphgrid.corpora.formats import read_documents
+from morphgrid.corpora.leaks import HeldOut
+from morphgrid.errors import UserError
+from morphgrid.files import own_lines, read_json, read_table, write_json, write_lines
+from morphgrid.grid.jobs.sources import root
+from morphgrid.languages import load_language
+from morphgrid.languages.base import Language
+from morphgrid.lexicons.spellings import count_spellings
+from morphgrid.ngram.corpus import Corpus
+
+TRANSCRIPTS = "training transcripts"
+
+
+def normalize(
+    out: Path, language: str, location: Mapping[str, Path], format: str, files: list[str], exclude: list[str]
+) -> list[str]:
+    tongue, left_out, documents = load_language(language), Counter[str](), []
+
+    def sentences() -> Iterator[str]:
+        for document in read_documents(format, root(location), files, exclude, tongue.encodings):
+            count = 0
+            for paragraph in document.paragraphs:
+                for sentence in tongue.sentences(paragraph, left_out):
+                    count += 1
+                    yield " ".join(sentence)
+            documents.append((document.name, count))
+
+    write_lines(out / "sentences.txt", sentences())
+    if not any(count for _, count in documents):
+        raise UserError(f"{root(location)} holds no sentence in the language '{language}'.")
+    write_json(out / "documents.json", documents)
+    write_json(out / "left_out.json", left_out)
+    causes = ", ".join(f"{cause} {count:,}" for cause, count in left_out.most_common())
+    return [f"left out: {causes}"] if causes else []
+
+
+def select(out: Path, language: str, sources: Mapping[str, Path], data: Path, transcripts: bool) -> list[str]:
+    """Each distinct sentence once, without what dev and test hold."""
+    tongue = load_language(language)
+    held_out = HeldOut(
+        words
+        for path in sorted(data.glob("*/text"))
+        if path.parent.name != "train"
+        for words in read_table(path).values()
+    )
+    documents = [item for name, folder in sources.items() for item in _documents(name, folder)]
+    total = sum(len(lines) for _, lines in documents)
+    if transcripts:
+        documents.append((TRANSCRIPTS, list(map(" ".join, read_table(data / "train/text.spelled").values()))))
+
+    kept: dict[str, str] = {}
+    leaks, tally = ["file\tsentences_removed\tprompts_quoted\tleft_out_whole"], Counter[str]()
+    for name, lines in documents:
+        clean, quoted = _without_leaks(lines, tongue, held_out)
+        whole = name != TRANSCRIPTS and held_out.is_source(quoted, len(lines) / total)
+        if len(clean) < len(lines):
+            leaks.append(f"{name}\t{len(lines) - len(clean)}\t{quoted}\t{'yes' if whole else 'no'}")
+        tally["leaks"] += len(lines) - len(clean)
+        tally["files_left_out"] += whole
+        for plain, spelled in () if whole else clean:
+            tally["duplicates"] += plain in kept
+            kept.setdefault(plain, spelled)
+    if not kept:
+        raise UserError("No LM text is left once the dev and test sentences are removed. Add `text.sources`.")
+
+    corpus = Corpus.from_sentences(map(str.split, kept))
+    corpus.save(out / "corpus")
+    write_lines(out / "sentences.txt", kept)
+    write_lines(out / "leaks.tsv", leaks)
+    counts, spellings = count_spellings(map(str.split, kept.values()), tongue)
+    write_lines(out / "words.txt", (f"{word} {count}" for word, count in counts.items()))
+    write_json(out / "spellings.json", spellings)
+    write_json(
+        out / "summary.json",
+        {"sentences": len(kept), "words": len(corpus.tokens), "types": len(counts), **tally},
+    )
+    return [
+        f"{len(corpus.tokens):,} words, {len(counts):,} types. Removed {tally['duplicates']:,} duplicates, "
+        f"{tally['leaks']:,} sentences that repeat dev or test, and {tally['files_left_out']} source(s) of prompts"
+    ]
+
+
+def _documents(source: str, folder: Path) -> Iterator[tuple[str, list[str]]]:
+    lines = own_lines(folder / "sentences.txt")
+    for name, count in read_json(folder / "documents.json"):
+        yield f"{source}/{name}", list(islice(lines, count))
+
+
+def _without_leaks(
+    lines: Sequence[str], language: Language, held_out: HeldOut
+) -> tuple[list[tuple[str, str]], int]:
+    """The other sentences, plain and as spelled, and the number of prompts quoted."""
+    clean, quoted = [], set[int]()
+    for line in lines:
+        plain = language.plain(line)
+        words = plain.split()
+        if found := held_out.quoted(words):
+            quoted |= found
+        elif not held_out.repeats(words):
+            clean.append((plain, line))
+    return clean, len(quoted)

@@ -1,0 +1,75 @@
+"""The recipe's sections on features and acoustic models."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from morphgrid.grid.recipe.fields import Count, Name, Named, Section, Several, mistake
+from morphgrid.grid.recipe.tree import nearest
+
+
+class Features(Section):
+    sample_rate: int = Field(16000, ge=4000, le=96000, description="Audio is resampled to this rate, in Hz.")
+    cepstra: Count = Field(13, description="MFCCs per frame.")
+    filters: int = Field(23, ge=3, description="Mel filters.")
+    low_frequency: float = Field(20, ge=0, description="The filters' lower edge, in Hz.")
+    high_frequency: float | None = Field(None, description="Their upper edge; by default half the rate.")
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.cepstra > self.filters:
+            raise mistake(f"there cannot be more cepstra than the {self.filters} filters.", "cepstra")
+        top = self.sample_rate / 2
+        if not self.low_frequency < (top if self.high_frequency is None else self.high_frequency) <= top:
+            raise mistake(f"the filters must lie between low_frequency and {top:g} Hz.", "high_frequency")
+        return self
+
+
+class AcousticModel(Section):
+    kind: Literal["mono", "deltas", "lda_mllt", "sat"] = Field(
+        description="Monophones; triphones with deltas; with LDA+MLLT; or speaker-adapted (fMLLR)."
+    )
+    senones: Count = Field(1200, description="Tied states, at most.")
+    gaussians: Count = Field(description="Gaussians in all.")
+    iterations: int = Field(18, ge=3, le=200, description="Training passes.")
+    minutes: Count = Field(30, description="For `mono`: the speech that it trains on.")
+    context: Count = Field(3, description="For `lda_mllt`: frames spliced on each side.")
+    dimension: Count = Field(40, description="For `lda_mllt`: the dimension after LDA.")
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        self.only_for(self.kind, STEP_OPTIONS)
+        if self.kind != "mono" and self.gaussians < self.senones:
+            raise mistake(f"{self.senones} senones need at least as many Gaussians.", "gaussians")
+        return self
+
+
+STEP_OPTIONS: dict[str, tuple[str, ...]] = {
+    "senones": ("deltas", "lda_mllt", "sat"),
+    "gaussians": ("mono", "deltas", "lda_mllt", "sat"),
+    "iterations": ("mono", "deltas", "lda_mllt", "sat"),
+    "minutes": ("mono",),
+    "context": ("lda_mllt",),
+    "dimension": ("lda_mllt",),
+}
+
+
+class Acoustic(Section):
+    models: Named[AcousticModel] = Field(
+        min_length=1, description="Trained in this order, each from the alignments of the one before."
+    )
+    decode: Several[Name] = Field([], description="The models that decode; by default the last.")
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        first = next(iter(self.models))
+        if self.models[first].kind != "mono":
+            raise mistake(
+                "the first model has no alignments to start from, so it must be `mono`.", "models", first
+            )
+        for index, name in enumerate(self.decode):
+            if name not in self.models:
+                raise mistake(
+                    f"no model is named '{name}'. {nearest(name, list(self.models))}", "decode", index
+                )
+        return self

@@ -1,0 +1,77 @@
+"""A whole run: plan the recipe, check the earlier stages, run the stale tasks, and show the results."""
+
+import shutil
+import sys
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from rich.console import Console
+
+from morphgrid.errors import UserError
+from morphgrid.files import write_json
+from morphgrid.grid.experiment import Experiment
+from morphgrid.grid.local import LocalPool
+from morphgrid.grid.plan.results import REPORT, plan_tasks
+from morphgrid.grid.progress import Progress
+from morphgrid.grid.recipe.schema import Recipe
+from morphgrid.grid.scheduler import Failure, Scheduler, require, stale_tasks
+from morphgrid.grid.task import Source, Task
+from morphgrid.report.results import read_results
+from morphgrid.report.terminal import ranked_table
+
+PUBLISHED = ("results.tsv",)
+"""The report's files that also stand at the top of the experiment folder."""
+
+
+def run(recipe: Recipe, exp: Path, data: Path, stages: Collection[int], cores: int, dry_run: bool) -> int:
+    """Return the exit status."""
+    tasks = plan_tasks(recipe, (data.resolve(), exp.resolve() / "downloads"))
+    earlier = [task for task in tasks if task.stage < min(stages)]
+    wanted = [task for task in tasks if task.stage in stages]
+    _check_sources(wanted)
+    experiment = Experiment(exp)
+    if dry_run or not exp.exists():
+        require(experiment, earlier)
+    if dry_run:
+        reasons = stale_tasks(experiment, wanted)
+        for task in sorted(reasons, key=lambda task: task.stage):
+            print(f"stage {task.stage}: {task.name}: {reasons[task]}")
+        print(f"{len(reasons)} of {len(wanted)} tasks would run.")
+        return 0
+
+    with experiment.locked():
+        require(experiment, earlier)
+        # Results at the top of the folder are always those of the recipe beside them.
+        if stale_tasks(experiment, [task for task in tasks if task not in earlier]):
+            for name in PUBLISHED:
+                (exp / name).unlink(missing_ok=True)
+        write_json(exp / "recipe.json", recipe.model_dump(mode="json", exclude_unset=True))
+        with Progress(wanted, Console(stderr=True)) as progress:
+            scheduler = Scheduler(experiment, LocalPool(exp, cores), progress)
+            scheduler.run(wanted)
+        if any(task.name == REPORT and task in experiment.digests for task in wanted):
+            _show_results(exp)
+        return _show_failures(scheduler.failures)
+
+
+def _check_sources(tasks: Sequence[Task]) -> None:
+    for task in tasks:
+        for value in task.inputs.values():
+            if isinstance(value, Source) and not value.path.exists():
+                raise UserError(f"{value.path} does not exist. The recipe names it for {task.name}.")
+
+
+def _show_results(exp: Path) -> None:
+    for name in PUBLISHED:
+        partial = exp / f".{name}.partial"
+        shutil.copyfile(exp / REPORT / name, partial)
+        partial.replace(exp / name)
+    print(f"\n{ranked_table(read_results(exp / 'results.tsv'))}\nResults: {exp / 'results.tsv'}")
+
+
+def _show_failures(failures: Sequence[Failure]) -> int:
+    # The report fails only when nothing is left to report, which the other failures explain.
+    causes = [failure for failure in failures if failure.task.name != REPORT] or failures
+    for failure in causes:
+        print(f"\nTask {failure.task.name} failed: {failure.cause}\nIts log: {failure.log}", file=sys.stderr)
+    return min((failure.exit_status for failure in causes), default=0)

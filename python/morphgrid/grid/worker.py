@@ -1,0 +1,80 @@
+"""The process of one task: `python -m morphgrid.grid.worker ORDER.json`, run in the experiment folder."""
+
+import errno
+import logging
+import os
+import resource
+import signal
+import sys
+import threading
+import time
+import traceback
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from morphgrid.errors import MorphgridError
+from morphgrid.files import own_lines, read_json, write_json, write_lines
+from morphgrid.grid.code import code_used
+from morphgrid.grid.digests import file_names, listing
+
+PATH_KEY = "$path"
+
+
+def work(order: dict[str, Any]) -> dict[str, Any]:
+    """Fill the folder `out`, and describe the outcome."""
+    started = time.time()
+    out = Path(order["out"])
+    os.environ["MORPHGRID_TASK"] = order["name"]
+    module, function = order["job"].rsplit(".", 1)
+    job = getattr(import_module(f"morphgrid.grid.jobs.{module}"), function)
+    notes = job(out, **_with_paths(order["arguments"]))
+    # Kaldi's script files name other files, which are about to move with the folder.
+    for script in out.rglob("*.scp"):
+        write_lines(script, [line.replace(f" {out}/", f" {order['name']}/") for line in own_lines(script)])
+    own, children = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return {
+        "notes": notes or [],
+        "code": code_used(started),
+        "files": listing(out, file_names(out, skip="log"), {}),
+        "wall_seconds": round(time.time() - started, 2),
+        "cpu_seconds": round(own.ru_utime + own.ru_stime + children.ru_utime + children.ru_stime, 2),
+        "peak_megabytes": max(own.ru_maxrss, children.ru_maxrss) // 1024,
+    }
+
+
+def _with_paths(value: Any) -> Any:
+    if isinstance(value, dict):
+        return Path(value[PATH_KEY]) if PATH_KEY in value else {k: _with_paths(v) for k, v in value.items()}
+    return [_with_paths(item) for item in value] if isinstance(value, list) else value
+
+
+def _failure(error: Exception) -> dict[str, Any]:
+    if isinstance(error, MorphgridError):
+        return {"error": str(error), "exit_status": error.exit_status}
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return {"error": "the disk is full.", "exit_status": 1}
+    return {"error": f"{type(error).__name__}: {error}", "exit_status": 1}
+
+
+def _end_with_parent() -> None:
+    """The run holds our standard input open, so its end means that the run is gone, even by kill -9."""
+    os.read(0, 1)
+    os.killpg(0, signal.SIGKILL)
+
+
+def main() -> int:
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    order = read_json(Path(sys.argv[1]))
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    try:
+        outcome = work(order)
+    except Exception as error:
+        traceback.print_exc()
+        outcome = _failure(error)
+    write_json(Path(order["outcome"]), outcome)
+    return int("error" in outcome)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

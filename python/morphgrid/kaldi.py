@@ -1,0 +1,55 @@
+"""Running the steps and Kaldi's programs."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from morphgrid.errors import MorphgridError
+from morphgrid.resources import ROOT
+
+programs_run: set[str] = set()
+"""Steps (by path below the root) and programs that this process has run. A task's record lists them."""
+
+
+def step(name: str, *arguments: Path, **options: object) -> None:
+    """Run steps/<name>.sh. An option set to None keeps the step's default."""
+    script = f"steps/{name}.sh"
+    programs_run.add(script)
+    flags = [
+        part
+        for key, value in options.items()
+        if value is not None
+        for part in (f"--{key.replace('_', '-')}", str(value))
+    ]
+    _execute(script, ["bash", ROOT / script, *flags, *arguments], b"")
+
+
+def run(program: str, *arguments: str | Path, stdin: bytes = b"") -> bytes:
+    """Run one program, without a shell, and return its output."""
+    programs_run.add(program)
+    return _execute(program, [program, *arguments], stdin)
+
+
+def _execute(name: str, command: list[str | Path], stdin: bytes) -> bytes:
+    try:
+        result = subprocess.run(command, input=stdin, capture_output=True, check=False)
+    except FileNotFoundError as error:
+        raise MorphgridError(f"{name} is not on PATH. Run utils/setup.sh, or check KALDI_ROOT.") from error
+    messages = result.stderr.decode("utf-8", "replace")
+    sys.stderr.write(messages)
+    if result.returncode:
+        raise MorphgridError(f"{name} failed: {_cause(result.returncode, messages)}")
+    return result.stdout
+
+
+def _cause(status: int, messages: str) -> str:
+    # A killed member of a pipe makes its neighbours complain too, so look for it first.
+    if status in (-9, 137) or re.search(r"^exit statuses:.* 137\b|bad_alloc", messages, re.MULTILINE):
+        return "a program was killed, most likely for lack of memory. Lower --nj, or prune harder."
+    if "No space left on device" in messages:
+        return "the disk is full."
+    if error := re.search(r"^(?:ERROR|FATAL|ASSERTION_FAILED)\b.*", messages, re.MULTILINE):
+        return re.sub(r"^\w+ \(([\w-]+)\[\S*\)", r"\1:", error[0])
+    lines = [line for line in messages.splitlines() if line and not line.startswith("exit statuses:")]
+    return lines[-1] if lines else f"exit status {status}"

@@ -1,0 +1,1 @@
+"""Word pronunciations aligned to letters: by the rules of a language, by spelling, or supplied."""

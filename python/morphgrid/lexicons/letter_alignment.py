@@ -1,0 +1,66 @@
+"""Sharing a word's phones among its letters, learnt from the lexicon itself by expectation-maximisation."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from morphgrid.languages.base import Pronunciation
+from morphgrid.lexicons.aligned import Entry
+from morphgrid.lexicons.supplied import Lexicon
+
+Phones = tuple[str, ...]
+Table = dict[tuple[str, Phones], float]
+"""P(phones | letter)."""
+
+_SAMPLE = 3000
+_ROUNDS = 5
+
+
+def align_lexicon(lexicon: Lexicon) -> Iterator[Entry]:
+    pairs = [(word, phones) for word, variants in lexicon.items() for phones in variants]
+    table: Table = {}
+    for _ in range(_ROUNDS):
+        table = _reestimate(pairs[:: len(pairs) // _SAMPLE + 1], table)
+    for word, variants in lexicon.items():
+        total = sum(variants.values())
+        ranked = sorted(variants, key=lambda phones: -variants[phones])
+        yield word, [Pronunciation(_best(word, phones, table), variants[phones] / total) for phones in ranked]
+
+
+def _arcs(word: str, phones: Phones, table: Table) -> Iterator[tuple[int, int, int, float]]:
+    """(letter, first phone, end of its phones, probability), for letters in order."""
+    most = max(2, math.ceil(len(phones) / len(word)))  # я is j a; an abbreviation may need more
+    floor = 1e-6 if table else 1.0
+    for i, letter in enumerate(word):
+        for j in range(min(len(phones), most * i) + 1):
+            for k in range(max(j, len(phones) - most * (len(word) - i - 1)), min(len(phones), j + most) + 1):
+                # Before anything is known, one phone to a letter is the likeliest.
+                yield i, j, k, table.get((letter, phones[j:k]), 0.0) + floor * (1.0 if k == j + 1 else 0.05)
+
+
+def _reestimate(pairs: Sequence[tuple[str, Phones]], table: Table) -> Table:
+    counts: Table = defaultdict(float)
+    totals = defaultdict[str, float](float)
+    for word, phones in pairs:
+        arcs = list(_arcs(word, phones, table))
+        forward = defaultdict(float, {(0, 0): 1.0})
+        backward = defaultdict(float, {(len(word), len(phones)): 1.0})
+        for i, j, k, probability in arcs:
+            forward[i + 1, k] += forward[i, j] * probability
+        for i, j, k, probability in reversed(arcs):
+            backward[i, j] += probability * backward[i + 1, k]
+        for i, j, k, probability in arcs if backward[0, 0] else ():
+            share = forward[i, j] * probability * backward[i + 1, k] / backward[0, 0]
+            counts[word[i], phones[j:k]] += share
+            totals[word[i]] += share
+    return {key: count / totals[key[0]] for key, count in counts.items() if count}
+
+
+def _best(word: str, phones: Phones, table: Table) -> tuple[Phones, ...]:
+    best: dict[tuple[int, int], tuple[float, tuple[Phones, ...]]] = {(0, 0): (0.0, ())}
+    for i, j, k, probability in _arcs(word, phones, table):
+        if (i, j) in best:
+            score = best[i, j][0] + math.log(probability)
+            if (i + 1, k) not in best or score > best[i + 1, k][0]:
+                best[i + 1, k] = score, (*best[i, j][1], phones[j:k])
+    return best[len(word), len(phones)][1]

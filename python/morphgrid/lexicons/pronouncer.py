@@ -1,0 +1,43 @@
+"""A run's source of pronunciations, kept in a folder: phones.json, and supplied.tsv if it has one."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from pathlib import Path
+
+from morphgrid.files import read_json, write_json
+from morphgrid.languages import load_language
+from morphgrid.languages.base import Pronunciation
+from morphgrid.lexicons.aligned import Entry, read_aligned
+
+_BATCH = 100_000
+
+
+class Pronouncer:
+    def __init__(self, folder: Path) -> None:
+        settings = read_json(folder / "phones.json")
+        self._folder = folder
+        self.kind: str = settings["kind"]
+        self.language = load_language(settings["language"])
+        self.phones: list[list[str]] = settings["phones"]
+
+    @staticmethod
+    def create(folder: Path, kind: str, language: str, phones: list[list[str]]) -> None:
+        write_json(folder / "phones.json", {"kind": kind, "language": language, "phones": phones})
+
+    def pronounce(
+        self, words: Iterable[str], spellings: Mapping[str, Mapping[str, int]] | None = None
+    ) -> Iterator[Entry]:
+        """In the order of `words`. A word that a supplied lexicon lacks is passed over."""
+        if self.kind == "graphemic":
+            letters = {letter for group in self.phones for letter in group}
+            for word in words:
+                if letters.issuperset(word):
+                    yield word, [Pronunciation(tuple((letter,) for letter in word))]
+        elif self.kind == "supplied":
+            known = dict(read_aligned(self._folder / "supplied.tsv"))
+            yield from ((word, known[word]) for word in words if word in known)
+        else:
+            remaining = iter(words)
+            while batch := list(islice(remaining, _BATCH)):
+                found = self.language.pronounce(batch, spellings)
+                yield from ((word, found[word]) for word in batch)

@@ -1,0 +1,19 @@
+"""What a text's stress marks and optional diacritics say about its words."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+from morphgrid.languages.base import Language
+
+
+def count_spellings(
+    sentences: Iterable[Sequence[str]], language: Language
+) -> tuple[dict[str, int], dict[str, dict[str, int]]]:
+    """Plain words by falling count, and the spellings of those that were ever written otherwise."""
+    written = defaultdict[str, dict[str, int]](dict)
+    for spelling, count in Counter(chain.from_iterable(sentences)).items():
+        written[language.plain(spelling)][spelling] = count
+    counts = {word: sum(forms.values()) for word, forms in written.items()}
+    ranked = dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
+    return ranked, {word: forms for word, forms in written.items() if forms.keys() != {word}}

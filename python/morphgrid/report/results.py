@@ -1,0 +1,37 @@
+"""results.tsv: a row per cell and set."""
+
+import csv
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+COLUMNS = {
+    "cell": "", "set": "", "acoustic_model": "", "unit": "", "lm": "", "order": "d", "rescoring": "",
+    "lexicon_size": "d", "lm_tokens": "d", "ngrams": "d", "oov": ".2f", "ppl": ".2f", "ppl_word": ".2f",
+    "swer": ".2f", "wer": ".2f", "cer": ".2f", "oracle_wer": ".2f", "errors": "d", "ref_words": "d",
+    "ci_low": ".2f", "ci_high": ".2f", "lm_weight": "g", "word_penalty": "g", "rtf": ".4f",
+    "ref": "", "hyp": "", "status": "",
+}  # fmt: skip
+"""Each with its number format."""
+
+
+def write_results(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
+        writer.writerow(COLUMNS)
+        for row in rows:
+            writer.writerow(
+                "" if row.get(key) is None else format(row[key], spec) for key, spec in COLUMNS.items()
+            )
+
+
+def read_results(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def ranked(rows: Iterable[Mapping[str, Any]]) -> list[str]:
+    """The cells by their errors on dev, the winner first. A tie goes to the earlier in the recipe."""
+    dev = [row for row in rows if row["set"] == "dev"]
+    dev.sort(key=lambda row: int(row["errors"]) if row["status"] == "ok" else float("inf"))
+    return [row["cell"] for row in dev]

@@ -1,0 +1,56 @@
+"""The probability that a model over units gives to each word of a text."""
+
+from collections.abc import Collection, Mapping, Sequence
+from itertools import chain
+
+import numpy as np
+
+from morphgrid.ngram.model import Model
+
+
+def word_log_probabilities(
+    model: Model,
+    sentences: Sequence[Sequence[Sequence[str]]],
+    opening: Sequence[str],
+    openers: Collection[str],
+) -> list[list[float]]:
+    """log10 P of each word, given as its tokens, and then of the sentence's end. NaN for an OOV word.
+
+    `opening` tokens begin every sentence, and so cost no word anything. `openers` are the tokens that start
+    a word when nothing marks the end of one (a +b). There the news that a word has ended comes with the next
+    token, and its probability is moved back to the word, which matters once OOV words are skipped.
+    """
+    opens = np.array([token in openers for token in model.vocabulary])
+    opens[model.end] = True
+    rows = [[*model.ids([*opening, *chain.from_iterable(words)]), model.end] for words in sentences]
+    lengths = np.array(list(map(len, rows)))
+    scores = np.zeros((len(rows), lengths.max()))
+    states = np.full((len(rows), lengths.max() + 1), model.start, dtype=np.int64)
+    for column in range(lengths.max()):
+        live = np.flatnonzero(lengths > column)
+        tokens = np.array([rows[row][column] for row in live])
+        scores[live, column], states[live, column + 1] = model.advance(states[live, column], tokens)
+
+    results = []
+    for row, words in enumerate(sentences):
+        edges = np.cumsum([len(opening), *map(len, words), 1])
+        totals = np.add.reduceat(scores[row, : lengths[row]], edges[:-1])
+        if openers:
+            ended = np.log10(model.mass(states[row, edges[1:-1]], opens))
+            totals[:-1] += ended
+            totals[1:] -= ended
+        results.append(totals.tolist())
+    return results
+
+
+def perplexity(log_probabilities: Sequence[float]) -> float | None:
+    """Over the values that are not NaN."""
+    known = [value for value in log_probabilities if not np.isnan(value)]
+    return float(10 ** -np.mean(known)) if known else None
+
+
+def common_perplexities(cells: Mapping[str, Sequence[float | None] | None]) -> dict[str, float | None]:
+    """Per-word perplexities over the same tokens: those that every cell with word probabilities can score."""
+    table = {cell: np.array(values, dtype=float) for cell, values in cells.items() if values}
+    common = ~np.isnan(sum(table.values()))
+    return {cell: perplexity(values[common].tolist()) for cell, values in table.items()}

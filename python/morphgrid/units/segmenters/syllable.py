@@ -1,0 +1,10 @@
+"""Syllables, by the language's rules."""
+
+from collections.abc import Sequence
+
+from morphgrid.languages.base import Morph
+from morphgrid.units.segmenters import Segmenter, unlabelled
+
+
+def cut(segmenter: Segmenter, words: Sequence[str]) -> list[list[Morph]]:
+    return [unlabelled(segmenter.language.syllables(word)) for word in words]

@@ -1,0 +1,20 @@
+"""An inventory's tokens by number, as lattices hold them."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from morphgrid.files import own_lines
+
+
+class Tokens:
+    def __init__(self, inventory: Path) -> None:
+        rows = [line.split("\t") for line in own_lines(inventory / "tokens.tsv")]
+        self.symbols = [symbol for symbol, _ in rows]
+        self.spellings = [spelling for _, spelling in rows]
+        self.vocabulary = [symbol for symbol, spelling in rows if spelling]
+
+    def words(self, numbers: Iterable[int]) -> tuple[str, ...]:
+        return tuple("".join(self.spellings[number] for number in numbers).split())
+
+    def units(self, numbers: Iterable[int]) -> list[str]:
+        return [self.symbols[number] for number in numbers]

@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# The first pass: lattices of units, lat.N.gz. Beside each is bare.N.gz, the same lattices as text without
+# alignments and without the first-pass LM's costs, ready for any other LM's.
+
+utils=$(dirname "$0")/../utils
+# shellcheck source=utils/jobs.sh
+. "$utils/jobs.sh"
+# shellcheck source=utils/features.sh
+. "$utils/features.sh"
+
+usage="usage: steps/decode.sh [options] <graph-dir> <model-dir> <features-dir> <out-dir>
+  --acoustic-scale X   one over the expected LM weight
+  --beam X
+  --lattice-beam X
+  --max-active N
+  --transforms DIR     from steps/estimate_fmllr.sh, for a speaker-adapted model
+  --nj N               shards at once"
+acoustic_scale=0.04 beam=11 lattice_beam=6 max_active=5000 transforms=
+# shellcheck source=utils/parse_options.sh
+. "$utils/parse_options.sh"
+graph=$1 model=$2
+if [[ -f $model/final.alimdl && -z $transforms ]]; then refuse "$model is speaker-adapted: give --transforms"; fi
+begin "$4"
+use_shards "$3"
+
+decode() {
+  model_features "$model" "$shard/feats.ark" |
+    if [[ $transforms ]]; then adapt "$shard" "$transforms/trans.$n"; else cat; fi |
+    gmm-latgen-faster --acoustic-scale="$acoustic_scale" --beam="$beam" --lattice-beam="$lattice_beam" \
+      --max-active="$max_active" --allow-partial=true "$model/final.mdl" "$graph/HCLG.fst" ark:- ark:- |
+    gzip -1n >"$out/lat.$n.gz"
+  gzip -dc "$out/lat.$n.gz" |
+    lattice-rmali ark:- ark:- |
+    lattice-lmrescore --lm-scale=-1 ark:- "$graph/G.fst" ark,t:- |
+    gzip -1n >"$out/bare.$n.gz"
+}
+
+for_shards decode decode

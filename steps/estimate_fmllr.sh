@@ -1,0 +1,40 @@
+#!/usr/bin/env bash
+# An fMLLR transform for each speaker of a set, from what a first decoding hears. No transcript is read.
+
+utils=$(dirname "$0")/../utils
+# shellcheck source=utils/jobs.sh
+. "$utils/jobs.sh"
+# shellcheck source=utils/features.sh
+. "$utils/features.sh"
+
+usage="usage: steps/estimate_fmllr.sh [options] <graph-dir> <sat-model-dir> <features-dir> <out-dir>
+  --acoustic-scale X
+  --beam X
+  --max-active N
+  --nj N               shards at once"
+acoustic_scale=0.05 beam=9 max_active=2000
+# shellcheck source=utils/parse_options.sh
+. "$utils/parse_options.sh"
+graph=$1 model=$2
+begin "$4"
+use_shards "$3"
+
+# refit MODEL FEATURES: decode them, and fit the unadapted features to the adapted model by the result.
+refit() {
+  gmm-latgen-faster --acoustic-scale="$acoustic_scale" --beam="$beam" --max-active="$max_active" \
+    --lattice-beam=3 --allow-partial=true "$1" "$graph/HCLG.fst" "ark:$2" ark:- |
+    lattice-to-post --acoustic-scale="$acoustic_scale" ark:- ark:- |
+    weight-silence-post 0 "$(<"$graph/silence.csl")" "$1" ark:- ark:- |
+    gmm-post-to-gpost "$1" "ark:$2" ark,s,cs:- ark:- |
+    gmm-est-fmllr-gpost --spk2utt="ark:$shard/spk2utt" "$model/final.mdl" "ark,s,cs:$work/plain.$n" \
+      ark,s,cs:- "ark:$out/trans.$n"
+}
+
+estimate() {
+  model_features "$model" "$shard/feats.ark" >"$work/plain.$n"
+  refit "$model/final.alimdl" "$work/plain.$n"
+  adapt "$shard" "$out/trans.$n" <"$work/plain.$n" >"$work/adapted.$n"
+  refit "$model/final.mdl" "$work/adapted.$n"
+}
+
+for_shards fmllr estimate

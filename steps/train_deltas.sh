@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Triphones on MFCCs with their first and second derivatives.
+
+utils=$(dirname "$0")/../utils
+# shellcheck source=utils/jobs.sh
+. "$utils/jobs.sh"
+# shellcheck source=utils/features.sh
+. "$utils/features.sh"
+# shellcheck source=utils/training.sh
+. "$utils/training.sh"
+
+usage="usage: steps/train_deltas.sh [options] <features-dir> <lang-dir> <previous-model-dir> <out-dir>
+  --senones N       tied states, at most
+  --gaussians N     in all
+  --iterations N
+  --nj N            shards at once"
+senones=1000 gaussians=8000 iterations=18
+# shellcheck source=utils/parse_options.sh
+. "$utils/parse_options.sh"
+lang=$2 previous=$3
+begin "$4"
+use_shards "$1"
+
+features() { model_features "$out" "$shard/feats.ark" >"$work/feats.$n"; }
+
+for_shards features features
+train_triphones true
+finish_training

@@ -1,0 +1,73 @@
+# shellcheck shell=bash
+# Sourced first by every step: strict mode, logged jobs, and jobs over the shards of a data directory.
+#
+# Steps join Kaldi programs with shell pipes and files only. A pipe inside a Kaldi specifier would put
+# paths through a second shell, and Kaldi takes the failure of such a pipe for the end of its input.
+
+set -euo pipefail
+export LC_ALL=C OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1
+nj=1
+
+# begin OUT-DIR: make it, with a scratch folder $work that goes when the step ends.
+begin() {
+  out=$1
+  work=$out/scratch
+  mkdir -p "$out/log" "$work"
+  trap 'rm -rf "$work"' EXIT
+}
+
+# logged NAME COMMAND...: run it with its messages in $out/log/NAME.log, and show their end if it fails.
+logged() {
+  local log=$out/log/$1.log status
+  shift
+  set +e # Testing the status with || would switch off -e inside the command.
+  (
+    set -e
+    trap 'echo "exit statuses: ${PIPESTATUS[*]}" >&2' ERR
+    set -E
+    "$@"
+  ) 2>"$log"
+  status=$?
+  set -e
+  if ((status)); then
+    tail -n 25 "$log" >&2
+    exit "$status"
+  fi
+}
+
+# use_shards DATA-DIR: set $shards to the folders DATA-DIR/split/1, 2, ..., or to DATA-DIR if it has none.
+use_shards() {
+  shards=()
+  while [[ -d $1/split/$((${#shards[@]} + 1)) ]]; do
+    shards+=("$1/split/$((${#shards[@]} + 1))")
+  done
+  ((${#shards[@]})) || shards=("$1")
+}
+
+# for_shards NAME FUNCTION ARGUMENT...: call it once per shard, $nj at a time, with $n and $shard set.
+# A run lends idle cores to its tasks by rewriting the number in the file $MORPHGRID_CORES.
+for_shards() {
+  local name=$1 n shard
+  shift
+  for ((n = 1; n <= ${#shards[@]}; n++)); do
+    if [[ -s ${MORPHGRID_CORES-} ]]; then read -r nj <"$MORPHGRID_CORES"; fi
+    while (($(jobs -pr | wc -l) >= nj)); do wait -n || true; done
+    # shellcheck disable=SC2034
+    shard=${shards[n - 1]}
+    {
+      logged "$name.$n" "$@"
+      : >"$work/succeeded.$n"
+    } &
+  done
+  wait
+  # Only a job that ran to its end leaves its mark, however the others died.
+  per_shard "$work/succeeded"
+  rm "${parts[@]}" 2>/dev/null
+}
+
+# per_shard PREFIX: set $parts to PREFIX.1, PREFIX.2, ..., the fixed order in which shards are summed.
+per_shard() {
+  local n
+  parts=()
+  for ((n = 1; n <= ${#shards[@]}; n++)); do parts+=("$1.$n"); done
+}

@@ -1,0 +1,103 @@
+# shellcheck shell=bash disable=SC2154
+# Viterbi training of a GMM-HMM, shared by the steps/train_*.sh scripts, which set $lang, $gaussians and
+# $iterations. The model is $work/model; shard $n has $work/{feats,text,graphs,ali}.$n. Features are
+# computed once and kept, since every pass reads them.
+
+beam=10
+
+# Every word of the transcripts must be in the lexicon.
+number_words() {
+  awk 'NR == FNR { id[$1] = $2; next }
+       { for (i = 2; i <= NF; i++) {
+           if (!($i in id) && !("<unk>" in id)) { print "ERROR: no pronunciation for " $i > "/dev/stderr"; exit 1 }
+           $i = ($i in id) ? id[$i] : id["<unk>"]
+         }
+         print }' "$lang/words.txt" "$shard/text" >"$work/text.$n"
+}
+
+compile_graphs() {
+  compile-train-graphs --batch-size=50 "$out/tree" "$work/model" "$lang/L.fst" \
+    "ark:$work/text.$n" "ark:$work/graphs.$n"
+}
+
+align() {
+  gmm-align-compiled --acoustic-scale=0.1 --self-loop-scale=0.1 --beam="$beam" --retry-beam=$((4 * beam)) \
+    "$work/model" "ark:$work/graphs.$n" "ark,s,cs:$work/feats.$n" "ark:$work/ali.$n"
+}
+
+accumulate() {
+  gmm-acc-stats-ali "$work/model" "ark:$work/feats.$n" "ark,s,cs:$work/ali.$n" "$work/acc.$n"
+}
+
+# speech_posteriors MODEL ALIGNMENTS: posteriors without silence, which says nothing of phones or speakers.
+speech_posteriors() {
+  ali-to-post "ark:$2" ark:- | weight-silence-post 0 "$(<"$lang/phones/silence.csl")" "$1" ark:- ark:-
+}
+
+# update ITERATION: re-estimate. Mixtures grow evenly over the first three quarters of the iterations.
+update() {
+  local growing=$(((3 * iterations + 3) / 4)) states size
+  states=$(gmm-info "$work/model" | awk '/number of pdfs/ { print $NF }')
+  size=$((states + (gaussians - states) * ($1 < growing ? $1 : growing) / growing))
+  per_shard "$work/acc"
+  gmm-sum-accs - "${parts[@]}" |
+    gmm-est --mix-up="$size" --power=0.25 "$work/model" - "$work/next"
+  mv "$work/next" "$work/model"
+}
+
+pass() {
+  for_shards accumulate accumulate
+  logged "update.$1" update "$1"
+}
+
+tree_statistics() {
+  acc-tree-stats --ci-phones="$(<"$lang/phones/silence.csl")" \
+    "$previous/final.mdl" "ark:$work/feats.$n" "ark,s,cs:$previous/ali.$n" "$work/tree_acc.$n"
+}
+
+cluster_states() {
+  per_shard "$work/tree_acc"
+  sum-tree-stats "$work/tree_acc" "${parts[@]}"
+  cluster-phones "$work/tree_acc" "$lang/phones/sets.int" - |
+    cat - "$lang/phones/extra_questions.int" >"$work/questions"
+  compile-questions "$lang/topo" "$work/questions" "$work/questions.qst"
+  build-tree --max-leaves="$senones" "$work/tree_acc" "$lang/phones/roots.int" "$work/questions.qst" \
+    "$lang/topo" "$out/tree"
+  gmm-init-model "$out/tree" "$work/tree_acc" "$lang/topo" "$work/model"
+}
+
+carry_alignments() {
+  convert-ali "$previous/final.mdl" "$work/model" "$out/tree" "ark:$previous/ali.$n" "ark:$work/ali.$n"
+  number_words
+  compile_graphs
+}
+
+# train_triphones HOOK: tie states by the alignments in $previous, then train. HOOK is called on a few
+# early iterations, to re-estimate a transform of the features.
+train_triphones() {
+  local i
+  for_shards tree_statistics tree_statistics
+  logged tree cluster_states
+  for_shards graphs carry_alignments
+  for ((i = 1; i <= iterations; i++)); do
+    if ((i == iterations / 3 || i == 2 * iterations / 3 || i == iterations)); then for_shards align align; fi
+    if [[ $i =~ ^(2|4|6|10)$ ]]; then "$1"; fi
+    pass "$i"
+  done
+}
+
+list_unaligned() {
+  copy-int-vector "ark:$work/ali.$n" ark,t:- |
+    awk 'NR == FNR { aligned[$1]; next } !($1 in aligned) { print $1 }' - "$shard/text" >"$work/unaligned.$n"
+}
+
+# Keep the model and its alignments, and list the utterances that could not be aligned to their text.
+finish_training() {
+  for_shards unaligned list_unaligned
+  per_shard "$work/unaligned"
+  cat "${parts[@]}" >"$out/unaligned"
+  per_shard "$work/ali"
+  mv "${parts[@]}" "$out/"
+  cp "$lang/phones.txt" "$out/"
+  mv "$work/model" "$out/final.mdl"
+}
