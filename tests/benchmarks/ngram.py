@@ -85,7 +85,9 @@ def pairs(train, scratch, orders):
 def agreement(arguments, scratch):
     logging.disable(logging.WARNING)
     sentences = [line.split() for line in read_lines(arguments.text) if line.strip()]
-    heading("Unit", "Models", "Compared", "SRILM refused", "Over 0.1 %", "Largest difference", "At")
+    heading(
+        "Unit", "Models", "Compared", "SRILM refused or gave zeros", "Over 0.1 %", "Largest difference", "At"
+    )
     failures = 0
     for unit in arguments.units.split(","):
         spelled = ([piece for word in words for piece in UNITS[unit](word)] for words in sentences)
@@ -97,7 +99,10 @@ def agreement(arguments, scratch):
         test = Corpus.from_sentences(test)
         gaps = {}
         for kind, settings, ours, theirs in pairs(train, scratch, arguments.orders):
-            gap = theirs and abs(perplexity(ours, test).perplexity / perplexity(theirs, test).perplexity - 1)
+            gap = None
+            # Where Good-Turing has no estimate at all, SRILM leaves nothing for unseen n-grams.
+            if theirs and np.nanmin(theirs.score_corpus(test)) > -90:
+                gap = abs(perplexity(ours, test).perplexity / perplexity(theirs, test).perplexity - 1)
             gaps.setdefault(kind, {})[settings] = gap
             if gap and gap > 1e-3:
                 print(f"{unit}, {kind}, {settings}: {100 * gap:.3f} %", file=sys.stderr)

@@ -134,6 +134,6 @@ def test_a_fault_is_named_with_its_line(tmp_path, old, new, message):
 
 
 def test_lines_are_numbered_rightly_deep_in_a_large_file(tmp_path):
-    unigrams = "".join(f"-5\tслово{i}\n" for i in range(100_000))
-    with pytest.raises(UserError, match="lm:100011: expected"):
+    unigrams = "".join(f"-5\tслово{i}\n" for i in range(500_000))
+    with pytest.raises(UserError, match="lm:500011: expected"):
         read(tmp_path, SMALL.replace("-2\t<UNK>", unigrams + "-2"))

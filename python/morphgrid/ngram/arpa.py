@@ -77,7 +77,7 @@ class _Entries(NamedTuple):
 
 def read_arpa(path: Path) -> Model:
     """Read a plain, .gz or .xz ARPA file in any order of lines, with tabs or spaces between fields."""
-    index: dict[bytes, int] = defaultdict(count().__next__)
+    index: dict[str, int] = defaultdict(count().__next__)
     declared: dict[int, int] = {}
     blocks: dict[int, list[_Entries]] = defaultdict(list)
     for heading, line, text in _sections(path):
@@ -93,7 +93,7 @@ def read_arpa(path: Path) -> Model:
         found = len(tables[order].lines) if order in tables else 0
         if found != size:
             log.warning("%s declares %d %d-grams but holds %d; all were read", path, size, order, found)
-    if 1 not in tables or END.encode() not in index:
+    if 1 not in tables or END not in index:
         raise UserError(f"{path}: there is no unigram for {END}. Make the model with sentence ends.")
     return _model(path, list(tables.values()), index)
 
@@ -119,31 +119,34 @@ def _sections(path: Path) -> Iterator[tuple[bytes, int, bytes]]:
     raise UserError(f"{path}:{line}: the file stops before \\end\\. Copy or make it again.")
 
 
-def _parse(path: Path, line: int, text: bytes, order: int, index: dict[bytes, int]) -> _Entries:
-    codes = np.frombuffer(b" " + text + b"\n", np.uint8)
-    space = (codes == 32) | ((codes >= 9) & (codes <= 13))
-    ends = np.searchsorted(np.flatnonzero(space[:-1] & ~space[1:]), np.flatnonzero(codes == 10))
-    widths = np.diff(ends, prepend=0)
-    used = np.flatnonzero(widths)
-    lines, firsts, widths = line + used, (ends - widths)[used], widths[used]
-    fields = np.array(text.split(), object)
+def _parse(path: Path, line: int, text: bytes, order: int, index: dict[str, int]) -> _Entries:
+    try:
+        whole = pa.array([text.decode()], pa.string())
+    except UnicodeDecodeError as error:
+        place = line + text.count(b"\n", 0, error.start)
+        raise UserError(f"{path}:{place}: not UTF-8. Convert the file with iconv.") from error
+    trimmed = pc.ascii_trim_whitespace(pc.split_pattern(whole, "\n").flatten())
+    used = np.flatnonzero(pc.binary_length(trimmed).to_numpy())
+    split = pc.ascii_split_whitespace(trimmed.take(used))
+    fields, bounds = split.flatten(), split.offsets.to_numpy()
+    lines, firsts, widths = line + used, bounds[:-1], np.diff(bounds)
 
     def refuse(row: int) -> UserError:
-        shown = b" ".join(fields[firsts[row] : firsts[row] + widths[row]]).decode(errors="replace")
+        shown = " ".join(split[row].as_py())
         return UserError(
             f"{path}:{lines[row]}: expected a log probability, {order} token(s) and perhaps a back-off "
             f"weight, but found {shown!r}. Mend the line."
         )
 
     def numbers(rows: Ints, column: int, highest: float) -> Floats:
-        texts = fields[firsts[rows] + column]
+        texts = fields.take(firsts[rows] + column)
         try:
-            values = texts.astype(np.float64)
-        except ValueError:
-            values = np.array([_number(text) for text in texts])
+            values = texts.cast(pa.float64()).to_numpy()
+        except pa.ArrowInvalid:
+            values = np.array([_number(text) for text in texts.to_pylist()])
         if not (values <= highest).all():
             raise refuse(rows[np.argmin(values <= highest)])
-        return np.maximum(values, LOG_ZERO).astype(np.float32)
+        return np.asarray(np.maximum(values, LOG_ZERO), np.float32)
 
     shaped = (widths == order + 1) | (widths == order + 2)
     if not shaped.all():
@@ -151,35 +154,30 @@ def _parse(path: Path, line: int, text: bytes, order: int, index: dict[bytes, in
     weighted = np.flatnonzero(widths == order + 2)
     backoffs = np.zeros(len(lines), np.float32)
     backoffs[weighted] = numbers(weighted, order + 1, -LOG_ZERO)
-    words = fields[(firsts[:, None] + np.arange(1, order + 1)).ravel()]
-    ngrams = np.fromiter(map(index.__getitem__, words), np.int32, len(words)).reshape(-1, order)
+    words = fields.take((firsts[:, None] + np.arange(1, order + 1)).ravel()).dictionary_encode()
+    ids = np.fromiter(map(index.__getitem__, words.dictionary.to_pylist()), np.int32)
+    ngrams = ids[words.indices.to_numpy()].reshape(-1, order)
     # Some toolkits round a probability of one to a logarithm just above 0.
     return _Entries(lines, ngrams, np.minimum(numbers(np.arange(len(lines)), 0, 1e-3), 0), backoffs)
 
 
-def _number(text: bytes) -> float:
+def _number(text: str) -> float:
     try:
         return float(text)
     except ValueError:
         return np.nan
 
 
-def _model(path: Path, tables: list[_Entries], index: dict[bytes, int]) -> Model:
-    start = index[START.encode()]
-    spellings = list(index)
-
-    def place(token: int) -> str:
-        return f"{path}:{min(line for t in tables for line in t.lines[(t.ngrams == token).any(axis=1)][:1])}"
-
+def _model(path: Path, tables: list[_Entries], index: dict[str, int]) -> Model:
+    start = index[START]
     orphans = np.setdiff1d(np.arange(len(index)), np.append(tables[0].ngrams, start))
     if len(orphans):
-        word = spellings[orphans[0]].decode(errors="replace")
-        raise UserError(f"{place(orphans[0])}: {word!r} is not among the unigrams. Add it there.")
-    try:
-        vocabulary = [word.decode() for word in sorted(spellings)]
-    except UnicodeDecodeError as error:
-        raise UserError(f"{place(index[error.object])}: not UTF-8. Convert the file with iconv.") from error
-    ids = np.argsort([index[word.encode()] for word in vocabulary]).astype(np.int32)
+        line = min(line for t in tables for line in t.lines[(t.ngrams == orphans[0]).any(axis=1)][:1])
+        raise UserError(
+            f"{path}:{line}: {list(index)[orphans[0]]!r} is not among the unigrams. Add it there."
+        )
+    vocabulary = sorted(index)
+    ids = np.argsort([index[word] for word in vocabulary]).astype(np.int32)
 
     model, nodes = skeleton(vocabulary, [ids[table.ngrams] for table in tables])
     source = np.zeros(len(model.keys), np.int64)

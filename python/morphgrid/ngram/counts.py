@@ -1,5 +1,6 @@
 """N-gram counts as a trie of sorted arrays, made once for every smoothing."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,8 @@ from morphgrid.ngram.arrays import Bools, Ints, run_starts, stable_sort
 from morphgrid.ngram.corpus import Corpus
 from morphgrid.ngram.files import load_array, load_header, save_folder
 from morphgrid.ngram.names import END, START, check_order, escape
+
+log = logging.getLogger(__name__)
 
 
 class Level(NamedTuple):
@@ -85,6 +88,10 @@ def count(corpus: Corpus, order: int, vocabulary: Sequence[str] | None = None) -
     base = len(words) + 1
     root = np.zeros(base, np.int32)
     frequency = np.bincount(text, minlength=base).astype(np.int32)
+    if frequency[-1]:
+        log.warning(
+            "%d of %d tokens are outside the vocabulary and not counted", frequency[-1], len(corpus.tokens)
+        )
     levels = [Level(root, np.arange(base, dtype=np.int32), root, frequency)]
     # With the text's places in the order of their tokens, a stable sort by history sorts the n-grams.
     tokens, places = stable_sort(text)

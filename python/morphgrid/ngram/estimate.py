@@ -47,12 +47,14 @@ def estimate(
 
     below: Floats = np.array([1 / predictable])
     logprobs, backoffs, listed = [], [], []
+    opens = np.isin(counts.levels[0].token, [start, counts.unknown])
     for n, level in enumerate(counts.levels[:order], 1):
         frequency = level.frequency
         if smoothing.startswith("kneser-ney") and n < order:
-            # A shorter n-gram counts its distinct left neighbours; one that begins with <s> has none.
+            # A shorter n-gram counts its distinct left neighbours, unless it opens with <s> or unknown.
+            opens = opens[level.history] if n > 1 else opens
             neighbours = np.bincount(counts.levels[n].suffix, minlength=len(frequency)).astype(np.int32)
-            frequency = np.where(neighbours, neighbours, frequency)
+            frequency = np.where(opens, frequency, neighbours)
         frequency = np.where((level.token == start) | (level.token == counts.unknown), 0, frequency)
         listed.append(counts.known(n) & (frequency >= least_count(cutoffs, n)))
         discount = discounts.rule(smoothing, frequency, n, additive_constant, predictable, linear[n - 1])

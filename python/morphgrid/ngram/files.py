@@ -50,10 +50,10 @@ def writing(path: Path) -> Iterator[IO[bytes]]:
         raise UserError(f"{path}: cannot be written ({error.strerror}). Choose another place.") from error
 
 
-def line_blocks(file: IO[bytes], size: int = 1 << 20) -> Iterator[tuple[int, bytes]]:
+def line_blocks(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
     """Blocks of whole lines, each with the number of its first line."""
     line = 1
-    while block := file.read(size) + file.readline():
+    while block := file.read(1 << 23) + file.readline():
         yield line, block
         line += block.count(b"\n")
 

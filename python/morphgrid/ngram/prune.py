@@ -33,7 +33,7 @@ def prune(model: Model, threshold: float | None = None, size: int | None = None)
 
 
 def _worth(model: Model) -> Floats:
-    """The relative rise in perplexity from dropping each n-gram, or its dearest extension if greater."""
+    """The relative rise in perplexity from dropping each n-gram, or from the dearest that needs it."""
     worth = np.full(len(model.keys), np.inf)
     # The probability of each history. A sentence starts as often as one ends.
     reach = model.probabilities(slice(None))
@@ -47,6 +47,10 @@ def _worth(model: Model) -> Floats:
         weight = np.log10((left + own) / (room + lower))
         change = own * (np.log10(lower / own) + weight) + left * (weight - model.backoffs[histories])
         worth[level] = np.expm1(-np.log(10) * reach[histories] * change)
-    for level in model.levels[:1:-1]:
-        np.maximum.at(worth, model.split(level)[0], worth[level].copy())
+    # While `a b c d` stays, so does its history `a b c` and, as in SRILM, that history's suffix `b c`.
+    needed = np.full(len(worth), -np.inf)
+    for level in model.levels[:0:-1]:
+        worth[level] = np.maximum(worth[level], needed[level])
+        np.maximum.at(needed, model.split(level)[0], worth[level])
+        np.maximum.at(needed, model.links[level], needed[level].copy())
     return worth
