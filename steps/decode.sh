@@ -15,7 +15,7 @@ usage="usage: steps/decode.sh [options] <graph-dir> <model-dir> <features-dir> <
   --max-active N
   --transforms DIR     from steps/estimate_fmllr.sh, for a speaker-adapted model
   --nj N               shards at once"
-acoustic_scale=0.04 beam=11 lattice_beam=6 max_active=5000 transforms=
+acoustic_scale=0.04 beam=11 lattice_beam=6 max_active=1500 transforms=
 # shellcheck source=utils/parse_options.sh
 . "$utils/parse_options.sh"
 graph=$1 model=$2
@@ -26,7 +26,8 @@ use_shards "$3"
 decode() {
   model_features "$model" "$shard/feats.ark" |
     if [[ $transforms ]]; then adapt "$shard" "$transforms/trans.$n"; else cat; fi |
-    gmm-latgen-faster --acoustic-scale="$acoustic_scale" --beam="$beam" --lattice-beam="$lattice_beam" \
+    likelihoods "$model/final.mdl" |
+    latgen-faster-mapped --acoustic-scale="$acoustic_scale" --beam="$beam" --lattice-beam="$lattice_beam" \
       --max-active="$max_active" --allow-partial=true "$model/final.mdl" "$graph/HCLG.fst" ark:- ark:- |
     gzip -1n >"$out/lat.$n.gz"
   gzip -dc "$out/lat.$n.gz" |

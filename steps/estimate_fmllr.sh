@@ -12,7 +12,7 @@ usage="usage: steps/estimate_fmllr.sh [options] <graph-dir> <sat-model-dir> <fea
   --beam X
   --max-active N
   --nj N               shards at once"
-acoustic_scale=0.05 beam=9 max_active=2000
+acoustic_scale=0.05 beam=9 max_active=700
 # shellcheck source=utils/parse_options.sh
 . "$utils/parse_options.sh"
 graph=$1 model=$2
@@ -21,8 +21,9 @@ use_shards "$3"
 
 # refit MODEL FEATURES: decode them, and fit the unadapted features to the adapted model by the result.
 refit() {
-  gmm-latgen-faster --acoustic-scale="$acoustic_scale" --beam="$beam" --max-active="$max_active" \
-    --lattice-beam=3 --allow-partial=true "$1" "$graph/HCLG.fst" "ark:$2" ark:- |
+  likelihoods "$1" <"$2" |
+    latgen-faster-mapped --acoustic-scale="$acoustic_scale" --beam="$beam" --max-active="$max_active" \
+      --lattice-beam=3 --allow-partial=true "$1" "$graph/HCLG.fst" ark:- ark:- |
     lattice-to-post --acoustic-scale="$acoustic_scale" ark:- ark:- |
     weight-silence-post 0 "$(<"$graph/silence.csl")" "$1" ark:- ark:- |
     gmm-post-to-gpost "$1" "ark:$2" ark,s,cs:- ark:- |

@@ -17,6 +17,7 @@ from morphgrid.toolchain import kaldi_version
 _PACKAGE = Path(__file__).resolve().parents[1]
 _PLUMBING = re.compile(r"grid/(?!jobs/)|(errors|resources|toolchain|kaldi)\.py|corpora/datasets\.py")
 _SCRIPT_PART = re.compile(r"\b(?:utils|conf)/[\w-]+\.\w+")
+_MODULE = re.compile(r"-m morphgrid\.([\w.]+)")
 
 
 def code_used(since: float) -> dict[str, str]:
@@ -32,11 +33,21 @@ def code_used(since: float) -> dict[str, str]:
     for program in kaldi.programs_run:
         names.add("kaldi:")
         if program.startswith("steps/"):
-            parts = _SCRIPT_PART.findall((ROOT / program).read_text(encoding="utf-8"))
-            names.update(f"script:{part}" for part in [program, *parts])
+            names.update(_script_parts(program))
     versions = {name: version(name) for name in sorted(names) if version(name)}
     edited = [name for name in versions if (file := _file(name)) and file.stat().st_mtime > since]
     return versions | dict.fromkeys(edited, "edited while running")
+
+
+def _script_parts(script: str) -> set[str]:
+    """A script, the files that it names, and the modules that they run."""
+    names, waiting = set(), [script]
+    while waiting:
+        if (name := f"script:{waiting.pop()}") not in names and (file := _file(name)) and file.is_file():
+            text = file.read_text(encoding="utf-8")
+            waiting += _SCRIPT_PART.findall(text)
+            names |= {name, *(f"module:{part.replace('.', '/')}.py" for part in _MODULE.findall(text))}
+    return names
 
 
 def _file(name: str) -> Path | None:

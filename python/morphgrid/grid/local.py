@@ -30,7 +30,9 @@ class LocalPool:
             process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "morphgrid.grid.worker", order],
                 cwd=self.root,
-                env=os.environ | ENVIRONMENT | {"MORPHGRID_CORES": str(allowance)},
+                env=os.environ
+                | ENVIRONMENT
+                | {"MORPHGRID_CORES": str(allowance), "MORPHGRID_PYTHON": sys.executable},
                 stdin=subprocess.PIPE,
                 stdout=messages,
                 stderr=messages,

@@ -61,7 +61,7 @@ class Decoding(Section):
     lattice_beam: Positive = Field(
         6, description="How much worse than the best path a lattice's paths may be."
     )
-    max_active: int = Field(5000, gt=200, description="The most states alive in a frame.")
+    max_active: int = Field(1500, gt=200, description="The most states alive in a frame.")
     histories: Count = Field(
         20, description="The most LM histories kept per lattice state in the second pass."
     )

@@ -1,0 +1,1 @@
+"""The few parts of acoustic modelling that are faster outside Kaldi."""
