@@ -68,10 +68,11 @@ def test_a_cutoff_is_the_least_count_listed_and_the_last_holds_for_higher_orders
 
 
 def test_an_entry_that_a_large_text_lacks_is_less_likely_than_any_seen(probability):
-    words = [f"с{i}" for i in range(200_000)]
-    corpus = Corpus.from_sentences([words] * 5)
-    model = estimate(count(corpus, 1, [*words, "нет"]), "kneser-ney")
-    assert 0 < probability(model, "нет") < probability(model, "с7")
+    words = [f"с{i}" for i in range(100_000)]
+    counts = count(Corpus.from_sentences([words] * 5), 1, [*words, "нет"])
+    for smoothing in SMOOTHINGS:
+        model = estimate(counts, smoothing)
+        assert 0 < probability(model, "нет") < probability(model, "с7"), smoothing
 
 
 def test_additive_is_lidstones_formula_for_seen_ngrams_and_backs_off_for_the_rest(make_text, probability):

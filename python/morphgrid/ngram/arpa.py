@@ -3,8 +3,9 @@
 import logging
 import re
 from codecs import BOM_UTF8
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -59,12 +60,19 @@ def write_arpa(model: Model, path: Path) -> None:
         pieces = pool.take(np.stack(columns, axis=1, dtype=np.int32).ravel())
         return memoryview(pieces.buffers()[2])
 
-    with writing(path) as file:
+    with writing(path) as file, ThreadPoolExecutor(2) as threads:
         file.write(b"\\data\\" + b"".join(b"\nngram %d=%d" % entry for entry in enumerate(model.sizes, 1)))
         for order, level in enumerate(model.levels, 1):
             file.write(b"\n\n\\%d-grams:" % order)
+            # A few blocks are formatted ahead while one is written.
+            ahead: deque[Future[memoryview]] = deque()
             for start in range(level.start, level.stop, _LINES_AT_ONCE):
-                file.write(lines(slice(start, min(start + _LINES_AT_ONCE, level.stop)), order))
+                ahead.append(
+                    threads.submit(lines, slice(start, min(start + _LINES_AT_ONCE, level.stop)), order)
+                )
+                if len(ahead) > 3:
+                    file.write(ahead.popleft().result())
+            file.writelines(block.result() for block in ahead)
         file.write(b"\n\n\\end\\\n")
 
 

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain, count, islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -71,16 +73,20 @@ def read_corpus(path: Path) -> Corpus:
     import pyarrow as pa
     import pyarrow.compute as pc
 
+    def tokenise(lines: Any) -> tuple[Any, Ints]:
+        sentences = pc.utf8_split_whitespace(lines)
+        return sentences.flatten().dictionary_encode(), sentences.value_lengths().to_numpy()
+
     lines = filter(None, map(str.strip, read_lines(path)))
-    batches, lengths = [], []
-    while batch := list(islice(lines, _LINES_AT_ONCE)):
-        sentences = pc.utf8_split_whitespace(pa.array(batch, pa.large_string()))
-        batches.append(sentences.flatten().dictionary_encode())
-        lengths.append(sentences.value_lengths().to_numpy())
-    if not batches:
+    batches = iter(lambda: list(islice(lines, _LINES_AT_ONCE)), [])
+    # One batch is tokenised while the next is read.
+    with ThreadPoolExecutor(1) as thread:
+        done = list(thread.map(tokenise, (pa.array(batch, pa.large_string()) for batch in batches)))
+    if not done:
         return Corpus.from_sentences([])
+    encoded, lengths = zip(*done, strict=True)
     # Each batch numbered its own tokens; this gives them common numbers, in order of first appearance.
-    text = pa.chunked_array(batches).unify_dictionaries().chunks
+    text = pa.chunked_array(encoded).unify_dictionaries().chunks
     tokens = np.concatenate([chunk.indices.to_numpy() for chunk in text])
     return Corpus(text[0].dictionary.to_pylist(), tokens, offsets(np.concatenate(lengths)))
 

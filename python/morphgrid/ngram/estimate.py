@@ -109,7 +109,9 @@ def _distribute(
     own = sums(history, kept * listed, size)
     room = np.maximum(1 - sums(history, lower * listed, size), np.finfo(np.float64).eps)
     cut = sums(history, kept * ~listed, size)
-    shared = 1 - (own + cut) / total if smoothing in _INTERPOLATED else np.zeros(size)
+    # Backing off would make each entry that the text lacks likelier than a token seen once.
+    few_unseen = unigrams and smoothing == "witten-bell-backoff" and 0 < predictable - kinds[0] < kinds[0]
+    shared = 1 - (own + cut) / total if smoothing in _INTERPOLATED or few_unseen else np.zeros(size)
     full = number == predictable
 
     # A history must leave something for tokens never seen after it. SRILM's remedies are to stop
