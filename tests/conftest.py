@@ -1,7 +1,11 @@
 import os
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
+
+from morphgrid.report.results import read_results
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -13,3 +17,39 @@ def shared():
     if not folder.is_dir():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{folder} is missing")
     return folder
+
+
+class SmallRun:
+    """run.sh on the small recipe, in one experiment folder."""
+
+    def __init__(self, exp):
+        self.exp = exp
+
+    def __call__(self, *options, status=0):
+        command = [ROOT / "run.sh", "--recipe", ROOT / "tests/recipes/small.yaml", "--exp", self.exp]
+        result = subprocess.run(
+            [*command, "--data", ROOT / "downloads", *options],
+            cwd=self.exp.parent,
+            capture_output=True,
+            encoding="utf-8",
+            check=False,
+        )
+        assert result.returncode == status, result.stderr
+        assert "Traceback" not in result.stderr
+        return result
+
+    @property
+    def rows(self):
+        return {(row["cell"], row["set"]): row for row in read_results(self.exp / "results.tsv")}
+
+    def copy(self, exp):
+        shutil.copytree(self.exp, exp, symlinks=True)
+        return SmallRun(exp)
+
+
+@pytest.fixture(scope="session")
+def small(tmp_path_factory):
+    """A finished run, with real Kaldi on real speech. Tests that change it take a copy."""
+    run = SmallRun(tmp_path_factory.mktemp("run") / "it's an опыт")
+    run.first = run()
+    return run

@@ -1,0 +1,32 @@
+import pytest
+from typer.testing import CliRunner
+
+from morphgrid.cli.main import app
+
+
+@pytest.fixture
+def command(tmp_path):
+    def run(line, text):
+        (tmp_path / "text").write_text(text, encoding="utf-8")
+        result = CliRunner().invoke(app, [*line.split(), "--language", "ru", str(tmp_path / "text")])
+        assert result.exit_code == 0, result.output
+        return result.stdout.splitlines()
+
+    return run
+
+
+def test_normalize(command):
+    assert command("normalize", "Ещё 2 дня. Кто-то спит!") == ["еще два дня", "кто то спит"]
+
+
+def test_g2p_follows_a_stress_mark(command):
+    lines = command("g2p", "просьба\nзамо́к\n")
+    assert lines[:2] == ["просьба\tp r o1 zj b a0", "замо́к\tz a0 m o1 k"]
+
+
+def test_segment(command):
+    assert command("segment --unit syllable --marks right", "Корова и кот") == ["ко+ ро+ ва и кот"]
+
+
+def test_tag(command):
+    assert command("tag --tagset pos", "Он читает книгу\n\nмы спим") == ["PRON VERB NOUN", "", "PRON VERB"]

@@ -1,0 +1,73 @@
+import re
+
+import pytest
+
+from morphgrid.errors import UserError
+from morphgrid.grid.plan.results import plan_tasks
+from morphgrid.grid.recipe.schema import load_recipe
+from morphgrid.resources import ROOT
+
+DEMO = ROOT / "recipes/demo.yaml"
+
+
+@pytest.fixture
+def recipe(tmp_path):
+    def load(text, *settings):
+        (tmp_path / "mine.yaml").write_text(f"extends: demo\n{text}", encoding="utf-8")
+        return load_recipe(tmp_path / "mine.yaml", settings)
+
+    return load
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "recipes").glob("*.yaml")), ids=lambda path: path.stem)
+def test_no_task_needs_a_later_stage_or_lies_inside_another(path):
+    tasks = plan_tasks(load_recipe(path), ())
+    names = {task.name for task in tasks}
+    for task in tasks:
+        assert all(need.stage <= task.stage for need in task.needs), task.name
+        assert not any(name.startswith(f"{task.name}/") for name in names)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("lms:\n  kn3:\n    ordr: 2", "mine.yaml:4: lms.kn3.ordr: unknown key. Did you mean 'order'?"),
+        ("lms: {kn3: {smoothing: kneser_ney}}", "'kneser_ney' is unknown. Did you mean 'kneser-ney'?"),
+        ("lms: {kn3: {order: three}}", "mine.yaml:2: lms.kn3.order: Input should be a valid integer"),
+        ("lms: {kn3: {order: 11}}", "less than or equal to 10"),
+        (
+            "grid:\n- units: [word, sylable]",
+            "mine.yaml:3: grid.0.units.1: 'sylable' is not in `units`. Did you mean 'syllable'?",
+        ),
+        ("units: {../up: {kind: word}}", "a name becomes a folder's"),
+        ("units: {syllable: {size: 5}}", "'syllable' has no use for this key"),
+        ("units: {new: {marks: left}}", "mine.yaml:2: units.new.kind: this key is required"),
+        ("acoustic: {decode: tri9}", "no model is named 'tri9'"),
+        ("seed: 1\nseed: 2", "mine.yaml:3: the key 'seed' is given twice"),
+        ("lms: [", "this is not YAML"),
+        ("seed: &a [*a]", "may nest"),
+    ],
+)
+def test_a_mistake_is_refused_with_its_place(recipe, text, message):
+    with pytest.raises(UserError, match=re.escape(message)):
+        recipe(text)
+
+
+def test_a_mistake_in_a_setting_names_the_option():
+    with pytest.raises(
+        UserError, match=r"--set decoding\.baem=9: decoding\.baem: unknown key\. Did you mean 'beam'"
+    ):
+        load_recipe(DEMO, ["decoding.baem=9"])
+
+
+def test_settings_lie_over_the_recipe_which_lies_over_its_parent(recipe):
+    loaded = recipe(
+        "lms: {kn3: {prune: 1e-7}, wb4: null}", "lms.kn3.order=2", "grid.2=null", "grid.0.units=[morpheme]"
+    )
+    assert (loaded.lms["kn3"].order, loaded.lms["kn3"].prune) == (2, 1e-7)
+    assert list(loaded.lms) == ["kn3", "kn4"]
+    assert loaded.grid[0].units == ["morpheme"]
+
+
+def test_a_path_is_relative_to_the_file_that_holds_it(recipe, tmp_path):
+    assert recipe("lexicon: {kind: supplied, path: my.txt}").lexicon.path == tmp_path / "my.txt"

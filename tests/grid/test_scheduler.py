@@ -1,0 +1,105 @@
+"""The scheduler and the experiment folder, on real but quick jobs."""
+
+import io
+import os
+import re
+import time
+
+import pytest
+from rich.console import Console
+
+from morphgrid.errors import UserError
+from morphgrid.files import read_json, write_json
+from morphgrid.grid.experiment import Experiment
+from morphgrid.grid.local import LocalPool
+from morphgrid.grid.progress import Progress
+from morphgrid.grid.scheduler import Scheduler, stale_tasks
+from morphgrid.grid.task import Source, Task
+
+
+def normalizing(name, source, files=()):
+    arguments = {"language": "ru", "location": {"path": source}, "format": "plain", "exclude": []}
+    return Task(name, 1, "text.normalize", arguments | {"files": list(files)})
+
+
+@pytest.fixture
+def chain(tmp_path):
+    (tmp_path / "book.txt").write_text("Кот спит.", encoding="utf-8")
+    first = normalizing("first", Source(tmp_path / "book.txt"))
+    return [first, normalizing("second", first, ["sentences.txt"])]
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(tasks, terminal=False):
+        experiment, screen = Experiment(tmp_path / "exp"), io.StringIO()
+        with experiment.locked(), Progress(tasks, Console(file=screen, force_terminal=terminal)) as progress:
+            scheduler = Scheduler(experiment, LocalPool(experiment.root, 2), progress)
+            scheduler.run(tasks)
+        run.failures, run.screen = scheduler.failures, screen.getvalue()
+        return re.findall(r"\d+/\d+: (\S+),", run.screen)
+
+    return run
+
+
+def test_only_stale_tasks_run(run, chain):
+    assert run(chain) == ["first", "second"]
+    assert run(chain) == []
+
+
+def test_a_file_replaced_under_the_same_name_size_and_date_is_noticed(run, chain, tmp_path):
+    run(chain)
+    book = tmp_path / "book.txt"
+    status = book.stat()
+    time.sleep(0.02)
+    book.write_text("Кит спит.", encoding="utf-8")
+    os.utime(book, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert run(chain) == ["first", "second"]
+    assert (tmp_path / "exp/second/sentences.txt").read_text(encoding="utf-8") == "кит спит\n"
+
+
+def test_a_damaged_file_is_rebuilt_and_an_equal_result_stops_there(run, chain, tmp_path):
+    run(chain)
+    (tmp_path / "exp/first/sentences.txt").write_text("кит спит\n", encoding="utf-8")
+    assert run(chain) == ["first"]
+
+
+def test_a_task_depends_on_the_code_that_it_used_and_no_other(run, chain, tmp_path):
+    run(chain)
+    path = tmp_path / "exp/.morphgrid/tasks/second.json"
+    record = read_json(path)
+    assert "module:languages/ru/normalize.py" in record["code"]
+    assert not any("g2p" in name or "scheduler" in name or "kaldi:" in name for name in record["code"])
+    write_json(path, record | {"code": {"module:corpora/plain.py": "older"}})
+    assert list(stale_tasks(Experiment(tmp_path / "exp"), chain).values()) == [
+        "its code changed: corpora/plain.py"
+    ]
+
+
+def test_a_failure_stops_only_what_depends_on_it(run, chain, tmp_path):
+    broken = normalizing("broken", Source(tmp_path), ["*.doc"])
+    ran = run([broken, normalizing("after", broken), *chain])
+    assert sorted(ran) == ["broken", "first", "second"]
+    (failure,) = run.failures
+    assert "matches *.doc" in failure.cause
+    assert "Traceback" in failure.log.read_text(encoding="utf-8")
+    assert not (tmp_path / "exp/broken").exists()
+
+
+def test_a_terminal_gets_a_bar_per_stage(run, chain):
+    run(chain, terminal=True)
+    assert re.search(r"1 prepare speech and text .*2/2 .*done", run.screen)
+
+
+def test_a_second_run_in_the_folder_is_refused(tmp_path):
+    with (
+        Experiment(tmp_path).locked(),
+        pytest.raises(UserError, match="Another run"),
+        Experiment(tmp_path).locked(),
+    ):
+        pass
+
+
+def test_a_folder_of_the_users_own_is_never_written_to(chain, tmp_path):
+    with pytest.raises(UserError, match="did not make"):
+        Experiment(tmp_path)

@@ -1,0 +1,45 @@
+import pytest
+
+from morphgrid.files import own_lines, read_json, write_lines
+from morphgrid.grid.jobs import text
+
+PROMPTS = [
+    "в ворота гостиницы губернского города въехала бричка",
+    "в бричке сидел господин не красавец но и не дурной",
+    "въезд его не произвел в городе совершенно никакого шума",
+    "еще бы",
+]
+OTHER = [f"{a} {b} {c}" for a in ("кот", "пес") for b in ("ест", "пьет") for c in ("тут", "там", "дома")]
+
+
+@pytest.fixture
+def select(tmp_path):
+    def run(**files):
+        write_lines(tmp_path / "data/dev/text", ["d1 " + PROMPTS[0]])
+        write_lines(tmp_path / "data/test/text", [f"t{n} {line}" for n, line in enumerate(PROMPTS[1:])])
+        write_lines(tmp_path / "data/train/text.spelled", ["u1 ещё бы", "u2 ёж спит"])
+        for name, lines in files.items():
+            write_lines(tmp_path / f"books/{name}.txt", lines)
+        text.normalize(tmp_path / "raw", "ru", {"path": tmp_path / "books"}, "plain", [], [])
+        text.select(tmp_path / "out", "ru", {"books": tmp_path / "raw"}, tmp_path / "data", transcripts=True)
+        return list(own_lines(tmp_path / "out/sentences.txt")), read_json(tmp_path / "out/summary.json")
+
+    return run
+
+
+def test_repeats_and_long_stretches_of_held_out_sentences_are_removed_and_counted(select):
+    quoting = "Тут в бричке сидел господин, не красавец."
+    kept, summary = select(book=["Ещё бы!", quoting, "В бричке сидел кот.", "В БРИЧКЕ сидел кот!"])
+    assert kept == ["в бричке сидел кот", "еж спит"]
+    assert (summary["leaks"], summary["duplicates"], summary["files_left_out"]) == (3, 1, 0)
+
+
+def test_the_source_of_the_prompts_is_left_out_whole(select, tmp_path):
+    kept, _ = select(source=[*PROMPTS, "чичиков приехал"], other=OTHER)
+    assert kept == [*OTHER, "еж спит"]
+    assert "books/source.txt\t4\t3\tyes" in own_lines(tmp_path / "out/leaks.tsv")
+
+
+def test_a_collection_loses_only_its_quotations(select):
+    kept, _ = select(everything=[*PROMPTS, *OTHER])
+    assert kept == [*OTHER, "еж спит"]

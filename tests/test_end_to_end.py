@@ -1,0 +1,126 @@
+import io
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from morphgrid.acoustics.likelihoods import read_matrices
+from morphgrid.files import read_json, read_table
+
+BEST = "tri3.syllable.kn4"
+
+
+def test_recognition_works(small):
+    rows = small.rows
+    assert len(rows) == 8
+    assert float(rows[BEST, "test"]["wer"]) < 70
+    assert float(rows[BEST, "test"]["cer"]) < 25
+    assert "Chosen on dev: tri3.syllable" in small.first.stdout
+    assert str(small.exp / "results.tsv") in small.first.stdout
+
+
+def test_syllables_spell_words_that_the_text_lacks(small):
+    assert (
+        float(small.rows[BEST, "test"]["oov"]) < 10 < 25 < float(small.rows["tri3.word.kn3", "test"]["oov"])
+    )
+
+
+def test_figures_agree_with_one_another(small):
+    for row in small.rows.values():
+        assert float(row["oracle_wer"]) <= float(row["wer"])
+        assert float(row["ci_low"]) < float(row["wer"]) < float(row["ci_high"])
+        assert float(row["wer"]) == pytest.approx(100 * int(row["errors"]) / int(row["ref_words"]), abs=0.005)
+        assert float(row["rtf"]) > 0
+        assert bool(row["ppl_word"]) == (row["rescoring"] == "none")
+    words = small.rows["tri3.word.kn3", "test"]
+    assert words["swer"] == words["wer"]
+
+
+def test_errors_are_those_that_sclite_counts(small, tmp_path):
+    for row in small.rows.values():
+        for side in ("ref", "hyp"):
+            lines = [
+                f"{' '.join(words)} ({name})\n" for name, words in read_table(small.exp / row[side]).items()
+            ]
+            (tmp_path / side).write_text("".join(lines), encoding="utf-8")
+        command = "sclite -r ref trn -h hyp trn -i rm -e utf-8 -o rsum stdout"
+        summary = subprocess.check_output(command.split(), cwd=tmp_path, encoding="utf-8")
+        _, words, _, _, _, _, errors, _ = re.findall(r"\d+", re.search(r"\| Sum .*", summary)[0])
+        assert (errors, words) == (row["errors"], row["ref_words"])
+
+
+def test_the_test_set_gets_the_weights_of_dev(small):
+    for cell, _ in small.rows:
+        folder = small.exp / "rescore" / cell
+        assert read_json(folder / "test/weights.json") == read_json(folder / "dev/weights.json")
+        assert not (folder / "test/tuning.json").exists()
+
+
+def test_likelihoods_are_kaldis(small):
+    model = small.exp / "am/tri1/final.mdl"
+    features = small.exp / "features/dev/split/1/feats.ark"
+    first = subprocess.check_output(["subset-feats", "--n=1", f"ark:{features}", "ark:-"])
+    deltas = subprocess.check_output(["add-deltas", "ark:-", "ark:-"], input=first)
+    ours = subprocess.check_output(
+        [sys.executable, "-m", "morphgrid.acoustics.likelihoods", model], input=deltas
+    )
+    kaldis = subprocess.check_output(["gmm-compute-likes", model, "ark:-", "ark:-"], input=deltas)
+    ((_, a),), ((_, b),) = read_matrices(io.BytesIO(ours)), read_matrices(io.BytesIO(kaldis))
+    np.testing.assert_allclose(a, b, rtol=1e-4)
+
+
+def test_an_unchanged_rerun_does_nothing(small):
+    before = (small.exp / "results.tsv").read_bytes()
+    assert small().stderr.count("up to date") == 11
+    assert (small.exp / "results.tsv").read_bytes() == before
+
+
+def test_a_changed_model_reruns_only_what_depends_on_it(small, tmp_path):
+    run = small.copy(tmp_path / "copy")
+    setting = ("--set", "lms.wb4.order=3")
+    planned = run("--dry-run", *setting).stdout
+    assert "lm/syllable/wb4: its settings changed: order" in planned
+    assert all("wb4" in line or "report" in line for line in planned.splitlines()[:-1])
+    assert "Stage 6 (language models) is out of date" in run("--stage", "9", *setting, status=2).stderr
+
+    ran = re.findall(r"\d+/\d+: (\S+),", run("--stage", "6", *setting).stderr)
+    assert set(ran) == set(re.findall(r"^stage \d+: (\S+):", planned, re.MULTILINE))
+    assert run.rows["tri3.syllable.wb4", "test"]["order"] == "3"
+    assert run.rows[BEST, "test"] == small.rows[BEST, "test"]
+
+
+def test_new_text_never_retrains_acoustics(small):
+    planned = small("--dry-run", "--set", "text.transcripts=false").stdout
+    assert "units/syllable" in planned
+    assert not re.search(r"^stage [34]", planned, re.MULTILINE)
+
+
+def test_a_later_stage_names_the_one_that_is_missing(small, tmp_path):
+    run = type(small)(tmp_path / "exp")
+    assert "Stage 0 (fetch data) is missing" in run("--stage", "8", status=2).stderr
+    assert not run.exp.exists()
+
+
+@pytest.mark.full
+def test_results_do_not_depend_on_the_folder_or_the_cores(small, tmp_path):
+    other = type(small)(tmp_path / "other")
+    other("--nj", "1")
+    for key, row in small.rows.items():
+        assert other.rows[key] | {"rtf": ""} == row | {"rtf": ""}
+        assert (other.exp / row["hyp"]).read_bytes() == (small.exp / row["hyp"]).read_bytes()
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("kind", ["graphemic", "supplied"])
+def test_other_lexicons_recognise_too(small, tmp_path, kind):
+    run = small.copy(tmp_path / "copy")
+    options = ["--set", f"lexicon.kind={kind}"]
+    if kind == "supplied":
+        rows = (small.exp / "lexicon/text/all/lexicon.tsv").read_text(encoding="utf-8").splitlines()
+        (tmp_path / "mine.txt").write_text("\n".join(rows[:-50]), encoding="utf-8")
+        options += ["--set", "lexicon.path=mine.txt"]
+    run(*options)
+    assert run.rows[BEST, "test"]["hyp"]
+    assert float(run.rows[BEST, "test"]["cer"]) < 30

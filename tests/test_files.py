@@ -1,0 +1,22 @@
+import gzip
+
+import pytest
+
+from morphgrid.errors import UserError
+from morphgrid.files import read_lines
+
+LINES = ["Ещё хлеб да соль, сказал он.", "", "Всё хорошо, что хорошо кончается."]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251", "koi8-r"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("copies", [1, 20_000])
+def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, encoding, newline, copies):
+    (tmp_path / "text").write_bytes(newline.join(LINES * copies).encode(encoding))
+    assert list(read_lines(tmp_path / "text", ["cp1251", "koi8_r"])) == LINES * copies
+
+
+def test_a_cut_archive_is_an_error_and_not_a_shorter_text(tmp_path):
+    (tmp_path / "text.gz").write_bytes(gzip.compress("\n".join(LINES).encode())[:-12])
+    with pytest.raises(UserError, match=r"text\.gz: cannot be read"):
+        list(read_lines(tmp_path / "text.gz"))

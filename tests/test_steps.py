@@ -1,0 +1,40 @@
+"""What every step promises, whatever it computes."""
+
+import subprocess
+
+import pytest
+
+from morphgrid import kaldi
+from morphgrid.errors import MorphgridError
+from morphgrid.resources import ROOT
+
+STEPS = sorted((ROOT / "steps").glob("*.sh"))
+
+
+@pytest.mark.parametrize("step", STEPS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("arguments", [[], ["--out", "x"]])
+def test_wrong_arguments_get_the_usage(step, arguments):
+    result = subprocess.run([step, *arguments], capture_output=True, encoding="utf-8", check=False)
+    assert result.returncode == 2
+    assert f"usage: steps/{step.name}" in result.stderr
+
+
+def sharded(tmp_path, body):
+    for number in "123":
+        (tmp_path / "split" / number).mkdir(parents=True)
+    script = f'. "$1/utils/jobs.sh"; nj=2; begin "$2"; use_shards "$2"; job() {{ {body}; }}; for_shards job job; echo end'
+    return kaldi.run("bash", "-c", script, "step", ROOT, tmp_path)
+
+
+def test_every_shard_runs(tmp_path):
+    assert sorted(sharded(tmp_path, 'echo "$n"').split()) == [b"1", b"2", b"3", b"end"]
+
+
+def test_a_failing_member_of_one_shards_pipe_fails_the_step(tmp_path):
+    with pytest.raises(MorphgridError, match="gmm-info"):
+        sharded(tmp_path, "if ((n == 1)); then gmm-info nothing.mdl | cat; fi; true")
+
+
+def test_a_killed_member_is_blamed_on_memory(tmp_path):
+    with pytest.raises(MorphgridError, match="memory"):
+        sharded(tmp_path, "sh -c 'kill -9 $$' | cat")
