@@ -17,8 +17,8 @@ text:
 
 acoustic:
   models:
-    mono: {kind: mono, gaussians: 1000}
-    tri1: {kind: deltas, senones: 1000, gaussians: 8000}
+    mono: {kind: mono, gaussians: 600, iterations: 12}
+    tri1: {kind: deltas, senones: 800, gaussians: 4000, iterations: 9}
     tri2: {kind: lda_mllt, senones: 1200, gaussians: 10000}
 
 units:

@@ -32,7 +32,9 @@ decode() {
     gzip -1n >"$out/lat.$n.gz"
   gzip -dc "$out/lat.$n.gz" |
     lattice-rmali ark:- ark:- |
-    lattice-lmrescore --lm-scale=-1 ark:- "$graph/G.fst" ark,t:- |
+    lattice-lmrescore --lm-scale=-1 ark:- "$graph/G.fst" ark:- |
+    if [[ -f $graph/relabel.fst ]]; then lattice-compose ark:- "$graph/relabel.fst" ark:-; else cat; fi |
+    lattice-copy ark:- ark,t:- |
     gzip -1n >"$out/bare.$n.gz"
 }
 

@@ -50,4 +50,5 @@ logged context lexicon_and_context
 logged states hmm_states
 cp "$lang"/{words.txt,phones.txt} "$out/"
 cp "$lang/phones/silence.csl" "$out/"
+if [[ -f $lang/relabel.fst ]]; then cp "$lang/relabel.fst" "$out/"; fi
 mv "$work/HCLG.fst" "$out/"

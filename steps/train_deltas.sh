@@ -14,7 +14,7 @@ usage="usage: steps/train_deltas.sh [options] <features-dir> <lang-dir> <previou
   --gaussians N     in all
   --iterations N
   --nj N            shards at once"
-senones=1000 gaussians=8000 iterations=18
+senones=1000 gaussians=8000 iterations=14
 # shellcheck source=utils/parse_options.sh
 . "$utils/parse_options.sh"
 lang=$2 previous=$3

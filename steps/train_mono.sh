@@ -14,7 +14,7 @@ usage="usage: steps/train_mono.sh [options] <features-dir> <lang-dir> <out-dir>
   --iterations N
   --minutes N       of speech to train on
   --nj N            shards at once"
-gaussians=1000 iterations=20 minutes=30
+gaussians=1000 iterations=14 minutes=15
 # shellcheck source=utils/parse_options.sh
 . "$utils/parse_options.sh"
 data=$1 lang=$2

@@ -15,7 +15,7 @@ usage="usage: steps/train_sat.sh [options] <features-dir> <lang-dir> <previous-m
   --gaussians N     in all
   --iterations N
   --nj N            shards at once"
-senones=1200 gaussians=10000 iterations=18
+senones=1200 gaussians=10000 iterations=14
 # shellcheck source=utils/parse_options.sh
 . "$utils/parse_options.sh"
 lang=$2 previous=$3

@@ -20,13 +20,14 @@ def shared():
 
 
 class SmallRun:
-    """run.sh on the small recipe, in one experiment folder."""
+    """run.sh on a small recipe, in one experiment folder."""
 
-    def __init__(self, exp):
+    def __init__(self, exp, recipe="small"):
         self.exp = exp
+        self.recipe = ROOT / f"tests/recipes/{recipe}.yaml"
 
     def __call__(self, *options, status=0):
-        command = [ROOT / "run.sh", "--recipe", ROOT / "tests/recipes/small.yaml", "--exp", self.exp]
+        command = [ROOT / "run.sh", "--recipe", self.recipe, "--exp", self.exp]
         result = subprocess.run(
             [*command, "--data", ROOT / "downloads", *options],
             cwd=self.exp.parent,
@@ -42,9 +43,9 @@ class SmallRun:
     def rows(self):
         return {(row["cell"], row["set"]): row for row in read_results(self.exp / "results.tsv")}
 
-    def copy(self, exp):
+    def copy(self, exp, recipe="small"):
         shutil.copytree(self.exp, exp, symlinks=True)
-        return SmallRun(exp)
+        return SmallRun(exp, recipe)
 
 
 @pytest.fixture(scope="session")

@@ -22,7 +22,8 @@ def test_wrong_arguments_get_the_usage(step, arguments):
 def sharded(tmp_path, body):
     for number in "123":
         (tmp_path / "split" / number).mkdir(parents=True)
-    script = f'. "$1/utils/jobs.sh"; nj=2; begin "$2"; use_shards "$2"; job() {{ {body}; }}; for_shards job job; echo end'
+    start = '. "$1/utils/jobs.sh"; nj=2; begin "$2"; use_shards "$2"'
+    script = f"{start}; job() {{ {body}; }}; for_shards job job; echo end"
     return kaldi.run("bash", "-c", script, "step", ROOT, tmp_path)
 
 

@@ -15,9 +15,9 @@ LONGEST_LINE = 10_000_000
 _SAMPLE = 1 << 20
 
 
-def _open(path: Path) -> BinaryIO:
-    opener = {".gz": gzip.open, ".xz": lzma.open}.get(path.suffix, open)
-    return cast(BinaryIO, opener(path, "rb"))
+def open_bytes(path: Path) -> BinaryIO:
+    openers: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
+    return cast(BinaryIO, openers.get(path.suffix, open)(path, "rb"))
 
 
 def read_lines(path: Path, encodings: Sequence[str] = ()) -> Iterator[str]:
@@ -26,7 +26,7 @@ def read_lines(path: Path, encodings: Sequence[str] = ()) -> Iterator[str]:
 
     number = 0
     try:
-        with _open(path) as stream:
+        with open_bytes(path) as stream:
             # The sample must not end inside a character. Bytes below 0x80 end one in UTF-8 and the 8-bit
             # encodings, and an even length does in UTF-16.
             sample = stream.read(_SAMPLE)
@@ -36,7 +36,7 @@ def read_lines(path: Path, encodings: Sequence[str] = ()) -> Iterator[str]:
         best = from_bytes(sample, cp_isolation=candidates, threshold=1.0, preemptive_behaviour=False).best()
         if best is None:
             raise UserError(f"{path}: this is not text in a known encoding. Save it as UTF-8.")
-        with io.TextIOWrapper(_open(path), encoding=best.encoding) as text:
+        with io.TextIOWrapper(open_bytes(path), encoding=best.encoding) as text:
             for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 1), ""), 1):
                 if len(line) > LONGEST_LINE:
                     raise UserError(f"{path}:{number}: a line may have at most {LONGEST_LINE:,} characters.")
@@ -75,4 +75,4 @@ def read_json(path: Path) -> Any:
 
 
 def write_json(path: Path, value: object) -> None:
-    write_lines(path, [json.dumps(value, ensure_ascii=False, indent=1, sort_keys=True)])
+    write_lines(path, [json.dumps(value, ensure_ascii=False, indent=1)])

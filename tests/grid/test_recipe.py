@@ -4,7 +4,7 @@ import pytest
 
 from morphgrid.errors import UserError
 from morphgrid.grid.plan.results import plan_tasks
-from morphgrid.grid.recipe.schema import load_recipe
+from morphgrid.grid.recipe.loading import load_recipe
 from morphgrid.resources import ROOT
 
 DEMO = ROOT / "recipes/demo.yaml"
@@ -37,7 +37,7 @@ def test_no_task_needs_a_later_stage_or_lies_inside_another(path):
         ("lms: {kn3: {order: 11}}", "less than or equal to 10"),
         (
             "grid:\n- units: [word, sylable]",
-            "mine.yaml:3: grid.0.units.1: 'sylable' is not in `units`. Did you mean 'syllable'?",
+            "mine.yaml:3: grid.0.units: 'sylable' is not in `units`. Did you mean 'syllable'?",
         ),
         ("units: {../up: {kind: word}}", "a name becomes a folder's"),
         ("units: {syllable: {size: 5}}", "'syllable' has no use for this key"),

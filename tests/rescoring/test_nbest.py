@@ -24,8 +24,6 @@ def test_the_choice_has_the_least_weighted_cost(lists):
         for name, entries in lists.lists.items()
     }
     assert lists.choose(weights) == expected
-    words = lists.table(lambda _, entry: len(entry.words))
-    assert lists.total(words, weights) == sum(len(entry.words) for entry in expected.values())
 
 
 def test_saved_lists_load_unchanged(lists, tmp_path):

@@ -11,10 +11,11 @@ from morphgrid.files import read_table
 from morphgrid.languages import load_language
 from morphgrid.languages.base import Morph, Pronunciation
 from morphgrid.lexicons.pronouncer import Pronouncer
-from morphgrid.units.inventory import Inventory, build_inventory
-from morphgrid.units.lexicon import audible, sliced
+from morphgrid.units.inventory import Inventory, build_inventory, cut_vocabulary
+from morphgrid.units.phone_set import PhoneSet
+from morphgrid.units.pieces import pieces
 from morphgrid.units.segmenters import Segmenter
-from morphgrid.units.settings import Marks, UnitKind, UnitSettings
+from morphgrid.units.settings import Cutting, Marking, Marks, UnitKind
 from morphgrid.units.tokens import Tokens
 
 RUSSIAN = load_language("ru")
@@ -38,35 +39,84 @@ def pronouncer(tmp_path_factory):
     return Pronouncer(folder)
 
 
-def inventory(folder, pronouncer, kind, **settings):
-    pronunciations = dict(pronouncer.pronounce(COUNTS))
-    settings = UnitSettings(kind, **{"rare_pronunciations": 0} | settings)
-    build_inventory(folder, settings, pronouncer, COUNTS, pronunciations)
+def inventory(folder, pronouncer, kind, marks="both", pronounced=False, rare=0, further=(), **cutting):
+    kind = "morpheme" if marks == "affix" else kind
+    shared = folder / "pieces"
+    segmenter = Segmenter.train(shared / "segmenter", RUSSIAN, Cutting(kind, **cutting), COUNTS)
+    cut_vocabulary(
+        shared, segmenter, COUNTS, dict(pronouncer.pronounce(COUNTS)), pronouncer.pronounce(further)
+    )
+    build_inventory(folder, shared, Marking(marks, pronounced, rare), PhoneSet(pronouncer.phones))
     return Inventory(folder)
 
 
 @pytest.mark.parametrize("kind", get_args(UnitKind))
 def test_pieces_and_their_phones_concatenate_to_the_words(tmp_path, kind):
-    segmenter = Segmenter(tmp_path, RUSSIAN, UnitSettings(kind))
-    segmenter.train(COUNTS)
+    segmenter = Segmenter.train(tmp_path, RUSSIAN, Cutting(kind, prefixes=True), COUNTS)
     words = [*COUNTS, *UNSEEN]
     pronunciations = RUSSIAN.pronounce(words)
     for word, cut in zip(words, segmenter.cut(words), strict=True):
-        pieces = audible(cut, pronunciations[word])
-        assert "".join(piece.text for piece in pieces) == word
-        for variant in pronunciations[word]:
-            assert all(sliced(pieces, variant))
-            assert tuple(chain(*sliced(pieces, variant))) == variant.phones
+        found, slices = pieces(cut, pronunciations[word])
+        assert "".join(piece.letters for piece in found) == word
+        for variant, phones in zip(pronunciations[word], slices, strict=True):
+            assert all(phones)
+            assert tuple(chain(*phones)) == variant.phones
 
 
 def test_a_lone_soft_sign_joins_its_neighbour():
     horse = Pronunciation((("k",), ("o1",), ("nj",), ()))
-    assert audible([Morph("кон", "stem"), Morph("ь", "ending")], [horse]) == [Morph("конь", "stem")]
+    found, _ = pieces([Morph("кон", "stem"), Morph("ь", "ending")], [horse])
+    assert [piece[:2] for piece in found] == [("конь", "stem")]
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({"kind": "morpheme", "marks": "affix"}, "переезд +а"),
+        ({"kind": "morpheme", "marks": "affix", "prefixes": True}, "пере+ езд +а"),
+        ({"kind": "syllable", "marks": "none", "pronounced": True}, "пе/pj.i0 ре/rj.i0 е/j.e1 зда/z.d.a0"),
+    ],
+)
+def test_a_word_outside_the_text_is_cut_as_the_others(tmp_path, pronouncer, settings, expected):
+    assert (
+        inventory(tmp_path, pronouncer, **settings).segment(["переезда"], pronouncer)["переезда"]
+        == expected.split()
+    )
+
+
+def test_the_commonest_words_can_stay_whole(tmp_path, pronouncer):
+    units = inventory(tmp_path, pronouncer, "grapheme", keep_whole=list(COUNTS).index("луга"))
+    assert units.segment(["лук", "луга"], pronouncer) == {"лук": ["лук"], "луга": ["л+", "+у+", "+г+", "+а"]}
+
+
+def test_further_words_add_their_units(tmp_path, pronouncer):
+    inventory(tmp_path, pronouncer, "morpheme", further=["бегемота"])
+    assert "бегемот+" in Tokens(tmp_path).vocabulary
+
+
+def test_a_stem_starts_a_word_unless_a_prefix_precedes_it(tmp_path, pronouncer):
+    units = inventory(tmp_path, pronouncer, "morpheme", "affix", prefixes=True)
+    tokens, words = Tokens(tmp_path), ["приехала", "ехать", "конь", "переехать"]
+    numbers = [tokens.symbols.index(s) for cut in units.segment(words, pronouncer).values() for s in cut]
+    arcs = "".join(f"{i} {i + 1} {number} 0,0,\n" for i, number in enumerate(numbers))
+    lattice = f"u\n{arcs}{len(numbers)}\n\n".encode()
+    relabelled = kaldi.run("lattice-compose", "ark:-", tmp_path / "relabel.fst", "ark:-", stdin=lattice)
+    path = list(map(int, kaldi.run("lattice-best-path", "ark:-", "ark,t:-", stdin=relabelled).split()[1:]))
+    assert "при+" in tokens.units(path)
+    assert list(tokens.words(path)) == words
 
 
 @pytest.mark.parametrize(
     ("marks", "expected"),
-    [("both", "ко+ +ро+ +ва"), ("left", "ко +ро +ва"), ("right", "ко+ ро+ ва"), ("tag", "ко ро ва <w>")],
+    [
+        ("both", "ко+ +ро+ +ва"),
+        ("left", "ко +ро +ва"),
+        ("right", "ко+ ро+ ва"),
+        ("tag", "ко ро ва <w>"),
+        ("end", "ко ро ва_e"),
+        ("begin-end", "ко_b ро ва_e"),
+        ("none", "ко ро ва"),
+    ],
 )
 def test_marks(tmp_path, pronouncer, marks, expected):
     units = inventory(tmp_path, pronouncer, "syllable", marks=marks)
@@ -93,7 +143,10 @@ def phone_strings(folder, symbols):
     return set(walk(rows[0][0]))
 
 
-@pytest.mark.parametrize("marks", get_args(Marks))
+MARKED = [marks for marks in get_args(Marks) if marks != "none"]
+
+
+@pytest.mark.parametrize("marks", MARKED)
 def test_every_marking_gives_words_the_same_phones_and_silence_only_between_them(tmp_path, pronouncer, marks):
     units = inventory(tmp_path, pronouncer, "syllable", marks=marks)
     cuts = units.segment(["к", "коровой"], pronouncer)
@@ -106,7 +159,7 @@ def test_every_marking_gives_words_the_same_phones_and_silence_only_between_them
         assert "BIIIIIE" in shape
 
 
-@pytest.mark.parametrize("marks", get_args(Marks))
+@pytest.mark.parametrize("marks", MARKED)
 def test_units_join_back_to_their_words(tmp_path, pronouncer, marks):
     units = inventory(tmp_path, pronouncer, "sentencepiece", marks=marks, size=80)
     tokens, cuts, rng = Tokens(tmp_path), units.segment(COUNTS, pronouncer), random.Random(2)
@@ -119,7 +172,7 @@ def test_units_join_back_to_their_words(tmp_path, pronouncer, marks):
 @pytest.mark.parametrize("marks", get_args(Marks))
 def test_units_with_one_pronunciation_still_determinise(tmp_path, pronouncer, marks):
     """луг and лук sound alike, and the sounds of many units begin others'."""
-    inventory(tmp_path, pronouncer, "syllable", marks=marks)
+    inventory(tmp_path, pronouncer, "syllable", marks=marks, prefixes=True)
     loops = "".join(f"0 0 {number}\n" for number in range(1, len(Tokens(tmp_path).vocabulary) + 2))
     grammar = kaldi.run("fstcompile", "--acceptor", stdin=f"{loops}0\n".encode())
     composed = kaldi.run("fstcompose", tmp_path / "L_disambig.fst", "-", stdin=grammar)
@@ -130,7 +183,7 @@ def test_units_with_one_pronunciation_still_determinise(tmp_path, pronouncer, ma
 
 
 def test_the_likeliest_pronunciation_is_free_and_rare_ones_go(tmp_path, pronouncer):
-    inventory(tmp_path, pronouncer, "syllable", rare_pronunciations=0.4)
+    inventory(tmp_path, pronouncer, "syllable", rare=0.4)
     best = {}
     for line in (tmp_path / "lexiconp.txt").read_text(encoding="utf-8").splitlines():
         symbol, probability, *_ = line.split()

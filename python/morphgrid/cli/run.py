@@ -27,7 +27,7 @@ def stages(
 ) -> None:
     """Run these stages. This is the second half of run.sh, which sets up first."""
     from morphgrid.grid import run as running
-    from morphgrid.grid.recipe.schema import load_recipe
+    from morphgrid.grid.recipe.loading import load_recipe
     from morphgrid.grid.recipe.tree import find_recipe
 
     path = find_recipe(recipe, Path.cwd())

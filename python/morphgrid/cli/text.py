@@ -10,11 +10,12 @@ from typing import Annotated
 
 import typer
 
+from morphgrid.errors import UserError
 from morphgrid.files import read_lines
 from morphgrid.languages import load_language
 from morphgrid.languages.base import Language
 from morphgrid.lexicons.spellings import count_spellings
-from morphgrid.units.settings import Marks, UnitKind, UnitSettings
+from morphgrid.units.settings import Cutting, Marking, Marks, UnitKind
 
 File = Annotated[Path, typer.Argument(help="A text: plain, gz or xz.")]
 Code = Annotated[str, typer.Option("--language", help="The language's code.")]
@@ -67,24 +68,29 @@ def segment(
     unit: Annotated[UnitKind, typer.Option(help="Morfessor and SentencePiece are trained on the file.")],
     marks: Annotated[Marks, typer.Option(help="The boundary marks.")] = "both",
     size: Annotated[int | None, typer.Option(min=1, help="As a recipe's `size`.")] = None,
+    prefixes: Annotated[bool, typer.Option("--prefixes", help="Cut off a morpheme's prefixes too.")] = False,
 ) -> None:
     """Print each line as marked units."""
-    from morphgrid.units.lexicon import audible, tokens
-    from morphgrid.units.marks import separator
+    from morphgrid.units.marks import mark, separator
+    from morphgrid.units.pieces import pieces
     from morphgrid.units.segmenters import Segmenter
 
+    if marks == "affix" and unit != "morpheme":
+        raise UserError("Only --unit morpheme has affixes to mark.")
     language = load_language(code)
     lines = _spellings(file, language)
     counts, spellings = count_spellings(lines, language)
     if not counts:
         return
     with TemporaryDirectory() as folder:
-        segmenter = Segmenter(Path(folder), language, UnitSettings(unit, marks, size))
-        segmenter.train(counts)
-        cuts = dict(zip(counts, segmenter.cut(list(counts)), strict=True))
-    variants, between = language.pronounce(counts, spellings), separator(marks)
+        cuts = Segmenter.train(Path(folder), language, Cutting(unit, size, prefixes), counts).cut(
+            list(counts)
+        )
+    marking, variants = Marking(marks), language.pronounce(counts, spellings)
+    between = separator(marking)
     units = {
-        w: [t.symbol for t in tokens(audible(cut, variants[w]), marks)] + between for w, cut in cuts.items()
+        word: [mark(marking, piece).symbol for piece in pieces(cut, variants[word])[0]] + between
+        for word, cut in zip(counts, cuts, strict=True)
     }
     for line in lines:
         print(*between, *(symbol for word in line for symbol in units[language.plain(word)]))

@@ -9,8 +9,8 @@ from unicodedata import normalize
 from morphgrid.corpora.records import Document, SpeechCorpus
 from morphgrid.errors import UserError
 
-SpeechFormat = Literal["festvox"]
-TextFormat = Literal["plain", "fortunes"]
+SpeechFormat = Literal["festvox", "kaldi"]
+TextFormat = Literal["plain", "fortunes", "tei"]
 
 
 def read_speech(format: str, root: Path, encodings: Sequence[str]) -> SpeechCorpus:

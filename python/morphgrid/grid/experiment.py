@@ -146,5 +146,4 @@ def _label(value: Input) -> str:
 
 
 def _differences(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
-    new = json.loads(json.dumps(new))
-    return [key for key in old | new if old.get(key) != new.get(key)]
+    return [key for key in old | new if json.dumps(old.get(key)) != json.dumps(new.get(key))]

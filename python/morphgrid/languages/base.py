@@ -87,5 +87,9 @@ class Language(ABC):
         """For each plain word, the morphs that join to it: prefixes, one stem, and at most one ending."""
 
     @abstractmethod
+    def word_forms(self) -> Iterator[str]:
+        """Every plain word that the language's morphological dictionary lists, perhaps repeated."""
+
+    @abstractmethod
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[list[Tag]]:
         """A tag for each plain word of each sentence."""

@@ -1,6 +1,6 @@
 """The N-best lists of a set as padded arrays, to be ranked again under many weights."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -43,10 +43,6 @@ class NBest:
         table[self.filled] = flat
         return table
 
-    def table(self, measure: Callable[[str, Hypothesis], float]) -> Floats:
-        """`measure(utterance, hypothesis)` as a table: each hypothesis's errors, say, for `total`."""
-        return self.padded(measure(name, entry) for name, entries in self.lists.items() for entry in entries)
-
     def add(self, name: str, costs: Iterable[float]) -> None:
         """Add a feature: one finite cost per hypothesis, of which less is better."""
         table = self.padded(costs)
@@ -54,24 +50,24 @@ class NBest:
             raise ValueError(f"Feature {name} needs finite costs and a name other than {SEARCH_WEIGHTS}.")
         self.features[name] = table
 
-    def ranks(self, weights: Mapping[str, float]) -> Ints:
-        """Each row's column of least acoustic / lm_weight + graph + word_penalty * words + weighted features.
+    def costs(self, weights: Mapping[str, float]) -> Floats:
+        """acoustic / lm_weight + graph + word_penalty * words + weighted features, as a table.
 
-        Only `lm_weight` must be given; other weights default to 0. The earlier hypothesis wins a tie.
+        Only `lm_weight` must be given; other weights default to 0. Past a list's end it is infinite.
         """
         costs = self.acoustic / weights["lm_weight"] + self.graph
         costs += weights.get("word_penalty", 0.0) * self.penalties
         for name in sorted(weights.keys() - SEARCH_WEIGHTS):
             costs += weights[name] * self.features[name]
-        return np.asarray(np.where(self.filled, costs, np.inf).argmin(axis=1))
+        return np.where(self.filled, costs, np.inf)
+
+    def ranks(self, weights: Mapping[str, float]) -> Ints:
+        """Each row's column of least cost. The earlier hypothesis wins a tie."""
+        return np.asarray(self.costs(weights).argmin(axis=1))
 
     def choose(self, weights: Mapping[str, float]) -> dict[str, Hypothesis]:
         chosen = zip(self.utterances, self.ranks(weights).tolist(), strict=True)
         return {utterance: self.lists[utterance][rank] for utterance, rank in chosen}
-
-    def total(self, table: Floats, weights: Mapping[str, float]) -> float:
-        """The sum of a table over the chosen hypotheses."""
-        return float(table[np.arange(len(table)), self.ranks(weights)].sum())
 
     def save(self, path: Path) -> None:
         sizes = {utterance: len(entries) for utterance, entries in self.lists.items()}

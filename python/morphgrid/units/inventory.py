@@ -1,57 +1,93 @@
 """A unit inventory: a lang directory, with the segmenter that made it and every token's spelling."""
 
+import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
+from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 
+from morphgrid import kaldi
 from morphgrid.files import read_json, read_table, write_json, write_lines, write_table
 from morphgrid.languages.base import Pronunciation
+from morphgrid.lexicons.aligned import Entry
 from morphgrid.lexicons.pronouncer import Pronouncer
 from morphgrid.units.lang import word_symbols, write_lang
-from morphgrid.units.lexicon import UnitLexicon, audible, tokens
-from morphgrid.units.marks import separator
+from morphgrid.units.lexicon import UnitLexicon
+from morphgrid.units.marks import mark, separator
 from morphgrid.units.phone_set import PhoneSet
+from morphgrid.units.pieces import Sounds, add_word, pieces, read_cuts, read_sounds, write_cuts, write_sounds
 from morphgrid.units.segmenters import Segmenter
-from morphgrid.units.settings import UnitSettings
+from morphgrid.units.settings import Marking
+
+UNSEEN_WEIGHT = 0.05
+"""What a dictionary word that the text lacks counts for, against a word seen once."""
+_BATCH = 100_000
 
 
-def build_inventory(
+def cut_vocabulary(
     folder: Path,
-    settings: UnitSettings,
-    pronouncer: Pronouncer,
+    segmenter: Segmenter,
     counts: Mapping[str, int],
     pronunciations: Mapping[str, Sequence[Pronunciation]],
+    further_words: Iterable[Entry] = (),
 ) -> None:
-    """`counts` has the commonest word first."""
-    write_json(folder / "settings.json", asdict(settings))
-    segmenter = Segmenter(folder, pronouncer.language, settings)
-    segmenter.train(counts)
-    words = list(counts)
+    """Write what every marking of these pieces shares. `counts` has the commonest word first."""
+    words, settings = list(counts), segmenter.settings
     wanted = set(words[: settings.size] if settings.kind == "word" else words)
-    lexicon = UnitLexicon(settings.marks)
-    segmentation = {}
+    sounds: Sounds = {}
+    cuts = {}
     for word, cut in zip(words, segmenter.cut(words), strict=True):
-        variants = pronunciations.get(word, ())
-        pieces = audible(cut, variants)
-        segmentation[word] = [token.symbol for token in tokens(pieces, settings.marks)]
-        if word in wanted:
-            # The root lets rare words count for more than in running text: unseen words resemble them.
-            lexicon.add(pieces, variants, counts[word] ** 0.5)
-    write_table(folder / "segmentation.txt", segmentation)
-    spellings = dict.fromkeys(separator(settings.marks), " ")
-    spellings |= {token.symbol: token.spelling for token in lexicon.tokens()}
-    write_lines(
-        folder / "tokens.tsv", (f"{s}\t{spellings.get(s, '')}" for s in word_symbols(list(spellings)))
-    )
-    paths = list(lexicon.paths(settings.rare_pronunciations))
-    write_lang(folder, PhoneSet(pronouncer.phones), list(spellings), paths, aligning=False)
+        # The root lets rare words count for more than in running text: unseen words resemble them.
+        cuts[word] = add_word(
+            sounds if word in wanted else {}, cut, pronunciations.get(word, ()), counts[word] ** 0.5
+        )
+    unseen = (entry for entry in further_words if entry[0] not in wanted)
+    while batch := dict(islice(unseen, _BATCH)):
+        for variants, cut in zip(batch.values(), segmenter.cut(list(batch)), strict=True):
+            add_word(sounds, cut, variants, UNSEEN_WEIGHT)
+    write_cuts(folder / "cuts.tsv", cuts)
+    write_sounds(folder / "sounds.tsv", sounds)
+
+
+def build_inventory(folder: Path, vocabulary: Path, marking: Marking, phones: PhoneSet) -> None:
+    """`vocabulary` is a folder of `cut_vocabulary`, with its segmenter in segmenter/."""
+    write_json(folder / "marking.json", asdict(marking))
+    shutil.copytree(vocabulary / "segmenter", folder / "segmenter")
+    token = cache(partial(mark, marking))
+    cuts = read_cuts(vocabulary / "cuts.tsv")
+    write_table(folder / "segmentation.txt", {word: [token(p).symbol for p in cut] for word, cut in cuts})
+    lexicon = UnitLexicon(read_sounds(vocabulary / "sounds.tsv"), marking)
+    spellings = dict.fromkeys(separator(marking), " ") | {t.symbol: t.spelling for t in lexicon.tokens}
+    write_lang(folder, phones, list(spellings), list(lexicon.paths()), aligning=False)
+    rows = [(symbol, spellings.get(symbol, "")) for symbol in word_symbols(list(spellings))]
+    if lexicon.prefixes:
+        rows += _prefix_relabelling(folder, rows, {token.symbol for token in lexicon.prefixes})
+    write_lines(folder / "tokens.tsv", map("\t".join, rows))
+
+
+def _prefix_relabelling(
+    folder: Path, rows: Sequence[tuple[str, str]], prefixes: set[str]
+) -> list[tuple[str, str]]:
+    """A bare stem starts a word unless a prefix precedes it, which a lone token cannot show.
+
+    So relabel.fst gives each token a second number for when it follows a prefix, spelled without a space.
+    """
+    arcs = [
+        f"{after} {int(symbol in prefixes)} {number} {number + after * len(rows)}"
+        for after in (0, 1)
+        for number, (symbol, spelling) in enumerate(rows)
+        if spelling
+    ]
+    kaldi.run("fstcompile", "-", folder / "relabel.fst", stdin="\n".join([*arcs, "0", "1\n"]).encode())
+    return [(symbol, spelling.lstrip()) for symbol, spelling in rows]
 
 
 class Inventory:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.settings = UnitSettings(**read_json(folder / "settings.json"))
-        self.separator = separator(self.settings.marks)
+        self.marking = Marking(**read_json(folder / "marking.json"))
+        self.separator = separator(self.marking)
 
     def segment(self, words: Iterable[str], pronouncer: Pronouncer) -> dict[str, list[str]]:
         """The tokens of any words, each followed by the separator. Some may be outside the vocabulary."""
@@ -59,8 +95,9 @@ class Inventory:
         words = list(words)
         if new := sorted(set(words) - known.keys()):
             variants = dict(pronouncer.pronounce(new))
-            cuts = Segmenter(self.folder, pronouncer.language, self.settings).cut(new)
+            cuts = Segmenter(self.folder / "segmenter", pronouncer.language).cut(new)
             for word, cut in zip(new, cuts, strict=True):
-                pieces = audible(cut, variants.get(word, ()))
-                known[word] = [token.symbol for token in tokens(pieces, self.settings.marks)]
+                known[word] = [
+                    mark(self.marking, piece).symbol for piece in pieces(cut, variants.get(word, ()))[0]
+                ]
         return {word: known[word] + self.separator for word in words}

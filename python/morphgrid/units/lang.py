@@ -13,11 +13,11 @@ from pathlib import Path
 from morphgrid import kaldi
 from morphgrid.files import write_lines
 from morphgrid.units import lexicon
-from morphgrid.units.marks import EDGE, INSIDE, WORD_TAG
+from morphgrid.units.marks import EDGE, WORD_TAG
 from morphgrid.units.phone_set import SILENCE, PhoneSet
 
 SILENCE_PROBABILITY = 0.3
-_START, _PAUSE, _BEFORE_TAG, _FIRST_FREE = 2, 3, 4, 5
+_START, _PAUSE, _BEFORE_TAG, _FIRST_FREE = 3, 4, 5, 6
 _POSITION = {(True, True): "S", (True, False): "B", (False, True): "E", (False, False): "I"}
 
 
@@ -100,5 +100,5 @@ def _word_arcs(
         for label in string[:-1]:
             yield f"{state} {free} {label} {word} {cost:.5f}" if word else f"{state} {free} {label} 0"
             state, free, word, cost = free, free + 1, 0, 0.0
-        for target, extra in word_ends if end == EDGE else [(INSIDE, 0.0)]:
+        for target, extra in word_ends if end == EDGE else [(end, 0.0)]:
             yield f"{state} {target} {string[-1]} {word} {cost + extra:.5f}"

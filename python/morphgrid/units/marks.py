@@ -1,12 +1,19 @@
-"""Boundary marks: how a unit's token shows its place in the word (Smit, Virpioja and Kurimo, 2017)."""
+"""Boundary marks: how a unit's token shows its place in the word.
 
-from functools import cache
+`both`, `left`, `right` and `tag` are those of Smit, Virpioja and Kurimo (2017); `end`, `begin-end` and
+`affix` are those of Zablotskiy and Sidorov.
+"""
+
+from itertools import product
 from typing import NamedTuple
 
+from morphgrid.units.pieces import Piece
+from morphgrid.units.settings import Marking
+
 WORD_TAG = "<w>"
-EDGE, INSIDE = 0, 1
+EDGE, INSIDE, AFTER_PREFIX = 0, 1, 2
 Place = tuple[int, int]
-"""Where a unit starts and where it ends: at the edge of a word, or inside."""
+"""Where a unit starts and where it ends."""
 
 
 class Token(NamedTuple):
@@ -17,41 +24,51 @@ class Token(NamedTuple):
     """Every place that its marks permit."""
 
 
-class _Marking(NamedTuple):
-    """The marks that stand before and after a unit, by whether that side is inside a word."""
-
-    before: str = ""
-    after: str = ""
-
-
-_MARKINGS = {
-    "tag": _Marking(),  # <w> ко ро ва <w>
-    "left": _Marking(before="+"),  # ко +ро +ва
-    "right": _Marking(after="+"),  # ко+ ро+ ва
-    "both": _Marking("+", "+"),  # ко+ +ро+ +ва
+# The templates for a word's first piece and for a later one; then for its last and for an earlier one.
+# Where a pair is alike, the token does not know that side of its place.
+_TEMPLATES = {
+    "both": (("{}", "+{}"), ("{}", "{}+")),  # ко+ +ро+ +ва
+    "left": (("{}", "+{}"), ("{}", "{}")),  # ко +ро +ва
+    "right": (("{}", "{}"), ("{}", "{}+")),  # ко+ ро+ ва
+    "tag": (("{}", "{}"), ("{}", "{}")),  # <w> ко ро ва <w>
+    "none": (("{}", "{}"), ("{}", "{}")),  # ко ро ва
+    "end": (("{}", "{}"), ("{}_e", "{}")),  # ко ро ва_e
+    "begin-end": (("{}_b", "{}"), ("{}_e", "{}")),  # ко_b ро ва_e
+}
+# при+ ход +ит: the symbol, the spelling, the starts and the ends. Directly after a prefix, a spelling
+# loses its space: see `inventory._prefix_relabelling`.
+_AFFIXES = {
+    "prefix": ("{}+", " {}", (EDGE, AFTER_PREFIX), (AFTER_PREFIX,)),
+    "stem": ("{}", " {}", (EDGE, AFTER_PREFIX), (EDGE, INSIDE)),
+    "ending": ("+{}", "{}", (INSIDE,), (EDGE,)),
 }
 
 
-@cache
-def mark(marks: str, letters: str, place: Place) -> Token:
-    marking, (start, end) = _MARKINGS[marks], place
-    symbol = marking.before * start + letters + marking.after * end
+def mark(marking: Marking, piece: Piece) -> Token:
+    name = f"{piece.letters}/{'.'.join(piece.sound)}" if marking.pronounced else piece.letters
+    starts: tuple[int, ...]
+    ends: tuple[int, ...]
+    if marking.marks == "affix":
+        symbol, spelling, starts, ends = _AFFIXES[piece.kind]
+        return Token(symbol.format(name), spelling.format(piece.letters), tuple(product(starts, ends)))
+    (before, after), (start, end) = _TEMPLATES[marking.marks], place(marking, piece)
+    knows_start, knows_end = before[0] != before[1], after[0] != after[1]
+    starts, ends = (start,) if knows_start else (EDGE, INSIDE), (end,) if knows_end else (EDGE, INSIDE)
     # One space to a word, so that a word penalty can be charged by the token.
-    spelling = letters
-    if marking.after:
-        spelling += " " * (end == EDGE)
-    elif marking.before:
-        spelling = " " * (start == EDGE) + letters
-    starts = (start,) if marking.before else (EDGE, INSIDE)
-    ends = (end,) if marking.after else (EDGE, INSIDE)
-    return Token(symbol, spelling, tuple((a, b) for a in starts for b in ends))
+    if knows_end:
+        spelling = piece.letters + " " * piece.last
+    else:
+        spelling = " " * (knows_start and piece.first) + piece.letters
+    return Token(after[end].format(before[start].format(name)), spelling, tuple(product(starts, ends)))
 
 
-def places(count: int) -> list[Place]:
-    """The places of a word's pieces."""
-    return [(EDGE if i == 0 else INSIDE, EDGE if i == count - 1 else INSIDE) for i in range(count)]
+def place(marking: Marking, piece: Piece) -> Place:
+    affixes = marking.marks == "affix"
+    start = EDGE if piece.first else AFTER_PREFIX if affixes and piece.kind != "ending" else INSIDE
+    end = EDGE if piece.last else AFTER_PREFIX if affixes and piece.kind == "prefix" else INSIDE
+    return start, end
 
 
-def separator(marks: str) -> list[str]:
+def separator(marking: Marking) -> list[str]:
     """The tokens that open a sentence and follow each word."""
-    return [WORD_TAG] if marks == "tag" else []
+    return [WORD_TAG] if marking.marks == "tag" else []

@@ -1,18 +1,25 @@
-"""What defines a unit inventory."""
+"""What defines a unit inventory: how words are cut, and how the pieces are written."""
 
 from dataclasses import dataclass
 from typing import Literal
 
-UnitKind = Literal["word", "syllable", "morpheme", "morfessor", "sentencepiece"]
+UnitKind = Literal["word", "syllable", "morpheme", "morfessor", "sentencepiece", "grapheme"]
 """Each is a module of units.segmenters."""
 
-Marks = Literal["both", "left", "right", "tag"]
+Marks = Literal["both", "left", "right", "tag", "end", "begin-end", "affix", "none"]
 
 
 @dataclass(frozen=True)
-class UnitSettings:
+class Cutting:
     kind: str
-    marks: str = "both"
     size: int | None = None
-    rare_pronunciations: float = 0.01
+    prefixes: bool = False
+    keep_whole: int = 0
     seed: int = 0
+
+
+@dataclass(frozen=True)
+class Marking:
+    marks: str = "both"
+    pronounced: bool = False
+    rare_pronunciations: float = 0.01

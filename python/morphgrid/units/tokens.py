@@ -11,7 +11,8 @@ class Tokens:
         rows = [line.split("\t") for line in own_lines(inventory / "tokens.tsv")]
         self.symbols = [symbol for symbol, _ in rows]
         self.spellings = [spelling for _, spelling in rows]
-        self.vocabulary = [symbol for symbol, spelling in rows if spelling]
+        self.vocabulary = list(dict.fromkeys(symbol for symbol, spelling in rows if spelling))
+        self.marks_words = any(" " in spelling for spelling in self.spellings)
 
     def words(self, numbers: Iterable[int]) -> tuple[str, ...]:
         return tuple("".join(self.spellings[number] for number in numbers).split())

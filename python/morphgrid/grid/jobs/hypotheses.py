@@ -6,7 +6,7 @@ from pathlib import Path
 
 from morphgrid.files import read_json, read_table, write_json, write_table
 from morphgrid.grid.jobs.timing import cpu_seconds
-from morphgrid.scoring.align import edit_counts
+from morphgrid.scoring.align import character_error_counts, edit_counts
 from morphgrid.scoring.tuning import Range, tune
 from morphgrid.scoring.words import scored_words
 
@@ -27,7 +27,11 @@ def search_ranges(lm_weight: float, word_penalty: float = 0.0) -> dict[str, Rang
 
 
 def settle_weights(
-    out: Path, tuning: Mapping[str, Path], recognise: Recogniser, ranges: Mapping[str, Range]
+    out: Path,
+    tuning: Mapping[str, Path],
+    recognise: Recogniser,
+    ranges: Mapping[str, Range],
+    by_letters: bool = False,
 ) -> tuple[Weights, float]:
     """The weights, and the CPU seconds spent on finding them, which are no part of recognition."""
     if "dev" in tuning:
@@ -36,7 +40,13 @@ def settle_weights(
         return weights, 0.0
 
     started, said = cpu_seconds(), references(tuning["data"], "dev")
-    errors = cache(lambda name, words: edit_counts(said[name], scored_words(" ".join(words))).errors)
+
+    @cache
+    def errors(name: str, words: Words) -> int:
+        heard = scored_words(" ".join(words))
+        if by_letters:
+            return character_error_counts({name: ["".join(said[name])]}, {name: ["".join(heard)]})[name]
+        return edit_counts(said[name], heard).errors
 
     def errors_of(points: list[Weights]) -> list[float]:
         return [sum(errors(name, heard.get(name, ())) for name in said) for heard in recognise(points)]

@@ -10,6 +10,7 @@ from morphgrid.ngram.model import Model
 from morphgrid.rescoring import expand
 from morphgrid.rescoring.lattice import Lattices, read_lattices
 from morphgrid.rescoring.search import best_paths
+from morphgrid.scoring.tuning import Range
 from morphgrid.units.tokens import Tokens
 
 
@@ -27,6 +28,7 @@ def rescore(
     lattices: Path,
     lm: Path,
     tuning: Mapping[str, Path],
+    by_letters: bool,
     lm_weight: float,
     lattice_beam: float,
     histories: int,
@@ -42,7 +44,9 @@ def rescore(
     def recognise(points: list[Weights]) -> list[dict[str, Words]]:
         return [{name: tokens.words(path) for name, path in found.items()} for found in paths(points)]
 
-    weights, tuning_time = settle_weights(out, tuning, recognise, search_ranges(lm_weight))
+    # Units without marks show no words to charge for.
+    ranges = search_ranges(lm_weight) | ({} if tokens.marks_words else {"word_penalty": Range([0], 0, 0)})
+    weights, tuning_time = settle_weights(out, tuning, recognise, ranges, by_letters)
     (best,) = paths([weights])
     write_hypotheses(
         out,

@@ -29,9 +29,7 @@ def phones(out: Path, language: str, kind: str, path: Path | None) -> list[str]:
     Pronouncer.create(out, kind, language, [[name] for name in [*names, NOISE]])
     write_aligned(out / "supplied.tsv", align_lexicon(supplied))
     write_lines(out / "left_out.txt", left_out)
-    return [
-        f"{len(supplied):,} words, {len(names)} phones; {len(left_out):,} entries are not words (left_out.txt)"
-    ]
+    return [f"{len(supplied):,} words, {len(names)} phones; {len(left_out):,} other entries (left_out.txt)"]
 
 
 def training_lang(out: Path, phones: Path, data: Path) -> list[str]:

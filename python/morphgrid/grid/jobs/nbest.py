@@ -41,10 +41,11 @@ def choose(
         ranked.features, SCORE_WEIGHTS
     )
     weights, tuning_time = settle_weights(out, tuning, recognise, ranges)
+    ranked.save(out / "lists")
     best = ranked.choose(weights)
     write_hypotheses(
         out,
         {name: h.words for name, h in best.items()},
         {name: tokens.units(h.tokens) for name, h in best.items()},
     )
-    record_time(out, *scores.values(), without=tuning_time)
+    record_time(out, lists, *scores.values(), without=tuning_time)

@@ -12,16 +12,16 @@ from morphgrid.scoring.words import scored_words
 from morphgrid.units.tokens import Tokens
 
 
-def of_lattices(out: Path, inventory: Path, choices: Path, data: Path, subset: str) -> None:
-    errors = oracle_errors(first_pass(choices), Tokens(inventory).spellings, references(data, subset))
+def of_lattices(out: Path, inventory: Path, lattices: Path, data: Path, subset: str) -> None:
+    errors = oracle_errors(first_pass(lattices), Tokens(inventory).spellings, references(data, subset))
     write_json(out / "errors.json", errors)
 
 
-def of_lists(out: Path, choices: Path, data: Path, subset: str, **_: Path) -> None:
-    lists = NBest.load(choices / "lists").lists
+def of_lists(out: Path, lists: Path, data: Path, subset: str) -> None:
+    listed = NBest.load(lists / "lists").lists
     errors = {
         name: min(
-            (edit_counts(said, scored_words(" ".join(entry.words))).errors for entry in lists.get(name, ())),
+            (edit_counts(said, scored_words(" ".join(entry.words))).errors for entry in listed.get(name, ())),
             default=len(said),
         )
         for name, said in references(data, subset).items()

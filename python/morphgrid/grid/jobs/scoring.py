@@ -18,18 +18,8 @@ from morphgrid.units.marks import WORD_TAG
 from morphgrid.units.tokens import Tokens
 
 
-def score(
-    out: Path,
-    hypotheses: Path,
-    inventory: Path,
-    reference: Path,
-    lm: Path,
-    oracle: Path,
-    data: Path,
-    subset: str,
-    word_probabilities: bool,
-    seed: int,
-) -> list[str]:
+def score(out: Path, hypotheses: Path, system: Any, data: Path, subset: str, seed: int) -> list[str]:
+    """`system` has the folders of the cell's units and LM. A combination has none."""
     said, found = references(data, subset), read_table(hypotheses / "words.txt")
     heard = {name: scored_words(" ".join(found.get(name, ()))) for name in said}
     write_table(out / "hyp", heard)
@@ -44,18 +34,22 @@ def score(
         "ci_low": low,
         "ci_high": high,
         "cer": _rate(character_error_counts(said, heard).values(), map(len, map(characters, said.values()))),
-        "oracle_wer": _rate(read_json(oracle / "errors.json").values(), sizes),
-        "lm_weight": weights["lm_weight"],
-        "word_penalty": weights["word_penalty"],
+        "lm_weight": weights.get("lm_weight"),
+        "word_penalty": weights.get("word_penalty"),
         "rtf": total_time(hypotheses) / seconds,
+        "utterance_errors": errors,
     }
-    cuts = read_table(reference / "segmentation.txt")
-    units = {
-        name: [cuts[word] for word in words] for name, words in read_table(data / subset / "text").items()
-    }
-    figures |= _unit_figures(units, read_table(hypotheses / "units.txt"), Tokens(inventory), lm)
-    if not word_probabilities:
-        figures["word_log10"] = None
+    if system:
+        cuts, lm = read_table(system["reference"] / "segmentation.txt"), system["lm"]
+        units = {
+            name: [cuts[word] for word in words] for name, words in read_table(data / subset / "text").items()
+        }
+        figures |= _unit_figures(units, read_table(hypotheses / "units.txt"), Tokens(system["inventory"]), lm)
+        figures["oracle_wer"] = _rate(read_json(system["oracle"] / "errors.json").values(), sizes)
+        if not system["word_probabilities"]:
+            del figures["word_log10"]
+        if (lm / "choice.json").exists():
+            figures["chosen"] = read_json(lm / "choice.json")["chosen"]
     write_json(out / "figures.json", figures)
     lost = len(said.keys() - found.keys())
     return [f"{lost} utterances could not be decoded, and count as errors"] if lost else []
@@ -65,11 +59,17 @@ def _unit_figures(
     said: Mapping[str, Sequence[Sequence[str]]], heard: Mapping[str, Sequence[str]], tokens: Tokens, lm: Path
 ) -> dict[str, Any]:
     """`said` has the tokens of each word of each utterance."""
-    model, vocabulary = Model.load(lm / "model"), set(tokens.vocabulary)
+    model = Model.load(lm / "model")
+    vocabulary = set(tokens.vocabulary).intersection(model.vocabulary)
     opening = [WORD_TAG] if WORD_TAG in vocabulary else []
     openers = {s for s, text in zip(tokens.symbols, tokens.spellings, strict=True) if text[:1] == " " != text}
     flat = {name: [*opening, *chain.from_iterable(words)] for name, words in said.items()}
-    by_word = list(chain.from_iterable(word_log_probabilities(model, list(said.values()), opening, openers)))
+    # A supplied model may know tokens that the recogniser cannot say. They are out of vocabulary too.
+    known = [
+        [[token if token in vocabulary else "" for token in word] for word in words]
+        for words in said.values()
+    ]
+    by_word = list(chain.from_iterable(word_log_probabilities(model, known, opening, openers)))
     words = list(chain.from_iterable(said.values()))
     return {
         "lexicon_size": len(vocabulary) - len(opening),
@@ -77,7 +77,9 @@ def _unit_figures(
         "order": model.order,
         "ngrams": int(sum(model.sizes)),
         "oov": 100 * sum(not vocabulary.issuperset(word) for word in words) / len(words),
-        "ppl": perplexity(list(chain.from_iterable(model.score(list(flat.values()))))),
+        "ppl": perplexity(
+            list(chain.from_iterable(model.score([*opening, *chain(*words)] for words in known)))
+        ),
         "word_log10": [None if math.isnan(value) else value for value in by_word],
         "swer": _rate(error_counts(flat, heard).values(), map(len, flat.values())),
     }

@@ -7,6 +7,7 @@ from typing import Any
 
 from morphgrid.corpora import audio
 from morphgrid.corpora.datadir import Entry, write_data_directory
+from morphgrid.corpora.features import copy_features
 from morphgrid.corpora.formats import read_speech
 from morphgrid.corpora.records import LeftOut, Utterance
 from morphgrid.errors import UserError
@@ -23,14 +24,15 @@ def prepare(
 ) -> list[str]:
     tongue = load_language(language)
     sets = defaultdict[str, list[Utterance]](list)
-    spellings: set[str] = set()
+    spellings, left_out = set[str](), list[LeftOut]()
     for settings in corpora.values():
         corpus = read_speech(settings["format"], root(settings["files"]), tongue.encodings)
         spellings |= corpus.spellings
+        left_out += corpus.left_out
         for subset, utterance in _split(corpus.utterances, settings["split"]):
             sets[subset].append(utterance)
 
-    notes, left_out, seen = [], list[LeftOut](), set[str]()
+    notes, seen = [], set[str]()
     for subset in SETS:
         entries, transcripts, lost = _convert(out / subset, sets[subset], tongue, sample_rate, seen)
         left_out += lost
@@ -40,7 +42,7 @@ def prepare(
                 f"{subset} has {len(entries)} usable utterances of {len(sets[subset])}. Mend the corpus or "
                 f"its split, or raise speech.most_left_out.{listed}"
             )
-        write_data_directory(out / subset, entries, "wav.scp")
+        write_data_directory(out / subset, entries, "wav.scp" if sets[subset][0].audio else "feats.scp")
         if subset == "train":
             # Stress marks and dictionaries stay with the training set: they must not inform recognition.
             write_table(out / subset / "text.spelled", transcripts)
@@ -59,6 +61,8 @@ def prepare(
 def _split(utterances: list[Utterance], split: Mapping[str, Any]) -> Iterator[tuple[str, Utterance]]:
     for utterance in utterances:
         subsets = [name for name, ids in split.items() if ids["first"] <= utterance.id <= ids["last"]]
+        if not split and utterance.subset:
+            subsets = [utterance.subset]
         if len(subsets) > 1:
             raise UserError(f"The split puts {utterance.id} in both {subsets[0]} and {subsets[1]}.")
         yield from ((subset, utterance) for subset in subsets)
@@ -67,7 +71,9 @@ def _split(utterances: list[Utterance], split: Mapping[str, Any]) -> Iterator[tu
 def _convert(
     folder: Path, utterances: list[Utterance], language: Language, sample_rate: int, seen: set[str]
 ) -> tuple[list[Entry], dict[str, list[str]], list[LeftOut]]:
-    (folder / "wav").mkdir(parents=True)
+    folder.mkdir()
+    stored = {utterance.id: utterance.features for utterance in utterances if utterance.features}
+    features = copy_features(stored, folder) if stored else {}
     entries, transcripts, left_out = [], {}, []
     for utterance in utterances:
         try:
@@ -77,13 +83,18 @@ def _convert(
             spelled = language.transcript(utterance.text)
             if not spelled:
                 raise UserError("its transcript is empty")
-            assert utterance.audio
-            wav = folder / "wav" / f"{utterance.id}.wav"
-            seconds = audio.convert(utterance.audio, wav, sample_rate)
+            if utterance.audio:
+                wav = folder / "wav" / f"{utterance.id}.wav"
+                wav.parent.mkdir(exist_ok=True)
+                location, seconds = str(wav), audio.convert(utterance.audio, wav, sample_rate)
+            elif utterance.id in features:
+                location, seconds = features[utterance.id]
+            else:
+                raise UserError("its features cannot be read")
         except UserError as error:
             left_out.append(LeftOut(utterance.id, utterance.origin, str(error)))
         else:
             words = list(map(language.plain, spelled))
-            entries.append(Entry(utterance.id, utterance.speaker or utterance.id, words, seconds, str(wav)))
+            entries.append(Entry(utterance.id, utterance.speaker or utterance.id, words, seconds, location))
             transcripts[utterance.id] = spelled
     return entries, transcripts, left_out

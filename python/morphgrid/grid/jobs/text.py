@@ -1,5 +1,6 @@
 """Stage 1: language-model text."""
 
+import random
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
@@ -41,14 +42,22 @@ def normalize(
     return [f"left out: {causes}"] if causes else []
 
 
-def select(out: Path, language: str, sources: Mapping[str, Path], data: Path, transcripts: bool) -> list[str]:
+def select(
+    out: Path,
+    language: str,
+    sources: Mapping[str, Path],
+    data: Path,
+    transcripts: bool,
+    words: int | Path | None,
+    seed: int,
+) -> list[str]:
     """Each distinct sentence once, without what dev and test hold."""
     tongue = load_language(language)
     held_out = HeldOut(
-        words
+        sentence
         for path in sorted(data.glob("*/text"))
         if path.parent.name != "train"
-        for words in read_table(path).values()
+        for sentence in read_table(path).values()
     )
     documents = [item for name, folder in sources.items() for item in _documents(name, folder)]
     total = sum(len(lines) for _, lines in documents)
@@ -70,6 +79,10 @@ def select(out: Path, language: str, sources: Mapping[str, Path], data: Path, tr
     if not kept:
         raise UserError("No LM text is left once the dev and test sentences are removed. Add `text.sources`.")
 
+    if words:
+        kept = _sample(
+            kept, words if isinstance(words, int) else read_json(words / "summary.json")["words"], seed
+        )
     corpus = Corpus.from_sentences(map(str.split, kept))
     corpus.save(out / "corpus")
     write_lines(out / "sentences.txt", kept)
@@ -83,8 +96,19 @@ def select(out: Path, language: str, sources: Mapping[str, Path], data: Path, tr
     )
     return [
         f"{len(corpus.tokens):,} words, {len(counts):,} types. Removed {tally['duplicates']:,} duplicates, "
-        f"{tally['leaks']:,} sentences that repeat dev or test, and {tally['files_left_out']} source(s) of prompts"
+        f"{tally['leaks']:,} that repeat dev or test, and {tally['files_left_out']} whole files"
     ]
+
+
+def _sample(sentences: Mapping[str, str], words: int, seed: int) -> dict[str, str]:
+    """Whole sentences up to so many words. With one seed, a smaller sample lies within a larger."""
+    sample = {}
+    for sentence in random.Random(seed).sample(list(sentences), len(sentences)):
+        sample[sentence] = sentences[sentence]
+        words -= sentence.count(" ") + 1
+        if words <= 0:
+            break
+    return sample
 
 
 def _documents(source: str, folder: Path) -> Iterator[tuple[str, list[str]]]:

@@ -1,27 +1,28 @@
-"""Stages 3 and 4: features and acoustic models."""
+"""Stage 4: acoustic models."""
 
-from morphgrid.grid.plan import data
+from morphgrid.grid.plan import data, lms, passes
 from morphgrid.grid.plan.planner import Planner
-from morphgrid.grid.recipe.acoustic import STEP_OPTIONS
+from morphgrid.grid.plan.units import PROBE
+from morphgrid.grid.recipe.acoustic import AcousticModel
 from morphgrid.grid.task import Task
 
 
-def features(plan: Planner, subset: str) -> Task:
-    return plan.task(
-        f"features/{subset}",
-        3,
-        "acoustic.features",
-        cost=4 if subset == "train" else 1,
-        sharded=True,
-        data=data.speech(plan),
-        subset=subset,
-        **plan.recipe.features.model_dump(),
-    )
-
-
-def model(plan: Planner, name: str) -> Task:
+def model(plan: Planner, name: str) -> passes.Model:
     models = plan.recipe.acoustic.models
     settings, earlier = models[name], list(models)[: list(models).index(name)]
+    previous = None if settings.kind == "mono" else model(plan, earlier[-1]).task
+    adapted = settings.kind == "sat"
+    if not settings.choose:
+        return passes.Model(name, _train(plan, name, settings, previous), adapted)
+    trials = {}
+    for end, variant in settings.variants("choose").items():
+        candidate = passes.Model(name + end, _train(plan, name + end, variant, previous), adapted, stage=4)
+        trial = passes.second(plan, candidate, PROBE, "_first_pass", lms.first_pass(plan, PROBE), "dev")
+        trials[end[1:]] = {"candidate": candidate.task, "trial": trial}
+    return passes.Model(name, plan.task(f"am/{name}", 4, "choice.choose", trials=trials), adapted)
+
+
+def _train(plan: Planner, name: str, settings: AcousticModel, previous: Task | None) -> Task:
     return plan.task(
         f"am/{name}",
         4,
@@ -29,8 +30,8 @@ def model(plan: Planner, name: str) -> Task:
         cost=30,
         sharded=True,
         kind=settings.kind,
-        features=features(plan, "train"),
+        features=data.features(plan, "train"),
         lang=data.training_lang(plan),
-        previous=None if settings.kind == "mono" else model(plan, earlier[-1]),
-        **{key: getattr(settings, key) for key, kinds in STEP_OPTIONS.items() if settings.kind in kinds},
+        previous=previous,
+        **settings.step_options(),
     )

@@ -1,34 +1,79 @@
-"""The cells of a recipe's grid."""
+"""Stage 9: each cell's hypotheses."""
 
-from itertools import product
-from typing import NamedTuple
-
-from morphgrid.grid.recipe.schema import Recipe
-
-
-class Cell(NamedTuple):
-    am: str
-    unit: str
-    lm: str
-    rescoring: str = ""
-
-    @property
-    def name(self) -> str:
-        return ".".join(filter(None, self))
-
-    @property
-    def base(self) -> "Cell":
-        """The cell whose N-best lists this one rescores."""
-        return self._replace(rescoring="")
+from morphgrid.grid.plan import acoustic, data, lms, passes, units
+from morphgrid.grid.plan.planner import Planner
+from morphgrid.grid.recipe.grid import Cell
+from morphgrid.grid.task import Task
 
 
-def cells(recipe: Recipe) -> list[Cell]:
-    models = recipe.acoustic.decode or list(recipe.acoustic.models)[-1:]
-    found = [
-        Cell(*combination)
-        for block in recipe.grid
-        for combination in product(
-            models, block.units or recipe.units, block.lms or recipe.lms, ["", *block.rescoring]
+def language_model(plan: Planner, cell: Cell) -> Task:
+    settings = plan.recipe.all_lms[cell.lm]
+    if not settings.choose:
+        return lms.model(plan, cell.unit, cell.lm, settings)
+    trials = {}
+    for end, variant in settings.variants("choose").items():
+        candidate = lms.model(plan, cell.unit, cell.lm + end, variant)
+        trial = passes.second(plan, acoustic.model(plan, cell.am), cell.unit, cell.lm + end, candidate, "dev")
+        trials[end[1:]] = {"candidate": candidate, "trial": trial}
+    return plan.task(f"chosen/{cell.base.name}", 9, "choice.choose", trials=trials)
+
+
+def hypotheses(plan: Planner, cell: Cell, subset: str) -> Task:
+    if not cell.rescoring:
+        am = acoustic.model(plan, cell.am)
+        return passes.second(plan, am, cell.unit, cell.lm, language_model(plan, cell), subset)
+    return plan.task(
+        f"rescore/{cell.name}/{subset}",
+        9,
+        "nbest.choose",
+        inventory=units.inventory(plan, cell.unit),
+        lists=lists(plan, cell, subset),
+        scores={
+            name: _tag_scores(plan, cell, name, subset)
+            for name in cell.rescoring
+            if name not in plan.recipe.vocabulary_of(cell)
+        },
+        tuning={"data": data.speech(plan)} if subset == "dev" else {"dev": hypotheses(plan, cell, "dev")},
+    )
+
+
+def lists_name(plan: Planner, cell: Cell) -> str:
+    """Cells share their N-best lists, unless a vocabulary guides the search for them."""
+    return cell._replace(rescoring=tuple(plan.recipe.vocabulary_of(cell))).name
+
+
+def lists(plan: Planner, cell: Cell, subset: str) -> Task:
+    name, decoding = f"nbest/{lists_name(plan, cell)}/{subset}/lists", plan.recipe.decoding
+    inputs = {"inventory": units.inventory(plan, cell.unit), "rescored": hypotheses(plan, cell.base, subset)}
+    for vocabulary in plan.recipe.vocabulary_of(cell):
+        model = lms.rescoring_model(plan, vocabulary)
+        limits = decoding.model_dump(include={"lattice_beam", "histories"})
+        return plan.task(
+            name, 9, "vocabulary.extract", 8, False, model=model, size=decoding.nbest, **inputs, **limits
         )
-    ]
-    return list(dict.fromkeys(found))
+    return plan.task(name, 9, "nbest.extract", 1, False, size=decoding.nbest, **inputs)
+
+
+def _tag_scores(plan: Planner, cell: Cell, name: str, subset: str) -> Task:
+    folder, listed = f"nbest/{lists_name(plan, cell)}/{subset}", lists(plan, cell, subset)
+    tags = plan.task(
+        f"{folder}/tags", 9, "tags.tag_lists", cost=4, language=plan.recipe.language, lists=listed
+    )
+    return plan.task(
+        f"{folder}/scores/{name}", 9, "tags.score", tags=tags, model=lms.rescoring_model(plan, name)
+    )
+
+
+def combination(plan: Planner, am: str, name: str, subset: str) -> Task:
+    by_name = {cell.name: cell for cell in plan.recipe.cells}
+    members = [by_name[f"{am}.{system}"] for system in plan.recipe.combinations[name].cells]
+    return plan.task(
+        f"rescore/{am}.combination.{name}/{subset}",
+        9,
+        "combination.combine",
+        cost=4,
+        systems=[(hypotheses if cell.rescoring else lists)(plan, cell, subset) for cell in members],
+        tuning={"data": data.speech(plan)}
+        if subset == "dev"
+        else {"dev": combination(plan, am, name, "dev")},
+    )

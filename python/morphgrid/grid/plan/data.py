@@ -1,7 +1,7 @@
-"""Stages 0 to 2: data sets, speech, text and pronunciations."""
+"""Stages 0 to 3: data sets, speech, text, pronunciations and features."""
 
 from morphgrid.grid.plan.planner import Planner
-from morphgrid.grid.recipe.data import Located
+from morphgrid.grid.recipe.data import TRANSCRIPTS, Located, Selection
 from morphgrid.grid.task import DataSet, Source, Task
 
 
@@ -33,29 +33,33 @@ def speech(plan: Planner) -> Task:
     )
 
 
-def text(plan: Planner) -> Task:
-    recipe = plan.recipe
-    sources = {
-        name: plan.task(
-            f"normalized/{name}",
-            1,
-            "text.normalize",
-            cost=3,
-            language=recipe.language,
-            location=files(plan, source),
-            **source.model_dump(exclude={"dataset", "path"}),
-        )
-        for name, source in recipe.text.sources.items()
-    }
+def _normalized(plan: Planner, name: str) -> Task:
+    source = plan.recipe.text.sources[name]
     return plan.task(
-        "text/all",
+        f"normalized/{name}",
+        1,
+        "text.normalize",
+        cost=3,
+        language=plan.recipe.language,
+        location=files(plan, source),
+        **source.model_dump(exclude={"dataset", "path"}),
+    )
+
+
+def text(plan: Planner, name: str) -> Task:
+    only_transcripts = Selection.model_construct(sources=[], transcripts=True)
+    selection = only_transcripts if name == TRANSCRIPTS else plan.recipe.text.all_selections[name]
+    return plan.task(
+        f"text/{name}",
         1,
         "text.select",
         cost=2,
-        language=recipe.language,
-        sources=sources,
+        language=plan.recipe.language,
+        sources={source: _normalized(plan, source) for source in selection.sources},
         data=speech(plan),
-        transcripts=recipe.text.transcripts,
+        transcripts=selection.transcripts,
+        words=text(plan, selection.words) if isinstance(selection.words, str) else selection.words,
+        seed=plan.recipe.seed,
     )
 
 
@@ -73,5 +77,30 @@ def training_lang(plan: Planner) -> Task:
     )
 
 
-def text_lexicon(plan: Planner) -> Task:
-    return plan.task("lexicon/text/all", 2, "lexicon.of_text", cost=4, phones=phones(plan), text=text(plan))
+def text_lexicon(plan: Planner, name: str) -> Task:
+    return plan.task(
+        f"lexicon/text/{name}", 2, "lexicon.of_text", cost=4, phones=phones(plan), text=text(plan, name)
+    )
+
+
+def dictionary(plan: Planner) -> Task:
+    return plan.task("dictionary/words", 2, "dictionary.words", cost=5, language=plan.recipe.language)
+
+
+def dictionary_lexicon(plan: Planner) -> Task:
+    return plan.task(
+        "dictionary/lexicon", 2, "dictionary.pronounce", cost=60, phones=phones(plan), words=dictionary(plan)
+    )
+
+
+def features(plan: Planner, subset: str) -> Task:
+    return plan.task(
+        f"features/{subset}",
+        3,
+        "acoustic.features",
+        cost=4 if subset == "train" else 1,
+        sharded=True,
+        data=speech(plan),
+        subset=subset,
+        **plan.recipe.features.model_dump(),
+    )

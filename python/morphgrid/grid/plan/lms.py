@@ -1,82 +1,94 @@
-"""Stages 5 and 6: unit inventories and language models."""
+"""Stage 6: language models."""
 
-from morphgrid.grid.plan import data
+from morphgrid.grid.plan import data, units
 from morphgrid.grid.plan.planner import Planner
-from morphgrid.grid.recipe.models import FirstPass, Unit
-from morphgrid.grid.task import Task
-
-PROBE = "_probe"
-"""The inventory that decodes where no cell is meant: to find a speaker's transform. Having one of its
-own keeps every cell independent of which others are in the grid."""
+from morphgrid.grid.recipe.models import LanguageModel
+from morphgrid.grid.task import Source, Task
 
 
-def unit_settings(plan: Planner, unit: str) -> Unit:
-    if unit == PROBE:
-        return Unit(kind="sentencepiece", first_pass=FirstPass(prune=1e-5))
-    return plan.recipe.units[unit]
-
-
-def inventory(plan: Planner, unit: str) -> Task:
+def counts(plan: Planner, unit: str, text: str) -> Task:
+    """Counted once, at the highest order that any model of this unit and text has."""
+    settings = units.settings(plan, unit)
+    models = [
+        variant
+        for cell in plan.recipe.cells
+        if cell.unit == unit
+        for variant in plan.recipe.all_lms[cell.lm].variants("choose").values()
+    ]
+    orders = [lm.order for lm in models if not lm.arpa and text in (lm.text or [settings.text])]
     return plan.task(
-        f"units/{unit}",
-        5,
-        "units.build",
-        cost=5,
-        phones=data.phones(plan),
-        text=data.text(plan),
-        lexicon=data.text_lexicon(plan),
-        seed=plan.recipe.seed,
-        **unit_settings(plan, unit).model_dump(exclude={"first_pass"}),
-    )
-
-
-def reference(plan: Planner, unit: str) -> Task:
-    return plan.task(
-        f"reference/{unit}",
-        5,
-        "units.segment_references",
+        f"counts/{unit}/{text}",
+        units.stage(unit, 6),
+        "lms.count",
         cost=2,
         phones=data.phones(plan),
-        inventory=inventory(plan, unit),
-        data=data.speech(plan),
-        sets=plan.sets,
-    )
-
-
-def counts(plan: Planner, unit: str) -> Task:
-    """Counted once, at the highest order that any of the unit's models has."""
-    orders = [plan.recipe.lms[cell.lm].order for cell in plan.cells if cell.unit == unit]
-    return plan.task(
-        f"counts/{unit}/all",
-        6,
-        "lms.count",
-        phones=data.phones(plan),
-        inventory=inventory(plan, unit),
-        text=data.text(plan),
-        order=max([unit_settings(plan, unit).first_pass.order, *orders]),
+        inventory=units.inventory(plan, unit),
+        text=data.text(plan, text),
+        order=max([settings.first_pass.order, *orders]),
     )
 
 
 def first_pass(plan: Planner, unit: str) -> Task:
-    settings = unit_settings(plan, unit).first_pass.model_dump()
+    settings = units.settings(plan, unit)
     return plan.task(
         f"lm/{unit}/_first_pass",
+        units.stage(unit, 6),
+        "lms.first_pass",
+        counts=counts(plan, unit, settings.text),
+        **settings.first_pass.model_dump(),
+    )
+
+
+def model(plan: Planner, unit: str, name: str, lm: LanguageModel) -> Task:
+    folder, finishing = f"lm/{unit}/{name}", lm.model_dump(include={"prune", "size", "write_arpa"})
+    if lm.arpa:
+        return plan.task(
+            folder,
+            6,
+            "lms.supplied",
+            cost=2,
+            arpa=Source(lm.arpa),
+            language=plan.recipe.language,
+            inventory=units.inventory(plan, unit),
+            finishing=finishing,
+        )
+    texts = lm.text or [units.settings(plan, unit).text]
+    dev = {"reference": units.reference(plan, unit), "data": data.speech(plan)} if len(texts) > 1 else None
+    return plan.task(
+        folder,
         6,
         "lms.estimate",
-        counts=counts(plan, unit),
-        smoothing="kneser-ney",
-        **settings,
+        cost=3,
+        counts={text: counts(plan, unit, text) for text in texts},
+        dev=dev,
+        finishing=finishing,
+        **lm.model_dump(include={"order", "smoothing", "cutoffs", "estimator"}),
     )
 
 
-def model(plan: Planner, unit: str, lm: str) -> Task:
-    settings = plan.recipe.lms[lm].model_dump()
-    return plan.task(f"lm/{unit}/{lm}", 6, "lms.estimate", cost=2, counts=counts(plan, unit), **settings)
-
-
-def tag_model(plan: Planner, name: str) -> Task:
+def rescoring_model(plan: Planner, name: str) -> Task:
+    settings, folder = plan.recipe.all_rescoring[name], f"rescoring/{name}"
+    text = data.text(plan, settings.text)
+    if settings.kind == "vocabulary":
+        return plan.task(
+            folder,
+            6,
+            "vocabulary.estimate",
+            cost=3,
+            text=text,
+            dictionary=data.dictionary(plan) if settings.dictionary else None,
+            order=settings.order,
+            smoothing=settings.smoothing or "kneser-ney",
+        )
     tags = plan.task(
-        "tags/all", 6, "tags.tag_text", cost=20, language=plan.recipe.language, text=data.text(plan)
+        f"tags/{settings.text}", 6, "tags.tag_text", cost=10, language=plan.recipe.language, text=text
     )
-    settings = plan.recipe.rescoring[name].model_dump(exclude={"kind"})
-    return plan.task(f"rescoring/{name}", 6, "tags.estimate", tags=tags, **settings)
+    return plan.task(
+        folder,
+        6,
+        "tags.estimate",
+        tags=tags,
+        categories=settings.categories,
+        order=settings.order,
+        smoothing=settings.smoothing or "witten-bell",
+    )

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-from morphgrid.grid.plan.cells import cells
 from morphgrid.grid.recipe.schema import Recipe
 from morphgrid.grid.task import Task
 
@@ -12,7 +11,6 @@ class Planner:
     def __init__(self, recipe: Recipe, data_folders: tuple[Path, ...]) -> None:
         self.recipe = recipe
         self.data_folders = data_folders
-        self.cells = cells(recipe)
         self.sets = ("dev", "test")
         self._tasks: dict[str, Task] = {}
 

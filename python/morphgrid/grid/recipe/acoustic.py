@@ -6,12 +6,13 @@ from pydantic import Field, model_validator
 
 from morphgrid.grid.recipe.fields import Count, Name, Named, Section, Several, mistake
 from morphgrid.grid.recipe.tree import nearest
+from morphgrid.grid.recipe.variants import Chosen
 
 
 class Features(Section):
     sample_rate: int = Field(16000, ge=4000, le=96000, description="Audio is resampled to this rate, in Hz.")
-    cepstra: Count = Field(13, description="MFCCs per frame.")
-    filters: int = Field(23, ge=3, description="Mel filters.")
+    cepstra: Count = Field(20, description="MFCCs per frame.")
+    filters: int = Field(40, ge=3, description="Mel filters.")
     low_frequency: float = Field(20, ge=0, description="The filters' lower edge, in Hz.")
     high_frequency: float | None = Field(None, description="Their upper edge; by default half the rate.")
 
@@ -25,25 +26,36 @@ class Features(Section):
         return self
 
 
-class AcousticModel(Section):
+class AcousticModel(Chosen):
     kind: Literal["mono", "deltas", "lda_mllt", "sat"] = Field(
         description="Monophones; triphones with deltas; with LDA+MLLT; or speaker-adapted (fMLLR)."
     )
     senones: Count = Field(1200, description="Tied states, at most.")
-    gaussians: Count = Field(description="Gaussians in all.")
-    iterations: int = Field(18, ge=3, le=200, description="Training passes.")
-    minutes: Count = Field(30, description="For `mono`: the speech that it trains on.")
+    gaussians: Count | None = Field(None, description="Gaussians in all; by default `mixtures` to a state.")
+    mixtures: Count = Field(8, description="Gaussians per state, on average.")
+    iterations: int = Field(14, ge=3, le=200, description="Training passes.")
+    minutes: Count = Field(15, description="For `mono`: the speech that it trains on.")
     context: Count = Field(3, description="For `lda_mllt`: frames spliced on each side.")
     dimension: Count = Field(40, description="For `lda_mllt`: the dimension after LDA.")
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         self.only_for(self.kind, STEP_OPTIONS)
-        if self.kind != "mono" and self.gaussians < self.senones:
+        if self.gaussians and "mixtures" in self.model_fields_set:
+            raise mistake("give either `gaussians` or `mixtures`.", "mixtures")
+        if "kind" in self.choose:
+            raise mistake("a choice is among models of one kind.", "choose", "kind")
+        if self.kind != "mono" and self.gaussians and self.gaussians < self.senones:
             raise mistake(f"{self.senones} senones need at least as many Gaussians.", "gaussians")
         return self
 
+    def step_options(self) -> dict[str, int]:
+        states = _MONOPHONE_STATES if self.kind == "mono" else self.senones
+        options = {key: getattr(self, key) for key, kinds in STEP_OPTIONS.items() if self.kind in kinds}
+        return options | {"gaussians": self.gaussians or self.mixtures * states}
 
+
+_MONOPHONE_STATES = 150
 STEP_OPTIONS: dict[str, tuple[str, ...]] = {
     "senones": ("deltas", "lda_mllt", "sat"),
     "gaussians": ("mono", "deltas", "lda_mllt", "sat"),
@@ -60,6 +72,10 @@ class Acoustic(Section):
     )
     decode: Several[Name] = Field([], description="The models that decode; by default the last.")
 
+    @property
+    def decoded(self) -> list[str]:
+        return self.decode or list(self.models)[-1:]
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         first = next(iter(self.models))
@@ -67,6 +83,11 @@ class Acoustic(Section):
             raise mistake(
                 "the first model has no alignments to start from, so it must be `mono`.", "models", first
             )
+        for name, model in self.models.items():
+            if taken := [name + end for end in model.variants("choose") if end and name + end in self.models]:
+                raise mistake(
+                    f"this is the name of a candidate for {name}. Choose another.", "models", taken[0]
+                )
         for index, name in enumerate(self.decode):
             if name not in self.models:
                 raise mistake(

@@ -1,11 +1,23 @@
 """The recipe's sections on speech, text and pronunciations."""
 
+from functools import cached_property
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
 from morphgrid.corpora.formats import SpeechFormat, TextFormat
-from morphgrid.grid.recipe.fields import InnerPath, Name, Named, Section, Several, Share, UserPath, mistake
+from morphgrid.grid.recipe.fields import (
+    Count,
+    InnerPath,
+    Name,
+    Named,
+    Section,
+    Several,
+    Share,
+    UserPath,
+    mistake,
+)
+from morphgrid.grid.recipe.tree import nearest
 
 
 class Located(Section):
@@ -27,7 +39,7 @@ class Subset(Section):
 class Corpus(Located):
     format: SpeechFormat = Field(description="The corpus's layout.")
     split: dict[Literal["train", "dev", "test"], Subset] = Field(
-        description="The utterances of each set. Others are not used."
+        {}, description="The utterances of each set; others are not used. By default, the corpus's own split."
     )
 
 
@@ -44,14 +56,51 @@ class TextSource(Located):
     exclude: Several[InnerPath] = Field([], description="Glob patterns of files to leave out.")
 
 
+TRANSCRIPTS = "_transcripts"
+
+
+class Selection(Section):
+    sources: Several[Name] = Field(min_length=1, description="The sources that are pooled.")
+    transcripts: bool = Field(False, description="Whether the training transcripts are added.")
+    words: Count | Name | None = Field(
+        None,
+        union_mode="left_to_right",
+        description="A seeded sample of so many words, or of another text's size.",
+    )
+
+
 class Text(Section):
     sources: Named[TextSource] = Field({}, description="The language-model text.")
-    transcripts: bool = Field(True, description="Whether the training transcripts are LM text too.")
+    transcripts: bool = Field(True, description="Whether the training transcripts are in `all` too.")
+    selections: Named[Selection] = Field({}, description="Further texts, beside `all` and each source alone.")
+
+    @cached_property
+    def all_selections(self) -> dict[str, Selection]:
+        pooled = Selection.model_construct(sources=list(self.sources), transcripts=self.transcripts)
+        return {"all": pooled} | {name: Selection(sources=[name]) for name in self.sources} | self.selections
 
     @model_validator(mode="after")
     def _some_text(self) -> Self:
         if not self.sources and not self.transcripts:
             raise mistake("there is no text: give `sources`, or set `transcripts: true`.")
+        if len(self.all_selections) <= len(self.sources) + len(self.selections):
+            raise mistake("every source and selection needs a name of its own, other than `all`.")
+        whole = [
+            name for name, selection in self.all_selections.items() if not isinstance(selection.words, str)
+        ]
+        for name, selection in self.selections.items():
+            for source in selection.sources:
+                if source not in self.sources:
+                    raise mistake(
+                        f"no such source. {nearest(source, list(self.sources))}",
+                        "selections",
+                        name,
+                        "sources",
+                    )
+            if isinstance(selection.words, str) and selection.words not in whole:
+                raise mistake(
+                    f"give a number or a text. {nearest(selection.words, whole)}", "selections", name, "words"
+                )
         return self
 
 

@@ -4,15 +4,51 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from morphgrid.grid.recipe.fields import Count, Order, Positive, Section, Several, Share
+from morphgrid.grid.recipe.fields import (
+    Count,
+    Name,
+    Order,
+    Positive,
+    Section,
+    Several,
+    Share,
+    UserPath,
+    mistake,
+)
+from morphgrid.grid.recipe.variants import Chosen, Swept
 from morphgrid.ngram.names import Smoothing
 from morphgrid.units.settings import Marks, UnitKind
 
+_SUBWORDS = ("syllable", "morpheme", "morfessor", "sentencepiece", "grapheme")
 
-class LanguageModel(Section):
+
+class LanguageModel(Swept, Chosen):
     order: Order = Field(3, description="The n of the n-grams.")
-    smoothing: Smoothing = Field("kneser-ney", description="The estimator's smoothing.")
+    smoothing: Smoothing = Field("kneser-ney", description="The smoothing.")
+    cutoffs: Several[Count] = Field(
+        [], description="The least count kept, from unigrams up; the last repeats."
+    )
     prune: Positive | None = Field(None, description="An entropy-pruning threshold, such as 1e-7.")
+    size: Count | None = Field(None, description="Prune to this many n-grams, to compare units at one size.")
+    text: Several[Name] = Field(
+        [], description="By default the unit's text. Several are mixed, with weights fitted on dev."
+    )
+    estimator: Literal["morphgrid", "srilm"] = Field(
+        "morphgrid", description="`srilm` runs your `ngram-count`."
+    )
+    arpa: UserPath | None = Field(
+        None, description="Your own model over the unit's tokens, instead of estimating."
+    )
+    write_arpa: bool = Field(True, description="Whether to leave lm.arpa.gz beside the model's arrays.")
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.arpa:
+            estimated = ("an estimated model",)
+            self.only_for(
+                "arpa", dict.fromkeys(("order", "smoothing", "cutoffs", "text", "estimator"), estimated)
+            )
+        return self
 
 
 class FirstPass(Section):
@@ -20,13 +56,20 @@ class FirstPass(Section):
     prune: Positive = Field(1e-6, description="Its entropy-pruning threshold.")
 
 
-class Unit(Section):
+class Unit(Swept):
     kind: UnitKind = Field(description="How words are cut.")
     marks: Marks = Field("both", description="How a token shows its place in the word.")
+    text: Name = Field("all", description="The text that gives the vocabulary and the first-pass LM.")
     size: Count | None = Field(
         None,
         description="Words kept (all), SentencePiece pieces (4,000), or Morfessor's training words (20,000).",
     )
+    keep_whole: int = Field(0, ge=0, description="So many of the commonest words are not cut.")
+    prefixes: bool = Field(False, description="For `morpheme`: whether prefixes are units too.")
+    morphs: UserPath | None = Field(None, description="For `morpheme`: your own morphological dictionary.")
+    dictionary: bool = Field(False, description="Add the units of every word form that the language lists.")
+    words: UserPath | None = Field(None, description="Add the units of the words in this file.")
+    pronounced: bool = Field(False, description="Whether a token carries its pronunciation: ко/k.a0+.")
     rare_pronunciations: Share = Field(
         0.01, description="A unit's pronunciations below this share of its likeliest are dropped."
     )
@@ -36,18 +79,40 @@ class Unit(Section):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        subwords = ("syllable", "morpheme", "morfessor", "sentencepiece")
-        self.only_for(self.kind, {"size": ("word", "morfessor", "sentencepiece"), "marks": subwords})
+        uses = dict.fromkeys(("marks", "keep_whole", "pronounced", "dictionary"), _SUBWORDS)
+        sized = ("word", "morfessor", "sentencepiece")
+        self.only_for(self.kind, uses | {"size": sized, "prefixes": ("morpheme",), "morphs": ("morpheme",)})
+        if self.marks == "affix" and self.kind != "morpheme":
+            raise mistake("only `morpheme` has affixes to mark.", "marks")
         return self
 
 
-class Rescoring(Section):
-    kind: Literal["pos"] = Field(description="`pos` is an n-gram model over a tagger's tags.")
+class Rescoring(Swept):
+    kind: Literal["pos", "vocabulary"] = Field(
+        description="`pos`: an n-gram model of tags. `vocabulary`: real words and a word LM."
+    )
+    text: Name = Field("all", description="The text that it learns from.")
+    order: Order = Field(3, description="The order of its n-gram model.")
+    smoothing: Smoothing | None = Field(
+        None, description="By default Witten-Bell for tags, Kneser-Ney for words."
+    )
     categories: Several[Literal["gender", "number", "case"]] = Field(
         ["gender", "number", "case"], description="What a tag holds beside the word class."
     )
-    order: Order = Field(3, description="The order of its n-gram model.")
-    smoothing: Smoothing = Field("witten-bell", description="That model's smoothing.")
+    dictionary: bool = Field(
+        True, description="For `vocabulary`: whether the language's word forms are words too."
+    )
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        self.only_for(self.kind, {"categories": ("pos",), "dictionary": ("vocabulary",)})
+        return self
+
+
+class Combination(Section):
+    cells: list[str] = Field(
+        min_length=2, description="The systems, each as `unit.lm` or `unit.lm.rescoring`."
+    )
 
 
 class Decoding(Section):

@@ -1,24 +1,29 @@
-"""A whole recipe, and reading one."""
+"""A whole recipe."""
 
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any, Self
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain, islice
+from typing import Self
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, model_validator
 
-from morphgrid.errors import UserError
 from morphgrid.grid.recipe.acoustic import Acoustic, Features
 from morphgrid.grid.recipe.data import Lexicon, Speech, Text
-from morphgrid.grid.recipe.fields import Name, Named, Section, Several, mistake
-from morphgrid.grid.recipe.models import Decoding, LanguageModel, Rescoring, Unit
-from morphgrid.grid.recipe.tree import Tree, nearest, place_of, read_tree, with_setting
+from morphgrid.grid.recipe.fields import Named, Section, Several, mistake
+from morphgrid.grid.recipe.grid import MOST_CELLS, Block, Cell, block_cells
+from morphgrid.grid.recipe.models import Combination, Decoding, LanguageModel, Rescoring, Unit
+from morphgrid.grid.recipe.tree import nearest
+from morphgrid.grid.recipe.variants import swept
 from morphgrid.languages import LANGUAGES
+from morphgrid.report.results import COLUMNS
 
 
-class Block(Section):
-    units: Several[Name] = Field([], description="By default, every unit.")
-    lms: Several[Name] = Field([], description="By default, every language model.")
-    rescoring: Several[Name] = Field([], description="Each adds a cell on top of every unit and LM here.")
+class Table(Section):
+    title: str = Field(description="Its caption.")
+    rows: dict[str, str] = Field(
+        min_length=1, description="Each row's label, and its cell as `unit.lm[.rescoring]`."
+    )
+    columns: Several[str] = Field(["wer"], description="Columns of results.tsv.")
 
 
 class Recipe(Section):
@@ -31,47 +36,93 @@ class Recipe(Section):
     acoustic: Acoustic
     units: Named[Unit] = Field(min_length=1, description="The unit inventories.")
     lms: Named[LanguageModel] = Field(min_length=1, description="The language models.")
-    rescoring: Named[Rescoring] = Field({}, description="Models that rank N-best lists anew.")
+    rescoring: Named[Rescoring] = Field({}, description="Models that rank a cell's hypotheses anew.")
     decoding: Decoding = Decoding()
     grid: list[Block] = Field(
         [Block()], min_length=1, description="Each block gives a cell for every combination in it."
     )
+    combinations: Named[Combination] = Field({}, description="Cells that combine others.")
+    tables: Named[Table] = Field({}, description="Tables to write beside the results, such as a paper's.")
+
+    @cached_property
+    def all_units(self) -> dict[str, Unit]:
+        return swept(self.units)
+
+    @cached_property
+    def all_lms(self) -> dict[str, LanguageModel]:
+        return swept(self.lms)
+
+    @cached_property
+    def all_rescoring(self) -> dict[str, Rescoring]:
+        return swept(self.rescoring)
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        """Units without marks give words only under `vocabulary` rescoring, so they have no other cells."""
+        return [cell for cell in dict.fromkeys(self._grid_cells()) if self._gives_words(cell)]
+
+    def vocabulary_of(self, cell: Cell) -> list[str]:
+        return [name for name in cell.rescoring if self.all_rescoring[name].kind == "vocabulary"]
+
+    def _gives_words(self, cell: Cell) -> bool:
+        return self.all_units[cell.unit].marks != "none" or bool(self.vocabulary_of(cell))
+
+    def _grid_cells(self) -> Iterator[Cell]:
+        entries = self.acoustic.decoded, self.units, self.lms, self.rescoring
+        return chain.from_iterable(block_cells(block, *entries) for block in self.grid)
 
     @model_validator(mode="after")
-    def _names_exist(self) -> Self:
-        if self.language not in LANGUAGES:
-            raise mistake(f"unknown language. {nearest(self.language, list(LANGUAGES))}", "language")
-        for number, block in enumerate(self.grid):
-            for key in Block.model_fields:
-                defined = list(getattr(self, key))
-                for index, name in enumerate(getattr(block, key)):
-                    if name not in defined:
-                        message = f"'{name}' is not in `{key}`. {nearest(name, defined)}"
-                        raise mistake(message, "grid", number, key, index)
+    def _consistent(self) -> Self:
+        _known([self.language], list(LANGUAGES), "the languages", "language")
+        self._check_entries()
+        self._check_grid()
+        systems = list(dict.fromkeys(cell.system for cell in self.cells))
+        for name, combination in self.combinations.items():
+            _known(combination.cells, systems, "the grid", "combinations", name, "cells")
+        systems += [f"combination.{name}" for name in self.combinations]
+        for name, table in self.tables.items():
+            _known(table.rows.values(), systems, "the grid", "tables", name, "rows")
+            _known(table.columns, list(COLUMNS), "results.tsv", "tables", name, "columns")
         return self
 
+    def _check_entries(self) -> None:
+        for key in ("units", "lms", "rescoring"):
+            taken = {"combination"}
+            for name, entry in getattr(self, key).items():
+                for end, member in entry.variants("sweep").items():
+                    for more, variant in ({"": member} | member.variants("choose")).items():
+                        if name + end + more in taken:
+                            raise mistake(
+                                f"the name '{name}{end}{more}' is taken. Choose another.", key, name
+                            )
+                        taken.add(name + end + more)
+                        texts = [variant.text] if isinstance(variant.text, str) else variant.text
+                        _known(texts, list(self.text.all_selections), "`text`", key, name, "text")
 
-def load_recipe(path: Path, settings: Sequence[str] = ()) -> Recipe:
-    tree = read_tree(path)
-    for setting in settings:
-        tree = with_setting(tree, setting)
-    try:
-        return Recipe.model_validate(tree)
-    except ValidationError as error:
-        raise UserError("\n".join(_described(problem, tree, path) for problem in error.errors())) from None
+    def _check_grid(self) -> None:
+        for number, block in enumerate(self.grid):
+            for key in Block.model_fields:
+                names = chain.from_iterable(block.rescoring) if key == "rescoring" else getattr(block, key)
+                _known(
+                    names,
+                    list(getattr(self, key) | getattr(self, f"all_{key}")),
+                    f"`{key}`",
+                    "grid",
+                    number,
+                    key,
+                )
+        if next(islice(self._grid_cells(), MOST_CELLS, None), None):
+            raise mistake(f"a grid may have at most {MOST_CELLS:,} cells.", "grid")
+        for cell in self._grid_cells():
+            if len(self.vocabulary_of(cell)) > 1:
+                raise mistake(f"{cell.system} has more than one `vocabulary` rescoring.", "grid")
+            if not any(other.base == cell.base for other in self.cells):
+                raise mistake(
+                    f"{cell.unit} has no marks, so it needs a `vocabulary` rescoring to find words.", "grid"
+                )
 
 
-def _described(problem: Any, tree: Tree, path: Path) -> str:
-    context = problem.get("ctx", {})
-    location = [step for step in (*problem["loc"], *context.get("location", ())) if step != "[key]"]
-    if problem["type"] == "literal_error":
-        message = f"'{problem['input']}' is unknown. {nearest(problem['input'], context['expected'].split(chr(39))[1::2])}"
-    elif problem["type"] == "missing":
-        message = "this key is required."
-    elif problem["type"] in ("model_type", "dict_type"):
-        message = "expected keys with values here."
-    elif problem["type"] != "recipe" and isinstance(problem["input"], str):
-        message = f"{problem['msg']}, not '{problem['input']}'."
-    else:
-        message = problem["msg"]
-    return f"{place_of(tree, location) or path}: {'.'.join(map(str, location))}: {message}"
+def _known(names: Iterable[str], defined: Sequence[str], where: str, *location: str | int) -> None:
+    for name in names:
+        if name not in defined:
+            raise mistake(f"'{name}' is not in {where}. {nearest(name, defined)}", *location)

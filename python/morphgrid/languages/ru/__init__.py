@@ -51,6 +51,11 @@ class Russian(Language):
 
         return morphemes(words)
 
+    def word_forms(self) -> Iterator[str]:
+        from morphgrid.languages.ru.dictionary import word_forms
+
+        return map(self.plain, word_forms())
+
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[list[Tag]]:
         from morphgrid.languages.ru.tagger import tag
 

@@ -1,0 +1,77 @@
+"""The graph and the two passes of one acoustic model, whether it is a cell's or only a candidate."""
+
+from typing import NamedTuple
+
+from morphgrid.grid.plan import data, lms, units
+from morphgrid.grid.plan.planner import Planner
+from morphgrid.grid.task import Task
+
+
+class Model(NamedTuple):
+    name: str
+    task: Task
+    adapted: bool
+    stage: int | None = None
+    """Where a candidate's trial belongs, instead of the usual stages."""
+
+
+def graph(plan: Planner, am: Model, unit: str) -> Task:
+    return plan.task(
+        f"graph/{am.name}.{unit}",
+        am.stage or 7,
+        "decoding.graph",
+        cost=4 if unit == units.PROBE else 25,
+        inventory=units.inventory(plan, unit),
+        lm=lms.first_pass(plan, unit),
+        model=am.task,
+    )
+
+
+def transforms(plan: Planner, am: Model, subset: str) -> Task:
+    return plan.task(
+        f"fmllr/{am.name}/{subset}",
+        am.stage or 8,
+        "decoding.transforms",
+        cost=20,
+        sharded=True,
+        graph=graph(plan, am, units.PROBE),
+        model=am.task,
+        features=data.features(plan, subset),
+    )
+
+
+def first(plan: Planner, am: Model, unit: str, subset: str) -> Task:
+    return plan.task(
+        f"decode/{am.name}.{unit}/{subset}",
+        am.stage or 8,
+        "decoding.decode",
+        cost=15 if subset == "dev" else 30,
+        sharded=True,
+        graph=graph(plan, am, unit),
+        model=am.task,
+        features=data.features(plan, subset),
+        transforms=transforms(plan, am, subset) if am.adapted else None,
+        **plan.recipe.decoding.model_dump(include={"lm_weight", "beam", "lattice_beam", "max_active"}),
+    )
+
+
+def second(plan: Planner, am: Model, unit: str, lm_name: str, lm: Task, subset: str) -> Task:
+    """Dev is tuned against its reference. Any other set gets dev's weights, and never sees its own."""
+    tuning = (
+        {"data": data.speech(plan)}
+        if subset == "dev"
+        else {"dev": second(plan, am, unit, lm_name, lm, "dev")}
+    )
+    return plan.task(
+        f"rescore/{am.name}.{unit}.{lm_name}/{subset}",
+        am.stage or 9,
+        "lattices.rescore",
+        cost=3,
+        inventory=units.inventory(plan, unit),
+        lattices=first(plan, am, unit, subset),
+        lm=lm,
+        tuning=tuning,
+        # The probe's words are mostly wrong whatever the model, so letters tell models apart better.
+        by_letters=unit == units.PROBE or units.settings(plan, unit).marks == "none",
+        **plan.recipe.decoding.model_dump(include={"lm_weight", "lattice_beam", "histories"}),
+    )

@@ -1,0 +1,39 @@
+"""Reading a recipe, and saying where it is wrong."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from morphgrid.errors import UserError
+from morphgrid.grid.recipe.schema import Recipe
+from morphgrid.grid.recipe.tree import Tree, nearest, place_of, read_tree, with_setting
+
+
+def load_recipe(path: Path, settings: Sequence[str] = ()) -> Recipe:
+    tree = read_tree(path)
+    for setting in settings:
+        tree = with_setting(tree, setting)
+    try:
+        return Recipe.model_validate(tree)
+    except ValidationError as error:
+        raise UserError("\n".join(_described(problem, tree, path) for problem in error.errors())) from None
+
+
+def _described(problem: Any, tree: Tree, path: Path) -> str:
+    context, value = problem.get("ctx", {}), problem["input"]
+    location = [step for step in (*problem["loc"], *context.get("location", ())) if step != "[key]"]
+    if problem["type"] == "literal_error":
+        valid = re.findall("'(.*?)'", context["expected"])
+        message = f"'{value}' is unknown. {nearest(value, valid)}"
+    elif problem["type"] == "missing":
+        message = "this key is required."
+    elif problem["type"] in ("model_type", "dict_type"):
+        message = "expected keys with values here."
+    elif problem["type"] != "recipe" and isinstance(value, str):
+        message = f"{problem['msg']}, not '{value}'."
+    else:
+        message = problem["msg"]
+    return f"{place_of(tree, location) or path}: {'.'.join(map(str, location))}: {message}"
