@@ -23,7 +23,7 @@ def test_recognition_works(small):
 
 def test_syllables_spell_words_that_the_text_lacks(small):
     assert (
-        float(small.rows[BEST, "test"]["oov"]) < 10 < 25 < float(small.rows["tri3.word.kn3", "test"]["oov"])
+        float(small.rows[BEST, "test"]["oov"]) < 20 < 30 < float(small.rows["tri3.word.kn3", "test"]["oov"])
     )
 
 

@@ -5,6 +5,8 @@ import pytest
 from morphgrid.errors import UserError
 from morphgrid.grid.plan.results import plan_tasks
 from morphgrid.grid.recipe.loading import load_recipe
+from morphgrid.grid.recipe.reference import page
+from morphgrid.grid.task import with_needs
 from morphgrid.resources import ROOT
 
 DEMO = ROOT / "recipes/demo.yaml"
@@ -43,6 +45,9 @@ def test_no_task_needs_a_later_stage_or_lies_inside_another(path):
         ("units: {syllable: {size: 5}}", "'syllable' has no use for this key"),
         ("units: {new: {marks: left}}", "mine.yaml:2: units.new.kind: this key is required"),
         ("acoustic: {decode: tri9}", "no model is named 'tri9'"),
+        ("lms: {kn3: {sweep: {order: [2, 11]}}}", "mine.yaml:2: lms.kn3.sweep.order: Input should be less"),
+        ("lms: {kn3: {text: fortune}}", "Did you mean 'fortunes'?"),
+        ("units: {syllable: {marks: none}}", "needs a `vocabulary` rescoring"),
         ("seed: 1\nseed: 2", "mine.yaml:3: the key 'seed' is given twice"),
         ("lms: [", "this is not YAML"),
         ("seed: &a [*a]", "may nest"),
@@ -71,3 +76,37 @@ def test_settings_lie_over_the_recipe_which_lies_over_its_parent(recipe):
 
 def test_a_path_is_relative_to_the_file_that_holds_it(recipe, tmp_path):
     assert recipe("lexicon: {kind: supplied, path: my.txt}").lexicon.path == tmp_path / "my.txt"
+
+
+def test_the_manual_lists_todays_keys():
+    assert (ROOT / "docs/recipe-keys.md").read_text(encoding="utf-8") == page()
+
+
+def test_a_sweep_stands_for_every_combination(recipe):
+    loaded = recipe("units: {sentencepiece: {sweep: {size: [500, 900], marks: [left, tag]}}}")
+    assert [cell.unit for cell in loaded.cells if cell.lm == "wb4"] == [
+        f"sentencepiece-{size}-{marks}" for size in (500, 900) for marks in ("left", "tag")
+    ]
+    assert loaded.all_units["sentencepiece-900-tag"].size == 900
+
+
+def test_nothing_that_is_tuned_or_chosen_depends_on_a_test_decoding():
+    tasks = plan_tasks(load_recipe(ROOT / "tests/recipes/subwords.yaml"), ())
+    deciding = [
+        task for task in tasks if task.job == "choice.choose" or "data" in task.arguments.get("tuning", ())
+    ]
+    assert len(deciding) > 10
+    assert not [task.name for task in with_needs(deciding) if task.name.endswith("/test")]
+
+
+@pytest.mark.parametrize(
+    "text", re.findall("```yaml\nextends: demo(.*?)```", (ROOT / "docs/recipes.md").read_text("utf-8"), re.S)
+)
+def test_the_manuals_examples_are_valid(recipe, text):
+    assert plan_tasks(recipe(text), ())
+
+
+def test_the_resolved_recipe_is_a_recipe(tmp_path):
+    original = load_recipe(ROOT / "recipes/ru_subwords.yaml")
+    (tmp_path / "recipe.json").write_text(original.model_dump_json(exclude_unset=True), encoding="utf-8")
+    assert load_recipe(tmp_path / "recipe.json").model_dump() == original.model_dump()

@@ -31,6 +31,7 @@ def chosen_rows(
             ]
             for subset, am in blocks
             for label, system in rows
+            if (subset, f"{am}.{system}") in by_cell
         ),
     ]
 

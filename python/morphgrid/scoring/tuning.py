@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import combinations, product
 
 import numpy as np
-from scipy.ndimage import convolve1d
 
 from morphgrid.errors import UserError
 
@@ -78,7 +77,9 @@ def tune(
 def _middle_of_best(errors: Sequence[float], shape: Sequence[int]) -> int:
     surface = smooth = np.array(errors, dtype=np.float64).reshape(shape or 1)
     for axis in range(surface.ndim):
-        smooth = convolve1d(smooth, NEIGHBOURS, axis=axis, mode="nearest")
+        places = np.arange(surface.shape[axis]) - len(NEIGHBOURS) // 2
+        shifted = [smooth.take(places + step, axis, mode="clip") for step in range(len(NEIGHBOURS))]
+        smooth = np.tensordot(NEIGHBOURS, shifted, 1)
     plateau = surface == surface.min()
     places = np.argwhere(plateau)
     off_centre = ((places - places.mean(axis=0)) ** 2).sum(axis=1)

@@ -65,8 +65,7 @@ def _tag_scores(plan: Planner, cell: Cell, name: str, subset: str) -> Task:
 
 
 def combination(plan: Planner, am: str, name: str, subset: str) -> Task:
-    by_name = {cell.name: cell for cell in plan.recipe.cells}
-    members = [by_name[f"{am}.{system}"] for system in plan.recipe.combinations[name].cells]
+    members = plan.recipe.combined(name)[am]
     return plan.task(
         f"rescore/{am}.combination.{name}/{subset}",
         9,

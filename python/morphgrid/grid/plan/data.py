@@ -1,7 +1,8 @@
 """Stages 0 to 3: data sets, speech, text, pronunciations and features."""
 
 from morphgrid.grid.plan.planner import Planner
-from morphgrid.grid.recipe.data import TRANSCRIPTS, Located, Selection
+from morphgrid.grid.recipe.data import TRANSCRIPTS, Selection
+from morphgrid.grid.recipe.fields import Located
 from morphgrid.grid.task import DataSet, Source, Task
 
 

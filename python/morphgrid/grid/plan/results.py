@@ -19,8 +19,8 @@ def plan_tasks(recipe: Recipe, data_folders: tuple[Path, ...]) -> list[Task]:
         cell.name: {subset: _cell_score(plan, cell, subset) for subset in plan.sets} for cell in recipe.cells
     }
     labels = {cell.name: _labels(recipe, cell) for cell in recipe.cells}
-    for am in recipe.acoustic.decoded:
-        for name in recipe.combinations:
+    for name in recipe.combinations:
+        for am in recipe.combined(name):
             cell = f"{am}.combination.{name}"
             scores[cell] = {s: _score(plan, cell, s, cells.combination(plan, am, name, s)) for s in plan.sets}
             labels[cell] = {"acoustic_model": am, "unit": "combination", "lm": name, "rescoring": "none"}

@@ -1,53 +1,23 @@
-"""The recipe's sections on speech, text and pronunciations."""
+"""The recipe's sections on text and pronunciations."""
 
 from functools import cached_property
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from morphgrid.corpora.formats import SpeechFormat, TextFormat
+from morphgrid.corpora.formats import TextFormat
 from morphgrid.grid.recipe.fields import (
     Count,
     InnerPath,
+    Located,
     Name,
     Named,
     Section,
     Several,
-    Share,
     UserPath,
     mistake,
 )
 from morphgrid.grid.recipe.tree import nearest
-
-
-class Located(Section):
-    dataset: Name | None = Field(None, description="A data set in the `--data` folder.")
-    path: UserPath | None = Field(None, description="A file or folder instead, relative to the recipe.")
-
-    @model_validator(mode="after")
-    def _one_place(self) -> Self:
-        if (self.dataset is None) == (self.path is None):
-            raise mistake("give either `dataset` or `path`.")
-        return self
-
-
-class Subset(Section):
-    first: str = Field(description="The first utterance id, in sorted order.")
-    last: str = Field(description="The last utterance id.")
-
-
-class Corpus(Located):
-    format: SpeechFormat = Field(description="The corpus's layout.")
-    split: dict[Literal["train", "dev", "test"], Subset] = Field(
-        {}, description="The utterances of each set; others are not used. By default, the corpus's own split."
-    )
-
-
-class Speech(Section):
-    corpora: Named[Corpus] = Field(min_length=1, description="The speech corpora, which are merged.")
-    most_left_out: Share = Field(
-        0.05, description="The run stops if a larger share of a set's utterances cannot be used."
-    )
 
 
 class TextSource(Located):

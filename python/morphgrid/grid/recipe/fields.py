@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic_core import PydanticCustomError
@@ -72,3 +72,14 @@ Count = Annotated[int, Field(gt=0)]
 Positive = Annotated[float, Field(gt=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Order = Annotated[int, Field(ge=1, le=MAX_ORDER)]
+
+
+class Located(Section):
+    dataset: Name | None = Field(None, description="A data set in the `--data` folder.")
+    path: UserPath | None = Field(None, description="A file or folder instead, relative to the recipe.")
+
+    @model_validator(mode="after")
+    def _one_place(self) -> Self:
+        if (self.dataset is None) == (self.path is None):
+            raise mistake("give either `dataset` or `path`.")
+        return self

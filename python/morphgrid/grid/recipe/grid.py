@@ -16,6 +16,7 @@ Together = Annotated[
 
 
 class Block(Section):
+    acoustic_models: Several[Name] = Field([], description="By default, all of `acoustic.decode`.")
     units: Several[Name] = Field([], description="By default, every unit.")
     lms: Several[Name] = Field([], description="By default, every language model.")
     rescoring: Several[Together] = Field(
@@ -54,7 +55,7 @@ def block_cells(
         names for together in block.rescoring for names in product(*(members(rescoring, n) for n in together))
     ]
     for am, unit, lm, names in product(
-        models,
+        block.acoustic_models or models,
         [member for name in block.units or units for member in members(units, name)],
         [member for name in block.lms or lms for member in members(lms, name)],
         [(), *added],

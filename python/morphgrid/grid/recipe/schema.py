@@ -8,10 +8,11 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from morphgrid.grid.recipe.acoustic import Acoustic, Features
-from morphgrid.grid.recipe.data import Lexicon, Speech, Text
+from morphgrid.grid.recipe.data import Lexicon, Text
 from morphgrid.grid.recipe.fields import Named, Section, Several, mistake
 from morphgrid.grid.recipe.grid import MOST_CELLS, Block, Cell, block_cells
 from morphgrid.grid.recipe.models import Combination, Decoding, LanguageModel, Rescoring, Unit
+from morphgrid.grid.recipe.speech import Speech
 from morphgrid.grid.recipe.tree import nearest
 from morphgrid.grid.recipe.variants import swept
 from morphgrid.languages import LANGUAGES
@@ -61,6 +62,12 @@ class Recipe(Section):
         """Units without marks give words only under `vocabulary` rescoring, so they have no other cells."""
         return [cell for cell in dict.fromkeys(self._grid_cells()) if self._gives_words(cell)]
 
+    def combined(self, name: str) -> dict[str, list[Cell]]:
+        """A combination's members, for each acoustic model that has them all."""
+        cells, systems = {(cell.am, cell.system): cell for cell in self.cells}, self.combinations[name].cells
+        complete = (am for am in self.acoustic.decoded if all((am, system) in cells for system in systems))
+        return {am: [cells[am, system] for system in systems] for am in complete}
+
     def vocabulary_of(self, cell: Cell) -> list[str]:
         return [name for name in cell.rescoring if self.all_rescoring[name].kind == "vocabulary"]
 
@@ -79,6 +86,8 @@ class Recipe(Section):
         systems = list(dict.fromkeys(cell.system for cell in self.cells))
         for name, combination in self.combinations.items():
             _known(combination.cells, systems, "the grid", "combinations", name, "cells")
+            if not self.combined(name):
+                raise mistake("no acoustic model has all these cells.", "combinations", name)
         systems += [f"combination.{name}" for name in self.combinations]
         for name, table in self.tables.items():
             _known(table.rows.values(), systems, "the grid", "tables", name, "rows")
@@ -101,7 +110,15 @@ class Recipe(Section):
 
     def _check_grid(self) -> None:
         for number, block in enumerate(self.grid):
-            for key in Block.model_fields:
+            _known(
+                block.acoustic_models,
+                self.acoustic.decoded,
+                "`acoustic.decode`",
+                "grid",
+                number,
+                "acoustic_models",
+            )
+            for key in ("units", "lms", "rescoring"):
                 names = chain.from_iterable(block.rescoring) if key == "rescoring" else getattr(block, key)
                 _known(
                     names,
