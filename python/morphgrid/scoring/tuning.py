@@ -77,8 +77,8 @@ def tune(
 def _middle_of_best(errors: Sequence[float], shape: Sequence[int]) -> int:
     surface = smooth = np.array(errors, dtype=np.float64).reshape(shape or 1)
     for axis in range(surface.ndim):
-        places = np.arange(surface.shape[axis]) - len(NEIGHBOURS) // 2
-        shifted = [smooth.take(places + step, axis, mode="clip") for step in range(len(NEIGHBOURS))]
+        first = np.arange(surface.shape[axis]) - len(NEIGHBOURS) // 2
+        shifted = [smooth.take(first + step, axis, mode="clip") for step in range(len(NEIGHBOURS))]
         smooth = np.tensordot(NEIGHBOURS, shifted, 1)
     plateau = surface == surface.min()
     places = np.argwhere(plateau)
