@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from morphgrid.cli import lm, run, text
+from morphgrid.cli import lm, run, tagging, text
 from morphgrid.errors import MorphgridError
 
 app = typer.Typer(
@@ -18,7 +18,14 @@ app.command(
     context_settings={"allow_extra_args": True, "ignore_unknown_options": True}, add_help_option=False
 )(run.run)
 app.command(hidden=True)(run.stages)
-for command in (text.normalize, text.g2p, text.segment, text.tag):
+for command in (
+    text.normalize,
+    text.g2p,
+    text.segment,
+    tagging.tag,
+    tagging.compare_corpora,
+    tagging.evaluate_taggers,
+):
     app.command()(command)
 app.add_typer(lm.app, name="lm")
 

@@ -3,7 +3,6 @@
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from enum import StrEnum
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -21,11 +20,6 @@ File = Annotated[Path, typer.Argument(help="A text: plain, gz or xz.")]
 Code = Annotated[str, typer.Option("--language", help="The language's code.")]
 
 
-class Tagset(StrEnum):
-    POS = "pos"
-    POS_GNC = "pos-gnc"
-
-
 def _lines(file: Path, language: Language) -> Iterator[list[list[str]]]:
     """The sentences of each line, as spellings."""
     left_out = Counter[str]()
@@ -35,7 +29,7 @@ def _lines(file: Path, language: Language) -> Iterator[list[list[str]]]:
         print(f"left out: {cause}: {count}", file=sys.stderr)
 
 
-def _spellings(file: Path, language: Language) -> list[list[str]]:
+def line_spellings(file: Path, language: Language) -> list[list[str]]:
     return [[word for sentence in line for word in sentence] for line in _lines(file, language)]
 
 
@@ -52,7 +46,7 @@ def g2p(
 ) -> None:
     """Print word<TAB>phones for each word, a line per pronunciation, the likeliest first."""
     language = load_language(code)
-    written = dict.fromkeys(word for line in _spellings(file, language) for word in line)
+    written = dict.fromkeys(word for line in line_spellings(file, language) for word in line)
     # A word that the file marks (замо́к, всё) is pronounced as marked, whatever its other spellings.
     plain = language.pronounce(word for word in written if word == language.plain(word))
     for spelling in written:
@@ -78,7 +72,7 @@ def segment(
     if marks == "affix" and unit != "morpheme":
         raise UserError("Only --unit morpheme has affixes to mark.")
     language = load_language(code)
-    lines = _spellings(file, language)
+    lines = line_spellings(file, language)
     counts, spellings = count_spellings(lines, language)
     if not counts:
         return
@@ -94,11 +88,3 @@ def segment(
     }
     for line in lines:
         print(*between, *(symbol for word in line for symbol in units[language.plain(word)]))
-
-
-def tag(file: File, code: Code, tagset: Tagset = Tagset.POS_GNC) -> None:
-    """Print each line's tags."""
-    language = load_language(code)
-    lines = [list(map(language.plain, line)) for line in _spellings(file, language)]
-    for tags in language.tag(lines):
-        print(*(tag.pos if tagset is Tagset.POS else ":".join(filter(None, tag)) for tag in tags))

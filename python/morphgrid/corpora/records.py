@@ -36,6 +36,24 @@ class SpeechCorpus:
     so it may inform training transcripts only."""
 
 
+class Token(NamedTuple):
+    """A segment as a tagged corpus writes it, with its tags under their CoNLL-U names."""
+
+    form: str
+    upos: str
+    xpos: str
+    features: str
+    origin: str
+
+
+class TaggedSentence(NamedTuple):
+    segments: list[str]
+    """Lower-case and plain, without punctuation, as hypotheses are."""
+    tags: list[str]
+    """The full tag of each segment."""
+    paragraph: str
+
+
 class Document(NamedTuple):
     name: str
     paragraphs: Iterator[str]

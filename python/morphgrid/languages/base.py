@@ -92,4 +92,20 @@ class Language(ABC):
 
     @abstractmethod
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[list[Tag]]:
-        """A tag for each plain word of each sentence."""
+        """A tag for each segment of each sentence, from the built-in tagger, which needs no corpus."""
+
+    def segments(self, word: str) -> list[str]:
+        """The pieces of a plain word that each take a tag: zrobił + em."""
+        return [word]
+
+    @abstractmethod
+    def analyses(self, segment: str) -> list[str]:
+        """The full tags that the language's dictionary allows for a segment; none if it has no idea."""
+
+    @abstractmethod
+    def full_tag(self, upos: str, xpos: str, features: str) -> str | None:
+        """The full tag for these columns of CoNLL-U; None if they hold none of the language's tag set."""
+
+    @abstractmethod
+    def parse_tag(self, full_tag: str) -> Tag:
+        """The class, gender, number and case in a full tag."""

@@ -60,3 +60,18 @@ class Russian(Language):
         from morphgrid.languages.ru.tagger import tag
 
         return tag(sentences)
+
+    def analyses(self, segment: str) -> list[str]:
+        from morphgrid.languages.ru.analyses import analyses
+
+        return analyses(segment)
+
+    def full_tag(self, upos: str, xpos: str, features: str) -> str | None:
+        from morphgrid.languages.ru.tagset import full_tag
+
+        return full_tag(upos, features)
+
+    def parse_tag(self, full_tag: str) -> Tag:
+        from morphgrid.languages.ru.tagset import parse
+
+        return parse(full_tag)

@@ -1,0 +1,40 @@
+"""What to take out of speech transcripts before their tags are counted."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from morphgrid.corpora.records import Token
+from morphgrid.errors import UserError
+
+
+@dataclass(frozen=True)
+class Noise:
+    """Patterns match a whole lower-case segment; an empty one matches nothing."""
+
+    fillers: str = r"y+|e{2,}|a{3,}|m{2,}|h+m+|m+h+m+|y+h+[ym]+"
+    """Segments that are dropped alone."""
+    incomprehensible: str = r"x{3,}|[<\[(]niezrozumiał\w*[>\])]"
+    """Segments that are dropped with their sentence."""
+    incomprehensible_classes: tuple[str, ...] = ("xxx", "ign")
+    """Classes that are dropped with their sentence."""
+
+    def __post_init__(self) -> None:
+        for pattern in (self.fillers, self.incomprehensible):
+            try:
+                re.compile(pattern)
+            except re.error as error:
+                raise UserError(f"The noise pattern {pattern} is no regular expression: {error}.") from error
+
+    def filter(self, tokens: list[Token], left_out: Counter[str]) -> list[Token]:
+        kept = [token for token in tokens if not re.fullmatch(self.fillers, token.form.lower())]
+        if any(
+            re.fullmatch(self.incomprehensible, token.form.lower())
+            or token.xpos.partition(":")[0] in self.incomprehensible_classes
+            for token in kept
+        ):
+            left_out["utterances with incomprehensible words"] += 1
+            return []
+        if len(kept) < len(tokens):
+            left_out["noise segments"] += len(tokens) - len(kept)
+        return kept

@@ -1,0 +1,82 @@
+"""Polish."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from morphgrid.languages.base import Language, Morph, Pronunciation, Tag
+
+
+class Polish(Language):
+    code = "pl"
+    alphabet = "aąbcćdeęfghijklłmnńoópqrsśtuvwxyzźż"
+    encodings = ("cp1250", "iso8859_2")
+
+    def plain(self, spelling: str) -> str:
+        return spelling
+
+    def sentences(self, paragraph: str, left_out: Counter[str]) -> Iterator[list[str]]:
+        from morphgrid.languages.pl.normalize import sentences
+
+        return sentences(paragraph, left_out)
+
+    def transcript(self, text: str) -> list[str]:
+        from morphgrid.languages.pl.normalize import transcript
+
+        return transcript(text)
+
+    def phones(self) -> list[list[str]]:
+        from morphgrid.languages.pl.phones import PHONE_GROUPS
+
+        return PHONE_GROUPS
+
+    def pronounce(
+        self, words: Iterable[str], spellings: Mapping[str, Mapping[str, int]] | None = None
+    ) -> dict[str, list[Pronunciation]]:
+        from morphgrid.languages.pl.pronounce import pronounce
+
+        return pronounce(words)
+
+    def ipa(self, pronunciation: Pronunciation) -> list[str]:
+        from morphgrid.languages.pl.phones import ipa
+
+        return ipa(pronunciation)
+
+    def syllables(self, word: str) -> list[str]:
+        from morphgrid.languages.pl.syllables import syllables
+
+        return syllables(word)
+
+    def morphemes(self, words: Sequence[str]) -> list[list[Morph]]:
+        from morphgrid.languages.pl.morphemes import morphemes
+
+        return morphemes(words)
+
+    def word_forms(self) -> Iterator[str]:
+        from morphgrid.languages.pl.dictionary import word_forms
+
+        return word_forms()
+
+    def tag(self, sentences: Sequence[Sequence[str]]) -> list[list[Tag]]:
+        from morphgrid.languages.pl.tagger import tag
+
+        return tag(sentences)
+
+    def segments(self, word: str) -> list[str]:
+        from morphgrid.languages.pl.analyses import segments
+
+        return list(segments(word))
+
+    def analyses(self, segment: str) -> list[str]:
+        from morphgrid.languages.pl.analyses import analyses
+
+        return analyses(segment)
+
+    def full_tag(self, upos: str, xpos: str, features: str) -> str | None:
+        from morphgrid.languages.pl.tagset import to_nkjp
+
+        return to_nkjp(xpos)
+
+    def parse_tag(self, full_tag: str) -> Tag:
+        from morphgrid.languages.pl.tagset import parse
+
+        return parse(full_tag)

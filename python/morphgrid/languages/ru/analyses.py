@@ -1,0 +1,51 @@
+"""pymorphy3's analyses, and its guesses for unlisted words, as Universal Dependencies tags."""
+
+from functools import cache
+
+from morphgrid.languages.ru.dictionary import analyser
+
+# Where OpenCorpora's class does not settle the universal one, each is offered.
+_CLASSES = {
+    grammeme: classes.split()
+    for grammemes, classes in {
+        "Name Surn Patr Geox Orgn Trad": "PROPN",
+        "Apro": "DET PRON ADJ",
+        "NOUN": "NOUN PROPN",
+        "ADJF ADJS": "ADJ",
+        "COMP": "ADJ ADV",
+        "VERB INFN PRTF PRTS GRND": "VERB",
+        "NUMR": "NUM",
+        "ADVB": "ADV",
+        "NPRO": "PRON",
+        "PRED": "ADV VERB",
+        "PREP": "ADP",
+        "CONJ": "CCONJ SCONJ ADV",
+        "PRCL": "PART",
+        "INTJ": "INTJ",
+    }.items()
+    for grammeme in grammemes.split()
+}
+_FEATURES = {
+    "Case": {"nomn": "Nom", "gent": "Gen", "gen2": "Gen", "datv": "Dat", "accs": "Acc", "acc2": "Acc"}
+    | {"ablt": "Ins", "loct": "Loc", "loc2": "Loc", "voct": "Voc"},
+    "Gender": {"masc": "Masc", "femn": "Fem", "neut": "Neut"},
+    "Number": {"sing": "Sing", "plur": "Plur"},
+}
+
+
+def analyses(word: str) -> list[str]:
+    """The likeliest first."""
+    parses = analyser().parse(word)
+    return list(dict.fromkeys(t for p in parses for t in _convert(p.tag.grammemes, p.normal_form == "быть")))
+
+
+@cache
+def _convert(grammemes: frozenset[str], copula: bool) -> list[str]:
+    classes = next((classes for grammeme, classes in _CLASSES.items() if grammeme in grammemes), [])
+    features = [
+        f"{name}={value}"
+        for name, values in _FEATURES.items()
+        for grammeme, value in values.items()
+        if grammeme in grammemes
+    ]
+    return ["|".join([pos, *features]) for pos in ["AUX"] * copula + classes]

@@ -1,0 +1,1 @@
+"""Trainable taggers, their evaluation, and the comparison of corpora by their tags."""
