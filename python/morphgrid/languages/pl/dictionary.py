@@ -1,8 +1,8 @@
 """The Grammatical Dictionary of Polish (SGJP), as Morfeusz 2 ships it."""
 
 from collections.abc import Iterator
-from functools import cache
-from typing import Any
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
 from morphgrid.errors import UserError
 
@@ -18,6 +18,46 @@ def analyser() -> Any:
             "x86-64 Linux and for macOS: use such a machine, or build morfeusz2 from its source."
         ) from error
     return morfeusz2.Morfeusz()
+
+
+def is_known(word: str, names: bool = False) -> bool:
+    """Whether the dictionary has the word; as a proper name only if `names`."""
+    return any(
+        start == 0 and tag != "ign" and (names or lemma.partition(":")[0].islower())
+        for start, _, (_, lemma, tag, _, _) in analyser().analyse(word)
+    )
+
+
+class Form(NamedTuple):
+    lemma: str
+    pos: str
+    values: frozenset[str]
+    """Its numbers, cases, genders and the like."""
+
+
+@lru_cache(maxsize=50_000)
+def forms(word: str) -> list[Form]:
+    """The analyses of a word's first segment, current ones first; names only for a capitalised word."""
+    found = sorted(analyser().analyse(word), key=lambda edge: bool(edge[2][4])) if word.isalpha() else []
+    return [
+        _form(lemma, tag)
+        for start, _, (_, lemma, tag, _, _) in found
+        if start == 0 and tag != "ign" and (not word.islower() or lemma.partition(":")[0].islower())
+    ]
+
+
+@cache
+def inflect(noun: str, number: str, case: str, gender: str) -> str:
+    """A form of a noun that the dictionary is known to have."""
+    found = sorted(analyser().generate(noun), key=lambda form: bool(form[4]))
+    return next(
+        str(text) for text, _, tag, _, _ in found if {number, case, gender} <= _form(noun, tag).values
+    )
+
+
+def _form(lemma: str, tag: str) -> Form:
+    pos, *values = tag.replace(".", ":").split(":")
+    return Form(lemma.partition(":")[0], pos, frozenset(values))
 
 
 def word_forms() -> Iterator[str]:

@@ -1,0 +1,190 @@
+"""Running Polish text as the words that a reader would say."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from morphgrid.errors import UserError
+from morphgrid.languages.cleaning import GAP, Unread, decode, leave_out, strip_marks
+from morphgrid.languages.pl.abbreviations import FIRST_TOKENS, UNITS, read_abbreviation
+from morphgrid.languages.pl.dictionary import forms
+from morphgrid.languages.pl.foreign import is_foreign, passages
+from morphgrid.languages.pl.numbers import Reading, read_number, read_roman
+from morphgrid.languages.pl.numerals import roman
+from morphgrid.languages.pl.orthography import IN_OLD_TEXT, is_there_is_not, modernise
+
+_MARKS = frozenset(""",;:()[]{}«»„“”‘‚‹›"'`*_—–―‒−•-/""")
+_TOKEN = re.compile(
+    r"[^\W\d_²³][^\W_²³]*(?:['\u0300-\u036f]+[^\W_]+)*[\u0300-\u036f]*"
+    r"|[0-9]{1,3}(?: [0-9]{3})+(?![0-9])(?:,[0-9]+)?"
+    r"|[0-9]+(?:-[0-9]+){2,}|[0-9]+(?:[.,:/][0-9]+)*(?:-?[^\W\d_²³]\w*)?|[.!?…]+|\S"
+)
+_LOOK_AHEAD = [""] * 6
+_is_polish = re.compile("[a-ząćęłńóśźż ]+").fullmatch
+_has_vowel = re.compile("[aąeęioóuy]").search
+_LOOK_ALIKES = str.maketrans("аеорсухіАВЕКМНОРСТХ", "aeopcyxiABEKMHOPCTX")
+_DIGIT = re.compile("[0-9]")
+_UNIT = "|".join(short for short in UNITS if short.isalpha())
+# Put into the order and the tokens in which they are said: 5km, m2, $5, -5°, 2020-05-03.
+_SPACED = [
+    (re.compile(old), new)
+    for old, new in (
+        (rf"(?<=[0-9])((?:{_UNIT}|r)[23]?)\b", r" \1"),
+        (r"(?<=[0-9] )([kc]?m)([23])\b", r"\1 \2"),
+        (r"([$€£]) ?([0-9]+(?:[.,][0-9]+)*(?: (?:tys\.|mln|mld))?)", r"\2 \1"),
+        (r"(?<![\w.,])(?:−|[-–](?=[0-9,]+ ?(?:°|stop)))(?=[0-9])", " minus "),
+        (r"\+ ?(?=[0-9])", " plus "),
+        (r"\b([12][0-9]{3})-([01][0-9])-([0-3][0-9])\b", r"\3.\2.\1"),
+    )
+]
+_NOTE = re.compile(r"(?i)[(\[](?:(?:franc|fr|niem|ang|łac|wł|ros|gr)\.|przyp\.[^()\[\]]{0,60})[)\]]")
+_HEADING = re.compile(
+    r"^\s*+(?:(?:[0-9]{1,3}|[IVXL]+)[.)]|(?:[0-9]+|[IVXL]+)\s*$)(?![0-9]|\s*[a-ząćęłńóśźż])"
+)
+_ANNOTATION = re.compile(r"\[[^\W\d][^\[\]]*\]")
+_MODERNISED = "old spelling (modernised)"
+_SHORT = frozenset({"r", "w", "e", "d", "p", "itd", "itp", "etc", "br", "jw", *UNITS})
+
+
+class _Token(NamedTuple):
+    kind: str
+    """word, old, old or name, unknown, end, mark, or the cause for which it cannot be read as it stands."""
+    words: tuple[str, ...] = ()
+    special: bool = False
+    """Whether its neighbours may change its reading."""
+    foreign: bool = False
+
+
+def sentences(paragraph: str, left_out: Counter[str]) -> Iterator[list[str]]:
+    unread: list[Unread] = []
+    text = leave_out(_clean(paragraph, left_out, unread), "bare number", _HEADING, GAP, unread)
+    found = _read(text, unread, keep_foreign=False)
+    left_out.update(cause for cause, _ in unread)
+    return iter(found)
+
+
+def transcript(text: str) -> list[str]:
+    unread: list[Unread] = []
+    text = leave_out(_clean(text, Counter(), unread), "annotation", _ANNOTATION, GAP, unread)
+    # What a speaker said stays, in whatever language, if Polish letters spell it.
+    found = _read(text, unread, keep_foreign=True)
+    for cause, token in unread:
+        if cause not in ("footnote mark", "markup", _MODERNISED):
+            raise UserError(
+                f"cannot read '{token}' aloud ({cause}): write what was said in Polish words, or remove it"
+            )
+    return [word for sentence in found for word in sentence]
+
+
+def _clean(text: str, counts: Counter[str], unread: list[Unread]) -> str:
+    text = strip_marks(decode(text, counts), unread)
+    if "(" in text or "[" in text:
+        text = leave_out(text, "editor's note", _NOTE, GAP, unread)
+    if _DIGIT.search(text):
+        for pattern, new in _SPACED:
+            text = pattern.sub(new, text)
+    return text
+
+
+@lru_cache(maxsize=600_000)
+def _classify(token: str) -> _Token:
+    if token[0] in ".!?…":
+        return _Token("end")
+    if token in _MARKS:
+        return _Token("mark")
+    if not token[0].isalpha():
+        return _Token("number" if token[0].isdigit() else "symbol", special=True)
+    if _DIGIT.search(token):
+        return _Token("number")
+    spelt = re.sub("['\u0301]", "", token.translate(_LOOK_ALIKES) if re.search("[a-zA-Z]", token) else token)
+    word = spelt.lower()
+    special = word in FIRST_TOKENS or word in IN_OLD_TEXT or word == "niema" or roman(token) is not None
+    if len(word) == 1 and word not in "aiouwz":
+        return _Token("initial", special=special)
+    modern = None
+    if _is_polish(word.replace("é", "e").replace("á", "a")):
+        modern = modernise(spelt)
+    if not _is_polish(modern[0] if modern else word):
+        return _Token("foreign word", foreign=True)
+    if modern is None or (is_foreign(token) and modern[0] != word):
+        return _Token("unknown", (word,), True, is_foreign(token))
+    if modern[0] == word:
+        return _Token("word", (word,), special or not _has_vowel(word) or len(word) == 1, is_foreign(token))
+    return _Token("old" if modern[1] or token.islower() else "old or name", tuple(modern[0].split()), special)
+
+
+def _read(text: str, unread: list[Unread], keep_foreign: bool) -> list[list[str]]:
+    tokens = _TOKEN.findall(text)
+    classes = list(map(_classify, tokens))
+    foreign: set[int] = set()
+    if not keep_foreign and (seeds := [at for at, one in enumerate(classes) if one.foreign]):
+        foreign = passages(tokens, [one.kind in ("unknown", "foreign word") for one in classes], seeds)
+    is_old = "old" in [one.kind for one in classes]
+    tokens += _LOOK_AHEAD
+    found: list[list[str]] = [[]]
+    said, end = found[0], 0
+    for at, (kind, words, special, _) in enumerate(classes):
+        if at < end:
+            continue
+        token, cause = tokens[at], ""
+        if at in foreign:
+            cause = "foreign word"
+        elif special and (reading := _read_special(tokens, at, said, is_old)):
+            said += reading[0]
+            end = reading[1]
+        elif kind in ("word", "unknown"):
+            if special and (cause := _unreadable(tokens, at)):
+                end = at + 1 + (tokens[at + 1] == ".")
+            else:
+                said += words
+        elif kind == "old or name" and said and not is_old and _is_polish(token.lower()):
+            said.append(token.lower())
+        elif words:
+            said += words
+            unread.append((_MODERNISED, token))
+        elif kind == "end":
+            if said and _ends_sentence(tokens, at):
+                found.append(said := [])
+        elif kind != "mark":
+            cause = kind
+        if cause:
+            unread += [(cause, token)] * (token != GAP)
+            found.append(said := [])
+    return [words for words in found if words]
+
+
+def _read_special(tokens: list[str], at: int, said: list[str], is_old: bool) -> Reading | None:
+    token = tokens[at]
+    word = token.lower()
+    if token[0].isdigit():
+        return read_number(tokens, at, said)
+    if word in FIRST_TOKENS and (reading := read_abbreviation(tokens, at, said)):
+        return reading
+    if word == "niema" and is_there_is_not(tokens[at - 1], tokens[at + 1], is_old):
+        return ["nie", "ma"], at + 1
+    if word in IN_OLD_TEXT and is_old:
+        return [IN_OLD_TEXT[word]], at + 1
+    return read_roman(tokens, at, said) if token.isupper() else None
+
+
+def _unreadable(tokens: list[str], at: int) -> str:
+    """Why a word in Polish letters cannot be said as it is written, if it cannot."""
+    token = tokens[at]
+    if len(token) == 1:
+        return "initial" if tokens[at + 1] == "." and token.isupper() else ""
+    if roman(token) and not set(token) - set("IVXL"):
+        return "number"
+    # Capitals are spelt out (PKP), but a reader would say km and tzw. in full.
+    is_short = not _has_vowel(token.lower()) and not token.isupper()
+    return "abbreviation" if is_short and any(form.pos == "brev" for form in forms(token)) else ""
+
+
+def _ends_sentence(tokens: list[str], at: int) -> bool:
+    """A stop ends a sentence unless a small letter follows: „Kto tam?” — spytał. 5 maja 1920 r. rano."""
+    after = at + 1
+    while tokens[after] in _MARKS:
+        after += 1
+    full_stop = tokens[at] == "." and tokens[at - 1] not in _SHORT and not tokens[at - 1].isdigit()
+    return full_stop or not tokens[after][:1].islower()

@@ -1,0 +1,128 @@
+"""Polish cardinals and ordinals in every case and gender. Categories are named as in the NKJP tagset."""
+
+import re
+
+CASES = ("nom", "gen", "dat", "acc", "inst", "loc")
+LIMIT = 10**15
+
+_VALUES = [*range(1, 20), *range(20, 100, 10), *range(100, 1000, 100)]
+
+
+def _table(words: str) -> dict[int, str]:
+    return dict(zip(_VALUES, words.split(), strict=True))
+
+
+_PLAIN = _table(
+    "jeden dwa trzy cztery pięć sześć siedem osiem dziewięć dziesięć jedenaście dwanaście trzynaście "
+    "czternaście piętnaście szesnaście siedemnaście osiemnaście dziewiętnaście dwadzieścia trzydzieści "
+    "czterdzieści pięćdziesiąt sześćdziesiąt siedemdziesiąt osiemdziesiąt dziewięćdziesiąt sto dwieście "
+    "trzysta czterysta pięćset sześćset siedemset osiemset dziewięćset"
+)
+_OBLIQUE = _table(
+    "jeden dwóch trzech czterech pięciu sześciu siedmiu ośmiu dziewięciu dziesięciu jedenastu dwunastu "
+    "trzynastu czternastu piętnastu szesnastu siedemnastu osiemnastu dziewiętnastu dwudziestu trzydziestu "
+    "czterdziestu pięćdziesięciu sześćdziesięciu siedemdziesięciu osiemdziesięciu dziewięćdziesięciu stu "
+    "dwustu trzystu czterystu pięciuset sześciuset siedmiuset ośmiuset dziewięciuset"
+)
+_ORDINAL = _table(
+    "pierwszy drugi trzeci czwarty piąty szósty siódmy ósmy dziewiąty dziesiąty jedenasty dwunasty trzynasty "
+    "czternasty piętnasty szesnasty siedemnasty osiemnasty dziewiętnasty dwudziesty trzydziesty czterdziesty "
+    "pięćdziesiąty sześćdziesiąty siedemdziesiąty osiemdziesiąty dziewięćdziesiąty setny dwusetny "
+    "trzechsetny czterechsetny pięćsetny sześćsetny siedemsetny osiemsetny dziewięćsetny"
+)
+_IRREGULAR = {
+    (2, "dat"): "dwóm", (3, "dat"): "trzem", (4, "dat"): "czterem",
+    (2, "inst"): "dwoma", (3, "inst"): "trzema", (4, "inst"): "czterema",
+}  # fmt: skip
+_COMBINING = {1: "jedno", 2: "dwu", 3: "trzy", 4: "cztero"}
+# Singular, then plural, in the order of CASES.
+_THOUSAND = (
+    "tysiąc tysiąca tysiącowi tysiąc tysiącem tysiącu tysiące tysięcy tysiącom tysiące tysiącami tysiącach"
+)
+_MILLION = "{0} {0}a {0}owi {0} {0}em {1} {0}y {0}ów {0}om {0}y {0}ami {0}ach"
+_SCALES = {
+    10**12: _MILLION.format("bilion", "bilionie").split(),
+    10**9: _MILLION.format("miliard", "miliardzie").split(),
+    10**6: _MILLION.format("milion", "milionie").split(),
+    10**3: _THOUSAND.split(),
+}
+_ADJECTIVE = {
+    "m1": "y ego emu ego ym ym", "m2": "y ego emu ego ym ym", "m3": "y ego emu y ym ym",
+    "f": "a ej ej ą ą ej", "n": "e ego emu e ym ym", "pl": "e ych ym e ymi ych",
+}  # fmt: skip
+_ROMAN = re.compile("M{0,3}(?:CM|CD|D?C{0,3})(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})")
+_ROMAN_DIGITS = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100, "D": 500, "M": 1000}
+
+
+def adjective(lemma: str, case: str, gender: str) -> str:
+    """A form of an adjective in -y or -i. The gender `pl` is the plural that is not masculine personal."""
+    ending = _ADJECTIVE[gender].split()[CASES.index(case)]
+    if lemma.endswith("y"):
+        return lemma[:-1] + ending
+    hard = lemma[-2] in "kg" and ending in "aą"  # druga, but trzecia
+    return (lemma[:-1] if hard else lemma) + ending.removeprefix("y")
+
+
+def counted(value: int, case: str, gender: str) -> tuple[str, str]:
+    """The number and case of a counted noun: jeden dom, dwa domy, pięć domów, pięciu domach."""
+    if value == 1:
+        return "sg", case
+    few = value % 10 in (2, 3, 4) and value % 100 not in (12, 13, 14) and gender != "m1"
+    return "pl", "gen" if value % 1000 == 0 or (case in ("nom", "acc") and not few) else case
+
+
+def cardinal(value: int, case: str = "nom", gender: str = "m3") -> list[str]:
+    if value == 0:
+        return [["zero", "zera", "zeru", "zero", "zerem", "zerze"][CASES.index(case)]]
+    if value == 1:
+        return [{"jedny": "jeden", "jedne": "jedno"}.get(word := adjective("jedny", case, gender), word)]
+    words = []
+    for scale, names in _SCALES.items():
+        count, value = divmod(value, scale)
+        if count:
+            number, its_case = counted(count, case, "m3")
+            words += cardinal(count, case) if count > 1 else []
+            words.append(names[CASES.index(its_case) + len(CASES) * (number == "pl")])
+    return words + [_simple(part, case, gender) for part in _parts(value)]
+
+
+def _parts(value: int) -> list[int]:
+    rest = value % 100
+    return [
+        part for part in (value - rest, *((rest,) if rest < 20 else (rest - rest % 10, rest % 10))) if part
+    ]
+
+
+def _simple(value: int, case: str, gender: str) -> str:
+    if case in ("nom", "acc") and gender != "m1":
+        return "dwie" if (value, gender) == (2, "f") else _PLAIN[value]
+    if (value, case, gender) == (2, "inst", "f"):
+        return "dwiema"
+    if case == "inst" and 5 <= value <= 100:
+        return _OBLIQUE[value][:-1] + "oma"
+    return _IRREGULAR.get((value, case), _OBLIQUE[value])
+
+
+def combining(value: int) -> str:
+    """The first part of a compound, for 1 to 999: pięcio|letni, dwudziestodwu|letni."""
+    return "".join(
+        _COMBINING.get(part) or (_OBLIQUE[part][:-1] + "o" if part < 100 else _OBLIQUE[part])
+        for part in _parts(value)
+    )
+
+
+def ordinal(value: int, case: str = "nom", gender: str = "m3") -> list[str]:
+    """For 0 to 999,999. Only tens and units are ordinal, if there are any: sto dwudziesty trzeci."""
+    if value % 1000 == 0:
+        lemma = (combining(value // 1000) if value > 1000 else "") + "tysięczny" if value else "zerowy"
+        return [adjective(lemma, case, gender)]
+    last = value % 100 or value % 1000
+    lead = cardinal(value - last) if value > last else []
+    return lead + [adjective(_ORDINAL[part], case, gender) for part in _parts(last)]
+
+
+def roman(text: str) -> int | None:
+    if not text or not _ROMAN.fullmatch(text):
+        return None
+    digits = [_ROMAN_DIGITS[letter] for letter in text]
+    return sum(-one if one < after else one for one, after in zip(digits, [*digits[1:], 0], strict=True))
