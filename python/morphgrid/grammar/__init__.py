@@ -1,0 +1,1 @@
+"""The partial parser of Gajecki and Tadeusiewicz."""

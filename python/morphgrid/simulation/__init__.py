@@ -1,0 +1,1 @@
+"""A recogniser without audio: noisy letters stand in for speech."""

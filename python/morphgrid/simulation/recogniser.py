@@ -1,0 +1,120 @@
+"""From letters to lattices and N-best lists, by Gajecki and Tadeusiewicz's cost.
+
+    f = CA * unrecognised letters - ln P(tokens) + CC * words
+
+The first term is a lattice's acoustic cost, the second its graph cost, and CC is the word penalty.
+"""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice
+
+import numpy as np
+
+from morphgrid.errors import UserError
+from morphgrid.rescoring import expand, search
+from morphgrid.rescoring.batch import Batch
+from morphgrid.rescoring.lattice import Lattices
+from morphgrid.simulation.tree import STOP, LexiconTree
+
+LETTER_COST = 8.0
+WORD_COST = 2.0
+LETTERS_PER_ERROR = 4
+BEAM = 10.0
+HISTORIES = 10
+_SENTENCES_AT_ONCE = 50
+
+
+class LetterRecogniser:
+    """Tokens are words or sub-word units, spelt as `rescoring.search` spells them; token 0 is epsilon.
+
+    With `exact`, as in the paper, tokens match letter for letter and only a tail can stay unrecognised.
+    Otherwise a token may have wrong letters and any letter may be skipped, each for `letter_cost` (CA).
+    """
+
+    def __init__(
+        self,
+        spellings: Sequence[str],
+        letter_cost: float = LETTER_COST,
+        exact: bool = False,
+        letters_per_error: int = LETTERS_PER_ERROR,
+    ) -> None:
+        if not spellings or spellings[0]:
+            raise ValueError("Token 0 is epsilon, and its spelling is empty.")
+        if letter_cost <= 0 or letters_per_error < 1:
+            raise UserError("The cost of a letter and the letters per error must be positive. Raise them.")
+        self.spellings, self.letter_cost, self.exact = spellings, letter_cost, exact
+        self._letters_per_error = None if exact else letters_per_error
+        self._tree = LexiconTree([spelling.replace(" ", "") for spelling in spellings])
+        self._boundaries = [token for token, spelling in enumerate(spellings) if spelling.isspace()]
+
+    def lattices(self, letters: Mapping[str, str]) -> Lattices:
+        """Every way to read each sentence's letters, with no graph cost. Each sentence has a path."""
+        sentences, parts = iter(letters.items()), []
+        while some := dict(islice(sentences, _SENTENCES_AT_ONCE)):
+            parts.append(self._lattices(some))
+        return Lattices.concatenate(parts)
+
+    def nbest(
+        self,
+        letters: Mapping[str, str],
+        n: int,
+        model: expand.Scorer | None = None,
+        word_cost: float = WORD_COST,
+        beam: float = BEAM,
+        histories: int = HISTORIES,
+    ) -> dict[str, list[tuple[tuple[str, ...], float]]]:
+        """Each sentence's best word sequences with their costs f. The beam applies only with a model."""
+        lattices = self.lattices(letters)
+        if model is not None:
+            lattices = expand.rescore(lattices, model, 1.0, beam, histories)
+
+        def cost(entry: search.Hypothesis) -> float:
+            words = sum(" " in self.spellings[token] for token in entry.tokens)
+            return entry.acoustic + entry.graph + word_cost * words
+
+        lists = search.nbest(lattices, self.spellings, n, 1.0, word_cost)
+        return {name: [(entry.words, cost(entry)) for entry in entries] for name, entries in lists.items()}
+
+    def _lattices(self, letters: Mapping[str, str]) -> Lattices:
+        for name, heard in letters.items():
+            if any(map(str.isspace, heard)):
+                raise UserError(f"The letters of {name} hold white space. Join its words without any.")
+        # A place is before each letter, and after a sentence's last.
+        sizes = np.array([len(heard) + 1 for heard in letters.values()])
+        owner = np.repeat(np.arange(len(sizes)), sizes)
+        places = np.arange(len(owner))
+        position = places - (np.cumsum(sizes) - sizes)[owner]
+        left = sizes[owner] - 1 - position
+        # A token without letters, such as <w>, leads from a place's first state to a second one.
+        width = 2 if self._boundaries else 1
+        last = width - 1
+
+        found = self._tree.matches(STOP.join([*letters.values(), ""]), self._letters_per_error)
+        arcs = [(found.start * width + last, found.end * width, found.token, found.errors)]
+        if not self.exact:
+            skipped = places[left > 0]
+            arcs.append((skipped * width + last, (skipped + 1) * width, 0 * skipped, np.ones_like(skipped)))
+        if self._boundaries:
+            for token in (0, *self._boundaries):
+                arcs.append((2 * places, 2 * places + 1, np.full_like(places, token), 0 * places))
+        source, target, tokens, errors = map(np.concatenate, zip(*arcs, strict=True))
+
+        depth = (position[:, None] * width + np.arange(width)).ravel()
+        tail = np.repeat(left, width)
+        final = (depth % width == last) & (self.exact | (tail == 0))
+        batch = Batch(
+            tuple(letters),
+            owner=np.repeat(owner, width),
+            depth=depth,
+            final_graph=np.where(final, 0.0, np.inf),
+            final_acoustic=self.letter_cost * tail * final.astype(np.float64),
+            source=source,
+            target=target,
+            token=tokens,
+            graph=np.zeros(len(tokens)),
+            acoustic=self.letter_cost * errors.astype(np.float64),
+        )
+        if self.exact:
+            batch = batch.sorted_by(depth)
+            batch = batch.trimmed(np.ones(len(tokens), bool), np.isfinite(batch.final_graph))
+        return Lattices.of(batch)
