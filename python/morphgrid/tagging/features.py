@@ -1,13 +1,25 @@
-"""What the CRF sees at each tier: a segment, what is still open to it, and its neighbours."""
+"""What the CRF sees at each tier: a segment, what is still open to it, and its neighbours.
 
-from collections.abc import Callable, Iterator, Sequence
+An attribute is a 64-bit hash, so that attributes are combined for a whole text at once.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any
+from hashlib import blake2b
+from operator import itemgetter
+from typing import Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from morphgrid.languages.base import Tag
+from morphgrid.ngram.arrays import Bools, Ints
 
 TIERS = 3
+Hashes = NDArray[np.uint64]
+_T = TypeVar("_T", bound=Hashable)
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 # Gender, number and case.
 _Values = tuple[str, ...]
 
@@ -20,13 +32,13 @@ def labels(tag: Tag) -> tuple[str, str, str]:
 
 @dataclass(frozen=True, eq=False)
 class Options:
-    """The dictionary's analyses that fit the earlier tiers' labels. Equal options are one object."""
+    """The dictionary's analyses that fit the earlier tiers' labels."""
 
     decided: tuple[str, ...]
-    tags: tuple[Tag, ...]
     labels: tuple[str, ...]
     name: str
     values: frozenset[_Values]
+    partners: tuple[tuple[str, frozenset[_Values]], ...]
     has_case: bool
     has_gender: bool
 
@@ -34,90 +46,107 @@ class Options:
 @lru_cache(200_000)
 def options(analyses: tuple[Tag, ...], decided: tuple[str, ...]) -> Options:
     tier = len(decided)
-    tags = tuple(tag for tag in analyses if labels(tag)[:tier] == decided)
+    return _options(tuple([tag for tag in analyses if labels(tag)[:tier] == decided]), decided)
+
+
+@lru_cache(200_000)
+def _options(tags: tuple[Tag, ...], decided: tuple[str, ...]) -> Options:
+    tier = len(decided)
     own = tuple(dict.fromkeys(labels(tag)[tier] for tag in tags))
     name = f"{'/'.join(decided)}={','.join(sorted(own))}"
     values = frozenset(tag[1:] for tag in tags)
-    return Options(decided, tags, own, name, values, any(t.case for t in tags), any(t.gender for t in tags))
+    partners = tuple(
+        (label, frozenset[_Values]().union(*(_partners(tag) for tag in tags if labels(tag)[tier] == label)))
+        for label in sorted(own)
+    )
+    return Options(
+        decided, own, name, values, partners, any(t.case for t in tags), any(t.gender for t in tags)
+    )
 
 
-EDGE = Options(("edge",), (), (), "edge", frozenset(), False, False)
-
-# A function from a key to attributes, and each token's key. Keys repeat, so each is scored once.
-View = tuple[Callable[..., list[str]], Sequence[tuple[Any, ...]]]
+EDGE = Options(("edge",), (), "edge", frozenset(), (), False, False)
 
 
-def views(tier: int, words: list[str], open_: list[Options]) -> Iterator[View]:
-    """The lists hold many sentences, each between two EDGEs on either side."""
+class Column(Generic[_T]):
+    """A value for each token, as the distinct values and each token's number among them."""
 
-    def at(items: list[Any], offset: int) -> list[Any]:
-        return items[offset:] + items[:offset]
+    def __init__(self, values: Sequence[_T], ids: Ints) -> None:
+        self.values, self.ids = values, ids
 
-    def named(name: str, *columns: list[Any]) -> View:
-        return lambda *values: [" ".join((name, *values))], list(zip(*columns, strict=True))
+    @classmethod
+    def of(cls, items: Sequence[_T]) -> "Column[_T]":
+        numbers = {item: i for i, item in enumerate(dict.fromkeys(items))}
+        return cls(list(numbers), np.fromiter(map(numbers.__getitem__, items), np.intp, len(items)))
 
-    names = [option.name for option in open_]
-    yield (_spelling if tier == 0 else _ending), list(zip(words, open_, strict=True))
-    yield _own, list(zip(open_, strict=True))
-    for offset in (-1, 1):
-        yield named(f"w{offset}", at(words, offset))
-        yield named(f"wo{offset}", at(words, offset), names)
-        yield _neighbour, list(zip([offset] * len(words), open_, at(open_, offset), strict=True))
-    for offset in (-2, 2):
-        yield named(f"o{offset}", at(names, offset))
+    def hashes(self, describe: Callable[[_T], str]) -> Hashes:
+        return np.array([_hash(describe(value)) for value in self.values], np.uint64)[self.ids]
+
+    def where(self, test: Callable[[_T], bool]) -> Bools:
+        return np.array(list(map(test, self.values)))[self.ids]
+
+
+def attributes(tier: int, words: Column[str], open_: Column[Options]) -> Hashes:
+    """A row for each template. The columns hold many sentences, each with two EDGEs on either side."""
+    here = np.arange(len(words.ids))
+    near = {offset: np.roll(here, -offset) for offset in (-2, -1, 1, 2)}
+    word, name = words.hashes(str), open_.hashes(lambda o: o.name)
+    pos, decided = open_.hashes(lambda o: "".join(o.decided[:1])), open_.hashes(lambda o: "/".join(o.decided))
+    first = open_.hashes(lambda o: "".join(o.labels[:1]))
+    ending = {n: words.hashes(itemgetter(slice(-n, None))) for n in range(1, 3 if tier else 5)}
+    templates = [(word, decided), (name,), (first, pos), (ending[2], pos if tier else name)]
+    templates += [(column[near[step]],) for column in (word, name) for step in (-1, 1)]
+    templates += [(word[near[step]], name) for step in (-1, 1)]
+    templates += [(name[near[step]],) for step in (-2, 2)]
+    partners = [near[-1], near[1]]
     if tier == 0:
-        yield named("ow-1", words, at(names, -1))
-        yield named("ow1", words, at(names, 1))
-        return
-    classes = [option.decided[0] for option in open_]
-    yield named("c", at(classes, -1), classes, at(classes, 1))
-    yield named("w-2", at(words, -2), at(classes, -1))
-    for step in (-1, 1):
-        # The nearest word without a case (a verb, a conjunction) and the nearest that could agree.
-        heads = _nearest([not option.has_case for option in open_], open_, step)
-        yield named(f"h{step}", [words[i] for i in heads], names if tier == 2 else classes)
-        yield named(f"hc{step}", [names[i] for i in heads], names)
-        partners = _nearest([option.has_gender for option in open_], open_, step)
-        yield _neighbour, [(3 * step, own, open_[i]) for own, i in zip(open_, partners, strict=True)]
+        templates += [(column,) for column in (*ending.values(), words.hashes(_shape))]
+        templates += [(first[near[step]],) for step in (-1, 1)]
+        templates += [(own, name[near[step]]) for own in (word, name) for step in (-1, 1)]
+    else:
+        templates += [(decided,), (ending[1], name), (pos[near[-1]], pos, pos[near[1]])]
+        templates += [(word[near[-2]], pos[near[-1]])]
+        for step in (-1, 1):
+            # The nearest word without a case (a verb, a conjunction), and the nearest that has a gender.
+            head = _nearest(open_.where(lambda o: not o.has_case), step)
+            templates += [
+                (word[head], pos if tier == 1 else name),
+                (name[head], name),
+                (name, pos[near[step]]),
+            ]
+            partners.append(_nearest(open_.where(lambda o: o.has_gender or o is EDGE), step))
+    for other in partners:
+        pairs, ids = np.unique(open_.ids * len(open_.values) + open_.ids[other], return_inverse=True)
+        agreeing = Column([divmod(pair, len(open_.values)) for pair in pairs.tolist()], ids).hashes(
+            lambda pair: _agreeing(open_.values[pair[0]], open_.values[pair[1]])
+        )
+        templates += [(agreeing,), (agreeing, pos, pos[other]) if tier else (agreeing, name)]
+    rows = np.repeat(np.arange(1, len(templates) + 1, dtype=np.uint64)[:, None], len(here), axis=1)
+    for row, template in zip(rows, templates, strict=True):
+        for column in template:
+            row[:] = ((row ^ (row >> np.uint64(29))) * _MIXER) ^ column
+    return rows
 
 
-def _nearest(wanted: list[bool], open_: list[Options], step: int) -> list[int]:
-    """For each token, the nearest wanted one in that direction, or else its sentence's edge."""
-    found, last = [0] * len(wanted), 0
-    for i in range(len(wanted))[::-step]:
-        found[i] = last
-        if wanted[i] or open_[i] is EDGE:
-            last = i
-    return found
+def _nearest(wanted: Bools, step: int) -> Ints:
+    """For each token, the place of the nearest wanted one before it (-1) or after it (1)."""
+    places = np.flatnonzero(wanted)
+    return places.take(
+        np.searchsorted(places, np.arange(len(wanted)) + max(step, 0)) + min(step, 0), mode="clip"
+    )
 
 
-def _spelling(word: str, own: Options) -> list[str]:
-    endings = [f"s {word[-n:]}" for n in (1, 2, 3, 4) if n < len(word)]
-    shape = f"shape {word.isalpha()} {word.isdigit()} {min(len(word), 5)} {bool(own.tags)}"
-    return [f"w {word}", f"p {word[:3]}", f"so {word[-2:]} {own.name}", shape, *endings]
+def _shape(word: str) -> str:
+    return f"{word.isalpha()} {word.isdigit()} {min(len(word), 5)}"
 
 
-def _ending(word: str, own: Options) -> list[str]:
-    return [f"w {word} {own.decided[-1]}", f"s1 {word[-1:]} {own.name}", f"s2 {word[-2:]} {own.decided[0]}"]
+@lru_cache(500_000)
+def _hash(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest())
 
 
-def _own(own: Options) -> list[str]:
-    first = [f"first {label}" for label in own.labels[:1]]
-    return [f"o {own.name}", f"d {' '.join(own.decided)}", *first, *(f"may {label}" for label in own.labels)]
-
-
-def _neighbour(offset: int, own: Options, other: Options) -> list[str]:
-    """What is open to the other, and which labels would make the two agree."""
-    tier, pair = len(own.decided), " ".join(own.decided[:1] + other.decided[:1])
-    agreeing = sorted({labels(tag)[tier] for tag in own.tags if not _partners(tag).isdisjoint(other.values)})
-    return [
-        f"o{offset} {other.name}",
-        f"oo{offset} {own.name} {other.name if tier == 0 else pair}",
-        f"agree{offset} {pair} {bool(agreeing)}",
-        *(f"agree{offset} {label}" for label in agreeing),
-        *(f"agree{offset} {label} {pair}" for label in agreeing),
-        *(f"may{offset} {label}" for label in other.labels if tier == 0),
-    ]
+def _agreeing(own: Options, other: Options) -> str:
+    """The labels under which a segment would agree with another."""
+    return " ".join(label for label, partners in own.partners if not partners.isdisjoint(other.values))
 
 
 @cache

@@ -15,7 +15,7 @@ _AGGLUTINANTS = {
 }
 _CLITICS = {*_AGGLUTINANTS, "by", "ń", "że", "ż"}
 # A word that can be read whole is (coś, oddziałem), but for these, whose whole reading is the rarer.
-_SPLIT = {"miałem", "działałem"}
+_SPLIT = {"miałem", "czekałem", "działałem"}
 _RARE_LABELS = ("daw.", "przest.", "arch.", "rzad.", "gwar.", "niepopr.")
 COMMON, NAME, RARE = range(3)
 
