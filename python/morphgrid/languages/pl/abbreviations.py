@@ -13,7 +13,7 @@ UNITS = _nouns(
     "% procent m3, proc procent m3, ‰ promil m3, ° stopień m3, km kilometr m3, m metr m3, cm centymetr m3,"
     "mm milimetr m3, kg kilogram m3, g gram m3, mg miligram m3, dag dekagram m3, t tona f, l litr m3,"
     "ml mililitr m3, ha hektar m3, godz godzina f, h godzina f, min minuta f, sek sekunda f, s sekunda f,"
-    "zł złoty m2, PLN złoty m2, złr złoty m2, gr grosz m2, rb rubel m2, rs rubel m2, kop kopiejka f,"
+    "zł złoty m2, PLN złoty m2, złr złoty m2, gr grosz m3, rb rubel m2, rs rubel m2, kop kopiejka f,"
     "$ dolar m2, USD dolar m2, dol dolar m2, € euro n, EUR euro n, £ funt m2, kW kilowat m3, MW megawat m3,"
     "tys tysiąc m3, mln milion m3, mld miliard m3, pkt punkt m3, szt sztuka f"
 )
@@ -28,6 +28,7 @@ _PHRASES = {
     "n . e .": "naszej ery", "śp .": "świętej pamięci", "ś . p .": "świętej pamięci", "wg": "według",
     "ds .": "do spraw", "pt .": "pod tytułem", "etc .": "et cetera", "jw .": "jak wyżej",
     "br .": "bieżącego roku", "ub . r .": "ubiegłego roku", "zob .": "zobacz", "ww .": "wyżej wymieniony",
+    "ur .": "urodzony", "zm .": "zmarły",
 }  # fmt: skip
 _MAY_END = ("itd", "itp", "etc", "br", "jw", "i", "n", "ub", "p")
 # Nouns that stand before a name or a number, and take the case of the preposition before them.
@@ -35,7 +36,8 @@ _TITLES = _nouns(
     "ul ulica f, al aleja f, pl plac m3, prof profesor m1, dr doktor m1, mgr magister m1, inż inżynier m1,"
     "ks ksiądz m1, gen generał m1, płk pułkownik m1, kpt kapitan m1, hr hrabia m1, red redaktor m1,"
     "nr numer m3, str strona f, s strona f, art artykuł m3, ust ustęp m3, godz godzina f, r rok m3,"
-    "rozdz rozdział m3, rys rysunek m3, tel telefon m3, woj województwo n, pkt punkt m3, § paragraf m3"
+    "poz pozycja f, rozdz rozdział m3,"
+    "rys rysunek m3, tel telefon m3, woj województwo n, pkt punkt m3, § paragraf m3"
 )
 _UNDOTTED = frozenset({"dr", "mgr", "płk", "nr", "pkt", "§"})
 _BEFORE_NUMBERS = frozenset({"s", "r", "ust", "art", "rys", "godz", "str", "pkt"})

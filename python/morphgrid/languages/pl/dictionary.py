@@ -28,6 +28,15 @@ def is_known(word: str, names: bool = False) -> bool:
     )
 
 
+def is_abbreviation(word: str, dotted: bool) -> bool:
+    """Whether the word, with its dot if it has one, can be nothing but an abbreviation."""
+    tags = [edge[2][2] for edge in analyser().analyse(word + "." * dotted) if edge[0] == 0]
+    # Some are also listed as indeclinable nouns: km.
+    return any(tag.startswith("brev") for tag in tags) and all(
+        tag.startswith(("brev", "subst:sg.pl")) for tag in tags
+    )
+
+
 class Form(NamedTuple):
     lemma: str
     pos: str

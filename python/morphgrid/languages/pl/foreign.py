@@ -7,12 +7,14 @@ from collections.abc import Sequence
 _SURE = (
     "vous nous une les des du que qui est et il mon mais pour avec dans sans tout très cher chère ce cette "
     "suis au aux donc comme bien oui monsieur dieu moi toi rien sur der die das und ist ich nicht ein eine "
-    "mein sie mit auf von den dem für zu wir sehr gott aber ganz keine sunt non cum quod quid qui sed ut ad "
+    "mein mit auf den dem für zu wir sehr gott aber ganz keine sunt non cum quod quid qui sed ut ad "
     "in ex omnia ego deus nobis che mio mia della the of and you is it with that for"
 )
-_SURE_WORDS = frozenset(_SURE.split()) - {"von"}
+_SURE_WORDS = frozenset(_SURE.split())
 # These are Polish too, or parts of names, so they only lengthen a passage.
-_SHARED = frozenset({"de", "la", "le", "un", "en", "pas", "par", "je", "ne", "me", "si", "es", "pro", "von"})
+_SHARED = frozenset(
+    {"de", "la", "le", "un", "en", "pas", "par", "je", "ne", "me", "si", "es", "pro", "von", "sie"}
+)
 _ELIDED = re.compile("(?:[cjlnms]|qu)'")
 
 
@@ -21,7 +23,7 @@ def is_foreign(token: str) -> bool:
 
 
 def passages(tokens: Sequence[str], unknown: Sequence[bool], foreign: Sequence[int]) -> set[int]:
-    """The positions of each foreign word that is unknown or has a suspect neighbour, and of those neighbours."""
+    """The positions of the foreign words, and of the unknown words beside them."""
 
     def is_suspect(at: int) -> bool:
         return 0 <= at < len(tokens) and (
@@ -30,12 +32,12 @@ def passages(tokens: Sequence[str], unknown: Sequence[bool], foreign: Sequence[i
 
     found: set[int] = set()
     for at in foreign:
-        if at not in found:
+        # A word that is Polish too (ich, ego) starts no passage.
+        if unknown[at] and at not in found:
             start, end = at, at + 1
             while is_suspect(start - 1):
                 start -= 1
             while is_suspect(end):
                 end += 1
-            if unknown[at] or end - start > 1:
-                found.update(range(start, end))
+            found.update(range(start, end))
     return found

@@ -21,7 +21,8 @@ SPELLING = [
     Rule("qu q v", "kw k w"),
     # Z, Ż and Ś shield a letter from the rules after them: mar|znąć, od|zyskać, od|żywiać, s|inus.
     Rule("rz", "rZ", left="ma", right="[nlł]"),
-    Rule("dz", "dZ", left=_D_PREFIXES, right="(?:[nbdgmrł]|y[sw]|w[yi]|iem|e[wsś])"),
+    Rule("rz", "rZ", left="zama odma przema wyma", right="a"),
+    Rule("dz", "dZ", left=_D_PREFIXES, right="(?:[nbdgmrł]|y[sw]|w[yi]|iem|amk|e[wsś])"),
     Rule("dż", "dŻ", left="#o", right="[ya]"),
     Rule("sz cz rz dz dż dź", "S_ C_ R_ D_ J_ Q_"),
     Rule("Z Ż", "z ż"),
@@ -31,7 +32,10 @@ SPELLING = [
     Rule("i", "_", left="[śćźń] Q_", right=_VOWEL),
     Rule("i", "I", left="[^aąeęioóuy#]", right=_VOWEL),
     # auto, Europa; but two syllables after a prefix (nauka, nieuk) and in muzeum.
-    Rule("u", "U", left="a e", right="(?!m#|S_)", unless="#na #za #ń_e #pR_e #ń_ena #ń_eza #pra #poza #re"),
+    Rule(
+        "u", "U", left="a e", right="(?!m#|S_|s#)", unless="#na #za #ń_e #pR_e #ń_ena #ń_eza #pra #poza #re"
+    ),
+    Rule("u", "U", left="a", right="to"),
 ]
 """What the letters stand for before any assimilation."""
 
@@ -45,10 +49,10 @@ _ASSIMILATION = [
     Rule(" ".join(_VOICELESS[:-1]), " ".join(_VOICED[:-1]), right=f"{_CLUSTER}ł?[bdgzżźDJQ]"),
     Rule("n", "N", right="[kg]"),
     Rule("ą ę", "o e", right="[lł]"),
-    Rule("ę", "e", right="#"),
+    Rule("ę", "e", right="#|tna[sś]"),  # idę, piętnaście
     Rule("ą ę", "0 1", right="[pbm]"),
     Rule("ą ę", "2 3", right="[tdcDCJ]"),
-    Rule("ą ę", "4 5", right="[ćQ]"),
+    Rule("ą ę", "4 5", right="[ćQśź]"),
     Rule("ą ę", "6 7", right="[kg]"),
 ]
 _PHONES: dict[str, tuple[str, ...]] = {

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from morphgrid.errors import UserError
 from morphgrid.languages.cleaning import GAP, Unread, decode, leave_out, strip_marks
 from morphgrid.languages.pl.abbreviations import FIRST_TOKENS, UNITS, read_abbreviation
-from morphgrid.languages.pl.dictionary import forms
+from morphgrid.languages.pl.agreement import governed
+from morphgrid.languages.pl.dictionary import is_abbreviation
 from morphgrid.languages.pl.foreign import is_foreign, passages
 from morphgrid.languages.pl.numbers import Reading, read_number, read_roman
 from morphgrid.languages.pl.numerals import roman
@@ -44,6 +45,7 @@ _HEADING = re.compile(
     r"^\s*+(?:(?:[0-9]{1,3}|[IVXL]+)[.)]|(?:[0-9]+|[IVXL]+)\s*$)(?![0-9]|\s*[a-ząćęłńóśźż])"
 )
 _ANNOTATION = re.compile(r"\[[^\W\d][^\[\]]*\]")
+_BEFORE_LETTERS = frozenset({"oś", "osi", "zmienna", "zmiennej", "litera", "litery", "i", "oraz", "="})
 _MODERNISED = "old spelling (modernised)"
 _SHORT = frozenset({"r", "w", "e", "d", "p", "itd", "itp", "etc", "br", "jw", *UNITS})
 
@@ -100,7 +102,12 @@ def _classify(token: str) -> _Token:
         return _Token("number")
     spelt = re.sub("['\u0301]", "", token.translate(_LOOK_ALIKES) if re.search("[a-zA-Z]", token) else token)
     word = spelt.lower()
-    special = word in FIRST_TOKENS or word in IN_OLD_TEXT or word == "niema" or roman(token) is not None
+    special = (
+        word in FIRST_TOKENS
+        or word in IN_OLD_TEXT
+        or word in ("niema", "niemi", "y")
+        or roman(token) is not None
+    )
     if len(word) == 1 and word not in "aiouwz":
         return _Token("initial", special=special)
     modern = None
@@ -164,8 +171,13 @@ def _read_special(tokens: list[str], at: int, said: list[str], is_old: bool) -> 
         return reading
     if word == "niema" and is_there_is_not(tokens[at - 1], tokens[at + 1], is_old):
         return ["nie", "ma"], at + 1
+    # The old conjunction, but not the letter: oś y.
+    if word == "y" and tokens[at + 1].isalpha() and (is_old or tokens[at - 1] not in _BEFORE_LETTERS):
+        return ["i"], at + 1
+    if word == "niemi" and governed(said):
+        return ["nimi"], at + 1
     if word in IN_OLD_TEXT and is_old:
-        return [IN_OLD_TEXT[word]], at + 1
+        return IN_OLD_TEXT[word].split(), at + 1
     return read_roman(tokens, at, said) if token.isupper() else None
 
 
@@ -176,9 +188,10 @@ def _unreadable(tokens: list[str], at: int) -> str:
         return "initial" if tokens[at + 1] == "." and token.isupper() else ""
     if roman(token) and not set(token) - set("IVXL"):
         return "number"
-    # Capitals are spelt out (PKP), but a reader would say km and tzw. in full.
-    is_short = not _has_vowel(token.lower()) and not token.isupper()
-    return "abbreviation" if is_short and any(form.pos == "brev" for form in forms(token)) else ""
+    # Capitals are spelt out (PKP), but a reader would say km and sierż. in full.
+    dotted = tokens[at + 1] == "."
+    is_short = (dotted or not _has_vowel(token.lower())) and not token.isupper()
+    return "abbreviation" if is_short and is_abbreviation(token.lower(), dotted) else ""
 
 
 def _ends_sentence(tokens: list[str], at: int) -> bool:

@@ -21,12 +21,13 @@ _MONTHS_IN = (
     "styczniu lutym marcu kwietniu maju czerwcu lipcu sierpniu wrześniu październiku listopadzie grudniu"
 )
 _BEFORE_YEAR = frozenset([*_MONTHS, *_MONTHS_IN.split()])
+_DAY_CASES = {"po": "loc", "przed": "inst", "między": "inst", "pomiędzy": "inst"}
 _YEARS = range(1000, 2101)
 _AMOUNT = re.compile(r"(0|[1-9][0-9]{0,14}|[1-9][0-9]{0,2}(?:[ .][0-9]{3}){1,4})(?:[,.]([0-9]{1,6}))?")
 _DATE = re.compile(r"(3[01]|[12][0-9]|0?[1-9])[./-](1[0-2]|0?[1-9])[./-]([12][0-9]{3})")
 _TIME = re.compile(r"([01]?[0-9]|2[0-4])([:.])([0-5][0-9])")
 _FRACTION = re.compile(r"([1-9][0-9]?)/([2-9]|10|100)")
-_SUFFIXED = re.compile(r"([1-9][0-9]{0,3})-?([^\W\d]+)")
+_SUFFIXED = re.compile(r"([1-9][0-9]{0,3})-?([a-ząćęłńóśźż]+)")
 _LINKS = {"-": [], "–": [], "—": [], "i": ["i"], "lub": ["lub"], "albo": ["albo"], "czy": ["czy"]}
 # A number after these is an ordinal: w roku 1920, o godzinie 5.
 _ORDERED = frozenset({"rok", "wiek", "godzina", "dzień", "rozdział", "tom", "akt", "scena", "klasa", "część"})
@@ -50,7 +51,7 @@ def read_number(tokens: list[str], at: int, said: list[str]) -> Reading | None:
         part = ordinal(int(match[2]), case, "f" if number == "sg" else "pl")
         return cardinal(int(match[1]), _case(said), "f") + part, at + 1
     if match := _SUFFIXED.fullmatch(token):
-        return _suffixed(int(match[1]), match[2].lower(), tokens, at + 1, said)
+        return _suffixed(int(match[1]), match[2], tokens, at + 1, said)
     amounts, link, end = [_AMOUNT.fullmatch(token)], [], at + 1
     if tokens[end] in _LINKS and (second := _AMOUNT.fullmatch(tokens[end + 1])):
         amounts, link, end = [*amounts, second], _LINKS[tokens[end]], end + 2
@@ -124,7 +125,7 @@ def _ordinal(
     dotted = tokens[end] == "." and (tokens[end + 1].islower() or tokens[end + 1] == ",")
     word = tokens[end + dotted]
     if max(values) <= 31 and word.lower() in _MONTHS:
-        return read("gen", "m3", end + dotted)
+        return read(_DAY_CASES.get(last, "gen"), "m3", end + dotted)
     if max(values) <= 31 and (month := roman(word)) and month <= 12 and tokens[end + 1].isdigit():
         return [*read("gen", "m3")[0], _MONTHS[month - 1]], end + 1
     if word == "r":
@@ -135,7 +136,11 @@ def _ordinal(
     counts = any("pl" in form.values and form.lemma != "rok" for form in after) or word in ("lat", "lata")
     before = [form for form in nouns(last) if form.lemma in _ORDERED]
     if last in ("lata", "lat", "latach") and values[0] in range(20, 100, 10) and not counts:
-        return read({"lata": "nom", "lat": "gen", "latach": "loc"}[last], "pl", end + dotted)
+        return read(
+            {"lata": "nom", "lat": "gen", "latach": "loc"}[last],
+            "pl",
+            end + (dotted or (word == "." and roman(tokens[end + 1]) is not None)),
+        )
     # A singular noun is not counted: w 3 klasie, 1920 roku. Nor is one that the number would not fit.
     is_year = values[0] in _YEARS
     numbered = [form for form in after if form.lemma == "rok" or not is_year] if word.islower() else []
@@ -164,7 +169,11 @@ def _counting(value: int, found: list[Form], said: list[str]) -> tuple[str, str]
 def _quantity(
     values: list[int], decimals: list[str], link: list[str], tokens: list[str], end: int, said: list[str]
 ) -> Reading:
-    if tokens[end] in UNITS:
+    if tokens[end] in ("zł", "PLN") and len(values) == 1 and len(decimals[0]) == 2:
+        words, end = _quantity(values, [""], [], tokens, end, said)
+        grosze = int(decimals[0])
+        return words + (_quantity([grosze], [""], [], ["gr", "", ""], 0, said)[0] if grosze else []), end
+    if tokens[end] in UNITS and tokens[end + 1 : end + 3] != [".", "in"]:
         case, its_gender = _case(said), UNITS[tokens[end]][1]
         form = ("sg", "gen") if decimals[-1] else counted(values[-1], case, its_gender)
         tail, end = _unit(tokens, end, *form)
@@ -190,7 +199,7 @@ def _unit(tokens: list[str], at: int, number: str, case: str) -> Reading:
     short = tokens[at]
     noun, its_gender = UNITS[short]
     # Procent does not decline after a number in the nominative, genitive or accusative.
-    fixed = noun == "procent" and (case in ("nom", "acc") or (number, case) == ("pl", "gen"))
+    fixed = noun == "procent" and case in ("nom", "gen", "acc")
     words = [noun if fixed else inflect(noun, number, case, its_gender)]
     for key, phrase in _AFTER_UNIT.items():
         if tuple(tokens[at : at + len(key)]) == key:
@@ -198,7 +207,10 @@ def _unit(tokens: list[str], at: int, number: str, case: str) -> Reading:
     at += 1
     if noun.endswith("metr") and tokens[at] in _POWERS:
         return [*words, adjective(_POWERS[tokens[at]], case, "m3" if number == "sg" else "pl")], at + 1
-    at += short in DOTTED_UNITS and tokens[at] == "." and not tokens[at + 1].istitle()
+    if short in DOTTED_UNITS and tokens[at] == ".":
+        # Before a capital the dot is a full stop too, unless that word is counted: 200 tys. Polaków.
+        is_counted = short in SCALES and any({"pl", "gen"} <= form.values for form in nouns(tokens[at + 1]))
+        at += is_counted or not tokens[at + 1].istitle()
     if short in SCALES and tokens[at] in UNITS:
         more, at = _unit(tokens, at, "pl", "gen")
         words += more

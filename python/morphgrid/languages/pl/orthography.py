@@ -25,7 +25,7 @@ _OTHER = [
     ("á", "a"),
     (f"(?:^|(?<=[{_V}y]))i(?=[aąeęoóu])", "j"),  # iak, moie
     (f"(?<=[{_V}])y", "j"),  # móy
-    (f"(?<=[{_V}y])i(?=[dśm]|$)", "j"),  # przyidzie
+    ("(?<=y)i(?=[dśm])", "j"),  # przyidzie
     (f"(?<=[^{_V}y])[yi]j(?=[aąeęou])", "i"),  # historyja
     ("(?<=[csz])yj(?=[aąeęou])", "j"),
     (f"(?<=[{_V}])y(?=[{_V}]|$)", "i"),
@@ -36,16 +36,20 @@ _OTHER = [
     ("dź(?=$|by)", "ć"),  # bydź
     ("ydź$", "jść"),  # póydź
     ("(?<=[eą])ść$", "źć"),  # znaleść
-    (r"([slfmtpk])\1", r"\1"),  # interess
-    ("x", "ks"),  # xiądz
-    ("(?<=[ae])x", "gz"),
+    ("^x", "ks"),  # xiądz
     ("(?<=[^i])e(?=my$)", "y"),  # widziemy, słyszemy
     ("(?<=i)e(?=my$)", ""),
+]
+# These would make Polish words of foreign names: Betty, Max.
+_NOT_FOR_NAMES = [
+    (r"([slfmtpk])\1", r"\1"),  # interess
+    ("x", "ks"),
+    ("(?<=e)x", "gz"),  # examin
     ("ó", "o"),  # cóś
     ("o(?=[^aąeęioóuy]*$)", "ó"),  # mow, pokoy
     ("(?<=^[^aąeęioóuy])o|(?<=^[^aąeęioóuy]{2})o", "ó"),  # mowić, ktory
 ]
-_RULES = [(re.compile(old), new) for old, new in _SURE + _OTHER]
+_RULES = [(re.compile(old), new) for old, new in _SURE + _OTHER + _NOT_FOR_NAMES]
 _MOST_RULES, _MOST_TRIES = 3, 40
 # Endings that no modern word has, so the dictionary need not know the result.
 _BLIND = [
@@ -62,6 +66,7 @@ _PHRASES = (
     "w końcu, jak gdyby, jak to, gdzie indziej, nie tylko, nie bardzo, nie można, nie trzeba, nie masz, "
     "nie wiem, jak najprędzej, co prawda, tym bardziej"
 )
+_PAN = "an ana anu anem anie ani anią anna anny annie annę anną"  # WPan, WPana
 _WORDS = {
     **{
         old: phrase
@@ -72,8 +77,16 @@ _WORDS = {
     "moję": "moją", "twoję": "twoją", "swoję": "swoją", "naszę": "naszą", "waszę": "waszą", "jednę": "jedną",
     "wziąść": "wziąć", "źe": "że", "juź": "już", "ia": "ja", "ią": "ją", "ie": "je", "iey": "jej",
     "moiey": "mojej", "moy": "mój", "puhar": "puchar", "pojedyńczo": "pojedynczo", "jeźli": "jeśli",
+    "jakiem": "jakim", "niejakiem": "niejakim", "niemiał": "nie miał", "niemiałem": "nie miałem",
+    "niewiadomo": "nie wiadomo", "niewarto": "nie warto", "niepowinna": "nie powinna",
+    "coż": "cóż", "ktoż": "któż", "stoy": "stój", "tąd": "stąd", "ktoby": "kto by", "możeby": "może by",
+    "jmć": "jegomość", "niemamy": "nie mamy", "nieinaczey": "nie inaczej",
+    **{f"wp{rest}": f"waćp{rest}" for rest in _PAN.split()},
 }  # fmt: skip
-IN_OLD_TEXT = {"y": "i", "mem": "mym", "swem": "swym", "twem": "twym", "samem": "samym", "day": "daj"}
+IN_OLD_TEXT = {
+    "mem": "mym", "swem": "swym", "twem": "twym", "samem": "samym", "day": "daj", "długiem": "długim",
+    "niewolno": "nie wolno", "niebyła": "nie była", "niebyli": "nie byli", "niemiała": "nie miała",
+}  # fmt: skip
 """Modern words too, so changed only beside other old spelling."""
 _CONDITIONAL = re.compile("(.{2,})(by(?:m|ś|śmy|ście)?)")
 _VERBS = frozenset({"fin", "praet", "inf", "impt", "imps", "pcon", "pant", "bedzie", "pred", "winien"})
@@ -83,15 +96,15 @@ def modernise(token: str) -> tuple[str, bool] | None:
     """A token's modern words, and whether they hold even if it is a name; None if it is unknown."""
     word, is_name = token.lower(), not token.islower()
     if word in _WORDS:
-        return _WORDS[word], not is_name or not is_known(word, names=True)
+        return _WORDS[word], True
     if is_known(word, names=is_name):
         return word, True
-    tries = list(islice(_respellings(word), _MOST_TRIES))
+    tries = list(islice(_respellings(word, is_name), _MOST_TRIES))
     for new, sure in tries:
         if new in _WORDS or is_known(new, names=is_name and sure):
             return _WORDS.get(new, new), sure
     for new in (word, *(new for new, _ in tries)):
-        if words := _parted(new):
+        if words := _parted(new, is_name):
             return words, False
     for pattern, ending in _BLIND:
         if pattern.search(word) and not (is_name and word.endswith("em")):
@@ -99,11 +112,12 @@ def modernise(token: str) -> tuple[str, bool] | None:
     return None
 
 
-def _respellings(word: str) -> Iterator[tuple[str, bool]]:
+def _respellings(word: str, is_name: bool) -> Iterator[tuple[str, bool]]:
     """What the rules make of a word, the fewest rules first, and whether all were sure ones."""
     # é may hide another rule's context: którém.
     bare = word.replace("é", "e")
-    usable = [at for at, (old, _) in enumerate(_RULES) if old.search(word) or old.search(bare)]
+    rules = _RULES[: -len(_NOT_FOR_NAMES)] if is_name else _RULES
+    usable = [at for at, (old, _) in enumerate(rules) if old.search(word) or old.search(bare)]
     seen = {word}
     for size in range(1, _MOST_RULES + 1):
         for chosen in combinations(usable, size):
@@ -115,11 +129,11 @@ def _respellings(word: str) -> Iterator[tuple[str, bool]]:
                 yield new, chosen[-1] < len(_SURE)
 
 
-def _parted(word: str) -> str:
+def _parted(word: str, is_name: bool) -> str:
     """Particles that were once written solid: nie|chcę, ja|bym."""
     if word.startswith("nie") and any(form.pos in _VERBS for form in forms(word[3:])):
         return f"nie {word[3:]}"
-    if (match := _CONDITIONAL.fullmatch(word)) and is_known(match[1]):
+    if (match := _CONDITIONAL.fullmatch(word)) and is_known(match[1]) and not (is_name and match[2] == "by"):
         return f"{match[1]} {match[2]}"
     return ""
 

@@ -1,0 +1,142 @@
+import random
+from collections import Counter
+
+import pytest
+
+from morphgrid.errors import UserError
+from morphgrid.languages.pl import Polish
+from morphgrid.languages.pl.abbreviations import UNITS
+from morphgrid.languages.pl.dictionary import forms, is_known
+from morphgrid.languages.pl.normalize import sentences, transcript
+from morphgrid.languages.pl.numerals import CASES, cardinal, ordinal
+
+
+def read(text, left_out=None):
+    return " | ".join(map(" ".join, sentences(text, Counter() if left_out is None else left_out)))
+
+
+def table(rows):
+    return pytest.mark.parametrize(
+        ("text", "said"), [row.strip().split(" = ") for row in rows.strip().split("\n")]
+    )
+
+
+@table("""
+    2 córki, 2 synów i 22 koty = dwie córki dwóch synów i dwadzieścia dwa koty
+    z 5 dużymi psami = z pięcioma dużymi psami
+    bez 21 kobiet = bez dwudziestu jeden kobiet
+    o 2 książkach = o dwóch książkach
+    w 5 minut = w pięć minut
+    widzę 1 osobę = widzę jedną osobę
+    1 000 000 ludzi = milion ludzi
+    w 3 klasie = w trzeciej klasie
+    70. rocznicy = siedemdziesiątej rocznicy
+    w 1920 roku = w tysiąc dziewięćset dwudziestym roku
+    3 maja 1791 r. rano = trzeciego maja tysiąc siedemset dziewięćdziesiątego pierwszego roku rano
+    12.03.2000 r. Potem = dwunastego marca dwutysięcznego roku | potem
+    po 1 stycznia = po pierwszym stycznia
+    w latach 80. XX w. = w latach osiemdziesiątych dwudziestego wieku
+    w XIX wieku = w dziewiętnastym wieku
+    Zygmunta III = zygmunta trzeciego
+    II wojna. I poszedł = druga wojna | i poszedł
+    o 3,5% = o trzy przecinek pięć procent
+    do 2 mln zł = do dwóch milionów złotych
+    12,50 zł = dwanaście złotych pięćdziesiąt groszy
+    $5 = pięć dolarów
+    -5°C = minus pięć stopni celsjusza
+    20 m2 = dwadzieścia metrów kwadratowych
+    o godz. 14:30 = o godzinie czternastej trzydzieści
+    5-letni = pięcioletni
+    2/3 = dwie trzecie
+    np. na ul. Długiej itd. Potem = na przykład na ulicy długiej i tak dalej | potem
+    5 m.in. św. Anny = pięć między innymi świętej anny
+""")
+def test_numbers_and_abbreviations_are_read_in_context(text, said):
+    assert read(text) == said
+
+
+@table("""
+    w tem niema nic = w tym nie ma nic
+    Marya z dobremi ludźmi = maria z dobrymi ludźmi
+    jéj historja, lekcya = jej historia lekcja
+    iak móy oyciec y ia = jak mój ojciec i ja
+    niechcę odemnie, jabym z niemi = nie chcę ode mnie ja bym z nimi
+    ztąd blizko = stąd blisko
+""")
+def test_old_spelling_is_modernised(text, said):
+    assert read(text) == said
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "niema scena",
+        "byli niemi",
+        "potem z bratem na ziemi",
+        "ten mem",
+        "Betty i Max",
+        "ich Zypcio",
+    ],
+)
+def test_modern_words_that_look_old_or_foreign_stay(text):
+    assert read(text) == text.lower()
+
+
+@pytest.mark.parametrize(
+    "text", ["\ufeffsąd\r\n", "sa\u0328d", "są\xadd", "s\u200bąd\xa0", "s&#261;d", "sąd[12]"]
+)
+def test_encodings_leave_no_trace(text):
+    assert read(text) == "sąd"
+
+
+def test_look_alikes_and_stress_marks_give_the_plain_word():
+    assert read("k\N{CYRILLIC SMALL LETTER O}t wo\u0301z ma\u0301ma") == "kot wóz mama"
+
+
+@pytest.mark.parametrize(
+    ("middle", "cause"),
+    [
+        ("c'est la vie", "foreign word"),
+        ("привет", "foreign word"),
+        ("<s>", "special symbol"),
+        ("#0", "special symbol"),
+        ("mp3", "number"),
+        ("A.", "initial"),
+    ],
+)
+def test_what_is_left_out_is_counted_and_parts_its_neighbours(middle, cause):
+    left_out = Counter()
+    assert read(f"rzekł {middle} cicho", left_out) == "rzekł | cicho"
+    assert set(left_out) == {cause}
+
+
+def test_a_transcript_is_read_whole_or_refused():
+    assert transcript("Mam 2 psy. The Times!") == ["mam", "dwa", "psy", "the", "times"]
+    with pytest.raises(UserError, match="привет"):
+        transcript("rzekł привет")
+
+
+def test_the_dictionary_agrees_with_every_numeral_form():
+    for value in [*range(2, 20), *range(20, 100, 10), *range(100, 1000, 100)]:
+        for case in CASES:
+            for gender in ("m1", "m3", "f", "n"):
+                for (word,) in (cardinal(value, case, gender), ordinal(value, case, gender)):
+                    assert any({case, gender} <= form.values for form in forms(word)), (word, case, gender)
+
+
+def test_every_unit_declines():
+    for unit in UNITS:
+        for lead in ("1", "2", "5", "1,5", "do 2", "ku 2", "przed 1", "przy 5"):
+            assert all(map(is_known, transcript(f"{lead} {unit}")))
+
+
+def test_any_text_gives_words_of_the_alphabet():
+    pieces = "0 1 5 31 1920 2000 007 3,5 1.2.3 9999999999999999 14:30 5-ty XIX I w r . , - % zł $ m ² o maja"
+    pieces += " lat roku godz św ul é ß İ ½ ٣ ' \u0301 tem niema y latach Jan § nr tys <unk>"
+    rng = random.Random(0)
+    for _ in range(3000):
+        text = "".join(
+            rng.choice(pieces.split()) + rng.choice(["", " ", " "]) for _ in range(rng.randint(1, 6))
+        )
+        for sentence in sentences(text, Counter()):
+            assert all(word and set(word) <= set(Polish.alphabet) for word in sentence), text
