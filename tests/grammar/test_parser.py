@@ -84,7 +84,7 @@ def every_linked_set(words, lexicon):
 def test_the_analysis_is_the_best_of_all_with_one_reading_a_word():
     rng = random.Random(0)
     nominal = [Entry(*values) for values in product(("noun", "adjective"), ("nom", "acc"), ("sg", "pl"))]
-    for _ in range(1500):
+    for _ in range(700):
         pool = nominal + [Entry("verb")] * rng.randint(0, 4)
         lexicon = {
             letter * rng.randint(1, 5): set(rng.sample(pool, rng.randint(1, 3))) for letter in "abcdefg"

@@ -70,6 +70,16 @@ def test_a_damaged_word_is_recovered_where_the_papers_search_stops():
     assert found == {"s": [(("babcia", "ma"), 11 * CA + 2 * CC)]}
 
 
+@pytest.mark.parametrize("exact", [False, True])
+def test_a_stem_starts_a_word_unless_a_prefix_precedes_it(exact):
+    own = ["", " при", " ход", "ит", " дом"]
+    recogniser = LetterRecogniser(own + [text.lstrip() for text in own], CA, exact, prefixes=[1])
+    found = recogniser.nbest({"s": "домприходитдом", "t": "ходдомж"}, 1, word_cost=CC)
+    assert found == {"s": [(("дом", "приходит", "дом"), 3 * CC)], "t": [(("ход", "дом"), 2 * CC + CA)]}
+    with pytest.raises(ValueError, match="second spelling"):
+        LetterRecogniser(own, prefixes=[1])
+
+
 def test_every_sentence_of_many_gets_its_own_words():
     rng = random.Random(0)
     texts = {f"s{i}": tuple(rng.choices(["babcia", "ma", "kota"], k=3)) for i in range(120)}

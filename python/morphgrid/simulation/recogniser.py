@@ -5,19 +5,21 @@
 The first term is a lattice's acoustic cost, the second its graph cost, and CC is the word penalty.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice
 
 import numpy as np
 
 from morphgrid.errors import UserError
 from morphgrid.rescoring import expand, search
-from morphgrid.rescoring.batch import Batch
+from morphgrid.rescoring.batch import Batch, Ints
 from morphgrid.rescoring.lattice import Lattices
-from morphgrid.simulation.tree import STOP, LexiconTree
+from morphgrid.simulation.tree import STOP, LexiconTree, Matches
 
 LETTER_COST = 8.0
 WORD_COST = 2.0
+WORD_COST_ALONE = 10.0
+"""Without a language model, nothing else keeps a word from falling into shorter ones."""
 LETTERS_PER_ERROR = 4
 BEAM = 10.0
 HISTORIES = 10
@@ -29,6 +31,9 @@ class LetterRecogniser:
 
     With `exact`, as in the paper, tokens match letter for letter and only a tail can stay unrecognised.
     Otherwise a token may have wrong letters and any letter may be skipped, each for `letter_cost` (CA).
+
+    With `affix` marks, `prefixes` has the prefixes' numbers, and the second half of `spellings` repeats
+    the first as it is spelt after a prefix, as an inventory's tokens do.
     """
 
     def __init__(
@@ -37,6 +42,7 @@ class LetterRecogniser:
         letter_cost: float = LETTER_COST,
         exact: bool = False,
         letters_per_error: int = LETTERS_PER_ERROR,
+        prefixes: Collection[int] = (),
     ) -> None:
         if not spellings or spellings[0]:
             raise ValueError("Token 0 is epsilon, and its spelling is empty.")
@@ -44,8 +50,15 @@ class LetterRecogniser:
             raise UserError("The cost of a letter and the letters per error must be positive. Raise them.")
         self.spellings, self.letter_cost, self.exact = spellings, letter_cost, exact
         self._letters_per_error = None if exact else letters_per_error
-        self._tree = LexiconTree([spelling.replace(" ", "") for spelling in spellings])
+        self._prefixes = sorted(prefixes)
+        own = spellings[: len(spellings) // 2] if prefixes else spellings
+        self._tree = LexiconTree([spelling.replace(" ", "") for spelling in own])
         self._boundaries = [token for token, spelling in enumerate(spellings) if spelling.isspace()]
+        bare = [spelling.lstrip() for spelling in own] if prefixes else []
+        if prefixes and (self._boundaries or list(spellings[len(own) :]) != bare):
+            raise ValueError(
+                "With prefixes, every token needs letters and a second spelling without a space."
+            )
 
     def lattices(self, letters: Mapping[str, str]) -> Lattices:
         """Every way to read each sentence's letters, with no graph cost. Each sentence has a path."""
@@ -59,11 +72,13 @@ class LetterRecogniser:
         letters: Mapping[str, str],
         n: int,
         model: expand.Scorer | None = None,
-        word_cost: float = WORD_COST,
+        word_cost: float | None = None,
         beam: float = BEAM,
         histories: int = HISTORIES,
     ) -> dict[str, list[tuple[tuple[str, ...], float]]]:
         """Each sentence's best word sequences with their costs f. The beam applies only with a model."""
+        if word_cost is None:
+            word_cost = WORD_COST_ALONE if model is None else WORD_COST
         lattices = self.lattices(letters)
         if model is not None:
             lattices = expand.rescore(lattices, model, 1.0, beam, histories)
@@ -85,23 +100,19 @@ class LetterRecogniser:
         places = np.arange(len(owner))
         position = places - (np.cumsum(sizes) - sizes)[owner]
         left = sizes[owner] - 1 - position
-        # A token without letters, such as <w>, leads from a place's first state to a second one.
-        width = 2 if self._boundaries else 1
-        last = width - 1
-
+        # A place has a second state for after a token without letters (<w>), or for after a prefix.
+        width = 2 if self._boundaries or self._prefixes else 1
         found = self._tree.matches(STOP.join([*letters.values(), ""]), self._letters_per_error)
-        arcs = [(found.start * width + last, found.end * width, found.token, found.errors)]
-        if not self.exact:
-            skipped = places[left > 0]
-            arcs.append((skipped * width + last, (skipped + 1) * width, 0 * skipped, np.ones_like(skipped)))
-        if self._boundaries:
-            for token in (0, *self._boundaries):
-                arcs.append((2 * places, 2 * places + 1, np.full_like(places, token), 0 * places))
-        source, target, tokens, errors = map(np.concatenate, zip(*arcs, strict=True))
+        skipped = places[(left > 0) & (not self.exact)]
+        source, target, tokens, errors = map(
+            np.concatenate, zip(*self._arcs(found, skipped, places), strict=True)
+        )
 
         depth = (position[:, None] * width + np.arange(width)).ravel()
         tail = np.repeat(left, width)
-        final = (depth % width == last) & (self.exact | (tail == 0))
+        final = self.exact | (tail == 0)
+        if self._boundaries:
+            final[::2] = False
         batch = Batch(
             tuple(letters),
             owner=np.repeat(owner, width),
@@ -114,7 +125,25 @@ class LetterRecogniser:
             graph=np.zeros(len(tokens)),
             acoustic=self.letter_cost * errors.astype(np.float64),
         )
-        if self.exact:
+        if self.exact or self._prefixes:
             batch = batch.sorted_by(depth)
             batch = batch.trimmed(np.ones(len(tokens), bool), np.isfinite(batch.final_graph))
         return Lattices.of(batch)
+
+    def _arcs(self, found: Matches, skipped: Ints, places: Ints) -> Iterator[tuple[Ints, Ints, Ints, Ints]]:
+        """Groups of arcs: their sources, targets, tokens and unrecognised letters."""
+        start, end, token, errors = found
+        skip = np.zeros_like(skipped), np.ones_like(skipped)
+        if self._boundaries:
+            yield 2 * start + 1, 2 * end, token, errors
+            yield 2 * skipped + 1, 2 * skipped + 2, *skip
+            for boundary in (0, *self._boundaries):
+                yield 2 * places, 2 * places + 1, np.full_like(places, boundary), np.zeros_like(places)
+        elif self._prefixes:
+            target = 2 * end + np.isin(token, self._prefixes)
+            for after in (0, 1):
+                yield 2 * start + after, target, token + after * len(self.spellings) // 2, errors
+                yield 2 * skipped + after, 2 * skipped + 2 + after, *skip
+        else:
+            yield found
+            yield skipped, skipped + 1, *skip
