@@ -9,6 +9,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from morphgrid.languages.entries import Entry
+
 STRESS = "\N{COMBINING ACUTE ACCENT}"
 
 
@@ -45,6 +47,8 @@ class Language(ABC):
     """Every letter of a plain word."""
     encodings: tuple[str, ...]
     """The 8-bit encodings in which its files are met."""
+
+    lists_word_forms = False
 
     @abstractmethod
     def plain(self, spelling: str) -> str:
@@ -86,9 +90,13 @@ class Language(ABC):
     def morphemes(self, words: Sequence[str]) -> list[list[Morph]]:
         """For each plain word, the morphs that join to it: prefixes, one stem, and at most one ending."""
 
-    @abstractmethod
     def word_forms(self) -> Iterator[str]:
-        """Every plain word that the language's morphological dictionary lists, perhaps repeated."""
+        """Every plain word of the language's dictionary, perhaps repeated, if it `lists_word_forms`."""
+        return iter(())
+
+    @abstractmethod
+    def entries(self, word: str) -> tuple[Entry, ...]:
+        """The word's lexical entries, for the partial parser."""
 
     @abstractmethod
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[list[Tag]]:

@@ -88,7 +88,8 @@ def overlap(counts: dict[tuple[str, int], Counts]) -> Table:
 def _shared(a: Ints, b: Ints, k: int) -> int | None:
     if min(np.count_nonzero(a), np.count_nonzero(b)) < k:
         return None
-    return len(np.intersect1d(*(np.argsort(-counts, kind="stable")[:k] for counts in (a, b))))
+    first, second = (np.argsort(-counts, kind="stable")[:k] for counts in (a, b))
+    return len(np.intersect1d(first, second))
 
 
 def typical(counts: dict[int, Counts]) -> Table:

@@ -59,8 +59,11 @@ def train(sentences: Sequence[TaggedSentence], lexicon: Lexicon, folder: Path) -
         weights = np.zeros((len(known), len(names)), np.float32)
         for (attribute, label), weight in learnt.state_features.items():
             weights[rows[attribute], int(label)] = weight
-        arrays = {"attributes": np.array(known, np.uint64), "weights": weights, "transitions": transitions}
-        save_folder(folder / f"tier{tier + 1}", {"labels": list(names)}, arrays)
+        save_folder(
+            folder / f"tier{tier + 1}",
+            {"labels": list(names)},
+            {"attributes": np.array(known, np.uint64), "weights": weights, "transitions": transitions},
+        )
 
 
 def _join(sentences: Sequence[Sequence[str]]) -> tuple[list[str], Ints]:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,7 +17,8 @@ _ROUNDS = 30
 Probability = Callable[[str], float]
 
 
-class _Distribution(NamedTuple):
+@dataclass
+class _Distribution:
     seen: dict[str, float]
     weight: float
     lower: Probability

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from morphgrid.languages.base import Language, Morph, Pronunciation, Tag
+from morphgrid.languages.entries import Entry
 
 
 class Polish(Language):
@@ -51,10 +52,10 @@ class Polish(Language):
 
         return morphemes(words)
 
-    def word_forms(self) -> Iterator[str]:
-        from morphgrid.languages.pl.dictionary import word_forms
+    def entries(self, word: str) -> tuple[Entry, ...]:
+        from morphgrid.languages.pl.grammar import entries
 
-        return word_forms()
+        return entries(word)
 
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[list[Tag]]:
         from morphgrid.languages.pl.tagger import tag

@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from morphgrid.languages.base import STRESS, Language, Morph, Pronunciation, Tag
+from morphgrid.languages.entries import Entry
 
 
 class Russian(Language):
     code = "ru"
     alphabet = "абвгдежзийклмнопрстуфхцчшщъыьэюя"
     encodings = ("cp1251", "koi8_r")
+    lists_word_forms = True
 
     def plain(self, spelling: str) -> str:
         return spelling.replace(STRESS, "").replace("ё", "е")
@@ -55,6 +57,11 @@ class Russian(Language):
         from morphgrid.languages.ru.dictionary import word_forms
 
         return map(self.plain, word_forms())
+
+    def entries(self, word: str) -> tuple[Entry, ...]:
+        from morphgrid.languages.ru.grammar import entries
+
+        return entries(word)
 
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[list[Tag]]:
         from morphgrid.languages.ru.tagger import tag
