@@ -1,8 +1,9 @@
 """A Festival voice: one speaker, prompts in etc/txt.done.data, recordings in wav/."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from morphgrid.corpora.records import SpeechCorpus, Utterance
 from morphgrid.errors import UserError
@@ -14,7 +15,7 @@ _ENTRY = re.compile(r'\("(\w+)" \S+ \(([1-9]\d*)\)( fix_yo)?')
 _VOWEL = re.compile("[аеёиоуыэюя]")
 
 
-def read(root: Path, encodings: Sequence[str]) -> SpeechCorpus:
+def read(root: Path, encodings: Sequence[str], settings: Mapping[str, Any]) -> SpeechCorpus:
     found = sorted(root.rglob("etc/txt.done.data"))
     if len(found) != 1:
         raise UserError(f"{root} should hold one voice, with etc/txt.done.data, but holds {len(found)}.")

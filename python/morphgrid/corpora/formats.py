@@ -1,10 +1,10 @@
 """The corpus formats. Each name is a module of this package."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 from unicodedata import normalize
 
 from morphgrid.corpora.noise import Noise
@@ -12,14 +12,16 @@ from morphgrid.corpora.records import Document, SpeechCorpus, TaggedSentence
 from morphgrid.errors import UserError
 from morphgrid.languages.base import Language
 
-SpeechFormat = Literal["festvox", "kaldi"]
+SpeechFormat = Literal["festvox", "kaldi", "table"]
 TextFormat = Literal["plain", "fortunes", "tei", "conllu", "nkjp", "kwjp"]
 TaggedFormat = Literal["conllu", "nkjp"]
 Channel = Literal["all", "speech", "text"]
 
 
-def read_speech(format: str, root: Path, encodings: Sequence[str]) -> SpeechCorpus:
-    corpus: SpeechCorpus = import_module(f"{__package__}.{format}").read(root, encodings)
+def read_speech(
+    format: str, root: Path, encodings: Sequence[str], settings: Mapping[str, Any]
+) -> SpeechCorpus:
+    corpus: SpeechCorpus = import_module(f"{__package__}.{format}").read(root, encodings, settings)
     return corpus
 
 

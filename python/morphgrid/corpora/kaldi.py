@@ -1,8 +1,9 @@
 """Kaldi data directories with features: one directory, or train/, dev/ and test/ side by side."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from morphgrid.corpora.records import LeftOut, SpeechCorpus, Utterance
 from morphgrid.errors import UserError
@@ -11,7 +12,7 @@ from morphgrid.files import read_lines
 _FEATURES = re.compile(r"(.+):(\d+)")
 
 
-def read(root: Path, encodings: Sequence[str]) -> SpeechCorpus:
+def read(root: Path, encodings: Sequence[str], settings: Mapping[str, Any]) -> SpeechCorpus:
     folders = {None: root} if (root / "text").is_file() else {n: root / n for n in ("train", "dev", "test")}
     corpus = SpeechCorpus()
     for subset, folder in folders.items():

@@ -1,5 +1,6 @@
 """Stage 1: speech corpora as Kaldi data directories."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -20,13 +21,13 @@ SETS = ("train", "dev", "test")
 
 
 def prepare(
-    out: Path, language: str, corpora: Mapping[str, Any], sample_rate: int, most_left_out: float
+    out: Path, language: str, corpora: Mapping[str, Any], sample_rate: int, most_left_out: float, seed: int
 ) -> list[str]:
     tongue = load_language(language)
     sets = defaultdict[str, list[Utterance]](list)
     spellings, left_out = set[str](), list[LeftOut]()
     for settings in corpora.values():
-        corpus = read_speech(settings["format"], root(settings["files"]), tongue.encodings)
+        corpus = read_speech(settings["format"], root(settings["files"]), tongue.encodings, settings)
         spellings |= corpus.spellings
         left_out += corpus.left_out
         for subset, utterance in _split(corpus.utterances, settings["split"]):
@@ -60,12 +61,22 @@ def prepare(
 
 def _split(utterances: list[Utterance], split: Mapping[str, Any]) -> Iterator[tuple[str, Utterance]]:
     for utterance in utterances:
-        subsets = [name for name, ids in split.items() if ids["first"] <= utterance.id <= ids["last"]]
+        subsets = [name for name, ids in split.items() if _selects(ids, utterance)]
+        if split and not subsets and "train" not in split:
+            subsets = ["train"]
         if not split and utterance.subset:
             subsets = [utterance.subset]
         if len(subsets) > 1:
             raise UserError(f"The split puts {utterance.id} in both {subsets[0]} and {subsets[1]}.")
         yield from ((subset, utterance) for subset in subsets)
+
+
+def _selects(subset: Mapping[str, Any], utterance: Utterance) -> bool:
+    return (
+        (subset["first"] or utterance.id) <= utterance.id <= (subset["last"] or utterance.id)
+        and (not subset["speakers"] or utterance.speaker in subset["speakers"])
+        and re.search(subset["ids"] or "", utterance.id) is not None
+    )
 
 
 def _convert(

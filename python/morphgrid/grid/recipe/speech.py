@@ -1,16 +1,27 @@
 """The recipe's section on speech corpora."""
 
+import re
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
 from morphgrid.corpora.formats import SpeechFormat
-from morphgrid.grid.recipe.fields import Located, Named, Section, Share, mistake
+from morphgrid.grid.recipe.fields import InnerPath, Located, Named, Section, Several, Share, mistake
 
 
 class Subset(Section):
-    first: str = Field(description="The first utterance id, in sorted order.")
-    last: str = Field(description="The last utterance id.")
+    first: str | None = Field(None, description="The first utterance id, in sorted order.")
+    last: str | None = Field(None, description="The last utterance id.")
+    speakers: Several[str] = Field([], description="The speakers, as the corpus names them.")
+    ids: re.Pattern[str] | None = Field(None, description="A regular expression to search for in the id.")
+
+
+class Columns(Section):
+    audio: str | None = Field(None, description="The recording's file.")
+    text: str | None = Field(None, description="The transcript.")
+    speaker: str | None = Field(None, description="The speaker.")
+    id: str | None = Field(None, description="The utterance's id. Without one, the file's stem.")
+    set: str | None = Field(None, description="The utterance's set: train, dev or test.")
 
 
 Split = dict[Literal["train", "dev", "test"], Subset]
@@ -18,6 +29,9 @@ Split = dict[Literal["train", "dev", "test"], Subset]
 
 class Corpus(Located):
     format: SpeechFormat = Field(description="The corpus's layout.")
+    file: InnerPath | None = Field(None, description="`table`: the table, if there are several.")
+    audio_folder: InnerPath | None = Field(None, description="`table`: where its recordings' paths start.")
+    columns: Columns = Field(Columns(), description="`table`: the headings, if they are not the usual ones.")
     split: Split = Field(
         {}, description="The utterances of each set; others are not used. By default, the corpus's own split."
     )
