@@ -118,7 +118,8 @@ def _classify(token: str) -> _Token:
     if modern is None or (is_foreign(token) and modern[0] != word):
         return _Token("unknown", (word,), True, is_foreign(token))
     if modern[0] == word:
-        return _Token("word", (word,), special or not _has_vowel(word) or len(word) == 1, is_foreign(token))
+        may_be_short = token.isupper() if len(word) == 1 else not _has_vowel(word)
+        return _Token("word", (word,), special or may_be_short)
     return _Token("old" if modern[1] or token.islower() else "old or name", tuple(modern[0].split()), special)
 
 
@@ -133,7 +134,10 @@ def _read(text: str, unread: list[Unread], keep_foreign: bool) -> list[list[str]
     found: list[list[str]] = [[]]
     said, end = found[0], 0
     for at, (kind, words, special, _) in enumerate(classes):
-        if at < end:
+        if at < end or kind == "mark":
+            continue
+        if kind == "word" and not special and not foreign:
+            said += words
             continue
         token, cause = tokens[at], ""
         if at in foreign:
@@ -154,7 +158,7 @@ def _read(text: str, unread: list[Unread], keep_foreign: bool) -> list[list[str]
         elif kind == "end":
             if said and _ends_sentence(tokens, at):
                 found.append(said := [])
-        elif kind != "mark":
+        else:
             cause = kind
         if cause:
             unread += [(cause, token)] * (token != GAP)

@@ -64,7 +64,8 @@ _PHRASES = (
     "na powrót, na bok, na dół, na wskroś, za późno, za mało, za długo, za dużo, za wiele, za wcześnie, "
     "za mąż, za to, po co, po cichu, po trochu, po wtóre, po czym, przy czym, przy tym, poza tym, w ogóle, "
     "w końcu, jak gdyby, jak to, gdzie indziej, nie tylko, nie bardzo, nie można, nie trzeba, nie masz, "
-    "nie wiem, jak najprędzej, co prawda, tym bardziej"
+    "nie wiem, jak najprędzej, co prawda, tym bardziej, mimo woli, czym prędzej, na ostatek, na pozór, "
+    "z czasem, w zamian, na ogół, na poły, na oścież, na przemiany, po cóż, cóż to, co to, nie darmo"
 )
 _PAN = "an ana anu anem anie ani anią anna anny annie annę anną"  # WPan, WPana
 _WORDS = {
@@ -79,7 +80,8 @@ _WORDS = {
     "moiey": "mojej", "moy": "mój", "puhar": "puchar", "pojedyńczo": "pojedynczo", "jeźli": "jeśli",
     "jakiem": "jakim", "niejakiem": "niejakim", "niemiał": "nie miał", "niemiałem": "nie miałem",
     "niewiadomo": "nie wiadomo", "niewarto": "nie warto", "niepowinna": "nie powinna",
-    "coż": "cóż", "ktoż": "któż", "stoy": "stój", "tąd": "stąd", "ktoby": "kto by", "możeby": "może by",
+    "samę": "samą", "coż": "cóż", "ktoż": "któż", "stoy": "stój", "tąd": "stąd",
+    "ktoby": "kto by", "możeby": "może by",
     "jmć": "jegomość", "niemamy": "nie mamy", "nieinaczey": "nie inaczej",
     **{f"wp{rest}": f"waćp{rest}" for rest in _PAN.split()},
 }  # fmt: skip
