@@ -3,7 +3,6 @@ from collections import defaultdict
 
 import pytest
 
-from morphgrid.errors import UserError
 from morphgrid.languages.pl import Polish
 
 POLISH = Polish()
@@ -72,8 +71,3 @@ def test_any_string_has_aligned_phones_syllables_and_one_stem():
         )
         assert "".join(POLISH.syllables(word)) == word == "".join(morph.text for morph in morphs)
         assert [morph.kind for morph in morphs].count("stem") == 1
-
-
-def test_asking_for_every_word_form_says_what_to_do():
-    with pytest.raises(UserError, match="dictionary: false"):
-        POLISH.word_forms()

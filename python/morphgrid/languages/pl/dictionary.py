@@ -1,6 +1,5 @@
 """The Grammatical Dictionary of Polish (SGJP), as Morfeusz 2 ships it."""
 
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -67,10 +66,3 @@ def inflect(noun: str, number: str, case: str, gender: str) -> str:
 def _form(lemma: str, tag: str) -> Form:
     pos, *values = tag.replace(".", ":").split(":")
     return Form(lemma.partition(":")[0], pos, frozenset(values))
-
-
-def word_forms() -> Iterator[str]:
-    raise UserError(
-        "Morfeusz 2 cannot list the words of its Polish dictionary. "
-        "Set `dictionary: false`, or give a word list as `words`."
-    )
