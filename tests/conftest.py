@@ -49,6 +49,11 @@ class SmallRun:
 
 
 @pytest.fixture(scope="session")
+def recipe_run():
+    return SmallRun
+
+
+@pytest.fixture(scope="session")
 def small(tmp_path_factory):
     """A finished run, with real Kaldi on real speech. Tests that change it take a copy."""
     run = SmallRun(tmp_path_factory.mktemp("run") / "it's an опыт")

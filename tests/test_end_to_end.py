@@ -97,15 +97,15 @@ def test_new_text_never_retrains_acoustics(small):
     assert not re.search(r"^stage [34]", planned, re.MULTILINE)
 
 
-def test_a_later_stage_names_the_one_that_is_missing(small, tmp_path):
-    run = type(small)(tmp_path / "exp")
+def test_a_later_stage_names_the_one_that_is_missing(recipe_run, tmp_path):
+    run = recipe_run(tmp_path / "exp")
     assert "Stage 0 (fetch data) is missing" in run("--stage", "8", status=2).stderr
     assert not run.exp.exists()
 
 
 @pytest.mark.full
-def test_results_do_not_depend_on_the_folder_or_the_cores(small, tmp_path):
-    other = type(small)(tmp_path / "other")
+def test_results_do_not_depend_on_the_folder_or_the_cores(small, recipe_run, tmp_path):
+    other = recipe_run(tmp_path / "other")
     other("--nj", "1")
     for key, row in small.rows.items():
         assert other.rows[key] | {"rtf": ""} == row | {"rtf": ""}

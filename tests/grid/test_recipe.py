@@ -1,4 +1,5 @@
 import re
+from itertools import chain
 
 import pytest
 
@@ -110,3 +111,21 @@ def test_the_resolved_recipe_is_a_recipe(tmp_path):
     original = load_recipe(ROOT / "recipes/ru_subwords.yaml")
     (tmp_path / "recipe.json").write_text(original.model_dump_json(exclude_unset=True), encoding="utf-8")
     assert load_recipe(tmp_path / "recipe.json").model_dump() == original.model_dump()
+
+
+def test_the_nemo_folds_share_nothing_between_sets_and_test_each_sentence_once():
+    tested = []
+    for split in load_recipe(ROOT / "recipes/pl_pos.yaml").speech.corpora["nemo"].folds.values():
+        sentences = {
+            name: [n for n in range(1, 91) if re.search(s.ids, f"XX0_sad_{n}")] for name, s in split.items()
+        }
+        assert sorted(chain(*sentences.values())) == list(range(1, 91))
+        assert len(set(chain(*(subset.speakers for subset in split.values())))) == 9
+        tested += sentences["test"]
+    assert sorted(tested) == list(range(1, 91))
+
+
+def test_folds_train_and_tune_apart_but_share_their_language_models():
+    names = {task.name for task in plan_tasks(load_recipe(ROOT / "recipes/pl_pos.yaml"), ())}
+    assert {"folds/a/am/tri2", "folds/c/rescore/tri2.word.kn3/dev", "lm/word/kn3", "tags/speech"} <= names
+    assert "folds/a/text/all" not in names

@@ -19,7 +19,7 @@ from morphgrid.grid.task import Source, Task
 
 def normalizing(name, source, files=()):
     arguments = {"language": "ru", "location": {"path": source}, "format": "plain", "exclude": []}
-    return Task(name, 1, "text.normalize", arguments | {"files": list(files)})
+    return Task(name, 1, "text.normalize", arguments | {"files": list(files), "channel": "all"})
 
 
 @pytest.fixture

@@ -20,8 +20,16 @@ def select(tmp_path):
         write_lines(tmp_path / "data/train/text.spelled", ["u1 ещё бы", "u2 ёж спит"])
         for name, lines in files.items():
             write_lines(tmp_path / f"books/{name}.txt", lines)
-        text.normalize(tmp_path / "raw", "ru", {"path": tmp_path / "books"}, "plain", [], [])
-        text.select(tmp_path / "out", "ru", {"books": tmp_path / "raw"}, tmp_path / "data", True, None, 0)
+        text.normalize(tmp_path / "raw", "ru", {"path": tmp_path / "books"}, "plain", [], [], "all")
+        text.select(
+            tmp_path / "out",
+            "ru",
+            {"books": tmp_path / "raw"},
+            [tmp_path / "data"],
+            tmp_path / "data",
+            None,
+            0,
+        )
         return list(own_lines(tmp_path / "out/sentences.txt")), read_json(tmp_path / "out/summary.json")
 
     return run

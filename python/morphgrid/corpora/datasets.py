@@ -29,6 +29,12 @@ DATASETS = {
     "ruslit": DataSet("the GitHub repository d0rj/RusLit", "git"),
     "rusdracor": DataSet("the GitHub repository dracor-org/rusdracor", "git"),
     "voxforge-ru": DataSet("local/voxforge-ru.sh, run on a machine with git and a network", "git"),
+    "eltec-pol": DataSet("the GitHub repository COST-ELTeC/ELTeC-pol", "git"),
+    "poldracor": DataSet("the GitHub repository dracor-org/poldracor", "git"),
+    "kwjp": DataSet("the GitHub repository ipipan/kwjp100-varia", "git"),
+    "nemo": DataSet("the GitHub repository amu-cai/nEMO", "git"),
+    "ud": DataSet("Universal Dependencies (Polish LFG and PDB, Russian Taiga and GSD)", "git"),
+    "nkjp": DataSet("the site of the National Corpus of Polish, as its one-million-word subcorpus in TEI"),
     "globalphone-ru": DataSet("ELRA, which licenses GlobalPhone Russian"),
     "globalphone-pl": DataSet("ELRA, which licenses GlobalPhone Polish"),
     "isabase": DataSet("the authors of ISABASE-2"),
@@ -68,7 +74,7 @@ def download(name: str, folder: Path, data_dir: Path | None = None) -> Path:
     form = f"{name}_<version>_all.deb" if dataset.program == "apt-get" else f"{name}/ or {name}.tar.gz"
     advice = f"Obtain it from {dataset.origin}, and put it in {home} as {form}."
     if dataset.program is None:
-        raise UserError(f"The data set {name} is missing, and is not free to download. {advice}")
+        raise UserError(f"The data set {name} is missing, and morphgrid cannot download it. {advice}")
     if not shutil.which(dataset.program):
         raise UserError(
             f"The data set {name} is missing, and there is no {dataset.program} to download it. {advice}"

@@ -5,7 +5,7 @@ from importlib import import_module
 from morphgrid.errors import UserError
 from morphgrid.languages.base import Language
 
-LANGUAGES = {"ru": "Russian"}
+LANGUAGES = {"ru": "Russian", "pl": "Polish"}
 
 
 def load_language(code: str) -> Language:

@@ -10,7 +10,7 @@ COLUMNS = {
     "lexicon_size": "d", "lm_tokens": "d", "ngrams": "d", "oov": ".2f", "ppl": ".2f", "ppl_word": ".2f",
     "swer": ".2f", "wer": ".2f", "cer": ".2f", "oracle_wer": ".2f", "errors": "d", "ref_words": "d",
     "ci_low": ".2f", "ci_high": ".2f", "lm_weight": "g", "word_penalty": "g", "rtf": ".4f",
-    "ref": "", "hyp": "", "status": "", "chosen": "",
+    "ref": "", "hyp": "", "status": "", "chosen": "", "rescoring_weight": "g", "alpha": ".3f",
 }  # fmt: skip
 """Each with its number format."""
 

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 from typing import Any
 
@@ -15,25 +15,40 @@ Table = list[list[str]]
 
 
 def chosen_rows(
-    results: Sequence[Mapping[str, str]], rows: Sequence[Sequence[str]], columns: Sequence[str]
+    results: Sequence[Mapping[str, str]],
+    pairs: Table,
+    rows: Mapping[str, Mapping[str, str]],
+    columns: Sequence[str],
+    baseline: str | None,
 ) -> Table:
-    """`rows` pair a label with a cell's name less its acoustic model."""
+    """`rows[label][heading]` and `baseline` are cells less the acoustic model. `pairs` is comparisons.tsv."""
     by_cell = {(row["set"], row["cell"]): row for row in results}
+    p_values = {(subset, *sorted([a, b])): row[-1] for subset, a, b, *row in pairs}
+    keys = [*columns, *(["wer_reduction", "p_t_test"] if baseline else [])]
+
+    def figures(subset: str, am: str, system: str) -> list[str]:
+        row, other = (dict(by_cell.get((subset, f"{am}.{name}"), {})) for name in (system, baseline))
+        if row.get("errors") and other.get("errors"):
+            row["wer_reduction"] = (
+                f"{100 * (int(other['errors']) - int(row['errors'])) / int(row['ref_words']):.2f}"
+            )
+            row["p_t_test"] = p_values.get((subset, *sorted([row["cell"], other["cell"]])), "")
+        return [row.get(key, "") for key in keys]
+
     blocks = list(dict.fromkeys((row["set"], row["acoustic_model"]) for row in results))
     several = len({am for _, am in blocks}) > 1
-    return [
-        ["set", "system", *columns],
-        *(
-            [
-                subset,
-                f"{label} ({am})" if several else label,
-                *(by_cell[subset, f"{am}.{system}"][c] for c in columns),
-            ]
-            for subset, am in blocks
-            for label, system in rows
-            if (subset, f"{am}.{system}") in by_cell
-        ),
+    table = [
+        [
+            "set",
+            "system",
+            *(f"{heading} {key}".strip() for heading in next(iter(rows.values())) for key in keys),
+        ]
     ]
+    for (subset, am), (label, systems) in product(blocks, rows.items()):
+        if any((subset, f"{am}.{system}") in by_cell for system in systems.values()):
+            values = [value for system in systems.values() for value in figures(subset, am, system)]
+            table.append([subset, f"{label} ({am})" if several else label, *values])
+    return table
 
 
 def comparisons(

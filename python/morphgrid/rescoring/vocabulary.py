@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from morphgrid.ngram.model import Model
+from morphgrid.ngram.model import LOG_ZERO, Model
 from morphgrid.rescoring.batch import Floats, Ints
 
 
@@ -25,6 +25,12 @@ class Vocabulary:
         return self.following(word) == word
 
 
+def rarest(model: Model) -> float:
+    """The least log10 probability of a word on its own."""
+    unigrams = model.logprobs[model.levels[0]]
+    return float(unigrams[unigrams > LOG_ZERO].min())
+
+
 class WordScorer:
     """A `Scorer` of word lattices with two measures: a word LM's cost, and the letters of non-words.
 
@@ -39,8 +45,7 @@ class WordScorer:
         self._ids = model.ids(words)
         self._empty = np.array([not word for word in words])
         self._letters = np.array([0 if word in vocabulary else len(word) for word in words], dtype=float)
-        unigrams = model.logprobs[model.levels[0]]
-        self._floor = float(unigrams[unigrams > -99].min())
+        self._floor = rarest(model)
 
     def advance(self, states: Ints, tokens: Ints) -> tuple[Floats, Ints]:
         log10, following = self._model.advance(states.astype(np.int64), self._ids[tokens])

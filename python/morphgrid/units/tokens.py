@@ -12,6 +12,9 @@ class Tokens:
         self.symbols = [symbol for symbol, _ in rows]
         self.spellings = [spelling for _, spelling in rows]
         self.vocabulary = list(dict.fromkeys(symbol for symbol, spelling in rows if spelling))
+        # With prefixes, the table has a second half for tokens that follow one.
+        first_half = self.symbols[: len(rows) // 2] if (inventory / "relabel.fst").exists() else []
+        self.prefixes = [number for number, symbol in enumerate(first_half) if symbol.endswith("+")]
         self.marks_words = any(" " in spelling for spelling in self.spellings)
 
     def words(self, numbers: Iterable[int]) -> tuple[str, ...]:

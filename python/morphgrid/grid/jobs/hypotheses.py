@@ -20,10 +20,14 @@ def references(data: Path, subset: str) -> dict[str, list[str]]:
     return {name: scored_words(" ".join(words)) for name, words in read_table(data / subset / "text").items()}
 
 
+def rounded(weight: float) -> float:
+    return float(f"{weight:.2g}")
+
+
 def search_ranges(lm_weight: float, word_penalty: float = 0.0) -> dict[str, Range]:
-    weights = sorted({min(400, max(1, round(lm_weight * 1.1**step))) for step in range(-4, 5)})
+    weights = sorted({min(400, max(0.01, rounded(lm_weight * 1.1**step))) for step in range(-4, 5)})
     penalties = [min(20, max(-20, word_penalty + step / 2)) for step in range(-3, 4)]
-    return {"lm_weight": Range(weights, 1, 400), "word_penalty": Range(penalties, -20, 20)}
+    return {"lm_weight": Range(weights, 0.01, 400), "word_penalty": Range(penalties, -20, 20)}
 
 
 def settle_weights(

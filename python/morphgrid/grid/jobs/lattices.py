@@ -15,6 +15,8 @@ from morphgrid.units.tokens import Tokens
 
 
 def first_pass(folder: Path) -> Lattices:
+    if (folder / "lattices").exists():
+        return Lattices.load(folder / "lattices")
     shards = []
     for number in range(1, len(list(folder.glob("bare.*.gz"))) + 1):
         with gzip.open(folder / f"bare.{number}.gz") as stream:

@@ -37,8 +37,7 @@ def count(out: Path, phones: Path, inventory: Path, text: Path, order: int) -> N
 
 
 def first_pass(out: Path, counts: Path, order: int, prune: float) -> None:
-    model = estimation.estimate(counting.Counts.load(counts / "counts"), "kneser-ney", order)
-    model = pruning.prune(model, prune)
+    model = pruning.prune(_estimated(counts, order, smoothing="kneser-ney"), prune)
     model.save(out / "model")
     arpa_files.write_arpa(model, out / "lm.arpa")
 
@@ -55,11 +54,12 @@ def estimate(
     summaries = [read_json(folder / "summary.json") for folder in counts.values()]
     models = [
         _with_srilm(out, folder, summary["vocabulary"], settings)
-        if estimator == "srilm"
-        else estimation.estimate(counting.Counts.load(folder / "counts"), **settings)
+        if estimator == "srilm" and settings["order"]
+        else _estimated(folder, **settings)
         for folder, summary in zip(counts.values(), summaries, strict=True)
     ]
-    summary: dict[str, Any] = {"tokens": sum(summary["tokens"] for summary in summaries)}
+    tokens = sum(summary["tokens"] for summary in summaries) if settings["order"] else 0
+    summary: dict[str, Any] = {"tokens": tokens, "order": settings["order"]}
     if dev is None:
         _finish(out, models.pop(), summary, **finishing)
         return []
@@ -73,6 +73,13 @@ def estimate(
     weights = dict(zip(counts, fit_weights(models, held_out), strict=True))
     _finish(out, mix(models, list(weights.values())), summary | {"weights": weights}, **finishing)
     return ["mixed " + " + ".join(f"{weight:.2f} {name}" for name, weight in weights.items())]
+
+
+def _estimated(counts: Path, order: int, **settings: Any) -> Model:
+    if order:
+        return estimation.estimate(counting.Counts.load(counts / "counts"), order=order, **settings)
+    each_once = Corpus.from_sentences([read_json(counts / "summary.json")["vocabulary"]])
+    return estimation.estimate(counting.count(each_once, 1), "witten-bell")
 
 
 def _with_srilm(out: Path, counts: Path, vocabulary: list[str], settings: Mapping[str, Any]) -> Model:
@@ -106,7 +113,7 @@ def supplied(
     _finish(
         out,
         Model(tokens, model.sizes, model.keys, model.logprobs, model.backoffs),
-        {"tokens": None},
+        {"tokens": None, "order": model.order},
         **finishing,
     )
     unused = sum(token not in wanted and token[0] != "<" for token in tokens)

@@ -13,7 +13,13 @@ from morphgrid.rescoring.search import nbest
 from morphgrid.scoring.tuning import Range
 from morphgrid.units.tokens import Tokens
 
-SCORE_WEIGHTS = Range([0, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8], 0, 20)
+_USUAL_RANGE = Range([0, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8], 0, 20)
+# The grammar's measure is a share of a sentence, not a log probability, and the paper tries negative weights.
+_RANGES = {"linked": Range([-4, -2, -1, 0, 1, 2, 4, 8], -200, 200)}
+
+
+def _only(value: float) -> Range:
+    return Range([value], value, value)
 
 
 def extract(out: Path, inventory: Path, rescored: Path, size: int) -> None:
@@ -26,20 +32,28 @@ def extract(out: Path, inventory: Path, rescored: Path, size: int) -> None:
 
 
 def choose(
-    out: Path, inventory: Path, lists: Path, scores: Mapping[str, Path], tuning: Mapping[str, Path]
+    out: Path,
+    inventory: Path,
+    lists: Path,
+    scores: Mapping[str, Path],
+    fixed: Mapping[str, float],
+    retune: bool,
+    tuning: Mapping[str, Path],
 ) -> None:
     """A folder of `scores` holds costs.json: for each of its measures, a cost per hypothesis."""
-    ranked, tokens = NBest.load(lists / "lists"), Tokens(inventory)
+    ranked, tokens, base = NBest.load(lists / "lists"), Tokens(inventory), read_json(lists / "weights.json")
+    ranges = search_ranges(**base) if retune else {name: _only(value) for name, value in base.items()}
+    ranges |= dict.fromkeys(ranked.features, _USUAL_RANGE)
     for name, folder in scores.items():
         for measure, costs in read_json(folder / "costs.json").items():
             ranked.add(f"{name}.{measure}", costs)
+            ranges[f"{name}.{measure}"] = (
+                _only(fixed[name]) if name in fixed else _RANGES.get(measure, _USUAL_RANGE)
+            )
 
     def recognise(points: list[Weights]) -> list[dict[str, Words]]:
         return [{name: entry.words for name, entry in ranked.choose(point).items()} for point in points]
 
-    ranges = search_ranges(**read_json(lists / "weights.json")) | dict.fromkeys(
-        ranked.features, SCORE_WEIGHTS
-    )
     weights, tuning_time = settle_weights(out, tuning, recognise, ranges)
     ranked.save(out / "lists")
     best = ranked.choose(weights)

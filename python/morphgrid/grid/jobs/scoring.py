@@ -1,9 +1,11 @@
-"""Stage 10: one cell's figures on one set."""
+"""Stage 10: one cell's figures on one set, pooled over its folds."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from morphgrid.files import read_json, read_table, write_json, write_table
@@ -17,71 +19,118 @@ from morphgrid.scoring.words import scored_words
 from morphgrid.units.marks import WORD_TAG
 from morphgrid.units.tokens import Tokens
 
+Measures = dict[str, list[Any]]
+"""Lists that are joined across folds before anything is summed or averaged."""
 
-def score(out: Path, hypotheses: Path, system: Any, data: Path, subset: str, seed: int) -> list[str]:
-    """`system` has the folders of the cell's units and LM. A combination has none."""
-    said, found = references(data, subset), read_table(hypotheses / "words.txt")
-    heard = {name: scored_words(" ".join(found.get(name, ()))) for name in said}
+
+def score(out: Path, folds: Mapping[str, Any], subset: str, seed: int) -> list[str]:
+    """A fold's `system` has the folders of the cell's units and LM. A combination has none."""
+    said: dict[str, list[str]] = {}
+    heard: dict[str, list[str]] = {}
+    pooled: Measures = defaultdict(list)
+    for fold, part in sorted(folds.items(), key=lambda item: f"{item[0]}/"):
+        own, found = references(part["data"], subset), read_table(part["hypotheses"] / "words.txt")
+        for name, words in own.items():
+            key = f"{fold}/{name}" if fold else name
+            said[key], heard[key] = words, scored_words(" ".join(found.get(name, ())))
+        pooled["lost"] += own.keys() - found.keys()
+        for name, values in _measures(subset, **part).items():
+            pooled[name] += values
+    write_table(out / "ref", said)
     write_table(out / "hyp", heard)
+
     errors, sizes = list(error_counts(said, heard).values()), [len(words) for words in said.values()]
     low, high = interval(errors, sizes, list(map(tuple, said.values())), seed)
-    weights = read_json(hypotheses / "weights.json")
-    seconds = sum(float(length) for (length,) in read_table(data / subset / "utt2dur").values())
-    figures = {
+    figures: dict[str, Any] = {
         "wer": _rate(errors, sizes),
         "errors": sum(errors),
         "ref_words": sum(sizes),
         "ci_low": low,
         "ci_high": high,
         "cer": _rate(character_error_counts(said, heard).values(), map(len, map(characters, said.values()))),
-        "lm_weight": weights.get("lm_weight"),
-        "word_penalty": weights.get("word_penalty"),
-        "rtf": total_time(hypotheses) / seconds,
+        "rtf": sum(pooled["cpu"]) / sum(pooled["speech"]) if pooled["speech"] else None,
         "utterance_errors": errors,
+        "chosen": ",".join(dict.fromkeys(pooled["chosen"])),
+        **{
+            name: fmean(pooled[name])
+            for name in ("lm_weight", "word_penalty", "rescoring_weight", "alpha")
+            if pooled[name]
+        },
+        **{
+            name: round(fmean(pooled[name]))
+            for name in ("lexicon_size", "lm_tokens", "order", "ngrams")
+            if pooled[name]
+        },
     }
-    if system:
-        cuts, lm = read_table(system["reference"] / "segmentation.txt"), system["lm"]
-        units = {
-            name: [cuts[word] for word in words] for name, words in read_table(data / subset / "text").items()
+    if pooled["oracle"]:
+        figures |= {
+            "oracle_wer": _rate(pooled["oracle"], sizes),
+            "oov": 100 * fmean(pooled["oov"]),
+            "swer": _rate(pooled["unit_errors"], pooled["units"]),
+            "ppl": perplexity(pooled["unit_log10"]),
+            "word_log10": [None if math.isnan(value) else value for value in pooled["word_log10"]],
         }
-        figures |= _unit_figures(units, read_table(hypotheses / "units.txt"), Tokens(system["inventory"]), lm)
-        figures["oracle_wer"] = _rate(read_json(system["oracle"] / "errors.json").values(), sizes)
-        if not system["word_probabilities"]:
-            del figures["word_log10"]
-        if (lm / "choice.json").exists():
-            figures["chosen"] = read_json(lm / "choice.json")["chosen"]
     write_json(out / "figures.json", figures)
-    lost = len(said.keys() - found.keys())
-    return [f"{lost} utterances could not be decoded, and count as errors"] if lost else []
+    return (
+        [f"{len(pooled['lost'])} utterances could not be decoded, and count as errors"]
+        if pooled["lost"]
+        else []
+    )
 
 
-def _unit_figures(
+def _measures(subset: str, hypotheses: Path, data: Path, system: Mapping[str, Any] | None) -> Measures:
+    weights, durations = read_json(hypotheses / "weights.json"), data / subset / "utt2dur"
+    measures: Measures = {
+        name: [weights.pop(name)] for name in ("lm_weight", "word_penalty") if name in weights
+    }
+    measures["cpu"] = [total_time(hypotheses)]
+    measures["speech"] = (
+        [float(length) for (length,) in read_table(durations).values()] if durations.exists() else []
+    )
+    if system is None:
+        return measures
+    if len(weights) == 1:
+        # Against the first pass's score in the acoustic model's units, the added model weighs α / (1 - α).
+        measures["rescoring_weight"] = [weight := weights.popitem()[1]]
+        odds = weight * measures["lm_weight"][0]
+        measures["alpha"] = [odds / (1 + odds)] if system["alpha"] else []
+    cuts, lm = read_table(system["reference"] / "segmentation.txt"), system["lm"]
+    units = {
+        name: [cuts[word] for word in words] for name, words in read_table(data / subset / "text").items()
+    }
+    measures |= _unit_measures(units, read_table(hypotheses / "units.txt"), Tokens(system["inventory"]), lm)
+    measures["oracle"] = list(read_json(system["oracle"] / "errors.json").values())
+    if not system["word_probabilities"]:
+        del measures["word_log10"]
+    if (lm / "choice.json").exists():
+        measures["chosen"] = [read_json(lm / "choice.json")["chosen"]]
+    return measures
+
+
+def _unit_measures(
     said: Mapping[str, Sequence[Sequence[str]]], heard: Mapping[str, Sequence[str]], tokens: Tokens, lm: Path
-) -> dict[str, Any]:
+) -> Measures:
     """`said` has the tokens of each word of each utterance."""
-    model = Model.load(lm / "model")
+    model, summary = Model.load(lm / "model"), read_json(lm / "summary.json")
     vocabulary = set(tokens.vocabulary).intersection(model.vocabulary)
     opening = [WORD_TAG] if WORD_TAG in vocabulary else []
     openers = {s for s, text in zip(tokens.symbols, tokens.spellings, strict=True) if text[:1] == " " != text}
-    flat = {name: [*opening, *chain.from_iterable(words)] for name, words in said.items()}
+    flat = {name: [*opening, *chain(*words)] for name, words in said.items()}
     # A supplied model may know tokens that the recogniser cannot say. They are out of vocabulary too.
     known = [
         [[token if token in vocabulary else "" for token in word] for word in words]
         for words in said.values()
     ]
-    by_word = list(chain.from_iterable(word_log_probabilities(model, known, opening, openers)))
-    words = list(chain.from_iterable(said.values()))
     return {
-        "lexicon_size": len(vocabulary) - len(opening),
-        "lm_tokens": read_json(lm / "summary.json")["tokens"],
-        "order": model.order,
-        "ngrams": int(sum(model.sizes)),
-        "oov": 100 * sum(not vocabulary.issuperset(word) for word in words) / len(words),
-        "ppl": perplexity(
-            list(chain.from_iterable(model.score([*opening, *chain(*words)] for words in known)))
-        ),
-        "word_log10": [None if math.isnan(value) else value for value in by_word],
-        "swer": _rate(error_counts(flat, heard).values(), map(len, flat.values())),
+        "lexicon_size": [len(vocabulary) - len(opening)],
+        "lm_tokens": [] if summary["tokens"] is None else [summary["tokens"]],
+        "order": [summary["order"]],
+        "ngrams": [sum(model.sizes)],
+        "oov": ["" in word for word in chain(*known)],
+        "unit_log10": list(chain(*model.score([*opening, *chain(*words)] for words in known))),
+        "word_log10": list(chain(*word_log_probabilities(model, known, opening, openers))),
+        "unit_errors": list(error_counts(flat, heard).values()),
+        "units": list(map(len, flat.values())),
     }
 
 

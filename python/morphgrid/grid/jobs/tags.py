@@ -1,61 +1,109 @@
-"""Stages 6 and 9: n-gram models over part-of-speech tags, and their scores for hypotheses."""
+"""Tagged texts and hypotheses. tags.txt has a line per sentence, and class:gender:number:case per segment."""
 
-import math
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
-from morphgrid.files import own_lines, read_json, write_json, write_lines
+from morphgrid.corpora.formats import read_tagged
+from morphgrid.corpora.leaks import HeldOut
+from morphgrid.corpora.noise import Noise
+from morphgrid.corpora.records import TaggedSentence
+from morphgrid.files import own_lines, write_json, write_lines
+from morphgrid.grid.jobs.sources import root
+from morphgrid.grid.jobs.text import held_out_sentences, sample
 from morphgrid.grid.jobs.timing import record_time
 from morphgrid.languages import load_language
-from morphgrid.languages.base import Tag
-from morphgrid.ngram import estimate as estimation
-from morphgrid.ngram.arpa import write_arpa
-from morphgrid.ngram.corpus import Corpus
-from morphgrid.ngram.counts import count
-from morphgrid.ngram.model import Model
+from morphgrid.languages.base import Language, Tag
 from morphgrid.rescoring.nbest import NBest
+from morphgrid.tagging.taggers import load_tagger, train_tagger
 
-UNSEEN = "<unk>"
 _BATCH = 20_000
 
 
-def tag_text(out: Path, language: str, text: Path) -> None:
+def corpus(
+    out: Path,
+    language: str,
+    location: Mapping[str, Path],
+    held_out: Sequence[Path],
+    words: int | Path | None,
+    seed: int,
+    noise: Mapping[str, Any],
+    **reading: Any,
+) -> list[str]:
+    """A corpus with its own tags, without what dev and test hold."""
+    tongue, left_out = load_language(language), Counter[str]()
+    prompts = HeldOut(list(chain(*map(tongue.segments, line))) for line in held_out_sentences(held_out))
+    workers = len(os.sched_getaffinity(0))
+    read = read_tagged(
+        root=root(location),
+        language=tongue,
+        noise=Noise(**noise),
+        workers=workers,
+        left_out=left_out,
+        **reading,
+    )
+    sentences = []
+    for sentence in read:
+        if prompts.repeats(sentence.segments) or prompts.quoted(sentence.segments):
+            left_out["sentences that repeat dev or test"] += 1
+        else:
+            sentences.append(sentence)
+    if words:
+        sentences = sample(sentences, [len(sentence.segments) for sentence in sentences], words, seed)
+    write_lines(
+        out / "corpus.tsv", (f"{' '.join(s.segments)}\t{' '.join(s.tags)}\t{s.paragraph}" for s in sentences)
+    )
+    write_lines(
+        out / "tags.txt", (" ".join(":".join(tongue.parse_tag(t)) for t in s.tags) for s in sentences)
+    )
+    size = sum(len(sentence.segments) for sentence in sentences)
+    write_json(out / "summary.json", {"words": size, "left_out": left_out})
+    return ["; ".join([f"{size:,} segments", *(f"left out {cause}: {n:,}" for cause, n in left_out.items())])]
+
+
+def read_corpora(folders: Iterable[Path]) -> list[TaggedSentence]:
+    rows = (line.split("\t", 2) for folder in folders for line in own_lines(folder / "corpus.tsv"))
+    return [TaggedSentence(segments.split(), tags.split(), paragraph) for segments, tags, paragraph in rows]
+
+
+def train(out: Path, language: str, corpora: Sequence[Path], **settings: Any) -> None:
+    train_tagger(sentences=read_corpora(corpora), language=load_language(language), folder=out, **settings)
+
+
+def tagging(language: Language, tagger: Path | None) -> Callable[[Sequence[Sequence[str]]], list[list[Tag]]]:
+    if tagger is None:
+        return language.tag
+    trained = load_tagger(tagger, language)
+    return lambda text: [list(map(trained.lexicon.parse, tags)) for tags in trained.tag(text)]
+
+
+def tag_text(out: Path, language: str, tagger: Path | None, text: Path) -> None:
     """The text is tagged in the form that hypotheses have, so that the tagger errs alike on both."""
-    _write_tags(out, language, map(str.split, own_lines(text / "sentences.txt")))
+    _write_tags(out, load_language(language), tagger, map(str.split, own_lines(text / "sentences.txt")))
 
 
-def tag_lists(out: Path, language: str, lists: Path) -> None:
-    _write_tags(out, language, (entry.words for entry in NBest.load(lists / "lists").hypotheses))
+def tag_lists(out: Path, language: str, tagger: Path | None, lists: Path) -> None:
+    hypotheses = NBest.load(lists / "lists").hypotheses
+    _write_tags(out, load_language(language), tagger, (entry.words for entry in hypotheses))
     record_time(out, lists)
 
 
-def estimate(out: Path, tags: Path, categories: list[str], order: int, smoothing: str) -> None:
-    corpus = Corpus.from_sentences(_read_tags(tags, categories))
-    model = estimation.estimate(count(corpus, order, [*corpus.vocabulary, UNSEEN]), smoothing)
-    model.save(out / "model")
-    write_arpa(model, out / "lm.arpa")
-    write_json(out / "categories.json", categories)
+def _write_tags(
+    out: Path, language: Language, tagger: Path | None, sentences: Iterator[Sequence[str]]
+) -> None:
+    """The tags of one word's segments are joined by +."""
+    tag, segments = tagging(language, tagger), cache(language.segments)
 
-
-def score(out: Path, tags: Path, model: Path) -> None:
-    lm = Model.load(model / "model")
-    known = set(lm.vocabulary)
-    tagged = _read_tags(tags, read_json(model / "categories.json"))
-    scores = lm.score([[tag if tag in known else UNSEEN for tag in sentence] for sentence in tagged])
-    write_json(out / "costs.json", {"tags": [-math.log(10) * float(row.sum()) for row in scores]})
-    record_time(out, tags)
-
-
-def _write_tags(out: Path, language: str, sentences: Iterator[Sequence[str]]) -> None:
     def lines() -> Iterator[str]:
         while batch := list(islice(sentences, _BATCH)):
-            yield from (" ".join(map(":".join, tags)) for tags in load_language(language).tag(batch))
+            for words, tags in zip(
+                batch, tag([list(chain(*map(segments, words))) for words in batch]), strict=True
+            ):
+                texts = map(":".join, tags)
+                yield " ".join("+".join(islice(texts, len(segments(word)))) for word in words)
 
     write_lines(out / "tags.txt", lines())
-
-
-def _read_tags(folder: Path, categories: Iterable[str]) -> Iterator[list[str]]:
-    fields = [i for i, name in enumerate(Tag._fields) if name == "pos" or name in categories]
-    for line in own_lines(folder / "tags.txt"):
-        yield [":".join(filter(None, (tag.split(":")[i] for i in fields))) for tag in line.split()]

@@ -2,11 +2,12 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
-from morphgrid.corpora.formats import read_documents
+from morphgrid.corpora.formats import Channel, read_documents
 from morphgrid.corpora.leaks import HeldOut
 from morphgrid.errors import UserError
 from morphgrid.files import own_lines, read_json, read_table, write_json, write_lines
@@ -16,16 +17,23 @@ from morphgrid.languages.base import Language
 from morphgrid.lexicons.spellings import count_spellings
 from morphgrid.ngram.corpus import Corpus
 
+T = TypeVar("T")
 TRANSCRIPTS = "training transcripts"
 
 
 def normalize(
-    out: Path, language: str, location: Mapping[str, Path], format: str, files: list[str], exclude: list[str]
+    out: Path,
+    language: str,
+    location: Mapping[str, Path],
+    format: str,
+    files: list[str],
+    exclude: list[str],
+    channel: Channel,
 ) -> list[str]:
     tongue, left_out, documents = load_language(language), Counter[str](), []
 
     def sentences() -> Iterator[str]:
-        for document in read_documents(format, root(location), files, exclude, tongue.encodings):
+        for document in read_documents(format, root(location), files, exclude, tongue.encodings, channel):
             count = 0
             for paragraph in document.paragraphs:
                 for sentence in tongue.sentences(paragraph, left_out):
@@ -42,33 +50,35 @@ def normalize(
     return [f"left out: {causes}"] if causes else []
 
 
+def held_out_sentences(data: Iterable[Path]) -> Iterator[list[str]]:
+    for folder in data:
+        for path in sorted(folder.glob("*/text")):
+            yield from read_table(path).values() if path.parent.name != "train" else ()
+
+
 def select(
     out: Path,
     language: str,
     sources: Mapping[str, Path],
-    data: Path,
-    transcripts: bool,
+    held_out: Sequence[Path],
+    transcripts: Path | None,
     words: int | Path | None,
     seed: int,
 ) -> list[str]:
     """Each distinct sentence once, without what dev and test hold."""
-    tongue = load_language(language)
-    held_out = HeldOut(
-        sentence
-        for path in sorted(data.glob("*/text"))
-        if path.parent.name != "train"
-        for sentence in read_table(path).values()
-    )
+    tongue, prompts = load_language(language), HeldOut(held_out_sentences(held_out))
     documents = [item for name, folder in sources.items() for item in _documents(name, folder)]
     total = sum(len(lines) for _, lines in documents)
     if transcripts:
-        documents.append((TRANSCRIPTS, list(map(" ".join, read_table(data / "train/text.spelled").values()))))
+        documents.append(
+            (TRANSCRIPTS, list(map(" ".join, read_table(transcripts / "train/text.spelled").values())))
+        )
 
     kept: dict[str, str] = {}
     leaks, tally = ["file\tsentences_removed\tprompts_quoted\tleft_out_whole"], Counter[str]()
     for name, lines in documents:
-        clean, quoted = _without_leaks(lines, tongue, held_out)
-        whole = name != TRANSCRIPTS and held_out.is_source(quoted, len(lines) / total)
+        clean, quoted = _without_leaks(lines, tongue, prompts)
+        whole = name != TRANSCRIPTS and prompts.is_source(quoted, len(lines) / total)
         if len(clean) < len(lines):
             leaks.append(f"{name}\t{len(lines) - len(clean)}\t{quoted}\t{'yes' if whole else 'no'}")
         tally["leaks"] += len(lines) - len(clean)
@@ -80,9 +90,7 @@ def select(
         raise UserError("No LM text is left once the dev and test sentences are removed. Add `text.sources`.")
 
     if words:
-        kept = _sample(
-            kept, words if isinstance(words, int) else read_json(words / "summary.json")["words"], seed
-        )
+        kept = dict(sample(list(kept.items()), [line.count(" ") + 1 for line in kept], words, seed))
     corpus = Corpus.from_sentences(map(str.split, kept))
     corpus.save(out / "corpus")
     write_lines(out / "sentences.txt", kept)
@@ -100,15 +108,14 @@ def select(
     ]
 
 
-def _sample(sentences: Mapping[str, str], words: int, seed: int) -> dict[str, str]:
-    """Whole sentences up to so many words. With one seed, a smaller sample lies within a larger."""
-    sample = {}
-    for sentence in random.Random(seed).sample(list(sentences), len(sentences)):
-        sample[sentence] = sentences[sentence]
-        words -= sentence.count(" ") + 1
-        if words <= 0:
-            break
-    return sample
+def sample(sentences: Sequence[T], lengths: Sequence[int], words: int | Path, seed: int) -> list[T]:
+    """Whole sentences up to so many words, or another text's size. A smaller sample lies within a larger."""
+    wanted, chosen = words if isinstance(words, int) else read_json(words / "summary.json")["words"], []
+    for index in random.Random(seed).sample(range(len(sentences)), len(sentences)):
+        if wanted > 0:
+            chosen.append(index)
+            wanted -= lengths[index]
+    return [sentences[index] for index in sorted(chosen)]
 
 
 def _documents(source: str, folder: Path) -> Iterator[tuple[str, list[str]]]:

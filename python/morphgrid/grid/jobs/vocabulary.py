@@ -5,6 +5,7 @@ from itertools import chain
 from pathlib import Path
 
 from morphgrid.files import own_lines, read_json, write_json, write_lines
+from morphgrid.grid.jobs.hypotheses import rounded
 from morphgrid.grid.jobs.timing import record_time
 from morphgrid.ngram import estimate as estimation
 from morphgrid.ngram.corpus import Corpus
@@ -41,7 +42,7 @@ def extract(
     words = WordLattices(units, Tokens(inventory).spellings, vocabulary, weights["lm_weight"], lattice_beam)
     scorer = WordScorer(Model.load(model / "model"), vocabulary, words.words, GUIDE)
     # Two language models now share the weight that one had.
-    weights["lm_weight"] = max(1, round(weights["lm_weight"] / (1 + GUIDE[0])))
+    weights["lm_weight"] = rounded(weights["lm_weight"] / (1 + GUIDE[0]))
     guided = expand.rescore(words.lattices, scorer, weights["lm_weight"], 1.5 * lattice_beam, histories)
     spellings = [word and f"{word} " for word in words.words]
     found = nbest(guided, spellings, size, weights["lm_weight"], weights["word_penalty"])

@@ -1,13 +1,18 @@
 """Stage 4: acoustic models."""
 
+from functools import cache
+
 from morphgrid.grid.plan import data, lms, passes
-from morphgrid.grid.plan.planner import Planner
+from morphgrid.grid.plan.planner import SHARDED, Planner
 from morphgrid.grid.plan.units import PROBE
 from morphgrid.grid.recipe.acoustic import AcousticModel
 from morphgrid.grid.task import Task
 
 
+@cache
 def model(plan: Planner, name: str) -> passes.Model:
+    if plan.recipe.acoustic is None:
+        return passes.Model(name, None, adapted=False)
     models = plan.recipe.acoustic.models
     settings, earlier = models[name], list(models)[: list(models).index(name)]
     previous = None if settings.kind == "mono" else model(plan, earlier[-1]).task
@@ -27,8 +32,8 @@ def _train(plan: Planner, name: str, settings: AcousticModel, previous: Task | N
         f"am/{name}",
         4,
         "acoustic.train",
-        cost=30,
-        sharded=True,
+        30,
+        SHARDED,
         kind=settings.kind,
         features=data.features(plan, "train"),
         lang=data.training_lang(plan),

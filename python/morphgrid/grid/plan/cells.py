@@ -1,11 +1,14 @@
 """Stage 9: each cell's hypotheses."""
 
-from morphgrid.grid.plan import acoustic, data, lms, passes, units
+from functools import cache
+
+from morphgrid.grid.plan import acoustic, data, lms, passes, rescoring, units
 from morphgrid.grid.plan.planner import Planner
 from morphgrid.grid.recipe.grid import Cell
 from morphgrid.grid.task import Task
 
 
+@cache
 def language_model(plan: Planner, cell: Cell) -> Task:
     settings = plan.recipe.all_lms[cell.lm]
     if not settings.choose:
@@ -18,21 +21,22 @@ def language_model(plan: Planner, cell: Cell) -> Task:
     return plan.task(f"chosen/{cell.base.name}", 9, "choice.choose", trials=trials)
 
 
+@cache
 def hypotheses(plan: Planner, cell: Cell, subset: str) -> Task:
     if not cell.rescoring:
         am = acoustic.model(plan, cell.am)
         return passes.second(plan, am, cell.unit, cell.lm, language_model(plan, cell), subset)
+    listed, folder = lists(plan, cell, subset), f"nbest/{lists_name(plan, cell)}/{subset}"
+    added = {name: plan.recipe.all_rescoring[name] for name in cell.rescoring}
     return plan.task(
         f"rescore/{cell.name}/{subset}",
         9,
         "nbest.choose",
         inventory=units.inventory(plan, cell.unit),
-        lists=lists(plan, cell, subset),
-        scores={
-            name: _tag_scores(plan, cell, name, subset)
-            for name in cell.rescoring
-            if name not in plan.recipe.vocabulary_of(cell)
-        },
+        lists=listed,
+        scores={n: rescoring.scores(plan, n, listed, folder) for n in added if added[n].kind != "vocabulary"},
+        fixed={name: settings.weight for name, settings in added.items() if settings.weight is not None},
+        retune=any(settings.retune for settings in added.values()),
         tuning={"data": data.speech(plan)} if subset == "dev" else {"dev": hypotheses(plan, cell, "dev")},
     )
 
@@ -42,26 +46,17 @@ def lists_name(plan: Planner, cell: Cell) -> str:
     return cell._replace(rescoring=tuple(plan.recipe.vocabulary_of(cell))).name
 
 
+@cache
 def lists(plan: Planner, cell: Cell, subset: str) -> Task:
     name, decoding = f"nbest/{lists_name(plan, cell)}/{subset}/lists", plan.recipe.decoding
     inputs = {"inventory": units.inventory(plan, cell.unit), "rescored": hypotheses(plan, cell.base, subset)}
     for vocabulary in plan.recipe.vocabulary_of(cell):
-        model = lms.rescoring_model(plan, vocabulary)
+        model = rescoring.vocabulary(plan, vocabulary)
         limits = decoding.model_dump(include={"lattice_beam", "histories"})
         return plan.task(
-            name, 9, "vocabulary.extract", 8, False, model=model, size=decoding.nbest, **inputs, **limits
+            name, 9, "vocabulary.extract", 8, model=model, size=decoding.nbest, **inputs, **limits
         )
-    return plan.task(name, 9, "nbest.extract", 1, False, size=decoding.nbest, **inputs)
-
-
-def _tag_scores(plan: Planner, cell: Cell, name: str, subset: str) -> Task:
-    folder, listed = f"nbest/{lists_name(plan, cell)}/{subset}", lists(plan, cell, subset)
-    tags = plan.task(
-        f"{folder}/tags", 9, "tags.tag_lists", cost=4, language=plan.recipe.language, lists=listed
-    )
-    return plan.task(
-        f"{folder}/scores/{name}", 9, "tags.score", tags=tags, model=lms.rescoring_model(plan, name)
-    )
+    return plan.task(name, 9, "nbest.extract", size=decoding.nbest, **inputs)
 
 
 def combination(plan: Planner, am: str, name: str, subset: str) -> Task:
@@ -70,7 +65,7 @@ def combination(plan: Planner, am: str, name: str, subset: str) -> Task:
         f"rescore/{am}.combination.{name}/{subset}",
         9,
         "combination.combine",
-        cost=4,
+        4,
         systems=[(hypotheses if cell.rescoring else lists)(plan, cell, subset) for cell in members],
         tuning={"data": data.speech(plan)}
         if subset == "dev"

@@ -1,6 +1,8 @@
 """Stages 0 to 3: data sets, speech, text, pronunciations and features."""
 
-from morphgrid.grid.plan.planner import Planner
+from functools import cache
+
+from morphgrid.grid.plan.planner import DATA, SHARDED, Planner
 from morphgrid.grid.recipe.data import TRANSCRIPTS, Selection
 from morphgrid.grid.recipe.fields import Located
 from morphgrid.grid.task import DataSet, Source, Task
@@ -13,24 +15,41 @@ def files(plan: Planner, located: Located) -> dict[str, Task | Source]:
         return {"path": Source(located.path)}
     folders = DataSet(located.dataset, plan.data_folders)
     name = f"sources/{located.dataset}"
-    return {"dataset": plan.task(name, 0, "sources.fetch", cost=10, name=located.dataset, folders=folders)}
+    return {"dataset": plan.task(name, 0, "sources.fetch", 10, name=located.dataset, folders=folders)}
 
 
+@cache
 def speech(plan: Planner) -> Task:
+    """The sets to train, tune and test on."""
     recipe = plan.recipe
-    corpora = {
-        name: corpus.model_dump(exclude={"dataset", "path"}) | {"files": files(plan, corpus)}
-        for name, corpus in recipe.speech.corpora.items()
-    }
+    if recipe.simulation:
+        settings = recipe.simulation.model_dump(include={"dev", "test", "shortest", "longest", "noise"})
+        source = _normalized(plan, recipe.simulation.source)
+        return plan.task(
+            DATA,
+            1,
+            "simulation.prepare",
+            language=recipe.language,
+            source=source,
+            seed=recipe.seed,
+            **settings,
+        )
+    assert recipe.speech
+    corpora = {}
+    for name, corpus in recipe.speech.corpora.items():
+        in_fold = corpus.model_copy(update={"split": corpus.folds[plan.fold]}) if corpus.folds else corpus
+        corpora[name] = in_fold.model_dump(mode="json", exclude={"dataset", "path", "folds"})
+        corpora[name]["files"] = files(plan, corpus)
     return plan.task(
-        "data",
+        DATA,
         1,
         "speech.prepare",
-        cost=3,
+        3,
         language=recipe.language,
         corpora=corpora,
         sample_rate=recipe.features.sample_rate,
         most_left_out=recipe.speech.most_left_out,
+        seed=recipe.seed,
     )
 
 
@@ -40,25 +59,30 @@ def _normalized(plan: Planner, name: str) -> Task:
         f"normalized/{name}",
         1,
         "text.normalize",
-        cost=3,
+        3,
         language=plan.recipe.language,
         location=files(plan, source),
         **source.model_dump(exclude={"dataset", "path"}),
     )
 
 
+@cache
 def text(plan: Planner, name: str) -> Task:
     only_transcripts = Selection.model_construct(sources=[], transcripts=True)
-    selection = only_transcripts if name == TRANSCRIPTS else plan.recipe.text.all_selections[name]
-    return plan.task(
+    selections = plan.recipe.text.all_selections
+    selection = only_transcripts if name == TRANSCRIPTS else selections[name]
+    sized_by = selections[selection.words] if isinstance(selection.words, str) else selection
+    # Without transcripts, one text serves every fold: it lacks what any of them holds out.
+    owner = plan if selection.transcripts or sized_by.transcripts else plan.whole
+    return owner.task(
         f"text/{name}",
         1,
         "text.select",
-        cost=2,
+        2,
         language=plan.recipe.language,
         sources={source: _normalized(plan, source) for source in selection.sources},
-        data=speech(plan),
-        transcripts=selection.transcripts,
+        held_out=[speech(plan)] if owner.fold else list(map(speech, owner.folds)),
+        transcripts=speech(plan) if selection.transcripts else None,
         words=text(plan, selection.words) if isinstance(selection.words, str) else selection.words,
         seed=plan.recipe.seed,
     )
@@ -73,24 +97,22 @@ def phones(plan: Planner) -> Task:
 
 
 def training_lang(plan: Planner) -> Task:
-    return plan.task(
-        "lexicon/train", 2, "lexicon.training_lang", cost=3, phones=phones(plan), data=speech(plan)
-    )
+    return plan.task("lexicon/train", 2, "lexicon.training_lang", 3, phones=phones(plan), data=speech(plan))
 
 
 def text_lexicon(plan: Planner, name: str) -> Task:
     return plan.task(
-        f"lexicon/text/{name}", 2, "lexicon.of_text", cost=4, phones=phones(plan), text=text(plan, name)
+        f"lexicon/text/{name}", 2, "lexicon.of_text", 4, phones=phones(plan), text=text(plan, name)
     )
 
 
 def dictionary(plan: Planner) -> Task:
-    return plan.task("dictionary/words", 2, "dictionary.words", cost=5, language=plan.recipe.language)
+    return plan.task("dictionary/words", 2, "dictionary.words", 5, language=plan.recipe.language)
 
 
 def dictionary_lexicon(plan: Planner) -> Task:
     return plan.task(
-        "dictionary/lexicon", 2, "dictionary.pronounce", cost=60, phones=phones(plan), words=dictionary(plan)
+        "dictionary/lexicon", 2, "dictionary.pronounce", 60, phones=phones(plan), words=dictionary(plan)
     )
 
 
@@ -99,8 +121,8 @@ def features(plan: Planner, subset: str) -> Task:
         f"features/{subset}",
         3,
         "acoustic.features",
-        cost=4 if subset == "train" else 1,
-        sharded=True,
+        4 if subset == "train" else 1,
+        SHARDED,
         data=speech(plan),
         subset=subset,
         **plan.recipe.features.model_dump(),

@@ -1,11 +1,14 @@
 """Stage 6: language models."""
 
+from functools import cache
+
 from morphgrid.grid.plan import data, units
 from morphgrid.grid.plan.planner import Planner
 from morphgrid.grid.recipe.models import LanguageModel
 from morphgrid.grid.task import Source, Task
 
 
+@cache
 def counts(plan: Planner, unit: str, text: str) -> Task:
     """Counted once, at the highest order that any model of this unit and text has."""
     settings = units.settings(plan, unit)
@@ -20,11 +23,11 @@ def counts(plan: Planner, unit: str, text: str) -> Task:
         f"counts/{unit}/{text}",
         units.stage(unit, 6),
         "lms.count",
-        cost=2,
+        2,
         phones=data.phones(plan),
         inventory=units.inventory(plan, unit),
         text=data.text(plan, text),
-        order=max([settings.first_pass.order, *orders]),
+        order=max([1, settings.first_pass.order, *orders]),
     )
 
 
@@ -46,7 +49,7 @@ def model(plan: Planner, unit: str, name: str, lm: LanguageModel) -> Task:
             folder,
             6,
             "lms.supplied",
-            cost=2,
+            2,
             arpa=Source(lm.arpa),
             language=plan.recipe.language,
             inventory=units.inventory(plan, unit),
@@ -58,37 +61,9 @@ def model(plan: Planner, unit: str, name: str, lm: LanguageModel) -> Task:
         folder,
         6,
         "lms.estimate",
-        cost=3,
+        3,
         counts={text: counts(plan, unit, text) for text in texts},
         dev=dev,
         finishing=finishing,
         **lm.model_dump(include={"order", "smoothing", "cutoffs", "estimator"}),
-    )
-
-
-def rescoring_model(plan: Planner, name: str) -> Task:
-    settings, folder = plan.recipe.all_rescoring[name], f"rescoring/{name}"
-    text = data.text(plan, settings.text)
-    if settings.kind == "vocabulary":
-        return plan.task(
-            folder,
-            6,
-            "vocabulary.estimate",
-            cost=3,
-            text=text,
-            dictionary=data.dictionary(plan) if settings.dictionary else None,
-            order=settings.order,
-            smoothing=settings.smoothing or "kneser-ney",
-        )
-    tags = plan.task(
-        f"tags/{settings.text}", 6, "tags.tag_text", cost=10, language=plan.recipe.language, text=text
-    )
-    return plan.task(
-        folder,
-        6,
-        "tags.estimate",
-        tags=tags,
-        categories=settings.categories,
-        order=settings.order,
-        smoothing=settings.smoothing or "witten-bell",
     )

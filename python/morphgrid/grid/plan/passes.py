@@ -1,15 +1,17 @@
 """The graph and the two passes of one acoustic model, whether it is a cell's or only a candidate."""
 
+from functools import cache
 from typing import NamedTuple
 
 from morphgrid.grid.plan import data, lms, units
-from morphgrid.grid.plan.planner import Planner
+from morphgrid.grid.plan.planner import SHARDED, Planner
 from morphgrid.grid.task import Task
 
 
 class Model(NamedTuple):
     name: str
-    task: Task
+    task: Task | None
+    """None for the simulation's letters."""
     adapted: bool
     stage: int | None = None
     """Where a candidate's trial belongs, instead of the usual stages."""
@@ -20,7 +22,7 @@ def graph(plan: Planner, am: Model, unit: str) -> Task:
         f"graph/{am.name}.{unit}",
         am.stage or 7,
         "decoding.graph",
-        cost=4 if unit == units.PROBE else 25,
+        4 if unit == units.PROBE else 25,
         inventory=units.inventory(plan, unit),
         lm=lms.first_pass(plan, unit),
         model=am.task,
@@ -32,21 +34,26 @@ def transforms(plan: Planner, am: Model, subset: str) -> Task:
         f"fmllr/{am.name}/{subset}",
         am.stage or 8,
         "decoding.transforms",
-        cost=20,
-        sharded=True,
+        20,
+        SHARDED,
         graph=graph(plan, am, units.PROBE),
         model=am.task,
         features=data.features(plan, subset),
     )
 
 
+@cache
 def first(plan: Planner, am: Model, unit: str, subset: str) -> Task:
+    if simulation := plan.recipe.simulation:
+        settings = simulation.model_dump(include={"letter_cost", "exact"})
+        inputs = {"inventory": units.inventory(plan, unit), "data": data.speech(plan), "subset": subset}
+        return plan.task(f"decode/{am.name}.{unit}/{subset}", 8, "simulation.decode", 5, **inputs, **settings)
     return plan.task(
         f"decode/{am.name}.{unit}/{subset}",
         am.stage or 8,
         "decoding.decode",
-        cost=15 if subset == "dev" else 30,
-        sharded=True,
+        15 if subset == "dev" else 30,
+        SHARDED,
         graph=graph(plan, am, unit),
         model=am.task,
         features=data.features(plan, subset),
@@ -66,7 +73,7 @@ def second(plan: Planner, am: Model, unit: str, lm_name: str, lm: Task, subset: 
         f"rescore/{am.name}.{unit}.{lm_name}/{subset}",
         am.stage or 9,
         "lattices.rescore",
-        cost=3,
+        3,
         inventory=units.inventory(plan, unit),
         lattices=first(plan, am, unit, subset),
         lm=lm,

@@ -1,5 +1,7 @@
 """Stage 5: unit inventories."""
 
+from functools import cache
+
 from morphgrid.grid.plan import data
 from morphgrid.grid.plan.planner import Planner
 from morphgrid.grid.recipe.data import TRANSCRIPTS
@@ -36,7 +38,7 @@ def pieces(plan: Planner, unit: str) -> Task:
         f"pieces/{next(alike, unit)}",
         stage(unit, 5),
         "units.cut",
-        cost=40 if own.dictionary else 5,
+        40 if own.dictionary else 5,
         phones=data.phones(plan),
         text=data.text(plan, own.text),
         lexicon=data.text_lexicon(plan, own.text),
@@ -48,12 +50,13 @@ def pieces(plan: Planner, unit: str) -> Task:
     )
 
 
+@cache
 def inventory(plan: Planner, unit: str) -> Task:
     return plan.task(
         f"units/{unit}",
         stage(unit, 5),
         "units.build",
-        cost=2,
+        2,
         phones=data.phones(plan),
         pieces=pieces(plan, unit),
         **settings(plan, unit).model_dump(include={"marks", "pronounced", "rare_pronunciations"}),
@@ -65,7 +68,7 @@ def reference(plan: Planner, unit: str) -> Task:
         f"reference/{unit}",
         5,
         "units.segment_references",
-        cost=2,
+        2,
         phones=data.phones(plan),
         inventory=inventory(plan, unit),
         data=data.speech(plan),

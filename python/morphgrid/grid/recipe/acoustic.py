@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from morphgrid.grid.recipe.fields import Count, Name, Named, Section, Several, mistake
+from morphgrid.grid.recipe.fields import Count, Name, Named, Positive, Section, Several, Share, mistake
 from morphgrid.grid.recipe.tree import nearest
 from morphgrid.grid.recipe.variants import Chosen
 
@@ -64,6 +64,19 @@ STEP_OPTIONS: dict[str, tuple[str, ...]] = {
     "context": ("lda_mllt",),
     "dimension": ("lda_mllt",),
 }
+
+
+class Simulation(Section):
+    source: Name = Field(
+        description="The text source whose sentences are recognised. They leave the LM text."
+    )
+    dev: Count = Field(100, description="Sentences to tune on.")
+    test: Count = Field(300, description="Sentences to test on.")
+    shortest: Count = Field(4, description="The fewest words in a sentence.")
+    longest: int = Field(15, gt=0, le=100, description="The most.")
+    noise: Share = Field(0.05, description="The share of letters that turn into the next of the alphabet.")
+    letter_cost: Positive = Field(8, description="The cost CA of a wrong or unrecognised letter.")
+    exact: bool = Field(False, description="Whether units must match letter for letter, as in the paper.")
 
 
 class Acoustic(Section):

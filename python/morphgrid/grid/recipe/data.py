@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from morphgrid.corpora.formats import TextFormat
+from morphgrid.corpora.formats import Channel, TextFormat
 from morphgrid.grid.recipe.fields import (
     Count,
     InnerPath,
@@ -20,10 +20,16 @@ from morphgrid.grid.recipe.fields import (
 from morphgrid.grid.recipe.tree import nearest
 
 
-class TextSource(Located):
-    format: TextFormat = Field("plain", description="The files' format.")
+class Files(Located):
     files: Several[InnerPath] = Field([], description="Glob patterns; by default, the format's usual files.")
     exclude: Several[InnerPath] = Field([], description="Glob patterns of files to leave out.")
+    channel: Channel = Field(
+        "all", description="For CoNLL-U and NKJP: the spoken texts, the others, or both."
+    )
+
+
+class TextSource(Files):
+    format: TextFormat = Field("plain", description="The files' format.")
 
 
 TRANSCRIPTS = "_transcripts"

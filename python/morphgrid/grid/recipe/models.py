@@ -1,6 +1,6 @@
 """The recipe's sections on what is compared: units, language models and rescoring."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -16,14 +16,17 @@ from morphgrid.grid.recipe.fields import (
     mistake,
 )
 from morphgrid.grid.recipe.variants import Chosen, Swept
-from morphgrid.ngram.names import Smoothing
+from morphgrid.ngram.names import MAX_ORDER, Smoothing
 from morphgrid.units.settings import Marks, UnitKind
 
+OrderOrNone = Annotated[int, Field(ge=0, le=MAX_ORDER)]
 _SUBWORDS = ("syllable", "morpheme", "morfessor", "sentencepiece", "grapheme")
 
 
 class LanguageModel(Swept, Chosen):
-    order: Order = Field(3, description="The n of the n-grams.")
+    order: OrderOrNone = Field(
+        3, description="The n of the n-grams. 0 is no model: all tokens are equally likely."
+    )
     smoothing: Smoothing = Field("kneser-ney", description="The smoothing.")
     cutoffs: Several[Count] = Field(
         [], description="The least count kept, from unigrams up; the last repeats."
@@ -52,7 +55,7 @@ class LanguageModel(Swept, Chosen):
 
 
 class FirstPass(Section):
-    order: Order = Field(2, description="The order of the Kneser-Ney model in the decoding graph.")
+    order: OrderOrNone = Field(2, description="The order of the Kneser-Ney model in the graph; 0 for none.")
     prune: Positive = Field(1e-6, description="Its entropy-pruning threshold.")
 
 
@@ -88,10 +91,10 @@ class Unit(Swept):
 
 
 class Rescoring(Swept):
-    kind: Literal["pos", "vocabulary"] = Field(
-        description="`pos`: an n-gram model of tags. `vocabulary`: real words and a word LM."
+    kind: Literal["pos", "class", "grammar", "vocabulary"] = Field(
+        description="An n-gram model of tags; a class LM; the partial parser; or real words and a word LM."
     )
-    text: Name = Field("all", description="The text that it learns from.")
+    text: Name = Field("all", description="The text that it learns from. For `pos`, a tagged corpus will do.")
     order: Order = Field(3, description="The order of its n-gram model.")
     smoothing: Smoothing | None = Field(
         None, description="By default Witten-Bell for tags, Kneser-Ney for words."
@@ -100,12 +103,20 @@ class Rescoring(Swept):
         ["gender", "number", "case"], description="What a tag holds beside the word class."
     )
     dictionary: bool = Field(
-        True, description="For `vocabulary`: whether the language's word forms are words too."
+        True, description="For `vocabulary`: whether a language's list of forms (Russian's) counts too."
+    )
+    weight: float | None = Field(
+        None, description="For `pos` and `grammar`: a fixed weight, not one tuned on dev."
+    )
+    retune: bool = Field(
+        True, description="Whether the LM weight and word penalty are tuned again beside it."
     )
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        self.only_for(self.kind, {"categories": ("pos",), "dictionary": ("vocabulary",)})
+        uses = dict.fromkeys(("text", "order", "smoothing"), ("pos", "class", "vocabulary"))
+        own = {"categories": ("pos", "class"), "dictionary": ("vocabulary",), "weight": ("pos", "grammar")}
+        self.only_for(self.kind, uses | own)
         return self
 
 
@@ -118,7 +129,7 @@ class Combination(Section):
 class Decoding(Section):
     lm_weight: float = Field(
         25,
-        ge=1,
+        ge=0.05,
         le=200,
         description="The expected LM weight. It scales the beams, and tuning starts from it.",
     )

@@ -54,7 +54,14 @@ def _choices(annotation: Any) -> Iterator[str]:
 
 
 def _shown(value: object) -> str:
-    return "`" + json.dumps(value, ensure_ascii=False).replace('"', "") + "`"
+    return (
+        "`"
+        + json.dumps(getattr(value, "pattern", value), ensure_ascii=False)
+        .replace('"', "")
+        .replace("\\\\", "\\")
+        .replace("|", "\\|")
+        + "`"
+    )
 
 
 if __name__ == "__main__":

@@ -7,15 +7,16 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from morphgrid.grid.recipe.acoustic import Acoustic, Features
+from morphgrid.grid.recipe.acoustic import Acoustic, Features, Simulation
 from morphgrid.grid.recipe.data import Lexicon, Text
 from morphgrid.grid.recipe.fields import Named, Section, Several, mistake
 from morphgrid.grid.recipe.grid import MOST_CELLS, Block, Cell, block_cells
 from morphgrid.grid.recipe.models import Combination, Decoding, LanguageModel, Rescoring, Unit
 from morphgrid.grid.recipe.speech import Speech
+from morphgrid.grid.recipe.tagging import Tagging
 from morphgrid.grid.recipe.tree import nearest
 from morphgrid.grid.recipe.variants import swept
-from morphgrid.languages import LANGUAGES
+from morphgrid.languages import LANGUAGES, load_language
 from morphgrid.report.results import COLUMNS
 
 
@@ -25,16 +26,36 @@ class Table(Section):
         min_length=1, description="Each row's label, and its cell as `unit.lm[.rescoring]`."
     )
     columns: Several[str] = Field(["wer"], description="Columns of results.tsv.")
+    baseline: str | None = Field(
+        None, description="A cell against which to add the WER reduction and its t-test."
+    )
+    across: dict[str, str] = Field(
+        {},
+        description="Labels and cells to set side by side. The rows then name a rescoring of each, or none.",
+    )
+
+    @property
+    def systems(self) -> dict[str, dict[str, str]]:
+        """The cell in each row under each label across."""
+        across = self.across or {"": ""}
+        return {
+            label: {heading: ".".join(filter(None, [start, end])) for heading, start in across.items()}
+            for label, end in self.rows.items()
+        }
 
 
 class Recipe(Section):
     language: str = Field(description="The language's code.")
     seed: int = Field(0, ge=0, description="Seeds everything that is random.")
-    speech: Speech
+    speech: Speech | None = None
+    simulation: Simulation | None = Field(
+        None, description="Noisy letters, in place of `speech` and `acoustic`."
+    )
     text: Text = Text()
     lexicon: Lexicon = Lexicon()
     features: Features = Features()
-    acoustic: Acoustic
+    acoustic: Acoustic | None = None
+    tagging: Tagging = Tagging()
     units: Named[Unit] = Field(min_length=1, description="The unit inventories.")
     lms: Named[LanguageModel] = Field(min_length=1, description="The language models.")
     rescoring: Named[Rescoring] = Field({}, description="Models that rank a cell's hypotheses anew.")
@@ -44,6 +65,10 @@ class Recipe(Section):
     )
     combinations: Named[Combination] = Field({}, description="Cells that combine others.")
     tables: Named[Table] = Field({}, description="Tables to write beside the results, such as a paper's.")
+
+    @property
+    def decoded(self) -> list[str]:
+        return self.acoustic.decoded if self.acoustic else ["letters"]
 
     @cached_property
     def all_units(self) -> dict[str, Unit]:
@@ -65,7 +90,7 @@ class Recipe(Section):
     def combined(self, name: str) -> dict[str, list[Cell]]:
         """A combination's members, for each acoustic model that has them all."""
         cells, systems = {(cell.am, cell.system): cell for cell in self.cells}, self.combinations[name].cells
-        complete = (am for am in self.acoustic.decoded if all((am, system) in cells for system in systems))
+        complete = (am for am in self.decoded if all((am, system) in cells for system in systems))
         return {am: [cells[am, system] for system in systems] for am in complete}
 
     def vocabulary_of(self, cell: Cell) -> list[str]:
@@ -75,12 +100,13 @@ class Recipe(Section):
         return self.all_units[cell.unit].marks != "none" or bool(self.vocabulary_of(cell))
 
     def _grid_cells(self) -> Iterator[Cell]:
-        entries = self.acoustic.decoded, self.units, self.lms, self.rescoring
+        entries = self.decoded, self.units, self.lms, self.rescoring
         return chain.from_iterable(block_cells(block, *entries) for block in self.grid)
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         _known([self.language], list(LANGUAGES), "the languages", "language")
+        self._check_data()
         self._check_entries()
         self._check_grid()
         systems = list(dict.fromkeys(cell.system for cell in self.cells))
@@ -90,9 +116,31 @@ class Recipe(Section):
                 raise mistake("no acoustic model has all these cells.", "combinations", name)
         systems += [f"combination.{name}" for name in self.combinations]
         for name, table in self.tables.items():
-            _known(table.rows.values(), systems, "the grid", "tables", name, "rows")
+            _known(
+                chain(*map(dict.values, table.systems.values())), systems, "the grid", "tables", name, "rows"
+            )
+            _known(filter(None, [table.baseline]), systems, "the grid", "tables", name, "baseline")
             _known(table.columns, list(COLUMNS), "results.tsv", "tables", name, "columns")
         return self
+
+    def _check_data(self) -> None:
+        for key in ("speech", "acoustic"):
+            if (getattr(self, key) is None) == (self.simulation is None):
+                raise mistake("give `speech` and `acoustic`, or else `simulation`.", key)
+        if self.simulation:
+            _known(
+                [self.simulation.source], list(self.text.sources), "`text.sources`", "simulation", "source"
+            )
+        for name in self.tagging.corpora.keys() & self.text.all_selections.keys():
+            raise mistake("a text has this name too. Choose another.", "tagging", "corpora", name)
+        for name, pair in self.tagging.comparisons.items():
+            texts = [*self.text.all_selections, *self.tagging.corpora]
+            _known([pair.speech, pair.text], texts, "`text` or `tagging`", "tagging", "comparisons", name)
+        for name, unit in self.all_units.items():
+            if unit.dictionary and not load_language(self.language).lists_word_forms:
+                raise mistake(
+                    "this language has no list of word forms. Give `words`.", "units", name, "dictionary"
+                )
 
     def _check_entries(self) -> None:
         for key in ("units", "lms", "rescoring"):
@@ -106,13 +154,14 @@ class Recipe(Section):
                             )
                         taken.add(name + end + more)
                         texts = [variant.text] if isinstance(variant.text, str) else variant.text
-                        _known(texts, list(self.text.all_selections), "`text`", key, name, "text")
+                        tagged = self.tagging.corpora if getattr(variant, "kind", "") == "pos" else ()
+                        _known(texts, [*self.text.all_selections, *tagged], "`text`", key, name, "text")
 
     def _check_grid(self) -> None:
         for number, block in enumerate(self.grid):
             _known(
                 block.acoustic_models,
-                self.acoustic.decoded,
+                self.decoded,
                 "`acoustic.decode`",
                 "grid",
                 number,

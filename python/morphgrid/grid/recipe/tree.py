@@ -50,17 +50,19 @@ def find_recipe(name: str, folder: Path) -> Path:
 
 
 def read_tree(path: Path, extending: tuple[Path, ...] = ()) -> Tree:
-    """The file, laid over the recipe that it extends."""
+    """The file, laid over the recipes that it extends."""
     if path in extending:
         raise UserError(f"{path} extends itself.")
     tree = _parse("\n".join(read_lines(path, ["cp1251"])), str(path), path.parent, numbered=True)
     if not isinstance(tree, dict):
         raise UserError(f"{path}: a recipe is a mapping of keys to values, such as `language: ru`.")
-    if (parent := tree.pop("extends", None)) is None:
-        return merged({}, tree)
-    if not isinstance(parent, str):
-        raise UserError(f"{path}: `extends` takes one recipe's name or file.")
-    return merged(read_tree(find_recipe(parent, path.parent), (*extending, path)), tree)
+    parents = tree.pop("extends", None) or []
+    base: Tree = {}
+    for parent in parents if isinstance(parents, list) else [parents]:
+        if not isinstance(parent, str):
+            raise UserError(f"{path}: `extends` takes a recipe's name or file, or a list of them.")
+        base = merged(base, read_tree(find_recipe(parent, path.parent), (*extending, path)))
+    return merged(base, tree)
 
 
 def merged(base: Tree, over: Tree) -> Tree:
