@@ -20,7 +20,7 @@ from morphgrid.tagging.features import EDGE, TIERS, Column, Hashes, Options, att
 from morphgrid.tagging.lexicon import Lexicon
 
 _TRAINING = {"c1": 0.05, "c2": 0.3, "max_iterations": 35, "feature.possible_transitions": True}
-_SENTENCES_AT_ONCE = 5000
+_SENTENCES_AT_ONCE = 20_000
 _FORBIDDEN = -1e9
 _PADDING = ["", ""]
 
