@@ -1,7 +1,9 @@
 import os
+import runpy
 import shutil
 import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -59,3 +61,9 @@ def small(tmp_path_factory):
     run = SmallRun(tmp_path_factory.mktemp("run") / "it's an опыт")
     run.first = run()
     return run
+
+
+@pytest.fixture(scope="session")
+def builders():
+    """tests/corpora/builders.py, which repackages speech in the layouts of other corpora."""
+    return SimpleNamespace(**runpy.run_path(ROOT / "tests/corpora/builders.py"))

@@ -8,18 +8,30 @@ from morphgrid.files import read_table
 
 FRAME_SECONDS = 0.01
 
+Stored = Mapping[str, tuple[Path, int]]
+"""An archive and an offset for each utterance."""
 
-def copy_features(features: Mapping[str, tuple[Path, int]], folder: Path) -> dict[str, tuple[str, float]]:
-    """Each utterance's line for feats.scp and its duration. One that cannot be read is absent."""
-    script = "".join(f"{key} {path.resolve()}:{offset}\n" for key, (path, offset) in sorted(features.items()))
+
+def durations(features: Stored) -> dict[str, float]:
+    """In seconds. An utterance that cannot be read is absent."""
+    lines = kaldi.run("feat-to-len", "scp,p:-", "ark,t:-", stdin=_script(features)).decode().splitlines()
+    return {key: int(frames) * FRAME_SECONDS for key, frames in map(str.split, lines) if int(frames)}
+
+
+def copy_features(features: Stored, folder: Path) -> dict[str, str]:
+    """Each utterance's line for feats.scp."""
     kaldi.run(
         "copy-feats",
         "--compress=true",
         f"--write-num-frames=ark,t:{folder}/utt2num_frames",
-        "scp,p:-",
+        "scp:-",
         f"ark,scp:{folder}/feats.ark,{folder}/feats.scp",
-        stdin=script.encode(),
+        stdin=_script(features),
     )
-    frames = read_table(folder / "utt2num_frames")
-    locations = read_table(folder / "feats.scp")
-    return {key: (" ".join(locations[key]), int(n) * FRAME_SECONDS) for key, (n,) in frames.items() if int(n)}
+    return {key: " ".join(fields) for key, fields in read_table(folder / "feats.scp").items()}
+
+
+def _script(features: Stored) -> bytes:
+    """An absolute path with an offset is never taken for a command. A line break would begin a new entry."""
+    lines = (f"{key} {path.absolute()}:{offset}" for key, (path, offset) in sorted(features.items()))
+    return "".join(f"{line}\n" for line in lines if "\n" not in line).encode("utf-8", "surrogateescape")

@@ -1,11 +1,11 @@
 """A Festival voice: one speaker, prompts in etc/txt.done.data, recordings in wav/."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
-from morphgrid.corpora.records import SpeechCorpus, Utterance
+from morphgrid.corpora.places import CorpusFolder
+from morphgrid.corpora.records import LeftOut, Settings, SpeechCorpus, Utterance
 from morphgrid.errors import UserError
 from morphgrid.files import read_lines
 from morphgrid.languages.base import STRESS
@@ -15,20 +15,21 @@ _ENTRY = re.compile(r'\("(\w+)" \S+ \(([1-9]\d*)\)( fix_yo)?')
 _VOWEL = re.compile("[аеёиоуыэюя]")
 
 
-def read(root: Path, encodings: Sequence[str], settings: Mapping[str, Any]) -> SpeechCorpus:
-    found = sorted(root.rglob("etc/txt.done.data"))
+def read(folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> SpeechCorpus:
+    found = folder.matching("etc/txt.done.data")
     if len(found) != 1:
-        raise UserError(f"{root} should hold one voice, with etc/txt.done.data, but holds {len(found)}.")
+        raise UserError(
+            f"{folder.top} should hold one voice, with etc/txt.done.data, but holds {len(found)}."
+        )
     prompts, voice = found[0], found[0].parents[1]
     corpus = SpeechCorpus(spellings=set(_stressed_words(voice, encodings)))
     for number, line in enumerate(read_lines(prompts, encodings), 1):
-        origin = f"{prompts.relative_to(root)}:{number}"
+        origin = folder.origin(prompts, number)
         if prompt := _PROMPT.fullmatch(line):
-            audio = voice / "wav" / f"{prompt[1]}.wav"
-            text = prompt[2].replace('\\"', '"')
-            corpus.utterances.append(Utterance(prompt[1], text, origin, voice.name, audio=audio))
+            utterance = Utterance(prompt[1], prompt[2].replace('\\"', '"'), origin, voice.name)
+            corpus.utterances.append(folder.with_audio(utterance, f"{prompt[1]}.wav", voice / "wav"))
         elif line.strip():
-            raise UserError(f'{prompts}:{number}: expected ( id "text" ).')
+            corpus.left_out.append(LeftOut("", origin, 'its line is not ( id "text" )'))
     return corpus
 
 

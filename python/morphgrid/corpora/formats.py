@@ -1,27 +1,43 @@
 """The corpus formats. Each name is a module of this package."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 from unicodedata import normalize
 
 from morphgrid.corpora.noise import Noise
-from morphgrid.corpora.records import Document, SpeechCorpus, TaggedSentence
+from morphgrid.corpora.records import Document, Settings, SpeechCorpus, TaggedSentence
 from morphgrid.errors import UserError
 from morphgrid.languages.base import Language
 
-SpeechFormat = Literal["festvox", "kaldi", "table"]
+SpeechFormat = Literal[
+    "table",
+    "folder",
+    "sidecar",
+    "kaldi",
+    "globalphone",
+    "commonvoice",
+    "mls",
+    "mailabs",
+    "manifest",
+    "festvox",
+]
 TextFormat = Literal["plain", "fortunes", "tei", "conllu", "nkjp", "kwjp"]
 TaggedFormat = Literal["conllu", "nkjp"]
 Channel = Literal["all", "speech", "text"]
 
 
-def read_speech(
-    format: str, root: Path, encodings: Sequence[str], settings: Mapping[str, Any]
-) -> SpeechCorpus:
-    corpus: SpeechCorpus = import_module(f"{__package__}.{format}").read(root, encodings, settings)
+def read_speech(format: str, root: Path, encodings: Sequence[str], settings: Settings) -> SpeechCorpus:
+    from morphgrid.corpora.places import CorpusFolder
+
+    folder = CorpusFolder(root, settings.get("folder"))
+    encodings = [settings["encoding"]] if settings.get("encoding") else encodings
+    corpus: SpeechCorpus = import_module(f"{__package__}.{format}").read(folder, encodings, settings)
+    if not corpus.utterances:
+        first = "".join(f" {item.origin}: {item.cause}." for item in corpus.left_out[:1])
+        raise UserError(f"{folder.top} holds no utterance in the format '{format}'.{first}")
     return corpus
 
 

@@ -1,9 +1,22 @@
 """What the readers give."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+Settings = Mapping[str, Any]
+"""A speech corpus's format, split and the keys of its format. An absent key has its default."""
+
+
+class Recording(NamedTuple):
+    path: Path
+    """The file, or the folder in which `command` runs."""
+    command: str | None = None
+    """A shell command that prints the recording."""
+    span: tuple[float, float | None] | None = None
+    """The utterance's start and end in seconds, if it is a part of the recording."""
+    channel: int | None = None
 
 
 @dataclass(frozen=True)
@@ -15,10 +28,13 @@ class Utterance:
     """file:line, for messages."""
     speaker: str | None = None
     subset: str | None = None
-    """train, dev or test, where the corpus has a split of its own."""
-    audio: Path | None = None
+    """Its set, where the corpus has a split of its own."""
+    audio: Recording | None = None
     features: tuple[Path, int] | None = None
     """A Kaldi archive and an offset in it, for a corpus without audio."""
+    phones: str = ""
+    fault: str | None = None
+    """Why it cannot be used. It is split like the others, so that it counts against its own set."""
 
 
 class LeftOut(NamedTuple):
@@ -31,6 +47,10 @@ class LeftOut(NamedTuple):
 class SpeechCorpus:
     utterances: list[Utterance] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
+    """Lines too damaged to be put in any set."""
+    speakers: dict[str, dict[str, str]] = field(default_factory=dict)
+    """What the corpus says of each speaker, such as sex and age."""
+    notes: list[str] = field(default_factory=list)
     spellings: set[str] = field(default_factory=set)
     """Stress-marked words from the corpus's own dictionary. It was made with the test prompts in view,
     so it may inform training transcripts only."""

@@ -1,44 +1,67 @@
 """Any CSV or TSV file with a row for each recording and named columns."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from pathlib import Path, PurePosixPath
-from typing import Any
+from collections.abc import Sequence
+from pathlib import Path
 
-from morphgrid.corpora.columns import read_rows
-from morphgrid.corpora.records import LeftOut, SpeechCorpus, Utterance
+from morphgrid.corpora.columns import Row, read_rows
+from morphgrid.corpora.places import CorpusFolder, ids_of, set_name
+from morphgrid.corpora.records import LeftOut, Settings, SpeechCorpus, Utterance
 from morphgrid.errors import UserError
 
-COLUMNS = {
-    "audio": "audio audio_filepath audio_path audio_file wav wav_filename path file file_name file_id",
+_COLUMNS = {
+    "audio": "audio audio_filepath audio_path audio_file wav_filename wav path file file_name"
+    " file_path file_id",
     "text": "text sentence transcript transcription normalized_text raw_text",
     "speaker": "speaker speaker_id spk spk_id client_id",
     "id": "id utterance_id utt_id",
     "set": "set split subset",
+    "sex": "sex gender",
+    "age": "age",
 }
+COLUMNS = {role: usual.split() for role, usual in _COLUMNS.items()}
 
 
-def read(root: Path, encodings: Sequence[str], settings: Mapping[str, Any]) -> SpeechCorpus:
-    tables = [root / settings["file"]] if settings.get("file") else sorted(root.glob("*.[ct]sv"))
-    if len(tables) != 1:
-        raise UserError(
-            f"{root} holds {len(tables)} CSV or TSV files. Name the table in the corpus's `file`."
-        )
+def tables(folder: CorpusFolder) -> list[Path]:
+    """Those nearest to the top."""
+    found = folder.matching("*.[ct]sv")
+    depth = min((len(path.parts) for path in found), default=0)
+    return [path for path in found if len(path.parts) == depth]
+
+
+def read(folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> SpeechCorpus:
+    named = settings.get("file")
+    paths = [folder.named(named, folder.top)] if named else tables(folder)
+    if not paths or (len(paths) > 1 and not all(map(folder.subset_of, paths))):
+        raise UserError(f"{folder.top} holds {len(paths)} CSV or TSV files. Name one in the corpus's `file`.")
     given = {role: [name] for role, name in settings.get("columns", {}).items() if name}
-    names = {role: usual.split() for role, usual in COLUMNS.items()} | given
-    _, rows = read_rows(tables[0], encodings, names, list(dict.fromkeys(["audio", "text", *given])))
-    folder = root / (settings.get("audio_folder") or ".")
-    if rows and not settings.get("audio_folder"):
-        found = Counter(path.parent for path in sorted(root.rglob(rows[0].cells["audio"])))
-        folder = next(iter(found), folder)
     corpus = SpeechCorpus()
-    for line, cells, fault in rows:
-        key, origin = cells.get("id") or PurePosixPath(cells["audio"]).stem, f"{tables[0].name}:{line}"
+    for path in paths:
+        headings, rows = read_rows(path, encodings, COLUMNS | given, [*{"audio": 0, "text": 0, **given}])
+        corpus.notes.append(f"{path.name}: " + ", ".join(f"{role} is '{h}'" for role, h in headings.items()))
+        inner = settings.get("audio_folder")
+        bases = [folder.named(inner, folder.top)] if inner else [path.parent, folder.top]
+        add_rows(corpus, folder, path, rows, bases, folder.subset_of(path) if len(paths) > 1 else None)
+    return corpus
+
+
+def add_rows(
+    corpus: SpeechCorpus,
+    folder: CorpusFolder,
+    path: Path,
+    rows: Sequence[Row],
+    bases: Sequence[Path],
+    subset: str | None,
+) -> None:
+    # An utterance without a speaker or a set, among others that have one, could be put on the wrong side.
+    expected = [role for role in ("speaker", "set") if any(row.cells.get(role) for row in rows)]
+    for (line, cells, misfit), stem in zip(rows, ids_of([row.cells["audio"] for row in rows]), strict=True):
+        key, origin = cells.get("id") or stem, folder.origin(path, line)
+        fault = misfit or next((f"its {role} is empty" for role in expected if not cells[role]), None)
         if fault:
             corpus.left_out.append(LeftOut(key, origin, fault))
-        else:
-            speaker, subset = cells.get("speaker") or None, cells.get("set", "").lower() or None
-            corpus.utterances.append(
-                Utterance(key, cells["text"], origin, speaker, subset, folder / cells["audio"])
-            )
-    return corpus
+            continue
+        speaker = cells.get("speaker") or None
+        utterance = Utterance(key, cells["text"], origin, speaker, set_name(cells.get("set", "")) or subset)
+        corpus.utterances.append(folder.with_audio(utterance, cells["audio"], *bases))
+        if speaker:
+            corpus.speakers.setdefault(speaker, {k: cells[k] for k in ("sex", "age") if cells.get(k)})

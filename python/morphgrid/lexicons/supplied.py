@@ -1,9 +1,10 @@
-"""A user's lexicon in Kaldi's form: a word, perhaps a probability, then its phones."""
+"""A user's lexicon in Kaldi's form (a word, perhaps a probability, then its phones) or GlobalPhone's."""
 
 import re
 from collections import defaultdict
 from pathlib import Path
 
+from morphgrid.corpora.globalphone_dictionary import parse_entry
 from morphgrid.errors import UserError
 from morphgrid.files import read_lines
 from morphgrid.languages.base import Language
@@ -23,8 +24,16 @@ def read_lexicon(path: Path, language: Language) -> tuple[Lexicon, list[str]]:
     for number, line in enumerate(read_lines(path, language.encodings), 1):
         if not line.strip():
             continue
-        headword, *phones = line.split()
-        probability = float(phones.pop(0)) if phones and _PROBABILITY.fullmatch(phones[0]) else 1.0
+        if entry := parse_entry(line, language.code.upper()):
+            (headword, phones, is_speech), probability = entry, 1.0
+            if not is_speech:
+                left_out.append(headword)
+                continue
+        elif "{{" in line:
+            raise UserError(f"{path}:{number}: expected a word and its phones, each in braces.")
+        else:
+            headword, *phones = line.split()
+            probability = float(phones.pop(0)) if phones and _PROBABILITY.fullmatch(phones[0]) else 1.0
         if not phones or probability <= 0:
             raise UserError(f"{path}:{number}: expected a word, perhaps a probability above 0, and phones.")
         word = _plain_word(_VARIANT_NUMBER.sub("", headword), language)

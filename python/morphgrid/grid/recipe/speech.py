@@ -1,12 +1,46 @@
 """The recipe's section on speech corpora."""
 
 import re
-from typing import Literal, Self
+from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from morphgrid.corpora.formats import SpeechFormat
+from morphgrid.corpora.subsets import set_names
 from morphgrid.grid.recipe.fields import InnerPath, Located, Named, Section, Several, Share, mistake
+
+_FORMATS_BY_KEY = {
+    "file": ("table", "manifest"),
+    "audio_folder": ("table",),
+    "columns": ("table",),
+    "extension": ("folder", "sidecar"),
+    "patterns": ("sidecar",),
+    "use_features": ("kaldi",),
+    "allow_commands": ("kaldi",),
+}
+
+
+def _set_name(name: str) -> str:
+    if not re.fullmatch(r"train|dev|test(_[a-z0-9_]{1,40})?", name):
+        raise mistake("a set is train, dev, test or test_<name>, in small Latin letters and digits.")
+    return name
+
+
+def _one_group(pattern: re.Pattern[str]) -> re.Pattern[str]:
+    if pattern.groups != 1:
+        raise mistake("put the value, and nothing else, in (parentheses). Use (?:...) for other groups.")
+    return pattern
+
+
+def _encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise mistake("unknown encoding. Try cp1251, koi8_r, cp866, cp1250 or iso8859_2.") from None
+    return name
+
+
+FieldPattern = Annotated[re.Pattern[str], AfterValidator(_one_group)]
 
 
 class Subset(Section):
@@ -14,6 +48,8 @@ class Subset(Section):
     last: str | None = Field(None, description="The last utterance id.")
     speakers: Several[str] = Field([], description="The speakers, as the corpus names them.")
     ids: re.Pattern[str] | None = Field(None, description="A regular expression to search for in the id.")
+    set: str | None = Field(None, description="A set of the corpus's own split.")
+    folder: InnerPath | None = Field(None, description="A folder that holds the transcripts' files.")
 
 
 class Columns(Section):
@@ -24,21 +60,54 @@ class Columns(Section):
     set: str | None = Field(None, description="The utterance's set: train, dev or test.")
 
 
-Split = dict[Literal["train", "dev", "test"], Subset]
+class Patterns(Section):
+    text: FieldPattern | None = Field(None, description="The transcript.")
+    speaker: FieldPattern | None = Field(None, description="The speaker. Without one, the folder.")
+    sex: FieldPattern | None = Field(None, description="The speaker's sex.")
+    age: FieldPattern | None = Field(None, description="The speaker's age.")
+    set: FieldPattern | None = Field(None, description="The utterance's set.")
+    phones: FieldPattern | None = Field(None, description="Its phones, with spaces between them.")
+
+
+Split = dict[Annotated[str, AfterValidator(_set_name)], Subset]
 
 
 class Corpus(Located):
-    format: SpeechFormat = Field(description="The corpus's layout.")
-    file: InnerPath | None = Field(None, description="`table`: the table, if there are several.")
+    format: SpeechFormat = Field(description="The corpus's [layout](corpus-formats.md).")
+    folder: InnerPath | None = Field(None, description="The part to read, such as one language's folder.")
+    encoding: Annotated[str, AfterValidator(_encoding)] | None = Field(
+        None,
+        description="The encoding of files that are not Unicode. By default, one usual for the language.",
+    )
+    file: InnerPath | None = Field(None, description="`table`, `manifest`: the file, if there are several.")
     audio_folder: InnerPath | None = Field(None, description="`table`: where its recordings' paths start.")
     columns: Columns = Field(Columns(), description="`table`: the headings, if they are not the usual ones.")
+    extension: Annotated[str, Field(pattern=r"^[\w.-]+$")] | None = Field(
+        None, description="`folder`, `sidecar`: that of the file beside each recording."
+    )
+    patterns: Patterns = Field(
+        Patterns(),
+        description="`sidecar`: for each field, a regular expression whose one group is the value. "
+        "By default, a line such as `text: ...` or `speaker = ...`.",
+    )
+    use_features: bool = Field(False, description="`kaldi`: read feats.scp even if there is a wav.scp.")
+    allow_commands: bool = Field(
+        False, description="`kaldi`: run the commands in wav.scp, if `MORPHGRID_ALLOW_COMMANDS=1` is set too."
+    )
     split: Split = Field(
-        {}, description="The utterances of each set; others are not used. By default, the corpus's own split."
+        {},
+        description="The utterances of `train`, `dev`, `test` and any `test_<name>`: those that meet all the "
+        "keys given. Without `train`, the rest trains. By default, the corpus's own split or a seeded one.",
     )
     folds: Named[Split] = Field(
         {},
         description="Several splits instead. Each trains and tunes for itself, and their results are pooled.",
     )
+
+    @model_validator(mode="after")
+    def _keys_of_its_format(self) -> Self:
+        self.only_for(self.format, _FORMATS_BY_KEY)
+        return self
 
 
 class Speech(Section):
@@ -50,11 +119,14 @@ class Speech(Section):
     @property
     def sets(self) -> tuple[str, ...]:
         """The sets that are recognised: dev, then the test sets."""
-        return ("dev", "test")
+        return self._sets_of(next(iter(self.folds), ""))
 
     @property
     def folds(self) -> list[str]:
         return next((list(corpus.folds) for corpus in self.corpora.values() if corpus.folds), [])
+
+    def _sets_of(self, fold: str) -> tuple[str, ...]:
+        return tuple(set_names(corpus.folds.get(fold, corpus.split) for corpus in self.corpora.values())[1:])
 
     @model_validator(mode="after")
     def _same_folds(self) -> Self:
@@ -63,4 +135,8 @@ class Speech(Section):
                 raise mistake(
                     "give `folds` without `split`, and the same folds in each corpus.", "corpora", name
                 )
+        if any(self._sets_of(fold) != self.sets for fold in self.folds):
+            raise mistake("give every fold the same sets.", "corpora")
+        if "dev" not in self.sets or len(self.sets) < 2:
+            raise mistake("the splits must give a dev set and a test set.", "corpora")
         return self

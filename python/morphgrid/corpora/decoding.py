@@ -1,0 +1,107 @@
+"""Audio files as blocks of samples. libsndfile reads the plain formats, and FFmpeg the rest."""
+
+import io
+import re
+from collections.abc import Iterator
+from typing import BinaryIO, NamedTuple
+
+import numpy as np
+import soundfile
+from numpy.typing import NDArray
+
+Samples = NDArray[np.float32]
+
+_PLAIN = (b"RIFF", b"RIFX", b"RF64", b"FORM", b"fLaC", b"OggS")
+_BLOCK = 1 << 20
+_ADC_RATE = 16000
+# FFmpeg takes a Shorten stream without a WAV header inside it only behind a SPHERE header.
+_SPHERE = (
+    f"NIST_1A\n   1024\nchannel_count -i 1\nsample_rate -i {_ADC_RATE}\nsample_n_bytes -i 2\n"
+    "sample_byte_format -s2 01\nsample_coding -s26 pcm,embedded-shorten-v2.00\nend_head\n"
+).encode()
+# FFmpeg ends a cut Shorten stream quietly, but fails if it runs on into zeros. A whole one stops before them.
+_AFTER_SHORTEN = bytes(1 << 16)
+# No playlists: they would make FFmpeg open other files and addresses.
+_CONTAINERS = "aac,aiff,amr,asf,au,caf,flac,matroska,mov,mp3,nistsphere,ogg,shn,w64,wav"
+_SIZES = re.compile(r"^\s*(?:data|SSND) : (\d+) \(should be (\d+)\)", re.MULTILINE)
+_UNKNOWN_SIZE = 0x7F000000  # what a program writes into a header that it cannot come back to
+
+
+class AudioError(Exception):
+    """What is wrong with a recording, to follow its name: "is empty"."""
+
+
+class Stream(NamedTuple):
+    rate: int
+    seconds: float | None
+    """By the header, if it can be trusted."""
+    blocks: Iterator[Samples]
+    """Frames by channels."""
+
+
+def open_stream(file: BinaryIO, name: str) -> Stream:
+    start = file.read(1 << 16)
+    file.seek(0)
+    if not start:
+        raise AudioError("is empty")
+    if start[:4] in _PLAIN:
+        return _plain(file)
+    if re.search(r"\.adc(\.shn)?$", name, re.IGNORECASE) and not start.startswith(b"NIST"):
+        # GlobalPhone's recordings have no header.
+        if start.startswith(b"ajkg"):
+            return _compressed(io.BytesIO(_SPHERE.ljust(1024) + file.read() + _AFTER_SHORTEN), start)
+        return _plain(file, samplerate=_ADC_RATE, channels=1, format="RAW", subtype="PCM_16", endian="LITTLE")
+    return _compressed(file, start)
+
+
+def _plain(file: BinaryIO, **layout: object) -> Stream:
+    try:
+        sound = soundfile.SoundFile(file, **layout)
+    except soundfile.LibsndfileError as error:
+        raise AudioError(f"cannot be read: {error.error_string}") from error
+    sizes = _SIZES.search(sound.extra_info)
+    if (sizes and int(sizes[2]) + 8 < int(sizes[1]) < _UNKNOWN_SIZE) or "lacks an end-of" in sound.extra_info:
+        raise AudioError("is truncated")
+
+    def blocks() -> Iterator[Samples]:
+        try:
+            with sound:
+                while len(block := sound.read(_BLOCK, dtype="float32", always_2d=True)):
+                    yield block
+        except soundfile.LibsndfileError as error:
+            raise AudioError(f"is truncated or damaged: {error.error_string}") from error
+
+    return Stream(
+        sound.samplerate, sound.frames / sound.samplerate if sound.frames < 2**62 else None, blocks()
+    )
+
+
+def _compressed(file: BinaryIO, start: bytes) -> Stream:
+    import av
+
+    try:
+        options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}
+        container = av.open(file, "r", container_options=options, metadata_errors="ignore")
+    except (av.FFmpegError, OSError) as error:
+        raise AudioError("cannot be read: it is damaged, or not audio in a known format") from error
+    stream = next(iter(container.streams.audio), None)
+    if stream is None or not stream.codec_context or not stream.rate:
+        container.close()
+        raise AudioError("cannot be read: it holds no sound")
+    rate = stream.rate
+    # Without a Xing or Info frame, FFmpeg guesses the length from the first frames' bit rate.
+    guessed = container.format.name in ("mp3", "aac", "amr") and not re.search(b"Xing|Info", start)
+    seconds = float(stream.duration * stream.time_base) if stream.duration and stream.time_base else None
+    if seconds is None and container.duration and len(container.streams) == 1:
+        seconds = container.duration / av.time_base
+
+    def blocks() -> Iterator[Samples]:
+        planar = av.AudioResampler(format="fltp", rate=rate)
+        try:
+            with container:
+                for frame in container.decode(stream):
+                    yield from (np.asarray(f.to_ndarray().T, np.float32) for f in planar.resample(frame))
+        except (av.FFmpegError, OSError, ValueError) as error:
+            raise AudioError("is truncated or damaged") from error
+
+    return Stream(rate, None if guessed else seconds, blocks())

@@ -1,0 +1,149 @@
+"""Finding a speech corpus's files. They must lie inside its folder, where a change to them is noticed."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from unicodedata import normalize
+
+from morphgrid.corpora.records import Recording, Utterance
+from morphgrid.errors import UserError
+
+AUDIO = re.compile(
+    r"\.(wav|flac|ogg|oga|opus|mp3|m4a|mp4|aac|wma|webm|amr|aiff?|au|caf|sph|shn|adc|adc\.shn)$",
+    re.IGNORECASE,
+)
+_SET_NAMES = {
+    "train": ("train", "training"),
+    "dev": ("dev", "devel", "development", "val", "valid", "validation"),
+    "test": ("test", "testing", "eval", "evaluation"),
+}
+SETS = {name: subset for subset, names in _SET_NAMES.items() for name in names}
+
+
+class CorpusFolder:
+    def __init__(self, root: Path, inner: str | None = None) -> None:
+        self.root = root.resolve()
+        if not self.root.is_dir():
+            raise UserError(
+                f"{root} is not a folder. Give the folder that holds the text and the recordings."
+            )
+        self.top = self.named(inner, self.root) if inner else self.root
+        """Where the layout is looked for. Recordings may be anywhere below `root`."""
+
+    @cached_property
+    def _everything(self) -> list[Path]:
+        """Without hidden files, such as the ._ files of macOS."""
+        paths, seen = list[Path](), set[str]()
+        for folder, folders, files in os.walk(self.root, followlinks=True):
+            seen.add(os.path.realpath(folder))
+            folders[:] = sorted(
+                name
+                for name in folders
+                if name[0] != "." and os.path.realpath(Path(folder, name)) not in seen
+            )
+            paths += (Path(folder, name) for name in files if name[0] != ".")
+        return sorted(paths)
+
+    @cached_property
+    def files(self) -> list[Path]:
+        return [path for path in self._everything if path.is_relative_to(self.top)]
+
+    def matching(self, pattern: str) -> list[Path]:
+        """The files whose paths end as the lower-case `pattern` does."""
+        return [path for path in self.files if PurePosixPath(str(path).lower()).match(pattern)]
+
+    def origin(self, path: Path, line: int | None = None) -> str:
+        return path.relative_to(self.root).as_posix() + (f":{line}" if line else "")
+
+    def named(self, name: str, base: Path) -> Path:
+        """A file or folder that a setting names."""
+        path = self._inside(base / name)
+        if path is None or not path.exists():
+            raise UserError(f"{base} has no {name}. Check the corpus's settings.")
+        return path
+
+    def subset_of(self, path: Path) -> str | None:
+        """The set that a folder's or file's name gives: dev for dev-clean/a.json or dev_manifest.json."""
+        words = re.split(r"[\W_]+", path.relative_to(self.top).as_posix().lower())
+        return next((SETS[word] for word in words if word in SETS), None)
+
+    def with_audio(self, utterance: Utterance, name: str, *bases: Path) -> Utterance:
+        try:
+            return replace(utterance, audio=Recording(self.find(name, *bases)))
+        except UserError as error:
+            return replace(utterance, fault=utterance.fault or str(error))
+
+    def find(self, name: str, *bases: Path) -> Path:
+        """The file that a corpus calls `name`, counted from one of `bases`.
+
+        Failing that, the one file with such a path: corpora get moved, and their audio converted.
+        """
+        written = PurePosixPath(re.sub(r"^[A-Za-z]:(?=/)", "", name.replace("\\", "/")))
+        if not written.name or "\0" in name:
+            raise UserError("it names no recording")
+        for base in bases:
+            if (path := self._inside(base / written)) and os.path.isfile(path):  # noqa: PTH113 (never raises)
+                return path
+        if any(os.path.isfile(base / written) and not self._inside(base / written) for base in bases):  # noqa: PTH113
+            raise UserError(f"{name} is outside the corpus folder: link its folder in, or widen `path`")
+        wanted = _folded(written.parts)
+        found = []
+        for path in self._by_stem.get(wanted[-1], ()):
+            own = _folded(path.relative_to(self.root).parts)
+            below = path.is_relative_to(bases[0]) and own[-len(wanted) :] == wanted
+            moved = wanted[-len(own) :] == own and (len(own) > 1 or written.is_absolute())
+            if below or moved:
+                found.append(path)
+        found = [path for path in found if path.name == written.name] or found
+        if len(found) > 1:
+            raise UserError(f"{name} could be {self.origin(found[0])} or {self.origin(found[1])}")
+        if not found:
+            raise UserError(f"its recording {written.name} is missing")
+        return found[0]
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[Path]]:
+        paths = defaultdict(list)
+        for path in self._everything:
+            if AUDIO.search(path.name) or path.suffix == ".ark":
+                paths[_folded([path.name])[0]].append(path)
+        return paths
+
+    @cached_property
+    def _links(self) -> list[tuple[Path, Path]]:
+        links = (path for path in sorted(self.root.iterdir()) if path.is_symlink())
+        return [(self.root, self.root), *((Path(os.path.realpath(link)), link) for link in links)]
+
+    def _inside(self, path: Path) -> Path | None:
+        """The path as one below the root, perhaps through a link at its top."""
+        path = Path(os.path.normpath(path))
+        if path.is_relative_to(self.root):
+            return path
+        real = Path(os.path.realpath(path))
+        return next(
+            (link / real.relative_to(to) for to, link in self._links if real.is_relative_to(to)), None
+        )
+
+
+def stem(name: str) -> str:
+    return AUDIO.sub("", name.replace("\\", "/").rpartition("/")[2])
+
+
+def ids_of(names: Sequence[str]) -> list[str]:
+    """The files' stems, or their whole paths if two files have one stem."""
+    if len(set(map(stem, names))) == len(set(names)):
+        return list(map(stem, names))
+    return [AUDIO.sub("", name.replace("\\", "/")) for name in names]
+
+
+def set_name(written: str) -> str:
+    return SETS.get(written.lower(), written.lower())
+
+
+def _folded(parts: Iterable[str]) -> list[str]:
+    *folders, name = (normalize("NFC", part).casefold() for part in parts)
+    return [*folders, AUDIO.sub("", name)]
