@@ -252,3 +252,8 @@ def test_a_manifest_may_cut_segments_and_its_bad_lines_are_listed(tmp_path, tone
     corpus = read_speech("manifest", tmp_path, (), {})
     assert [(u.id, u.speaker, u.audio.span) for u in corpus.utterances] == [("r_00000100", "0", (0.1, 0.2))]
     assert [item.origin for item in corpus.left_out] == ["a.jsonl:3", "a.jsonl:4"]
+
+
+def test_common_voice_survives_a_spreadsheet(tmp_path, tone):
+    add(tmp_path / "train.tsv", '"client_id","path","sentence"\n"a","tone.wav","да, нет"')
+    assert [u.text for u in read_speech("commonvoice", tmp_path, (), {}).utterances] == ["да, нет"]

@@ -178,3 +178,9 @@ def test_the_survey_finds_in_one_pass_what_the_run_leaves_out(corpus, prepared):
     assert set(found.unexpected_characters) == set("№helo")
     with pytest.raises(UserError, match="train has 1 usable utterances of 3"):
         prepared(corpus, most_left_out=0.5)
+
+
+def test_spellings_of_one_speakers_name_are_drawn_together():
+    names = [f"{name}{n}" for name in ("anna", "ANNA") for n in range(20)]
+    sets = draw([Spoken(name, name) for name in names], ["dev", "test"], {}, 0)
+    assert sets[:20] == sets[20:]

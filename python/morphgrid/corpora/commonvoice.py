@@ -18,7 +18,7 @@ def read(folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> 
         )
     corpus = SpeechCorpus()
     for path in paths:
-        _, rows = read_rows(path, encodings, COLUMNS, ["audio", "text"], quoted=False)
+        _, rows = read_rows(path, encodings, COLUMNS, ["audio", "text"])
         subset = path.stem.lower()
         add_rows(
             corpus, folder, path, rows, [path.parent / "clips"], None if subset == "validated" else subset

@@ -15,7 +15,7 @@ def read(folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> 
         if sex in ("female", "male"):
             corpus.speakers[speaker] = {"sex": sex}
         for number, line in enumerate(read_lines(path, encodings), 1):
-            key, *texts = (cell.strip() for cell in line.split("|"))
+            key, *texts = (cell.strip() for cell in line.rstrip().removesuffix("|").split("|"))
             origin = folder.origin(path, number)
             if key and len(texts) in (1, 2):
                 named = speaker if sex in ("female", "male") else None

@@ -8,7 +8,7 @@ from morphgrid.corpora.records import LeftOut, Settings, SpeechCorpus, Utterance
 from morphgrid.errors import UserError
 from morphgrid.files import read_lines
 
-_LINE = re.compile(r"\s*(([^\s_]+)_\S+)\s*(.*)")
+_LINE = re.compile(r"\s*(([^\s_]+)_\S+)\s*([^\t]*?)\s*")
 
 
 def read(folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> SpeechCorpus:
@@ -26,6 +26,6 @@ def read(folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> 
                 corpus.utterances.append(folder.with_audio(utterance, key, path.parent))
             elif line.strip():
                 corpus.left_out.append(
-                    LeftOut("", origin, "its line does not begin with speaker_book_number")
+                    LeftOut("", origin, "its line is not speaker_book_number, a tab and text")
                 )
     return corpus

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 HELD_OUT_SHARE = 0.1
 MOST_HELD_OUT = 3000
@@ -18,7 +19,12 @@ class Spoken(NamedTuple):
 
 def by_speaker(utterances: Sequence[Spoken], held_out: Sequence[str]) -> bool:
     """Whether there are speakers enough for every set to have its own."""
-    return len({speaker for speaker, _ in utterances if speaker}) > len(held_out)
+    return len({_person(speaker) for speaker, _ in utterances if speaker}) > len(held_out)
+
+
+def _person(speaker: str | None) -> str | None:
+    """Anna, anna and "Anna." may be one person, so they stay together."""
+    return speaker and (normalize("NFKC", speaker).casefold().strip(" .") or speaker)
 
 
 def draw(
@@ -32,6 +38,7 @@ def draw(
     def lot(name: str) -> bytes:
         return hashlib.sha256(f"{seed} {name}".encode("utf-8", "replace")).digest()
 
+    utterances = [Spoken(_person(speaker), sentence) for speaker, sentence in utterances]
     apart = by_speaker(utterances, held_out)
     groups = [f"speaker {u.speaker}" if apart and u.speaker else f"sentence {u.sentence}" for u in utterances]
     sizes, wanted = Counter(groups), min(MOST_HELD_OUT, max(1, HELD_OUT_SHARE * len(utterances)))
