@@ -9,6 +9,7 @@ usage="usage: run.sh [options]
   --nj N                 jobs at once (the cores available)
   --exp DIR              the experiment folder (exp/<recipe name>)
   --data DIR             where data sets are kept (downloads)
+  --cmd CMD              local, slurm, or a launcher such as 'queue.pl --mem 4G' (local)
   --set key.path=value   change a setting of the recipe; may be repeated
   --dry-run              say which tasks would run, and why"
 
@@ -25,7 +26,7 @@ while (($#)); do
     --dry-run) options+=("$1") && shift && continue ;;
     --stage) first=${2-} ;;
     --stop-stage) last=${2-} ;;
-    --recipe | --nj | --exp | --data | --set) options+=("$1" "${2-}") ;;
+    --recipe | --nj | --exp | --data | --cmd | --set) options+=("$1" "${2-}") ;;
     *) refuse "unknown option $1" ;;
   esac
   [[ ${2-} ]] || refuse "$1 needs a value"

@@ -15,4 +15,4 @@ tagging:
 
 grid:
   - {units: loop, lms: none, rescoring: [pos, gnc]}
-  - {units: word, lms: kn3, rescoring: gnc}
+  - {units: word, lms: kn4, rescoring: gnc}

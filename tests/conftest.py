@@ -28,18 +28,26 @@ class SmallRun:
         self.exp = exp
         self.recipe = ROOT / f"tests/recipes/{recipe}.yaml"
 
+    def start(self, *options):
+        command = [ROOT / "run.sh", "--recipe", self.recipe, "--exp", self.exp, "--data", ROOT / "downloads"]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+        return subprocess.Popen([*command, *options], cwd=self.exp.parent, **pipes)
+
     def __call__(self, *options, status=0):
-        command = [ROOT / "run.sh", "--recipe", self.recipe, "--exp", self.exp]
-        result = subprocess.run(
-            [*command, "--data", ROOT / "downloads", *options],
-            cwd=self.exp.parent,
-            capture_output=True,
-            encoding="utf-8",
-            check=False,
-        )
-        assert result.returncode == status, result.stderr
+        process = self.start(*options)
+        result = subprocess.CompletedProcess(options, status, *process.communicate())
+        assert process.returncode == status, result.stderr
         assert "Traceback" not in result.stderr
         return result
+
+    def forget(self, *folders):
+        for folder in folders:
+            shutil.rmtree(self.exp / folder)
+
+    @property
+    def results(self):
+        """All but the timings."""
+        return [(row | {"rtf": ""}, (self.exp / row["hyp"]).read_bytes()) for row in self.rows.values()]
 
     @property
     def rows(self):
@@ -57,8 +65,12 @@ def recipe_run():
 
 @pytest.fixture(scope="session")
 def small(tmp_path_factory):
-    """A finished run, with real Kaldi on real speech. Tests that change it take a copy."""
-    run = SmallRun(tmp_path_factory.mktemp("run") / "it's an опыт")
+    """A finished run, with real Kaldi on real speech. Tests that change it take a copy.
+
+    MORPHGRID_TEST_RUN names a folder in which to keep it for the next time.
+    """
+    folder = Path(os.environ.get("MORPHGRID_TEST_RUN") or tmp_path_factory.mktemp("run"))
+    run = SmallRun(folder / "it's an опыт")
     run.first = run()
     return run
 

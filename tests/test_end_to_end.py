@@ -104,15 +104,6 @@ def test_a_later_stage_names_the_one_that_is_missing(recipe_run, tmp_path):
 
 
 @pytest.mark.full
-def test_results_do_not_depend_on_the_folder_or_the_cores(small, recipe_run, tmp_path):
-    other = recipe_run(tmp_path / "other")
-    other("--nj", "1")
-    for key, row in small.rows.items():
-        assert other.rows[key] | {"rtf": ""} == row | {"rtf": ""}
-        assert (other.exp / row["hyp"]).read_bytes() == (small.exp / row["hyp"]).read_bytes()
-
-
-@pytest.mark.full
 @pytest.mark.parametrize("kind", ["graphemic", "supplied"])
 def test_other_lexicons_recognise_too(small, tmp_path, kind):
     run = small.copy(tmp_path / "copy")

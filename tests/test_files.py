@@ -20,3 +20,23 @@ def test_a_cut_archive_is_an_error_and_not_a_shorter_text(tmp_path):
     (tmp_path / "text.gz").write_bytes(gzip.compress("\n".join(LINES).encode())[:-12])
     with pytest.raises(UserError, match=r"text\.gz: cannot be read"):
         list(read_lines(tmp_path / "text.gz"))
+
+
+@pytest.mark.parametrize(
+    ("line", "encodings"),
+    [
+        ("Она завела", ["cp1251", "koi8_r"]),
+        ("ну что ж", ["cp1251", "koi8_r"]),
+        ("sąd śpi", ["cp1250", "iso8859_2"]),
+    ],
+)
+def test_a_few_words_are_enough_to_tell_the_encoding(tmp_path, line, encodings):
+    for encoding in encodings:
+        (tmp_path / "text").write_bytes(line.encode(encoding))
+        assert list(read_lines(tmp_path / "text", encodings)) == [line]
+
+
+def test_files_of_two_encodings_joined_are_refused(tmp_path):
+    (tmp_path / "text").write_bytes(LINES[0].encode() + b"\n" + LINES[2].encode("cp1251"))
+    with pytest.raises(UserError, match="mixes UTF-8"):
+        list(read_lines(tmp_path / "text", ["cp1251", "koi8_r"]))

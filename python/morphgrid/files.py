@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import lzma
+import re
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -13,6 +14,8 @@ from morphgrid.errors import UserError
 
 LONGEST_LINE = 10_000_000
 _SAMPLE = 1 << 20
+# Five two-byte letters with only ASCII between them, which 8-bit text does not hold by chance.
+_UTF8_STRETCH = re.compile(rb"(?:[\xc3-\xc5\xd0\xd1][\x80-\xbf][\0-\x7f]{0,99}){5}")
 
 
 def open_bytes(path: Path) -> BinaryIO:
@@ -22,27 +25,29 @@ def open_bytes(path: Path) -> BinaryIO:
 
 def read_lines(path: Path, encodings: Sequence[str] = ()) -> Iterator[str]:
     """The lines of a user's file (plain, gz or xz) in UTF-8, UTF-16 or one of the 8-bit `encodings`."""
-    from charset_normalizer import from_bytes
+    import chardet
 
     number = 0
     try:
         with open_bytes(path) as stream:
-            # The sample must not end inside a character. Bytes below 0x80 end one in UTF-8 and the 8-bit
-            # encodings, and an even length does in UTF-16.
             sample = stream.read(_SAMPLE)
-            while sample[-1:] >= b"\x80" and len(sample) < 2 * _SAMPLE and (more := stream.read(2)):
-                sample += more
-        candidates = ["utf_8", "utf_16", *encodings]
-        best = from_bytes(sample, cp_isolation=candidates, threshold=1.0, preemptive_behaviour=False).best()
-        if best is None:
+        allowed = ["utf-8", "utf-8-sig", "utf-16", *encodings]
+        found = chardet.detect(
+            sample, max_bytes=_SAMPLE, include_encodings=allowed, no_match_encoding="utf-8"
+        )
+        if found["encoding"] is None:
             raise UserError(f"{path}: this is not text in a known encoding. Save it as UTF-8.")
-        with io.TextIOWrapper(open_bytes(path), encoding=best.encoding) as text:
+        if not found["encoding"].lower().startswith("utf") and _UTF8_STRETCH.search(sample):
+            raise UserError(f"{path}: it mixes UTF-8 with another encoding. Save all of it as UTF-8.")
+        with io.TextIOWrapper(open_bytes(path), encoding=found["encoding"]) as text:
             for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 1), ""), 1):
                 if len(line) > LONGEST_LINE:
                     raise UserError(f"{path}:{number}: a line may have at most {LONGEST_LINE:,} characters.")
                 yield line.rstrip("\n").removeprefix("\N{BYTE ORDER MARK}")
     except UnicodeError as error:
-        raise UserError(f"{path}: its encoding changes after line {number}. Save it as UTF-8.") from error
+        raise UserError(
+            f"{path}: after line {number}, it is not in a known encoding. Save it as UTF-8."
+        ) from error
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise UserError(f"{path}: cannot be read ({getattr(error, 'strerror', None) or error}).") from error
 

@@ -9,7 +9,7 @@ from collections import defaultdict
 import numpy as np
 import soundfile
 
-from morphgrid.corpora import audio
+from morphgrid.corpora.speech import audio
 
 _DIFF1, _QUIT, _BLOCK_SIZE, _BLOCK = 1, 4, 5, 256
 

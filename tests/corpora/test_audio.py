@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 import soundfile
 
-from morphgrid.corpora import audio
 from morphgrid.corpora.records import Recording
+from morphgrid.corpora.speech import audio
 from morphgrid.errors import UserError
 
 CODECS = {"mp3": "libmp3lame", "m4a": "aac", "opus": "libopus", "webm": "libopus"}

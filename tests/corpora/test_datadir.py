@@ -3,7 +3,7 @@ from itertools import chain
 
 import pytest
 
-from morphgrid.corpora.datadir import Entry, shards
+from morphgrid.corpora.speech.datadir import Entry, shards
 
 
 def speech(speakers, utterances, seed=0):

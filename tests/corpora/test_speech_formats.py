@@ -6,9 +6,9 @@ import pytest
 import soundfile
 
 from morphgrid import kaldi
-from morphgrid.corpora.detection import detect_format
 from morphgrid.corpora.formats import read_speech
-from morphgrid.corpora.romanization import to_native
+from morphgrid.corpora.speech_formats.detection import detect_format
+from morphgrid.corpora.speech_formats.romanization import to_native
 from morphgrid.errors import UserError
 from morphgrid.languages import load_language
 from morphgrid.lexicons.supplied import read_lexicon

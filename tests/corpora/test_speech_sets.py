@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 import pytest
 from pydantic import ValidationError
 
-from morphgrid.corpora.naming import Given, rename
-from morphgrid.corpora.seeded_split import Spoken, draw
-from morphgrid.corpora.survey import survey
+from morphgrid.corpora.speech.naming import Given, rename
+from morphgrid.corpora.speech.seeded_split import Spoken, draw
+from morphgrid.corpora.speech.survey import survey
 from morphgrid.errors import UserError
 from morphgrid.grid.recipe.speech import Speech
 from morphgrid.languages import load_language

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from morphgrid.corpora.formats import read_documents, read_tagged
-from morphgrid.corpora.guessing import guess_format, guess_language
-from morphgrid.corpora.noise import Noise
+from morphgrid.corpora.text_formats.guessing import guess_format, guess_language
+from morphgrid.corpora.text_formats.noise import Noise
 from morphgrid.errors import UserError
 from morphgrid.languages import load_language
 

@@ -1,6 +1,6 @@
 import pytest
 
-from morphgrid.corpora.tei import paragraphs
+from morphgrid.corpora.text_formats.tei import paragraphs
 from morphgrid.errors import UserError
 
 

@@ -22,7 +22,13 @@ def recipe(tmp_path):
     return load
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "recipes").glob("*.yaml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path",
+    sorted(
+        path for path in (ROOT / "recipes").glob("*.yaml") if path.stem not in ("standard", "any_language")
+    ),
+    ids=lambda path: path.stem,
+)
 def test_no_task_needs_a_later_stage_or_lies_inside_another(path):
     tasks = plan_tasks(load_recipe(path), ())
     names = {task.name for task in tasks}

@@ -11,7 +11,7 @@ from rich.console import Console
 from morphgrid.errors import UserError
 from morphgrid.files import read_json, write_json
 from morphgrid.grid.experiment import Experiment
-from morphgrid.grid.local import LocalPool
+from morphgrid.grid.pools.local import LocalPool
 from morphgrid.grid.progress import Progress
 from morphgrid.grid.scheduler import Scheduler, stale_tasks
 from morphgrid.grid.task import Source, Task
@@ -34,9 +34,8 @@ def run(tmp_path):
     def run(tasks, terminal=False):
         experiment, screen = Experiment(tmp_path / "exp"), io.StringIO()
         with experiment.locked(), Progress(tasks, Console(file=screen, force_terminal=terminal)) as progress:
-            scheduler = Scheduler(experiment, LocalPool(experiment.root, 2), progress)
-            scheduler.run(tasks)
-        run.failures, run.screen = scheduler.failures, screen.getvalue()
+            run.failures = Scheduler(experiment, LocalPool(2), progress).run(tasks)
+        run.screen = screen.getvalue()
         return re.findall(r"\d+/\d+: (\S+),", run.screen)
 
     return run
@@ -70,9 +69,9 @@ def test_a_task_depends_on_the_code_that_it_used_and_no_other(run, chain, tmp_pa
     record = read_json(path)
     assert "module:languages/ru/normalize.py" in record["code"]
     assert not any("g2p" in name or "scheduler" in name or "kaldi:" in name for name in record["code"])
-    write_json(path, record | {"code": {"module:corpora/plain.py": "older"}})
+    write_json(path, record | {"code": {"module:corpora/text_formats/plain.py": "older"}})
     assert list(stale_tasks(Experiment(tmp_path / "exp"), chain).values()) == [
-        "its code changed: corpora/plain.py"
+        "its code changed: corpora/text_formats/plain.py"
     ]
 
 

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from morphgrid.cli import lm, run, tagging, text
+from morphgrid.cli import lm, prepare, run, tagging, text, use
 from morphgrid.errors import MorphgridError
 
 app = typer.Typer(
@@ -19,6 +19,10 @@ app.command(
 )(run.run)
 app.command(hidden=True)(run.stages)
 for command in (
+    prepare.init,
+    prepare.validate,
+    use.transcribe,
+    use.export,
     text.normalize,
     text.g2p,
     text.segment,
@@ -33,7 +37,10 @@ app.add_typer(lm.app, name="lm")
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:  # not under nohup
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     try:
         app(prog_name="morphgrid")
     except (MorphgridError, OSError) as error:

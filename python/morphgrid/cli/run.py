@@ -22,6 +22,7 @@ def stages(
     exp: Path | None = None,
     data: Path = Path("downloads"),
     nj: Annotated[int | None, typer.Option(min=1)] = None,
+    cmd: str = "local",
     settings: Annotated[list[str] | None, typer.Option("--set")] = None,
     dry_run: bool = False,
 ) -> None:
@@ -32,5 +33,4 @@ def stages(
 
     path = find_recipe(recipe, Path.cwd())
     loaded = load_recipe(path, settings or ())
-    cores = nj or len(os.sched_getaffinity(0))
-    raise typer.Exit(running.run(loaded, exp or Path("exp", path.stem), data, numbers, cores, dry_run))
+    raise typer.Exit(running.run(loaded, exp or Path("exp", path.stem), data, numbers, cmd, nj, dry_run))

@@ -15,8 +15,8 @@ import typer
 
 from morphgrid.cli.text import Code, File, line_spellings
 from morphgrid.corpora.formats import Channel, TaggedFormat, read_documents, read_tagged
-from morphgrid.corpora.guessing import guess_format, guess_language
 from morphgrid.corpora.records import TaggedSentence
+from morphgrid.corpora.text_formats.guessing import guess_format, guess_language
 from morphgrid.errors import UserError
 from morphgrid.languages import load_language
 from morphgrid.languages.base import Language, Tag

@@ -1,4 +1,4 @@
-"""The corpus formats. Each name is a module of this package."""
+"""The corpus formats. Each name is a module of speech_formats or text_formats."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Literal, get_args
 from unicodedata import normalize
 
-from morphgrid.corpora.noise import Noise
 from morphgrid.corpora.records import Document, Settings, SpeechCorpus, TaggedSentence
+from morphgrid.corpora.text_formats.noise import Noise
 from morphgrid.errors import UserError
 from morphgrid.languages.base import Language
 
@@ -30,11 +30,13 @@ Channel = Literal["all", "speech", "text"]
 
 
 def read_speech(format: str, root: Path, encodings: Sequence[str], settings: Settings) -> SpeechCorpus:
-    from morphgrid.corpora.places import CorpusFolder
+    from morphgrid.corpora.speech_formats.places import CorpusFolder
 
     folder = CorpusFolder(root, settings.get("folder"))
     encodings = [settings["encoding"]] if settings.get("encoding") else encodings
-    corpus: SpeechCorpus = import_module(f"{__package__}.{format}").read(folder, encodings, settings)
+    corpus: SpeechCorpus = import_module(f"{__package__}.speech_formats.{format}").read(
+        folder, encodings, settings
+    )
     if not corpus.utterances:
         first = "".join(f" {item.origin}: {item.cause}." for item in corpus.left_out[:1])
         raise UserError(f"{folder.top} holds no utterance in the format '{format}'.{first}")
@@ -50,7 +52,7 @@ def read_documents(
     channel: Channel = "all",
 ) -> Iterator[Document]:
     """The file `root`, or the files below it that match a pattern of `files` and none of `exclude`."""
-    reader = import_module(f"{__package__}.{format}")
+    reader = import_module(f"{__package__}.text_formats.{format}")
     if channel != "all" and format not in get_args(TaggedFormat):
         raise UserError(f"{root}: the format {format} does not tell speech from text. Leave the channel out.")
     options = () if channel == "all" else (channel,)
@@ -74,11 +76,11 @@ def read_tagged(
 
     `noise` (by default `Noise()`) and `workers` bear on NKJP only.
     """
-    from morphgrid.corpora.tagged import as_hypothesis
+    from morphgrid.corpora.text_formats.tagged import as_hypothesis
 
     if format not in get_args(TaggedFormat):
         raise UserError(f"{root}: the format {format} has no tags. Give a corpus in CoNLL-U or NKJP TEI.")
-    reader, found = import_module(f"{__package__}.{format}"), False
+    reader, found = import_module(f"{__package__}.text_formats.{format}"), False
     paths = corpus_files(format, root, files, exclude)
     for paragraph, tokens in reader.tagged(paths, channel, noise or Noise(), workers, left_out):
         if (sentence := as_hypothesis(paragraph, tokens, language, left_out)).segments:
@@ -92,7 +94,7 @@ def corpus_files(format: str, root: Path, files: Sequence[str], exclude: Sequenc
     """The files by their names below `root`, in a fixed order."""
     if root.is_file():
         return {root.name: root}
-    patterns = files or [import_module(f"{__package__}.{format}").FILES]
+    patterns = files or [import_module(f"{__package__}.text_formats.{format}").FILES]
     paths = sorted(_matching(root, patterns) - _matching(root, exclude))
     return {path.relative_to(root).as_posix(): path for path in paths}
 

@@ -32,7 +32,7 @@ def code_used(since: float) -> dict[str, str]:
             names.add(f"package:{name}")
     for program in kaldi.programs_run:
         names.add("kaldi:")
-        if program.startswith("steps/"):
+        if program.startswith(("steps/", "conf/")):
             names.update(_script_parts(program))
     versions = {name: version(name) for name in sorted(names) if version(name)}
     edited = [name for name in versions if (file := _file(name)) and file.stat().st_mtime > since]

@@ -1,5 +1,6 @@
 """A whole run: plan the recipe, check the earlier stages, run the stale tasks, and show the results."""
 
+import os
 import shutil
 import sys
 from collections.abc import Collection, Sequence
@@ -10,9 +11,12 @@ from rich.console import Console
 from morphgrid.errors import UserError
 from morphgrid.files import write_json
 from morphgrid.grid.experiment import Experiment
-from morphgrid.grid.local import LocalPool
 from morphgrid.grid.plan.results import REPORT, plan_tasks
+from morphgrid.grid.pools.base import Pool
+from morphgrid.grid.pools.launcher import LauncherPool
+from morphgrid.grid.pools.local import LocalPool
 from morphgrid.grid.progress import Progress
+from morphgrid.grid.provenance import provenance
 from morphgrid.grid.recipe.schema import Recipe
 from morphgrid.grid.scheduler import Failure, Scheduler, require, stale_tasks
 from morphgrid.grid.task import Source, Task
@@ -23,13 +27,15 @@ PUBLISHED = ("results.tsv",)
 """The report's files that also stand at the top of the experiment folder."""
 
 
-def run(recipe: Recipe, exp: Path, data: Path, stages: Collection[int], cores: int, dry_run: bool) -> int:
+def run(
+    recipe: Recipe, exp: Path, data: Path, stages: Collection[int], cmd: str, jobs: int | None, dry_run: bool
+) -> int:
     """Return the exit status."""
     tasks = plan_tasks(recipe, (data.resolve(), exp.resolve() / "downloads"))
     earlier = [task for task in tasks if task.stage < min(stages)]
     wanted = [task for task in tasks if task.stage in stages]
     _check_sources(wanted)
-    experiment = Experiment(exp)
+    experiment, pool = Experiment(exp), _pool(cmd, exp, jobs)
     if dry_run or not exp.exists():
         require(experiment, earlier)
     if dry_run:
@@ -47,11 +53,25 @@ def run(recipe: Recipe, exp: Path, data: Path, stages: Collection[int], cores: i
                 (exp / name).unlink(missing_ok=True)
         write_json(exp / "recipe.json", recipe.model_dump(mode="json", exclude_unset=True))
         with Progress(wanted, Console(stderr=True)) as progress:
-            scheduler = Scheduler(experiment, LocalPool(exp, cores), progress)
-            scheduler.run(wanted)
+            # Downloads happen here, since compute nodes may have no network.
+            here = [task for task in wanted if task.stage == 0 and cmd != "local"]
+            failures = Scheduler(experiment, _pool("local", exp, None), progress).run(here)
+            failures += Scheduler(experiment, pool, progress).run(
+                [task for task in wanted if task not in here]
+            )
+        write_json(exp / "provenance.json", provenance(experiment, recipe, tasks))
         if any(task.name == REPORT and task in experiment.digests for task in wanted):
             _show_results(exp)
-        return _show_failures(scheduler.failures)
+        return _show_failures(failures)
+
+
+def _pool(cmd: str, exp: Path, jobs: int | None) -> Pool:
+    if cmd == "slurm":
+        from morphgrid.grid.pools.slurm import SlurmPool
+
+        return SlurmPool(exp, jobs)
+    jobs = jobs or len(os.sched_getaffinity(0))
+    return LocalPool(jobs) if cmd == "local" else LauncherPool(cmd, exp, jobs)
 
 
 def _check_sources(tasks: Sequence[Task]) -> None:

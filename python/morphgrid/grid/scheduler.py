@@ -1,15 +1,17 @@
 """Running the stale tasks, each as soon as its inputs are ready."""
 
 import secrets
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from morphgrid.errors import UserError
 from morphgrid.files import read_json, write_json
 from morphgrid.grid.experiment import MISSING, STATE, Experiment
-from morphgrid.grid.local import LocalPool
+from morphgrid.grid.pools.base import Pool, write_script
 from morphgrid.grid.progress import Progress
 from morphgrid.grid.task import STAGES, DataSet, Input, Source, Task
 from morphgrid.grid.worker import PATH_KEY
@@ -47,16 +49,17 @@ def stale_tasks(experiment: Experiment, tasks: Sequence[Task]) -> dict[Task, str
 
 
 class Scheduler:
-    def __init__(self, experiment: Experiment, pool: LocalPool, progress: Progress) -> None:
+    def __init__(self, experiment: Experiment, pool: Pool, progress: Progress) -> None:
         self.experiment = experiment
         self.pool = pool
         self.progress = progress
-        self.failures: list[Failure] = []
+        self._failures: list[Failure] = []
         # A name of this run's own, so that a dead run's last processes cannot write among its files.
         self._work = STATE / "work" / secrets.token_hex(4)
-        self._running: dict[Task, dict[str, Any]] = {}
+        self._running: dict[Task, tuple[dict[str, Any], Path]] = {}
+        self._numbers = count()
 
-    def run(self, tasks: Sequence[Task]) -> None:
+    def run(self, tasks: Sequence[Task]) -> list[Failure]:
         """`tasks` come after their inputs. A failure stops only what depends on it."""
         chain = _longest_chains(tasks)
         waiting, ready = list(tasks), list[Task]()
@@ -77,6 +80,7 @@ class Scheduler:
                     unsettled.remove(self._collect())
         finally:
             self.pool.cancel()
+        return self._failures
 
     def _must_run(self, task: Task) -> bool:
         made = [need in self.experiment.digests for need in task.needs]
@@ -89,7 +93,7 @@ class Scheduler:
         return False
 
     def _start(self, task: Task) -> None:
-        root, folder, log = self.experiment.root, self._work / task.name, _log(task)
+        root, folder, log = self.experiment.root, self._work / str(next(self._numbers)), _log(task)
         (root / folder / "out").mkdir(parents=True)
         (root / log).parent.mkdir(parents=True, exist_ok=True)
         order = {
@@ -100,8 +104,8 @@ class Scheduler:
             "outcome": str(folder / "outcome.json"),
         }
         write_json(root / folder / "order.json", order)
-        self._running[task] = self.experiment.key(task)
-        self.pool.start(task, folder / "order.json", log)
+        self._running[task] = self.experiment.key(task), root / folder
+        self.pool.start(task, write_script(root, folder, log))
         self.progress.started(task)
 
     def _argument(self, value: Input) -> object:
@@ -113,14 +117,14 @@ class Scheduler:
 
     def _collect(self) -> Task:
         task, ending = self.pool.wait()
-        key, folder = self._running.pop(task), self.experiment.root / self._work / task.name
+        key, folder = self._running.pop(task)
         try:
             outcome = read_json(folder / "outcome.json")
         except (FileNotFoundError, ValueError):
             outcome = {"error": ending, "exit_status": 1}
         if "error" in outcome:
             log = self.experiment.root / _log(task)
-            self.failures.append(Failure(task, outcome["error"], log, outcome["exit_status"]))
+            self._failures.append(Failure(task, outcome["error"], log, outcome["exit_status"]))
             self.progress.failed(task)
         else:
             # A data set that the task downloaded had no digest when it started.
@@ -128,6 +132,7 @@ class Scheduler:
                 key["inputs"][place] = key["inputs"][place] or digest
             self.experiment.publish(task, key, folder / "out", outcome)
             self.progress.finished(task, outcome["wall_seconds"], outcome["notes"])
+        shutil.rmtree(folder / "out", ignore_errors=True)
         return task
 
 

@@ -1,9 +1,10 @@
-"""The process of one task: `python -m morphgrid.grid.worker ORDER.json`, run in the experiment folder."""
+"""The process of one task: `python -m morphgrid.grid.worker ORDER.json`, in the experiment folder."""
 
 import errno
 import logging
 import os
 import resource
+import shutil
 import signal
 import sys
 import threading
@@ -63,18 +64,23 @@ def _end_with_parent() -> None:
     os.killpg(0, signal.SIGKILL)
 
 
-def main() -> int:
+def main() -> None:
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     order = read_json(Path(sys.argv[1]))
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    if "--tethered" in sys.argv:
+        threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
         outcome = work(order)
     except Exception as error:
         traceback.print_exc()
         outcome = _failure(error)
-    write_json(Path(order["outcome"]), outcome)
-    return int("error" in outcome)
+    if "error" in outcome:
+        shutil.rmtree(order["out"], ignore_errors=True)  # On a full disk, this makes room to say so.
+    partial = Path(order["outcome"]).with_suffix(".partial")
+    sys.stderr.flush()
+    write_json(partial, outcome)
+    partial.replace(order["outcome"])
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from morphgrid.corpora.globalphone_dictionary import parse_entry
+from morphgrid.corpora.speech_formats.globalphone_dictionary import parse_entry
 from morphgrid.errors import UserError
 from morphgrid.files import read_lines
 from morphgrid.languages.base import Language

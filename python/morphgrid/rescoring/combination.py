@@ -11,6 +11,7 @@ import numpy as np
 
 from morphgrid import kaldi
 from morphgrid.rescoring.nbest import NBest
+from morphgrid.scoring.align import align
 
 Words = tuple[str, ...]
 NEGLIGIBLE = 1e-3
@@ -57,3 +58,14 @@ def _tree(shares: Mapping[Words, float], numbers: Mapping[str, int]) -> str:
                     )
             finals.append(f"{states[words]} {-np.log(share):.5f},0,\n")
     return "".join(arcs + finals)
+
+
+def confidences(words: Sequence[str], systems: Sequence[Mapping[Words, float]]) -> list[float]:
+    """For each word, the posterior of the hypotheses that have it in the same place."""
+    agreeing = [0.0] * len(words)
+    for shares in systems:
+        for other, share in shares.items():
+            pairs = (pair for pair in align(words, other) if pair[0] is not None)
+            for place, (word, rival) in enumerate(pairs):
+                agreeing[place] += (word == rival) * share / len(systems)
+    return agreeing

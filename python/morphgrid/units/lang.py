@@ -6,15 +6,16 @@ silence may fall only between words, so every marking gives a word the same phon
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, pairwise
 from pathlib import Path
 
 from morphgrid import kaldi
 from morphgrid.files import write_lines
+from morphgrid.languages.base import Pronunciation
 from morphgrid.units import lexicon
 from morphgrid.units.marks import EDGE, WORD_TAG
-from morphgrid.units.phone_set import SILENCE, PhoneSet
+from morphgrid.units.phone_set import NOISE, SILENCE, PhoneSet
 
 SILENCE_PROBABILITY = 0.3
 _START, _PAUSE, _BEFORE_TAG, _FIRST_FREE = 3, 4, 5, 6
@@ -51,6 +52,20 @@ def write_lang(
     loops = (f"{state} {state} {backoff} {words['#0']}" for state in sorted(starts))
     arcs = _word_arcs(paths, strings, words, phones.ids[SILENCE], tag)
     _compile(chain(arcs, loops), folder / "L_disambig.fst")
+
+
+def write_word_lang(
+    folder: Path, phones: PhoneSet, entries: Mapping[str, Sequence[Pronunciation]], *, with_unknown: bool
+) -> None:
+    """Whole words, for aligning. <unk> stands for those that a supplied lexicon lacks."""
+    paths = [
+        lexicon.Path(word, (EDGE, EDGE), variant.phones, variant.probability / variants[0].probability)
+        for word, variants in entries.items()
+        for variant in variants
+    ]
+    if with_unknown:
+        paths.append(lexicon.Path("<unk>", (EDGE, EDGE), (NOISE,), 1.0))
+    write_lang(folder, phones, list(dict.fromkeys(path.symbol for path in paths)), paths, aligning=True)
 
 
 def _compile(arcs: Iterable[str], target: Path) -> None:

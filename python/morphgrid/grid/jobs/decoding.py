@@ -11,7 +11,8 @@ def graph(out: Path, inventory: Path, lm: Path, model: Path) -> None:
 
 
 def transforms(out: Path, graph: Path, model: Path, features: Path) -> None:
-    kaldi.step("estimate_fmllr", graph, model, features, out)
+    if (model / "final.alimdl").exists():
+        kaldi.step("estimate_fmllr", graph, model, features, out)
     record_time(out)
 
 
@@ -25,6 +26,13 @@ def decode(
     **beams: float,
 ) -> None:
     kaldi.step(
-        "decode", graph, model, features, out, transforms=transforms, acoustic_scale=1 / lm_weight, **beams
+        "decode",
+        graph,
+        model,
+        features,
+        out,
+        transforms=transforms if (model / "final.alimdl").exists() else None,
+        acoustic_scale=1 / lm_weight,
+        **beams,
     )
     record_time(out, transforms)

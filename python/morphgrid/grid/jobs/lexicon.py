@@ -8,16 +8,17 @@ from morphgrid.languages import load_language
 from morphgrid.lexicons.aligned import write_aligned
 from morphgrid.lexicons.pronouncer import Pronouncer
 from morphgrid.lexicons.spellings import count_spellings
-from morphgrid.units import lexicon
-from morphgrid.units.lang import write_lang
-from morphgrid.units.marks import EDGE
+from morphgrid.units.lang import write_word_lang
 from morphgrid.units.phone_set import NOISE, PhoneSet
 
 
-def phones(out: Path, language: str, kind: str, path: Path | None) -> list[str]:
+def phones(out: Path, language: str, kind: str, path: Path | None, data: Path | None) -> list[str]:
+    """A language without a known alphabet takes its letters from the training transcripts in `data`."""
     tongue = load_language(language)
     if path is None:
-        groups = tongue.phones() if kind == "phonemic" else [[letter] for letter in tongue.alphabet]
+        said = read_table(data / "train/text").values() if data else ()
+        letters = tongue.alphabet or sorted({letter for words in said for letter in "".join(words)})
+        groups = tongue.phones() if kind == "phonemic" else [[letter] for letter in letters]
         Pronouncer.create(out, kind, language, groups)
         return []
 
@@ -44,15 +45,7 @@ def training_lang(out: Path, phones: Path, data: Path) -> list[str]:
         raise UserError(
             f"The lexicon lacks most words of the training transcripts: {', '.join(missing[:5])}, ..."
         )
-    paths = [
-        lexicon.Path(word, (EDGE, EDGE), variant.phones, variant.probability / variants[0].probability)
-        for word, variants in entries.items()
-        for variant in variants
-    ]
-    if missing:
-        paths.append(lexicon.Path("<unk>", (EDGE, EDGE), (NOISE,), 1.0))
-    symbols = list(dict.fromkeys(path.symbol for path in paths))
-    write_lang(out, PhoneSet(pronouncer.phones), symbols, paths, aligning=True)
+    write_word_lang(out, PhoneSet(pronouncer.phones), entries, with_unknown=bool(missing))
     return _missing(out, missing, "train as noise")
 
 

@@ -1,5 +1,6 @@
 """Stage 10: the fewest errors that any choice among a cell's hypotheses could make."""
 
+import re
 from pathlib import Path
 
 from morphgrid.files import write_json
@@ -13,7 +14,11 @@ from morphgrid.units.tokens import Tokens
 
 
 def of_lattices(out: Path, inventory: Path, lattices: Path, data: Path, subset: str) -> None:
-    errors = oracle_errors(first_pass(lattices), Tokens(inventory).spellings, references(data, subset))
+    folded = [
+        re.sub(r"\S+", lambda letters: "".join(scored_words(letters[0])), s)
+        for s in Tokens(inventory).spellings
+    ]
+    errors = oracle_errors(first_pass(lattices), folded, references(data, subset))
     write_json(out / "errors.json", errors)
 
 

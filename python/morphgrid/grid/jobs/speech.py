@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from morphgrid.corpora import audio
-from morphgrid.corpora.checking import corpus_errors, excess, hear, total_errors
-from morphgrid.corpora.datadir import Entry, write_data_directory
-from morphgrid.corpora.decoding import Samples
-from morphgrid.corpora.features import copy_features
-from morphgrid.corpora.gathering import Gathered, Member, gather
-from morphgrid.corpora.given_phones import write_given_phones
 from morphgrid.corpora.records import LeftOut
+from morphgrid.corpora.speech import audio
+from morphgrid.corpora.speech.checking import corpus_errors, excess, hear, total_errors
+from morphgrid.corpora.speech.datadir import Entry, write_data_directory
+from morphgrid.corpora.speech.decoding import Samples
+from morphgrid.corpora.speech.features import copy_features
+from morphgrid.corpora.speech.gathering import Gathered, Member, gather
+from morphgrid.corpora.speech.given_phones import write_given_phones
 from morphgrid.errors import UserError
 from morphgrid.files import write_lines, write_table
 from morphgrid.grid.jobs.sources import root

@@ -10,8 +10,8 @@ from typing import Any
 
 from morphgrid.corpora.formats import read_tagged
 from morphgrid.corpora.leaks import HeldOut
-from morphgrid.corpora.noise import Noise
 from morphgrid.corpora.records import TaggedSentence
+from morphgrid.corpora.text_formats.noise import Noise
 from morphgrid.files import own_lines, write_json, write_lines
 from morphgrid.grid.jobs.sources import root
 from morphgrid.grid.jobs.text import held_out_sentences, sample

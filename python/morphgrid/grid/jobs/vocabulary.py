@@ -19,7 +19,7 @@ from morphgrid.rescoring.vocabulary import Vocabulary, WordScorer
 from morphgrid.rescoring.words import WordLattices
 from morphgrid.units.tokens import Tokens
 
-GUIDE = (0.25, 0.25)
+GUIDE = (0.5, 1.0)
 """The weights of the word LM and of non-words while the lists are drawn. Dev then tunes both."""
 
 

@@ -6,13 +6,21 @@ from morphgrid.grid.plan import data, lms, passes
 from morphgrid.grid.plan.planner import SHARDED, Planner
 from morphgrid.grid.plan.units import PROBE
 from morphgrid.grid.recipe.acoustic import AcousticModel
-from morphgrid.grid.task import Task
+from morphgrid.grid.task import Source, Task
 
 
 @cache
 def model(plan: Planner, name: str) -> passes.Model:
     if plan.recipe.acoustic is None:
         return passes.Model(name, None, adapted=False)
+    if folder := plan.recipe.acoustic.reuse:
+        theirs = {
+            "model": Source(folder),
+            "its_features": Source(folder.parent.parent / "features/train/mfcc.conf"),
+        }
+        ours = {"features": data.features(plan, "dev"), "phones": data.phones(plan)}
+        # Whether it is speaker-adapted shows only when it is at hand, so the transforms' task finds out.
+        return passes.Model(name, plan.task(f"am/{name}", 4, "reuse.reuse", **theirs, **ours), adapted=True)
     models = plan.recipe.acoustic.models
     settings, earlier = models[name], list(models)[: list(models).index(name)]
     previous = None if settings.kind == "mono" else model(plan, earlier[-1]).task

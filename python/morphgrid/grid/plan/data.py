@@ -6,6 +6,7 @@ from morphgrid.grid.plan.planner import DATA, SHARDED, Planner
 from morphgrid.grid.recipe.data import TRANSCRIPTS, Selection
 from morphgrid.grid.recipe.fields import Located
 from morphgrid.grid.task import DataSet, Source, Task
+from morphgrid.languages import LANGUAGES
 
 
 def files(plan: Planner, located: Located) -> dict[str, Task | Source]:
@@ -35,11 +36,9 @@ def speech(plan: Planner) -> Task:
             **settings,
         )
     assert recipe.speech
-    corpora = {}
-    for name, corpus in recipe.speech.corpora.items():
-        in_fold = corpus.model_copy(update={"split": corpus.folds[plan.fold]}) if corpus.folds else corpus
-        corpora[name] = in_fold.model_dump(mode="json", exclude={"dataset", "path", "folds"})
-        corpora[name]["files"] = files(plan, corpus)
+    corpora = {
+        name: c.settings(plan.fold) | {"files": files(plan, c)} for name, c in recipe.speech.corpora.items()
+    }
     return plan.task(
         DATA,
         1,
@@ -89,10 +88,15 @@ def text(plan: Planner, name: str) -> Task:
 
 
 def phones(plan: Planner) -> Task:
-    lexicon = plan.recipe.lexicon
-    path = Source(lexicon.path) if lexicon.path else None
+    lexicon, language = plan.recipe.lexicon, plan.recipe.language
     return plan.task(
-        "lexicon/phones", 2, "lexicon.phones", language=plan.recipe.language, kind=lexicon.kind, path=path
+        "lexicon/phones",
+        2,
+        "lexicon.phones",
+        language=language,
+        kind=lexicon.kind,
+        path=lexicon.path and Source(lexicon.path),
+        data=None if lexicon.path or language in LANGUAGES else speech(plan),
     )
 
 

@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 from morphgrid.grid.plan import data, lms, units
 from morphgrid.grid.plan.planner import SHARDED, Planner
+from morphgrid.grid.recipe.models import Decoding
 from morphgrid.grid.task import Task
+
+_PROBE_DECODING = Decoding(lm_weight=20, beam=10, lattice_beam=3, max_active=700)
 
 
 class Model(NamedTuple):
@@ -15,6 +18,11 @@ class Model(NamedTuple):
     adapted: bool
     stage: int | None = None
     """Where a candidate's trial belongs, instead of the usual stages."""
+
+
+def _decoding(plan: Planner, unit: str) -> Decoding:
+    """The probe has narrow beams of its own: it need only be fair, and no other setting should redo it."""
+    return _PROBE_DECODING if unit == units.PROBE else plan.recipe.decoding
 
 
 def graph(plan: Planner, am: Model, unit: str) -> Task:
@@ -58,7 +66,7 @@ def first(plan: Planner, am: Model, unit: str, subset: str) -> Task:
         model=am.task,
         features=data.features(plan, subset),
         transforms=transforms(plan, am, subset) if am.adapted else None,
-        **plan.recipe.decoding.model_dump(include={"lm_weight", "beam", "lattice_beam", "max_active"}),
+        **_decoding(plan, unit).model_dump(include={"lm_weight", "beam", "lattice_beam", "max_active"}),
     )
 
 
@@ -80,5 +88,5 @@ def second(plan: Planner, am: Model, unit: str, lm_name: str, lm: Task, subset: 
         tuning=tuning,
         # The probe's words are mostly wrong whatever the model, so letters tell models apart better.
         by_letters=unit == units.PROBE or units.settings(plan, unit).marks == "none",
-        **plan.recipe.decoding.model_dump(include={"lm_weight", "lattice_beam", "histories"}),
+        **_decoding(plan, unit).model_dump(include={"lm_weight", "lattice_beam", "histories"}),
     )

@@ -37,7 +37,7 @@ def plan_tasks(recipe: Recipe, data_folders: tuple[Path, ...]) -> list[Task]:
         "analyses": tagging.analyses(plan.folds[0]),
         "seed": recipe.seed,
     }
-    trained = recipe.acoustic.models if recipe.acoustic else ()
+    trained = recipe.acoustic.trained if recipe.acoustic else ()
     models = [acoustic.model(fold, name).task for fold in plan.folds for name in trained]
     return with_needs([*filter(None, models), Task(REPORT, 10, "report.write", arguments, tolerant=True)])
 

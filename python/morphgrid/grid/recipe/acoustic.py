@@ -4,7 +4,17 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from morphgrid.grid.recipe.fields import Count, Name, Named, Positive, Section, Several, Share, mistake
+from morphgrid.grid.recipe.fields import (
+    Count,
+    Name,
+    Named,
+    Positive,
+    Section,
+    Several,
+    Share,
+    UserPath,
+    mistake,
+)
 from morphgrid.grid.recipe.tree import nearest
 from morphgrid.grid.recipe.variants import Chosen
 
@@ -81,16 +91,28 @@ class Simulation(Section):
 
 class Acoustic(Section):
     models: Named[AcousticModel] = Field(
-        min_length=1, description="Trained in this order, each from the alignments of the one before."
+        {}, description="Trained in this order, each from the last one's alignments."
     )
     decode: Several[Name] = Field([], description="The models that decode; by default the last.")
+    reuse: UserPath | None = Field(
+        None,
+        description="Another experiment's model, such as `exp/demo/am/tri2`. Then none is trained.",
+    )
+
+    @property
+    def trained(self) -> list[str]:
+        return [] if self.reuse else list(self.models)
 
     @property
     def decoded(self) -> list[str]:
-        return self.decode or list(self.models)[-1:]
+        return ["reused"] if self.reuse else self.decode or self.trained[-1:]
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
+        if self.reuse:
+            return self
+        if not self.models:
+            raise mistake("give `models` to train, or a model to `reuse`.")
         first = next(iter(self.models))
         if self.models[first].kind != "mono":
             raise mistake(

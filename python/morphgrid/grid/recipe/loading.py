@@ -3,21 +3,28 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
 from morphgrid.errors import UserError
+from morphgrid.grid.recipe.fields import Section
 from morphgrid.grid.recipe.schema import Recipe
 from morphgrid.grid.recipe.tree import Tree, nearest, place_of, read_tree, with_setting
+
+Loaded = TypeVar("Loaded", bound=Section)
 
 
 def load_recipe(path: Path, settings: Sequence[str] = ()) -> Recipe:
     tree = read_tree(path)
     for setting in settings:
         tree = with_setting(tree, setting)
+    return validated(Recipe, tree, path)
+
+
+def validated(schema: type[Loaded], tree: Tree, path: Path) -> Loaded:
     try:
-        return Recipe.model_validate(tree)
+        return schema.model_validate(tree)
     except ValidationError as error:
         raise UserError("\n".join(_described(problem, tree, path) for problem in error.errors())) from None
 

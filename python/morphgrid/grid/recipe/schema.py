@@ -7,6 +7,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
+from morphgrid.errors import UserError
 from morphgrid.grid.recipe.acoustic import Acoustic, Features, Simulation
 from morphgrid.grid.recipe.data import Lexicon, Text
 from morphgrid.grid.recipe.fields import Named, Section, Several, mistake
@@ -105,10 +106,10 @@ class Recipe(Section):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        _known([self.language], list(LANGUAGES), "the languages", "language")
-        self._check_data()
         self._check_entries()
         self._check_grid()
+        self._check_language()
+        self._check_data()
         systems = list(dict.fromkeys(cell.system for cell in self.cells))
         for name, combination in self.combinations.items():
             _known(combination.cells, systems, "the grid", "combinations", name, "cells")
@@ -122,6 +123,26 @@ class Recipe(Section):
             _known(filter(None, [table.baseline]), systems, "the grid", "tables", name, "baseline")
             _known(table.columns, list(COLUMNS), "results.tsv", "tables", name, "columns")
         return self
+
+    def _check_language(self) -> None:
+        try:
+            load_language(self.language)
+        except UserError as error:
+            raise mistake(str(error), "language") from None
+        if self.language in LANGUAGES:
+            return
+        lacking = f"morphgrid has rules for {', '.join(LANGUAGES)} only, so '{self.language}'"
+        if self.lexicon.kind == "phonemic":
+            raise mistake(f"{lacking} needs a `lexicon` of the kind `graphemic` or `supplied`.", "language")
+        if self.simulation or self.tagging.corpora or self.tagging.comparisons:
+            raise mistake(f"{lacking} cannot have `simulation` or `tagging`.", "language")
+        for cell in self.cells:
+            kinds = {
+                self.all_units[cell.unit].kind,
+                *(self.all_rescoring[name].kind for name in cell.rescoring),
+            }
+            for kind in kinds & {"syllable", "morpheme", "pos", "class", "grammar"}:
+                raise mistake(f"{lacking} cannot have the `{kind}` of {cell.system}.", "grid")
 
     def _check_data(self) -> None:
         for key in ("speech", "acoustic"):

@@ -1,12 +1,12 @@
 """The recipe's section on speech corpora."""
 
 import re
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
 from morphgrid.corpora.formats import SpeechFormat
-from morphgrid.corpora.subsets import set_names
+from morphgrid.corpora.speech.subsets import set_names
 from morphgrid.grid.recipe.fields import InnerPath, Located, Named, Section, Several, Share, mistake
 
 _FORMATS_BY_KEY = {
@@ -103,6 +103,11 @@ class Corpus(Located):
         {},
         description="Several splits instead. Each trains and tunes for itself, and their results are pooled.",
     )
+
+    def settings(self, fold: str) -> dict[str, Any]:
+        """What the readers take, with the fold's split in place."""
+        in_fold = self.model_copy(update={"split": self.folds[fold]}) if self.folds else self
+        return in_fold.model_dump(mode="json", exclude={"dataset", "path", "folds"})
 
     @model_validator(mode="after")
     def _keys_of_its_format(self) -> Self:

@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from morphgrid.corpora.formats import TaggedFormat
-from morphgrid.corpora.noise import Noise
+from morphgrid.corpora.text_formats.noise import Noise
 from morphgrid.grid.recipe.data import Files
 from morphgrid.grid.recipe.fields import Count, Name, Named, Section, Several, mistake
 from morphgrid.grid.recipe.tree import nearest

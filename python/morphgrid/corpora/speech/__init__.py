@@ -1,0 +1,1 @@
+"""From the readers' utterances to Kaldi data directories: splitting, naming, checking and converting."""

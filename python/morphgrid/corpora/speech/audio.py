@@ -1,0 +1,141 @@
+"""Recordings as Kaldi wants them: 16-bit mono WAV at one sample rate."""
+
+import io
+import math
+import subprocess
+from functools import lru_cache
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+import numpy as np
+import soundfile
+import soxr
+
+from morphgrid.corpora.records import Recording
+from morphgrid.corpora.speech.decoding import AudioError, Samples, open_stream
+from morphgrid.errors import UserError
+
+SHORTEST_SECONDS = 0.1
+LONGEST_SECONDS = 10 * 60
+LONGEST_SEGMENTED_SECONDS = 12 * 3600
+_RATES = range(4000, 768001)
+_SLACK_SECONDS = 0.5
+"""By so much a header or a segment may overstate a length: encoders pad, and times are rounded."""
+
+
+class Sound(NamedTuple):
+    samples: Samples
+    source_rate: int
+
+
+def read(path: Path, sample_rate: int) -> Samples:
+    """Mono samples between -1 and 1, of a recording of any length."""
+    try:
+        return _mono(_decode(Recording(path), sample_rate, math.inf).samples)
+    except AudioError as error:
+        raise UserError(f"{path} {error}") from error
+
+
+def load(recording: Recording, sample_rate: int) -> Sound:
+    """An utterance's mono samples. The segments of a recording are best asked for in a row."""
+    try:
+        if recording.span is None:
+            channels, rate = _decode(recording, sample_rate, LONGEST_SECONDS)
+        else:
+            whole = _segmented(Recording(recording.path, recording.command), sample_rate)
+            if isinstance(whole, str):
+                raise AudioError(whole)
+            channels, rate = _cut(whole.samples, *recording.span, sample_rate), whole.source_rate
+        if recording.channel is not None:
+            if not 0 <= recording.channel < channels.shape[1]:
+                raise AudioError(f"has no channel {recording.channel}")
+            channels = channels[:, [recording.channel]]
+        if not channels.any():
+            raise AudioError("is silent")
+    except AudioError as error:
+        name = "from a command" if recording.command else recording.path.name
+        raise UserError(f"its recording {name} {error}") from error
+    return Sound(_mono(channels), rate)
+
+
+def write(path: Path, samples: Samples, sample_rate: int) -> None:
+    pcm = np.clip(np.rint(samples * 32768), -32768, 32767).astype(np.int16)
+    soundfile.write(path, pcm, sample_rate, format="WAV")
+
+
+@lru_cache(1)
+def _segmented(recording: Recording, sample_rate: int) -> Sound | str:
+    """The recording, or its fault."""
+    try:
+        return _decode(recording, sample_rate, LONGEST_SEGMENTED_SECONDS)
+    except AudioError as error:
+        return str(error)
+
+
+forget = _segmented.cache_clear
+"""Drop the recording that is kept for its other segments."""
+
+
+def _cut(channels: Samples, start: float, end: float | None, rate: int) -> Samples:
+    seconds = len(channels) / rate
+    end = seconds if end is None else end
+    if end > seconds + _SLACK_SECONDS:
+        raise AudioError(f"ends at {seconds:.2f} s, before its segment does")
+    if not SHORTEST_SECONDS <= min(end, seconds) - start <= LONGEST_SECONDS:
+        raise AudioError(f"has a segment under {SHORTEST_SECONDS} s or over {LONGEST_SECONDS // 60} minutes")
+    return channels[round(start * rate) : round(end * rate)]
+
+
+def _open(recording: Recording) -> BinaryIO:
+    if recording.command:
+        command = ["bash", "-o", "pipefail", "-c", recording.command]
+        done = subprocess.run(command, cwd=recording.path, input=b"", capture_output=True, check=False)
+        if done.returncode:
+            raise AudioError(
+                f"failed: {done.stderr.decode('utf-8', 'replace').strip()[-200:] or done.returncode}"
+            )
+        return io.BytesIO(done.stdout)
+    try:
+        if not recording.path.is_file():
+            raise AudioError("is missing")
+        return recording.path.open("rb")
+    except OSError as error:
+        raise AudioError(f"cannot be read: {error.strerror}") from error
+
+
+def _decode(recording: Recording, sample_rate: int, longest: float) -> Sound:
+    """Frames by channels. Blocks are resampled as they come, so only the result is ever held whole."""
+    with _open(recording) as file:
+        rate, stated, blocks = open_stream(file, recording.path.name)
+        if rate not in _RATES:
+            raise AudioError(f"has a sample rate of {rate} Hz")
+        too_long = AudioError(f"is longer than {longest / 60:.0f} minutes: cut it into utterances")
+        if (stated or 0) > longest:
+            raise too_long
+        parts, frames, resampler = [], 0, None
+        for block in blocks:
+            if (frames := frames + len(block)) > longest * rate:
+                raise too_long
+            if rate != sample_rate:
+                resampler = resampler or soxr.ResampleStream(rate, sample_rate, block.shape[1])
+            parts.append(resampler.resample_chunk(np.ascontiguousarray(block)) if resampler else block)
+    if frames / rate < (stated or 0) - _SLACK_SECONDS:
+        raise AudioError("is truncated")
+    if frames < SHORTEST_SECONDS * rate:
+        raise AudioError("is empty")
+    if resampler:
+        parts.append(resampler.resample_chunk(parts[0][:0], last=True))
+    channels = np.concatenate(parts)
+    if not math.isfinite(peak := max(channels.max(), -channels.min())):
+        raise AudioError("is damaged: some samples are not numbers")
+    # Lossy codecs overshoot 1 a little. Far more means floats on the scale of integers.
+    return Sound(channels / peak if peak > 2 else channels, rate)
+
+
+def _mono(channels: Samples) -> Samples:
+    """The mean; or the loudest channel, if the mean loses half its power to a dead or inverted one."""
+    if channels.shape[1] == 1:
+        return channels[:, 0]
+    mean: Samples = channels.mean(axis=1)
+    loudest: Samples = max(channels.T, key=lambda channel: float(channel.var()))
+    return mean if 2 * mean.var() >= loudest.var() else loudest

@@ -1,0 +1,74 @@
+"""Opening each utterance's recording or features, and judging how many may fail."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from morphgrid.corpora.records import LeftOut
+from morphgrid.corpora.speech import audio, features
+from morphgrid.corpora.speech.decoding import Samples
+from morphgrid.corpora.speech.gathering import Gathered, Member
+from morphgrid.errors import UserError
+
+_LISTED = 20
+
+
+class Heard(NamedTuple):
+    member: Member
+    seconds: float
+    source_rate: int | None
+    """None for features."""
+
+
+def hear(
+    members: Sequence[Member], sample_rate: int, keep: Callable[[Member, Samples], None] | None = None
+) -> tuple[list[Heard], list[LeftOut]]:
+    """The usable members and the others. `keep` is given each usable recording."""
+    stored = {m.id: m.utterance.features for m in members if m.utterance.features and not m.utterance.fault}
+    durations = features.durations(stored) if stored else {}
+    heard, lost = [], []
+    # In the order of their recordings, so that each is decoded once for all its segments.
+    for member in sorted(members, key=lambda m: str(a[:2]) if (a := m.utterance.audio) and a.span else ""):
+        utterance = member.utterance
+        try:
+            if utterance.fault:
+                raise UserError(utterance.fault)
+            if utterance.audio:
+                samples, rate = audio.load(utterance.audio, sample_rate)
+                heard.append(Heard(member, len(samples) / sample_rate, rate))
+                if keep:
+                    keep(member, samples)
+            elif member.id in durations:
+                heard.append(Heard(member, durations[member.id], None))
+            else:
+                raise UserError("its features cannot be read")
+        except UserError as error:
+            lost.append(LeftOut(utterance.id, utterance.origin, str(error)))
+    audio.forget()
+    return heard, lost
+
+
+def corpus_errors(gathered: Gathered, most_left_out: float) -> Iterator[str]:
+    """What stops the run before any recording is opened."""
+    yield from gathered.errors
+    usable = [m.utterance for members in gathered.sets.values() for m in members if not m.utterance.fault]
+    if len({utterance.audio is None for utterance in usable}) > 1:
+        yield "Some utterances have audio and others only features. Leave one kind out."
+    for name, corpus in gathered.corpora.items():
+        yield from excess(name, len(corpus.utterances), corpus.left_out, most_left_out)
+
+
+def total_errors(
+    gathered: Gathered, usable: int, lost: Sequence[LeftOut], most_left_out: float
+) -> Iterator[str]:
+    """Lines that belong to no set and the sets' own losses may each be within the limit, and not together."""
+    if unplaced := gathered.unplaced:
+        yield from excess("the speech", usable, [*unplaced, *lost], most_left_out)
+
+
+def excess(name: str, usable: int, lost: Sequence[LeftOut], most_left_out: float) -> Iterator[str]:
+    if not usable or len(lost) > most_left_out * (usable + len(lost)):
+        listed = "".join(f"\n  {': '.join(filter(None, (i.origin, i.id, i.cause)))}" for i in lost[:_LISTED])
+        yield (
+            f"{name} has {usable} usable utterances of {usable + len(lost)}. Mend the corpus or its split, "
+            f"or raise speech.most_left_out.{listed}"
+        )

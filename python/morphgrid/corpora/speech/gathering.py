@@ -1,0 +1,136 @@
+"""Speech corpora read, split, merged and named: all that can be known without opening a recording."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from morphgrid.corpora.formats import read_speech
+from morphgrid.corpora.records import LeftOut, Settings, SpeechCorpus, Utterance
+from morphgrid.corpora.speech import seeded_split, subsets
+from morphgrid.corpora.speech.naming import Given, rename
+from morphgrid.errors import UserError
+from morphgrid.languages.base import Language
+
+
+class Member(NamedTuple):
+    """An utterance of a set, under the names that Kaldi sees."""
+
+    id: str
+    speaker: str
+    corpus: str
+    utterance: Utterance
+    spelled: list[str]
+
+
+@dataclass
+class Gathered:
+    sets: dict[str, list[Member]]
+    """Train, dev, then the test sets. A member whose utterance has a fault is there only to be counted."""
+    corpora: dict[str, SpeechCorpus] = field(default_factory=dict)
+    unused: list[LeftOut] = field(default_factory=list)
+    """Utterances that the split puts in no set."""
+    notes: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+
+    @property
+    def unplaced(self) -> list[LeftOut]:
+        return [item for corpus in self.corpora.values() for item in corpus.left_out]
+
+
+def gather(corpora: Mapping[str, Settings], language: Language, seed: int) -> Gathered:
+    """Each corpus's settings include `root`, its folder."""
+    result = Gathered({name: [] for name in subsets.set_names(c.get("split", ()) for c in corpora.values())})
+    placed: list[tuple[str, Member]] = []
+    to_draw: list[tuple[str, list[Member], list[str]]] = []
+    for name, settings in corpora.items():
+        try:
+            corpus = read_speech(settings["format"], settings["root"], language.encodings, settings)
+            sets, lacking = _sets(corpus.utterances, settings.get("split", {}))
+        except UserError as error:
+            result.errors.append(f"{name}: {error}")
+            continue
+        result.corpora[name] = corpus
+        result.notes += (f"{name}: {note}" for note in corpus.notes)
+        prefix = f"{name}: " if len(corpora) > 1 else ""
+        corpus.left_out = [item._replace(origin=prefix + item.origin) for item in corpus.left_out]
+        seen, pool = set[object](), []
+        for read, subset in zip(corpus.utterances, sets, strict=True):
+            utterance = replace(read, origin=prefix + read.origin)
+            if subset is None:
+                result.unused.append(LeftOut(utterance.id, utterance.origin, "the split puts it in no set"))
+                continue
+            member = _member(name, utterance, language, seen)
+            if lacking and subset == "train":
+                pool.append(member)
+            else:
+                placed.append((subset, member))
+        if pool:
+            to_draw.append((name, pool, lacking))
+    for name, pool, lacking in to_draw:
+        placed += _draw(name, pool, lacking, placed, language, seed, result)
+
+    usable = [n for n, (_, member) in enumerate(placed) if not member.utterance.fault]
+    given = [Given(m.corpus, s, m.id, m.utterance.speaker) for s, m in map(placed.__getitem__, usable)]
+    names = dict(zip(usable, rename(given), strict=True))
+    for n, (subset, member) in enumerate(placed):
+        key, speaker = names.get(n, member[:2])
+        result.sets[subset].append(member._replace(id=key, speaker=speaker))
+    return result
+
+
+def _sets(utterances: list[Utterance], split: subsets.Split) -> tuple[list[str | None], list[str]]:
+    """Each utterance's set, and the sets that are yet to be drawn from train."""
+    if split:
+        return subsets.assign(utterances, split), []
+    own = [utterance.subset or "train" for utterance in utterances]
+    if not set(own) & set(subsets.USUAL_SETS):
+        raise UserError(
+            f"its sets are called {', '.join(sorted(set(own))[:9])}. Choose among them in `split`, as in "
+            f"`test: {{set: {own[0]}}}`."
+        )
+    lacking = [name for name in ("dev", "test") if name not in own]
+    return [name if name in subsets.USUAL_SETS else None for name in own], lacking
+
+
+def _member(corpus: str, utterance: Utterance, language: Language, seen: set[object]) -> Member:
+    spelled, source = [], utterance.audio or utterance.features
+    try:
+        if utterance.fault:
+            raise UserError(utterance.fault)
+        if (utterance.subset, utterance.id) in seen:
+            raise UserError("its id is used twice")
+        if source in seen:
+            raise UserError("its recording is used twice")
+        seen.update([(utterance.subset, utterance.id), source])
+        if not (spelled := language.transcript(utterance.text)):
+            raise UserError("its transcript is empty")
+    except UserError as error:
+        utterance = replace(utterance, fault=str(error))
+    return Member(utterance.id, utterance.speaker or utterance.id, corpus, utterance, spelled)
+
+
+def _draw(
+    name: str,
+    pool: list[Member],
+    lacking: list[str],
+    placed: list[tuple[str, Member]],
+    language: Language,
+    seed: int,
+    result: Gathered,
+) -> list[tuple[str, Member]]:
+    def sentence(member: Member) -> str:
+        return language.plain(" ".join(member.spelled)) or f"{name} {member.utterance.origin}"
+
+    spoken = [seeded_split.Spoken(member.utterance.speaker, sentence(member)) for member in pool]
+    owners = {sentence(member): subset for subset, member in placed}
+    drawn = list(zip(seeded_split.draw(spoken, lacking, owners, seed), pool, strict=True))
+    lost = [member.utterance for subset, member in drawn if subset is None]
+    result.unused += (LeftOut(u.id, u.origin, "its sentence belongs to another set") for u in lost)
+    shared = (
+        "" if seeded_split.by_speaker(spoken, lacking) else "; too few speakers are named to keep them apart"
+    )
+    result.notes.append(
+        f"{name}: {' and '.join(lacking)} drawn with seed {seed}; keeping sentences apart costs "
+        f"{len(lost)} of {len(pool)} utterances{shared}"
+    )
+    return [(subset, member) for subset, member in drawn if subset]

@@ -1,0 +1,53 @@
+"""A split that is given: which set an utterance's id, speaker or place puts it in."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePosixPath
+from typing import Any
+
+from morphgrid.corpora.records import Utterance
+from morphgrid.corpora.speech_formats.places import set_name
+from morphgrid.errors import UserError
+
+Split = Mapping[str, Mapping[str, Any]]
+USUAL_SETS = ("train", "dev", "test")
+
+
+def set_names(splits: Iterable[Iterable[str]]) -> list[str]:
+    """The sets that corpora with these splits fill, in order. One without a split fills the usual three."""
+    names = {name for split in splits for name in (["train", *split] if split else USUAL_SETS)}
+    return sorted(names, key=lambda name: (name != "train", name))
+
+
+def assign(utterances: Sequence[Utterance], split: Split) -> list[str | None]:
+    """Each utterance's set, or None. A split without `train` trains on the rest."""
+    speakers = {utterance.speaker for utterance in utterances}
+    for name, subset in split.items():
+        if unknown := [speaker for speaker in subset.get("speakers", ()) if speaker not in speakers]:
+            known = ", ".join(sorted(filter(None, speakers))[:5]) or "none"
+            raise UserError(
+                f"the split's {name} names the speaker {unknown[0]}, but the corpus has {known}, ..."
+            )
+    # A split that builds on the corpus's own must not train on what that holds out.
+    keeps_own = any(subset.get("set") for subset in split.values())
+    sets: list[str | None] = []
+    for utterance in utterances:
+        names = [name for name, subset in split.items() if _selects(subset, utterance)]
+        if len(names) > 1:
+            raise UserError(f"the split puts {utterance.id} in both {names[0]} and {names[1]}.")
+        is_rest = "train" not in split and not (keeps_own and utterance.subset != "train")
+        sets.append(names[0] if names else "train" if is_rest else None)
+    if empty := [name for name in split if name not in sets]:
+        raise UserError(f"the split's {empty[0]} selects no utterance. The first id is {utterances[0].id}.")
+    return sets
+
+
+def _selects(subset: Mapping[str, Any], utterance: Utterance) -> bool:
+    folder = subset.get("folder")
+    return (
+        (subset.get("first") or utterance.id) <= utterance.id <= (subset.get("last") or utterance.id)
+        and (not subset.get("speakers") or utterance.speaker in subset["speakers"])
+        and (not subset.get("set") or utterance.subset == set_name(subset["set"]))
+        and (not folder or f"/{PurePosixPath(folder)}/" in f"/{utterance.origin}")
+        and re.search(subset.get("ids") or "", utterance.id) is not None
+    )

@@ -1,0 +1,84 @@
+"""Everything that preparing speech corpora would find, without writing anything."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
+from unicodedata import category, normalize
+
+from morphgrid.corpora.records import LeftOut, Settings
+from morphgrid.corpora.speech.checking import Heard, corpus_errors, excess, hear, total_errors
+from morphgrid.corpora.speech.gathering import gather
+from morphgrid.languages.base import STRESS, Language
+
+
+@dataclass(frozen=True)
+class SetSurvey:
+    hours: float
+    speakers: set[str]
+    """Without the utterances that name none."""
+    sample_rates: Counter[int]
+    transcripts: dict[str, list[str]]
+    """The plain words of each usable utterance."""
+
+
+class Overlap(NamedTuple):
+    speakers: int
+    sentences: int
+
+
+@dataclass(frozen=True)
+class Survey:
+    errors: list[str]
+    """What would stop the run."""
+    left_out: list[LeftOut]
+    unused: list[LeftOut]
+    notes: list[str]
+    sets: dict[str, SetSurvey]
+    overlaps: dict[tuple[str, str], Overlap]
+    unexpected_characters: Counter[str]
+    """Those of the transcripts as written that are neither the language's letters nor punctuation."""
+
+
+def survey(
+    corpora: Mapping[str, Settings], language: Language, sample_rate: int, most_left_out: float, seed: int
+) -> Survey:
+    """Each corpus's settings include `root`, its folder. Every recording is decoded."""
+    gathered = gather(corpora, language, seed)
+    errors, sets, left_out = list(corpus_errors(gathered, most_left_out)), {}, list[LeftOut]()
+    characters = Counter[str]()
+    for name, members in gathered.sets.items():
+        heard, lost = hear(members, sample_rate)
+        left_out += lost
+        sets[name] = _describe(heard, language)
+        if members or not gathered.errors:
+            errors += excess(name, len(heard), lost, most_left_out)
+        for member in members:
+            characters.update(normalize("NFC", member.utterance.text))
+    usable = sum(len(described.transcripts) for described in sets.values())
+    errors = errors or list(total_errors(gathered, usable, left_out, most_left_out))
+    overlaps = {(a, b): _overlap(sets[a], sets[b]) for a, b in combinations(sets, 2)}
+    unexpected = Counter({c: n for c, n in characters.items() if not _is_expected(c, language)})
+    return Survey(
+        errors, gathered.unplaced + left_out, gathered.unused, gathered.notes, sets, overlaps, unexpected
+    )
+
+
+def _describe(heard: Sequence[Heard], language: Language) -> SetSurvey:
+    return SetSurvey(
+        sum(item.seconds for item in heard) / 3600,
+        {item.member.speaker for item in heard if item.member.utterance.speaker},
+        Counter(item.source_rate for item in heard if item.source_rate),
+        {item.member.id: list(map(language.plain, item.member.spelled)) for item in heard},
+    )
+
+
+def _overlap(a: SetSurvey, b: SetSurvey) -> Overlap:
+    sentences = set(map(tuple, a.transcripts.values())) & set(map(tuple, b.transcripts.values()))
+    return Overlap(len(a.speakers & b.speakers), len(sentences))
+
+
+def _is_expected(character: str, language: Language) -> bool:
+    is_letter = character.isalpha() and language.plain(character.lower()) in language.alphabet
+    return is_letter or character in f" +{STRESS}" or category(character).startswith("P")

@@ -1,0 +1,1 @@
+"""One module per layout of a speech corpus, and what they share."""

@@ -1,0 +1,64 @@
+"""NeMo manifests, as in RuLS and Golos: a JSON object on each line, with audio_filepath and text."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from morphgrid.corpora.records import LeftOut, Settings, SpeechCorpus, Utterance
+from morphgrid.corpora.speech_formats.places import CorpusFolder, ids_of
+from morphgrid.errors import UserError
+from morphgrid.files import read_lines
+
+_SPEAKER_IN_PATH = re.compile(r"(?:^|/)audio/([^/]+)/[^/]+/[^/]+$")  # RuLS: audio/<speaker>/<book>/<file>
+
+
+def manifests(folder: CorpusFolder) -> list[Path]:
+    """Golos has extracts such as 10min.jsonl beside its manifest, so a file of that name comes first."""
+    return folder.matching("*manifest*.json*") or folder.matching("*.json") + folder.matching("*.jsonl")
+
+
+def read(folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> SpeechCorpus:
+    paths = [folder.named(settings["file"], folder.top)] if settings.get("file") else manifests(folder)
+    corpus, rows = SpeechCorpus(), []
+    for path in paths:
+        for number, line in enumerate(read_lines(path, encodings), 1):
+            try:
+                rows += [(path, number, _entry(line))] if line.strip() else []
+            except UserError as error:
+                corpus.left_out.append(LeftOut("", folder.origin(path, number), str(error)))
+    keys = ids_of([entry["audio_filepath"] for _, _, entry in rows])
+    for (path, number, entry), key in zip(rows, keys, strict=True):
+        name, start = entry["audio_filepath"], entry.get("offset")
+        in_path = _SPEAKER_IN_PATH.search(name.replace("\\", "/"))
+        speakers = (entry.get("speaker"), entry.get("speaker_id"), in_path and in_path[1])
+        utterance = Utterance(
+            key if start is None else f"{key}_{round(start * 1000):08}",
+            entry["text"],
+            folder.origin(path, number),
+            next((str(speaker).strip() for speaker in speakers if speaker is not None), None),
+            folder.subset_of(path) if len(paths) > 1 else None,
+        )
+        utterance = folder.with_audio(utterance, name, path.parent, folder.top)
+        if utterance.audio and start is not None:
+            end = start + entry["duration"] if entry.get("duration") else None
+            utterance = replace(utterance, audio=utterance.audio._replace(span=(start, end)))
+        corpus.utterances.append(utterance)
+    return corpus
+
+
+def _entry(line: str) -> dict[str, Any]:
+    try:
+        entry = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise UserError("its line is not one JSON object") from error
+    if not isinstance(entry, dict) or not all(
+        isinstance(entry.get(k), str) for k in ("audio_filepath", "text")
+    ):
+        raise UserError("its line lacks audio_filepath or text")
+    times = [] if entry.get("offset") is None else [entry["offset"], entry.get("duration") or 0]
+    if not all(isinstance(time, int | float) and 0 <= time < 1e9 for time in times):
+        raise UserError("its offset or duration is not a number of seconds")
+    return entry

@@ -1,0 +1,1 @@
+"""One module per format of text or tagged text, and what they share."""

@@ -1,0 +1,53 @@
+"""What the scheduler needs of a pool, and the script that starts a task on any machine."""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+from typing import Protocol
+
+from morphgrid.files import write_lines
+from morphgrid.grid.task import Task
+
+# Results must not depend on the number of cores, on hash order or on the locale.
+_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
+CORES = "cores"
+"""The file, beside a task's order, that says how many of its shards may run at once."""
+
+
+class Pool(Protocol):
+    capacity: int
+    """The most tasks at once."""
+
+    def start(self, task: Task, script: Path) -> None: ...
+
+    def wait(self) -> tuple[Task, str]:
+        """The next task to end, and how it ended, for when it left no word itself."""
+
+    def cancel(self) -> None: ...
+
+
+def write_script(root: Path, folder: Path, log: Path) -> Path:
+    """`folder` holds the task's order. It and `log` are relative to the experiment's `root`."""
+    script = root.resolve() / folder / "task.sh"
+    settings = _ENVIRONMENT | {
+        "PATH": os.environ["PATH"],
+        "MORPHGRID_PYTHON": sys.executable,
+        "MORPHGRID_CORES": str(folder / CORES),
+    }
+    command = [sys.executable, "-P", "-m", "morphgrid.grid.worker", str(folder / "order.json")]
+    write_lines(
+        script,
+        [
+            f"cd {shlex.quote(str(root.resolve()))} || exit",
+            *(f"export {name}={shlex.quote(value)}" for name, value in settings.items()),
+            f'exec {shlex.join(command)} "$@" >{shlex.quote(str(log))} 2>&1',
+        ],
+    )
+    return script
+
+
+def allow_cores(script: Path, cores: int) -> None:
+    partial = script.with_name(f"{CORES}.partial")
+    write_lines(partial, [str(cores)])
+    partial.replace(script.with_name(CORES))

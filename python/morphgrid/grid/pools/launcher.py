@@ -1,0 +1,54 @@
+"""Running tasks through a launcher of Kaldi's kind, such as queue.pl: `LAUNCHER JOB=1:N log command`."""
+
+import os
+import re
+import shlex
+import shutil
+import signal
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+from morphgrid.errors import UserError
+from morphgrid.grid.pools.base import allow_cores
+from morphgrid.grid.pools.local import Processes
+from morphgrid.grid.task import Task
+
+_GRACE_SECONDS = 5
+
+
+class LauncherPool(Processes):
+    def __init__(self, launcher: str, root: Path, jobs: int) -> None:
+        super().__init__()
+        self.capacity = jobs
+        try:
+            self._command = shlex.split(launcher)
+        except ValueError as error:
+            raise UserError(f"--cmd {launcher}: {error}.") from error
+        if not self._command or not shutil.which(self._command[0]):
+            raise UserError(f"--cmd '{launcher}' is not `local`, `slurm`, or a launcher that can be found.")
+        if re.search(r"[^\w@%+=:,./-]|JOB", str(root.resolve())):
+            raise UserError(
+                f"A launcher hands paths to a shell, so {root.resolve()} will not do. Choose a plain --exp."
+            )
+        threads = re.search(r"--num-threads[ =]+(\d+)", launcher)
+        self._cores = int(threads[1]) if threads else 1
+
+    def start(self, task: Task, script: Path) -> None:
+        allow_cores(script, self._cores)
+        log = script.with_name("launcher.JOB.log")
+        self.spawn(task, script, [*self._command, "JOB=1:1", str(log), "bash", str(script)])
+
+    def wait(self) -> tuple[Task, str]:
+        task, script, status = self.reap()
+        said = script.with_name("launch.log").read_text(encoding="utf-8", errors="replace").split("\n")
+        return task, f"{self._command[0]} ended with status {status}. {' '.join(said[-4:])}".strip()
+
+    def cancel(self) -> None:
+        """Launchers take their jobs off the queue when they are interrupted."""
+        for process, _ in self.running.values():
+            os.killpg(process.pid, signal.SIGINT)
+        for process, _ in self.running.values():
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(_GRACE_SECONDS)
+        super().cancel()

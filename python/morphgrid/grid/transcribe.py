@@ -1,0 +1,125 @@
+"""Recognising new recordings: a cell's own test-set tasks, run again on other audio in a scratch folder."""
+
+import os
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple
+
+import soundfile
+
+from morphgrid.corpora.speech import audio
+from morphgrid.corpora.speech.datadir import Entry, write_data_directory
+from morphgrid.corpora.speech.pauses import cut_at_pauses
+from morphgrid.errors import UserError
+from morphgrid.files import read_json, read_table
+from morphgrid.grid.finished import Finished
+from morphgrid.grid.plan import acoustic, cells, data, passes
+from morphgrid.grid.task import Input, Task, with_needs
+from morphgrid.lexicons.pronouncer import Pronouncer
+from morphgrid.rescoring.combination import confidences, posteriors
+from morphgrid.rescoring.nbest import NBest
+from morphgrid.units.timing import word_times
+
+
+class Word(NamedTuple):
+    text: str
+    start: float
+    seconds: float
+    confidence: float
+
+
+class Piece(NamedTuple):
+    recording: int
+    start: float
+    seconds: float
+
+
+class Transcription:
+    def __init__(self, finished: Finished, cell: str, recordings: Sequence[Path], scratch: Path) -> None:
+        self._finished, self._plan, self._subset = finished, finished.plan, finished.subset
+        self._scratch, self._count = scratch, len(recordings)
+        speech = data.speech(self._plan)
+        if not (finished.root / speech.name / "dev/wav.scp").exists():
+            raise UserError(
+                f"{finished.root} was trained on a corpus's own features, which cannot be made from audio."
+            )
+        self._pieces = self._prepare(recordings)
+        self._made: dict[Task, Path] = {}
+        if cell in finished.cells:
+            self._members = [finished.cells[cell]]
+            last = cells.hypotheses(self._plan, finished.cells[cell], self._subset)
+        else:
+            am, _, name = cell.split(".")
+            self._members = finished.recipe.combined(name)[am]
+            last = cells.combination(self._plan, am, name, self._subset)
+        self._heard = read_table(self._make(last) / "words.txt")
+
+    def words(self) -> list[list[str]]:
+        """For each recording."""
+        found: list[list[str]] = [[] for _ in range(self._count)]
+        for name, piece in self._pieces.items():
+            found[piece.recording] += self._heard.get(name, [])
+        return found
+
+    def timed_words(self) -> list[list[Word]]:
+        plan, subset = self._plan, self._subset
+        systems = []
+        for member in self._members:
+            folder = self._make((cells.hypotheses if member.rescoring else cells.lists)(plan, member, subset))
+            systems.append(posteriors(NBest.load(folder / "lists"), read_json(folder / "weights.json"), 1.0))
+        am = acoustic.model(plan, self._members[0].am)
+        assert am.task
+        transforms = self._make(passes.transforms(plan, am, subset)) if am.adapted else None
+        times = word_times(
+            self._scratch / "times",
+            self._heard,
+            Pronouncer(self._finished.root / data.phones(plan).name),
+            self._make(data.features(plan, subset)),
+            self._finished.root / am.task.name,
+            transforms,
+        )
+        found: list[list[Word]] = [[] for _ in range(self._count)]
+        for name, words in self._heard.items():
+            piece, sure = self._pieces[name], confidences(words, [system[name] for system in systems])
+            for word, (start, seconds), confidence in zip(words, times.get(name, ()), sure, strict=True):
+                found[piece.recording].append(Word(word, piece.start + start, seconds, confidence))
+        return found
+
+    def _prepare(self, recordings: Sequence[Path]) -> dict[str, Piece]:
+        """Each recording is a speaker of its own."""
+        folder, rate = self._scratch / "data" / self._subset, self._finished.recipe.features.sample_rate
+        folder.mkdir(parents=True)
+        pieces, entries = {}, []
+        for number, path in enumerate(recordings):
+            try:
+                samples = audio.read(path, rate)
+            except UserError as error:
+                raise UserError(f"{path}: {error}") from error
+            for index, (first, end) in enumerate(cut_at_pauses(samples, rate)):
+                name = f"{number:07}-{index:06}"
+                soundfile.write(folder / f"{name}.wav", samples[first:end].clip(-1, 1), rate, "PCM_16")
+                pieces[name] = Piece(number, first / rate, (end - first) / rate)
+                entries.append(Entry(name, name[:7], [], pieces[name].seconds, f"{folder / name}.wav"))
+        write_data_directory(folder, entries, "wav.scp")
+        return pieces
+
+    def _make(self, goal: Task) -> Path:
+        """Run what lies between the new audio's features and the goal. All else is the experiment's."""
+        features = data.features(self._plan, self._subset)
+        for task in with_needs([goal]):
+            if task not in self._made and (task is features or self._made.keys() & task.needs):
+                out = self._scratch / str(len(self._made))
+                out.mkdir()
+                arguments = task.resolved(self._folder) | (
+                    {"data": self._scratch / "data"} if task is features else {}
+                )
+                module, function = task.job.rsplit(".", 1)
+                os.environ["MORPHGRID_TASK"] = task.name
+                getattr(import_module(f"morphgrid.grid.jobs.{module}"), function)(out, **arguments)
+                self._made[task] = out
+        return self._made[goal]
+
+    def _folder(self, value: Input) -> Path:
+        assert isinstance(value, Task)
+        return self._made.get(value) or self._finished.root / value.name

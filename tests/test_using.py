@@ -1,0 +1,97 @@
+"""A finished experiment put to use."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import soundfile
+import soxr
+
+from morphgrid.files import read_table, write_table
+from morphgrid.scoring.align import edit_counts, error_counts
+
+
+def morphgrid(*arguments, status=0):
+    command = [sys.executable, "-m", "morphgrid", *map(str, arguments)]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    assert result.returncode == status, result.stderr
+    return result.stderr if status else result.stdout
+
+
+@pytest.fixture(scope="module")
+def recording(small, tmp_path_factory):
+    """Five test utterances as one long recording, at another rate, on the right channel only."""
+    said = dict(list(read_table(small.exp / "data/test/text").items())[:5])
+    speech = np.concatenate([soundfile.read(small.exp / f"data/test/wav/{name}.wav")[0] for name in said])
+    right = soxr.resample(speech, 16000, 44100)
+    path = tmp_path_factory.mktemp("audio") / "моя запись.flac"
+    soundfile.write(path, np.stack([0 * right, right], axis=1).clip(-1, 1), 44100)
+    return path, [word for words in said.values() for word in words], len(speech) / 16000
+
+
+def test_a_long_recording_is_transcribed(small, recording):
+    path, said, seconds = recording
+    name, words = morphgrid("transcribe", "--exp", small.exp, path).rstrip("\n").split("\t")
+    assert seconds > 30
+    assert name == "моя запись"
+    assert edit_counts(said, words.split()).errors < 0.7 * len(said)
+
+
+def test_ctm_has_times_in_order_and_trusts_right_words_more(small, recording):
+    path, said, seconds = recording
+    output = morphgrid("transcribe", "--exp", small.exp, "--cell", "tri3.syllable.kn4.pos-gnc", "--ctm", path)
+    rows = [line.split() for line in output.splitlines()]
+    edges = [edge for row in rows for edge in (float(row[2]), float(row[2]) + float(row[3]))]
+    assert min(np.diff(edges)) > -0.011
+    assert 0 < edges[0] < 2
+    assert seconds - 2 < edges[-1] < seconds
+    right, wrong = ([float(row[5]) for row in rows if (row[4] in said) == wanted] for wanted in (True, False))
+    assert 1 >= np.mean(right) > np.mean(wrong) > 0
+
+
+def test_mistakes_are_named(small, tmp_path):
+    assert "no finished experiment" in morphgrid("transcribe", "--exp", tmp_path, "a.wav", status=2)
+    assert "a.wav" in morphgrid("transcribe", "--exp", small.exp, "a.wav", status=2)
+    assert "Did you mean 'tri3.word.kn3'" in morphgrid(
+        "export", "--exp", small.exp, "--cell", "word.kn3", "x", status=2
+    )
+    assert "not an empty folder" in morphgrid("export", "--exp", small.exp, small.exp, status=2)
+
+
+def test_plain_kaldi_decodes_an_exported_cell_as_morphgrid_did(small, tmp_path):
+    morphgrid("export", "--exp", small.exp, "--cell", "tri3.syllable.kn4", tmp_path / "my model")
+    row = small.rows["tri3.syllable.kn4", "test"]
+    own = read_table(small.exp / row["hyp"])
+    write_table(tmp_path / "wav.scp", {name: [str(small.exp / f"data/test/wav/{name}.wav")] for name in own})
+    output = subprocess.check_output(
+        [tmp_path / "my model/decode.sh", tmp_path / "wav.scp"], encoding="utf-8"
+    )
+    heard = {name: words for name, *words in map(str.split, output.splitlines())}
+    # The script adapts to the speaker with the cell's own graph and not the probe's, so a few words differ.
+    assert sum(error_counts(own, heard).values()) < 0.25 * int(row["ref_words"])
+
+
+def test_another_experiments_model_is_reused(small, tmp_path):
+    run = small.copy(tmp_path / "exp")
+    reuse = ("--set", f'acoustic.reuse="{small.exp}/am/tri3"', "--set", "grid=[{units: word, lms: kn3}]")
+    run(*reuse)
+    assert run.rows["reused.word.kn3", "test"]["errors"] == small.rows["tri3.word.kn3", "test"]["errors"]
+    assert "--num-ceps=20" in run(*reuse, "--set", "features.cepstra=13", status=2).stderr
+
+
+@pytest.mark.full
+def test_a_language_without_rules_works_with_letters_and_statistical_units(small, tmp_path):
+    run = small.copy(tmp_path / "exp")
+    grid = "grid=[{units: sentencepiece, lms: kn4}]"
+    run(
+        "--set",
+        "language=be",
+        "--set",
+        "lexicon.kind=graphemic",
+        "--set",
+        grid,
+        "--set",
+        "speech.most_left_out=0.5",
+    )
+    assert float(run.rows["tri3.sentencepiece.kn4", "test"]["cer"]) < 35
