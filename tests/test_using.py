@@ -78,6 +78,11 @@ def test_another_experiments_model_is_reused(small, tmp_path):
     run(*reuse)
     assert run.rows["reused.word.kn3", "test"]["errors"] == small.rows["tri3.word.kn3", "test"]["errors"]
     assert "--num-ceps=20" in run(*reuse, "--set", "features.cepstra=13", status=2).stderr
+    moved = "speech.corpora.festvox.split={train: {last: ru_0020}, test: {first: ru_0030, last: ru_0032}}"
+    assert (
+        "utterances of test, such as ru_003"
+        in run(*reuse, "--set", moved, "--stop-stage", "4", status=2).stderr
+    )
 
 
 @pytest.mark.full

@@ -4,9 +4,11 @@ from itertools import chain
 import pytest
 
 from morphgrid.errors import UserError
+from morphgrid.files import write_lines
 from morphgrid.grid.plan.results import plan_tasks
 from morphgrid.grid.recipe.loading import load_recipe
 from morphgrid.grid.recipe.reference import page
+from morphgrid.grid.run import run
 from morphgrid.grid.task import with_needs
 from morphgrid.resources import ROOT
 
@@ -70,6 +72,33 @@ def test_a_mistake_in_a_setting_names_the_option():
         UserError, match=r"--set decoding\.baem=9: decoding\.baem: unknown key\. Did you mean 'beam'"
     ):
         load_recipe(DEMO, ["decoding.baem=9"])
+
+
+@pytest.mark.parametrize(
+    ("setting", "meant"), [("lms.kn33.order=5", "kn3"), ("units.morfesor=null", "morfessor")]
+)
+def test_a_setting_of_a_mistyped_entry_is_refused(setting, meant):
+    with pytest.raises(UserError, match=f"Did you mean '{meant}'"):
+        load_recipe(DEMO, [setting])
+
+
+def test_swept_files_keep_their_place_and_names_in_the_resolved_recipe(recipe, tmp_path):
+    original = recipe("lms: {own: {sweep: {arpa: [a.arpa, b.arpa.gz]}}}")
+    write_lines(tmp_path / "exp/recipe.json", [original.model_dump_json(exclude_unset=True)])
+    assert load_recipe(tmp_path / "exp/recipe.json").all_lms["own-b"].arpa == tmp_path / "b.arpa.gz"
+
+
+def test_results_are_never_read_as_text(recipe, tmp_path):
+    with pytest.raises(UserError, match="would be read as data"):
+        run(
+            recipe("text: {sources: {all-mine: {path: .}}}"),
+            tmp_path / "exp",
+            tmp_path,
+            [0, 1],
+            "local",
+            1,
+            True,
+        )
 
 
 def test_settings_lie_over_the_recipe_which_lies_over_its_parent(recipe):

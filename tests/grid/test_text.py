@@ -1,7 +1,10 @@
 import pytest
 
+from morphgrid.corpora.leaks import parts
+from morphgrid.errors import UserError
 from morphgrid.files import own_lines, read_json, write_lines
 from morphgrid.grid.jobs import text
+from morphgrid.languages import load_language
 
 PROMPTS = [
     "в ворота гостиницы губернского города въехала бричка",
@@ -17,6 +20,8 @@ def select(tmp_path):
     def run(**files):
         write_lines(tmp_path / "data/dev/text", ["d1 " + PROMPTS[0]])
         write_lines(tmp_path / "data/test/text", [f"t{n} {line}" for n, line in enumerate(PROMPTS[1:])])
+        inner = parts("Да! Мама мыла раму. Папа читал.", load_language("ru"))
+        write_lines(tmp_path / "data/test/sentences", map(" ".join, inner))
         write_lines(tmp_path / "data/train/text.spelled", ["u1 ещё бы", "u2 ёж спит"])
         for name, lines in files.items():
             write_lines(tmp_path / f"books/{name}.txt", lines)
@@ -51,3 +56,15 @@ def test_the_source_of_the_prompts_is_left_out_whole(select, tmp_path):
 def test_a_collection_loses_only_its_quotations(select):
     kept, _ = select(everything=[*PROMPTS, *OTHER])
     assert kept == [*OTHER, "еж спит"]
+
+
+def test_a_sentence_inside_a_longer_utterance_is_held_out_too(select):
+    kept, _ = select(book=["Мама мыла раму!", "Да.", "Мама мыла кота."])
+    assert kept == ["да", "мама мыла кота", "еж спит"]
+
+
+def test_a_smaller_sample_lies_within_a_larger_and_none_exceeds_its_text():
+    small, large = (text.sample(range(50), [2] * 50, words, 0) for words in (20, 60))
+    assert (len(small), len(large), set(small) < set(large)) == (10, 30, True)
+    with pytest.raises(UserError, match="101 words"):
+        text.sample(range(50), [2] * 50, 101, 0)

@@ -16,6 +16,8 @@ from morphgrid.toolchain import kaldi_version
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _PLUMBING = re.compile(r"grid/(?!jobs/)|(errors|resources|toolchain|kaldi)\.py|corpora/datasets\.py")
+# Where a module's name is not its distribution's, or its weights come in another.
+_DISTRIBUTIONS = {"pycrfsuite": ["python-crfsuite"], "slovnet": ["slovnet", "natasha"], "yaml": ["pyyaml"]}
 _SCRIPT_PART = re.compile(r"\b(?:utils|conf)/[\w-]+\.\w+")
 _MODULE = re.compile(r"-m morphgrid\.([\w.]+)")
 
@@ -29,7 +31,7 @@ def code_used(since: float) -> dict[str, str]:
             if not _PLUMBING.match(relative):
                 names.add(f"module:{relative}")
         elif "." not in name and name not in sys.stdlib_module_names and name != "morphgrid":
-            names.add(f"package:{name}")
+            names.update(f"package:{package}" for package in _DISTRIBUTIONS.get(name, [name]))
     for program in kaldi.programs_run:
         names.add("kaldi:")
         if program.startswith(("steps/", "conf/")):

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from morphgrid.errors import UserError
 from morphgrid.grid.experiment import Experiment
+from morphgrid.grid.plan import data
 from morphgrid.grid.plan.planner import Planner
 from morphgrid.grid.recipe.grid import Cell
 from morphgrid.grid.recipe.loading import load_recipe
@@ -24,6 +25,8 @@ class Finished:
         if self.recipe.simulation:
             raise UserError(f"{exp} recognises letters, and has no acoustic model.")
         self.plan = Planner(self.recipe, ()).folds[0]
+        if not (self.root / data.speech(self.plan).name / "dev/wav.scp").exists():
+            raise UserError(f"{exp} was trained on a corpus's own features, which cannot be made from audio.")
         self.subset = self.plan.sets[-1]
         self.cells: dict[str, Cell] = {cell.name: cell for cell in self.recipe.cells}
         rows = read_results(exp / "results.tsv")

@@ -10,7 +10,7 @@ from rich.console import Console
 
 from morphgrid.errors import UserError
 from morphgrid.files import write_json
-from morphgrid.grid.experiment import Experiment
+from morphgrid.grid.experiment import Experiment, locate
 from morphgrid.grid.plan.results import REPORT, plan_tasks
 from morphgrid.grid.pools.base import Pool
 from morphgrid.grid.pools.launcher import LauncherPool
@@ -19,7 +19,7 @@ from morphgrid.grid.progress import Progress
 from morphgrid.grid.provenance import provenance
 from morphgrid.grid.recipe.schema import Recipe
 from morphgrid.grid.scheduler import Failure, Scheduler, require, stale_tasks
-from morphgrid.grid.task import Source, Task
+from morphgrid.grid.task import Task
 from morphgrid.report.results import read_results
 from morphgrid.report.terminal import ranked_table
 
@@ -34,7 +34,7 @@ def run(
     tasks = plan_tasks(recipe, (data.resolve(), exp.resolve() / "downloads"))
     earlier = [task for task in tasks if task.stage < min(stages)]
     wanted = [task for task in tasks if task.stage in stages]
-    _check_sources(wanted)
+    _check_sources(wanted, exp)
     experiment, pool = Experiment(exp), _pool(cmd, exp, jobs)
     if dry_run or not exp.exists():
         require(experiment, earlier)
@@ -74,11 +74,16 @@ def _pool(cmd: str, exp: Path, jobs: int | None) -> Pool:
     return LocalPool(jobs) if cmd == "local" else LauncherPool(cmd, exp, jobs)
 
 
-def _check_sources(tasks: Sequence[Task]) -> None:
+def _check_sources(tasks: Sequence[Task], exp: Path) -> None:
     for task in tasks:
         for value in task.inputs.values():
-            if isinstance(value, Source) and not value.path.exists():
-                raise UserError(f"{value.path} does not exist. The recipe names it for {task.name}.")
+            if not isinstance(value, Task) and (path := locate(value)):
+                if not path.exists():
+                    raise UserError(f"{path} does not exist. The recipe names it for {task.name}.")
+                if exp.resolve().is_relative_to(path.resolve()):
+                    raise UserError(
+                        f"{exp} lies in {path}, so results would be read as data. Give --exp elsewhere."
+                    )
 
 
 def _show_results(exp: Path) -> None:

@@ -39,11 +39,6 @@ class Transcription:
     def __init__(self, finished: Finished, cell: str, recordings: Sequence[Path], scratch: Path) -> None:
         self._finished, self._plan, self._subset = finished, finished.plan, finished.subset
         self._scratch, self._count = scratch, len(recordings)
-        speech = data.speech(self._plan)
-        if not (finished.root / speech.name / "dev/wav.scp").exists():
-            raise UserError(
-                f"{finished.root} was trained on a corpus's own features, which cannot be made from audio."
-            )
         self._pieces = self._prepare(recordings)
         self._made: dict[Task, Path] = {}
         if cell in finished.cells:

@@ -1,15 +1,16 @@
 """Checking a recipe's data in one pass, with nothing trained and nothing kept."""
 
+import shutil
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
-from morphgrid.corpora.datasets import find, unpack
+from morphgrid.corpora.datasets import DATASETS, find, unpack
 from morphgrid.corpora.speech.survey import Survey, survey
 from morphgrid.errors import UserError
-from morphgrid.files import own_lines, read_table, write_table
+from morphgrid.files import own_lines, read_table, write_lines, write_table
 from morphgrid.grid.jobs import tags, text
 from morphgrid.grid.recipe.fields import Located
 from morphgrid.grid.recipe.schema import Recipe
@@ -17,6 +18,10 @@ from morphgrid.languages import load_language
 from morphgrid.lexicons.supplied import read_lexicon
 from morphgrid.ngram.arpa import read_arpa
 from morphgrid.units.morph_dictionary import read_morph_dictionary
+
+
+class _NotFetchedError(Exception):
+    pass
 
 
 class Validation:
@@ -37,6 +42,10 @@ class Validation:
     def _checking(self, what: str) -> Iterator[None]:
         try:
             yield
+        except _NotFetchedError as error:
+            self.facts.append(
+                f"{what} was not checked: {error} is not in {self._data} yet. A run downloads it."
+            )
         except UserError as error:
             self.problems.append(f"{what}: {error}")
 
@@ -47,9 +56,9 @@ class Validation:
             return located.path
         found, folder = find(str(located.dataset), self._data), self._scratch / "sets" / str(located.dataset)
         if found is None:
-            raise UserError(
-                f"{located.dataset} is not in {self._data}. A run's stage 0 fetches it, or says how to."
-            )
+            if located.dataset in DATASETS and DATASETS[located.dataset].program:
+                raise _NotFetchedError(located.dataset)
+            raise UserError(f"{located.dataset} is not in {self._data}, and cannot be downloaded.")
         if not found.is_dir() and not folder.exists():
             unpack(found, folder)
         return found if found.is_dir() else folder
@@ -67,6 +76,8 @@ class Validation:
         )
         self.problems += found.errors
         self.facts += [f"{fold and f'fold {fold}: '}{line}" for line in _described(found)]
+        for name, described in found.sets.items():
+            write_lines(self._scratch / "data" / name / "sentences", map(" ".join, described.sentences))
         return {name: described.transcripts for name, described in found.sets.items()}
 
     def _text(self, sets: Mapping[str, Mapping[str, Sequence[str]]]) -> None:
@@ -122,6 +133,8 @@ class Validation:
                     raise UserError(f"{unit.words} does not exist.")
         for name, lm in recipe.all_lms.items():
             with self._checking(f"lms.{name}"):
+                if lm.estimator == "srilm" and not shutil.which("ngram-count"):
+                    raise UserError("SRILM's ngram-count is not on PATH.")
                 if lm.arpa:
                     self.facts.append(f"{name}: {sum(read_arpa(lm.arpa).sizes):,} n-grams")
         if recipe.acoustic and recipe.acoustic.reuse and not (recipe.acoustic.reuse / "final.mdl").is_file():

@@ -7,6 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 from unicodedata import category, normalize
 
+from morphgrid.corpora.leaks import parts
 from morphgrid.corpora.records import LeftOut, Settings
 from morphgrid.corpora.speech.checking import Heard, corpus_errors, excess, hear, total_errors
 from morphgrid.corpora.speech.gathering import gather
@@ -21,6 +22,7 @@ class SetSurvey:
     sample_rates: Counter[int]
     transcripts: dict[str, list[str]]
     """The plain words of each usable utterance."""
+    sentences: list[list[str]]
 
 
 class Overlap(NamedTuple):
@@ -71,6 +73,7 @@ def _describe(heard: Sequence[Heard], language: Language) -> SetSurvey:
         {item.member.speaker for item in heard if item.member.utterance.speaker},
         Counter(item.source_rate for item in heard if item.source_rate),
         {item.member.id: list(map(language.plain, item.member.spelled)) for item in heard},
+        [words for item in heard for words in parts(item.member.utterance.text, language)],
     )
 
 

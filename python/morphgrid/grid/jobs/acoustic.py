@@ -26,7 +26,8 @@ def features(
         "high-freq": high_frequency or 0,
     }
     lines = [*own_lines(ROOT / "conf/mfcc.conf"), *(f"--{key}={value}" for key, value in options.items())]
-    write_lines(out / "mfcc.conf", lines)
+    has_audio = (data / subset / "wav.scp").exists()
+    write_lines(out / "mfcc.conf", lines if has_audio else ["# The corpus came with features of its own."])
     kaldi.step("make_features", data / subset, out, config=out / "mfcc.conf")
 
 

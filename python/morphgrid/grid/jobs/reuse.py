@@ -9,7 +9,9 @@ from morphgrid.lexicons.pronouncer import Pronouncer
 from morphgrid.units.phone_set import PhoneSet
 
 
-def reuse(out: Path, model: Path, its_features: Path, features: Path, phones: Path) -> None:
+def reuse(
+    out: Path, model: Path, its_features: Path, its_text: Path, features: Path, phones: Path, data: Path
+) -> None:
     if not (model / "final.mdl").is_file():
         raise UserError(f"{model} has no final.mdl. Give a folder such as exp/demo/am/tri2.")
     theirs, ours = set(own_lines(its_features)), set(own_lines(features / "mfcc.conf"))
@@ -22,4 +24,11 @@ def reuse(out: Path, model: Path, its_features: Path, features: Path, phones: Pa
         raise UserError(
             f"{model} has other phones. Use the `language` and `lexicon` that it was trained with."
         )
+    trained_on = set(own_lines(its_text))
+    for text in sorted(data.glob("*/text")):
+        if text.parent.name != "train" and (seen := trained_on.intersection(own_lines(text))):
+            example = min(seen).split()[0]
+            raise UserError(
+                f"{model} was trained on {len(seen)} utterances of {text.parent.name}, such as {example}."
+            )
     shutil.copytree(model, out, ignore=shutil.ignore_patterns("log", "ali.*", "trans.*"), dirs_exist_ok=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from morphgrid.corpora.leaks import parts
 from morphgrid.corpora.records import LeftOut
 from morphgrid.corpora.speech import audio
 from morphgrid.corpora.speech.checking import corpus_errors, excess, hear, total_errors
@@ -44,6 +45,9 @@ def prepare(
             spellings = {spelling for corpus in gathered.corpora.values() for spelling in corpus.spellings}
             write_lines(out / "train/spellings", sorted(s for s in spellings if tongue.plain(s) in words))
             notes += write_given_phones(out / "train", usable, tongue)
+        else:
+            inner = {" ".join(words) for member in usable for words in parts(member.utterance.text, tongue)}
+            write_lines(out / subset / "sentences", sorted(inner))
     _stop_for(total_errors(gathered, len(used), left_out, most_left_out))
     return notes + _write_lists(out, gathered, used, gathered.unplaced + left_out)
 

@@ -36,7 +36,12 @@ def corpus(
 ) -> list[str]:
     """A corpus with its own tags, without what dev and test hold."""
     tongue, left_out = load_language(language), Counter[str]()
-    prompts = HeldOut(list(chain(*map(tongue.segments, line))) for line in held_out_sentences(held_out))
+    prompts = HeldOut(
+        *(
+            [list(chain(*map(tongue.segments, line))) for line in lines]
+            for lines in held_out_sentences(held_out)
+        )
+    )
     workers = len(os.sched_getaffinity(0))
     read = read_tagged(
         root=root(location),

@@ -50,10 +50,16 @@ def normalize(
     return [f"left out: {causes}"] if causes else []
 
 
-def held_out_sentences(data: Iterable[Path]) -> Iterator[list[str]]:
-    for folder in data:
-        for path in sorted(folder.glob("*/text")):
-            yield from read_table(path).values() if path.parent.name != "train" else ()
+def held_out_sentences(data: Iterable[Path]) -> tuple[list[list[str]], list[list[str]]]:
+    """The utterances of dev and test, and the sentences within them."""
+    sets = [
+        path.parent
+        for folder in data
+        for path in sorted(folder.glob("*/text"))
+        if path.parent.name != "train"
+    ]
+    inner = [line.split() for folder in sets for path in folder.glob("sentences") for line in own_lines(path)]
+    return [words for folder in sets for words in read_table(folder / "text").values()], inner
 
 
 def select(
@@ -66,7 +72,7 @@ def select(
     seed: int,
 ) -> list[str]:
     """Each distinct sentence once, without what dev and test hold."""
-    tongue, prompts = load_language(language), HeldOut(held_out_sentences(held_out))
+    tongue, prompts = load_language(language), HeldOut(*held_out_sentences(held_out))
     documents = [item for name, folder in sources.items() for item in _documents(name, folder)]
     total = sum(len(lines) for _, lines in documents)
     if transcripts:
@@ -111,6 +117,10 @@ def select(
 def sample(sentences: Sequence[T], lengths: Sequence[int], words: int | Path, seed: int) -> list[T]:
     """Whole sentences up to so many words, or another text's size. A smaller sample lies within a larger."""
     wanted, chosen = words if isinstance(words, int) else read_json(words / "summary.json")["words"], []
+    if wanted > sum(lengths):
+        raise UserError(
+            f"A sample of {wanted:,} words is asked of a text of {sum(lengths):,}. Lower `words`."
+        )
     for index in random.Random(seed).sample(range(len(sentences)), len(sentences)):
         if wanted > 0:
             chosen.append(index)

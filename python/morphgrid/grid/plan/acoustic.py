@@ -18,7 +18,12 @@ def model(plan: Planner, name: str) -> passes.Model:
             "model": Source(folder),
             "its_features": Source(folder.parent.parent / "features/train/mfcc.conf"),
         }
-        ours = {"features": data.features(plan, "dev"), "phones": data.phones(plan)}
+        ours = {
+            "features": data.features(plan, "dev"),
+            "phones": data.phones(plan),
+            "data": data.speech(plan),
+        }
+        theirs["its_text"] = Source(folder.parent.parent / "features/train/text")
         # Whether it is speaker-adapted shows only when it is at hand, so the transforms' task finds out.
         return passes.Model(name, plan.task(f"am/{name}", 4, "reuse.reuse", **theirs, **ours), adapted=True)
     models = plan.recipe.acoustic.models

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self, TypeVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic_core import PydanticCustomError
 
-from morphgrid.grid.recipe.tree import Written, nearest
+from morphgrid.grid.recipe.tree import Written, home_expanded, nearest
 from morphgrid.ngram.names import MAX_ORDER
 
 
@@ -42,10 +42,10 @@ def _name(text: str) -> str:
     return text
 
 
-def _located(value: Any) -> Any:
+def located(value: Any) -> Any:
     if not isinstance(value, str):
         return value
-    path = (value.folder if isinstance(value, Written) else Path()) / Path(value).expanduser()
+    path = (value.folder if isinstance(value, Written) else Path()) / home_expanded(value)
     return path.resolve()
 
 
@@ -57,7 +57,7 @@ def _relative(pattern: str) -> str:
 
 T = TypeVar("T")
 Name = Annotated[str, AfterValidator(_name)]
-UserPath = Annotated[Path, BeforeValidator(_located)]
+UserPath = Annotated[Path, BeforeValidator(located)]
 """Relative to the file in which it is written."""
 InnerPath = Annotated[str, AfterValidator(_relative)]
 Several = Annotated[list[T], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]

@@ -3,6 +3,7 @@
 Values stay text until the schema reads them, so `005` remains a speaker's name and `no` a language's.
 """
 
+import os
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from itertools import count
@@ -39,11 +40,16 @@ def nearest(name: object, names: Sequence[str]) -> str:
     return f"Did you mean '{close[0]}'? Valid: {', '.join(names)}." if close else "None is defined."
 
 
+def home_expanded(text: str) -> Path:
+    """~name stays as it is where there is no such user."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111
+
+
 def find_recipe(name: str, folder: Path) -> Path:
     shipped = {path.stem: path for path in sorted((ROOT / "recipes").glob("*.yaml"))}
     if name in shipped:
         return shipped[name]
-    path = folder / Path(name).expanduser()
+    path = folder / home_expanded(name)
     if not path.is_file():
         raise UserError(f"There is no recipe or file '{name}'. {nearest(Path(name).stem, list(shipped))}")
     return path.resolve()
@@ -94,6 +100,8 @@ def with_setting(tree: Tree, setting: str) -> Tree:
             item = applied(node[int(key)], rest) if rest else value
             return [*node[: int(key)], *([] if item is None else [item]), *node[int(key) + 1 :]]
         node, key = node if isinstance(node, dict) else {}, Written.at(key, place, Path.cwd())
+        if value is None and key not in node:
+            raise UserError(f"{place}: there is no '{key}' to remove. {nearest(key, list(node))}")
         return node | {key: applied(node.get(key), rest)} if rest else merged(node, {key: value})
 
     return dict(applied(tree, path.strip().split(".")))

@@ -4,15 +4,17 @@ import math
 import re
 from collections.abc import Mapping
 from itertools import product
+from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, ValidationError, field_validator, model_validator
 
-from morphgrid.grid.recipe.fields import Section, mistake
+from morphgrid.grid.recipe.fields import Section, located, mistake
 from morphgrid.grid.recipe.tree import nearest
 
 MOST_VARIANTS = 200
 _AXES = ("sweep", "choose")
+_FILES = ("arpa", "morphs", "words")
 
 
 class Varied(Section):
@@ -24,9 +26,17 @@ class Varied(Section):
         given = {key: getattr(self, key) for key in self.model_fields_set - {axis}}
         found = {}
         for chosen in product(*values.values()):
-            suffix = "".join("-" + re.sub(r"[^A-Za-z0-9-]+", "_", str(value)).strip("_") for value in chosen)
+            names = (
+                value.name.partition(".")[0] if isinstance(value, Path) else str(value) for value in chosen
+            )
+            suffix = "".join("-" + re.sub(r"[^A-Za-z0-9-]+", "_", name).strip("_") for name in names)
             found[suffix] = self.model_validate(given | dict(zip(values, chosen, strict=True)))
         return found
+
+    @field_validator(*_AXES, check_fields=False)
+    @classmethod
+    def _files_located(cls, values: dict[str, list[Any]]) -> dict[str, list[Any]]:
+        return {key: list(map(located, own)) if key in _FILES else own for key, own in values.items()}
 
     @model_validator(mode="after")
     def _variants_are_valid(self) -> Self:
@@ -41,7 +51,7 @@ class Varied(Section):
                 raise mistake(f"{count} variants are more than the limit of {MOST_VARIANTS}.", axis)
             try:
                 if len(self.variants(axis)) < count:
-                    raise mistake("a value is given twice.", axis)
+                    raise mistake("two values would give one name.", axis)
             except ValidationError as error:
                 problem = error.errors()[0]
                 raise mistake(problem["msg"], axis, *problem["loc"][:1]) from None
