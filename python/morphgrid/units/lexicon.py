@@ -21,6 +21,7 @@ class Path(NamedTuple):
 class UnitLexicon:
     def __init__(self, sounds: Sounds, marking: Marking) -> None:
         self._rare = marking.rare_pronunciations
+        self._as_seen = marking.marks == "affix"
         self._heard = defaultdict[Token, list[tuple[Place, dict[Phones, float]]]](list)
         for piece, weights in sounds.items():
             self._heard[mark(marking, piece)].append((place(marking, piece), weights))
@@ -30,7 +31,8 @@ class UnitLexicon:
     def paths(self) -> Iterator[Path]:
         """A token's likeliest pronunciation at a place has probability 1, and rare ones go.
 
-        At a place where it was never seen, a token sounds as it does anywhere.
+        At a place where it was never seen, a token sounds as it does anywhere. Morphs under `affix` marks
+        keep to the places where they were seen: most stems cannot stand alone, and there are very many.
         """
         for token in self.tokens:
             seen = defaultdict[Place | None, dict[Phones, float]](lambda: defaultdict(float))
@@ -38,9 +40,9 @@ class UnitLexicon:
                 for phones, weight in weights.items():
                     seen[where][phones] += weight
                     seen[None][phones] += weight
-            for where in token.places:
+            for where in [one for one in token.places if seen[one] or not self._as_seen]:
                 weights = seen[where] or seen[None]
                 top = max(weights.values())
                 for phones, weight in sorted(weights.items()):
-                    if weight >= self._rare * top and (self.prefixes or where[0] != AFTER_PREFIX):
+                    if weight >= self._rare * top:
                         yield Path(token.symbol, where, phones, weight / top)
