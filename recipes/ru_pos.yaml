@@ -8,7 +8,7 @@ text:
     text-sample: {sources: written, words: speech}
 
 units:
-  word: {kind: word, size: 150000}
+  word: {kind: word, size: 100000}
 
 lms:
   kn3: {order: 3, write_arpa: false}

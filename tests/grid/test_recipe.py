@@ -164,3 +164,8 @@ def test_folds_train_and_tune_apart_but_share_their_language_models():
     names = {task.name for task in plan_tasks(load_recipe(ROOT / "recipes/pl_pos.yaml"), ())}
     assert {"folds/a/am/tri2", "folds/c/rescore/tri2.word.kn3/dev", "lm/word/kn3", "tags/speech"} <= names
     assert "folds/a/text/all" not in names
+
+
+def test_a_path_may_be_a_pattern(recipe, tmp_path):
+    source = recipe("text: {sources: {mine: {path: my/books/19*/*.gz}}}").text.sources["mine"]
+    assert (source.path, source.files) == (tmp_path / "my/books", ["19*/*.gz"])

@@ -1,3 +1,6 @@
+import gzip
+import lzma
+
 import pytest
 
 from morphgrid.corpora.leaks import parts
@@ -68,3 +71,12 @@ def test_a_smaller_sample_lies_within_a_larger_and_none_exceeds_its_text():
     assert (len(small), len(large), set(small) < set(large)) == (10, 30, True)
     with pytest.raises(UserError, match="101 words"):
         text.sample(range(50), [2] * 50, 101, 0)
+
+
+def test_packed_files_are_read_and_those_passed_over_are_listed(tmp_path):
+    write_lines(tmp_path / "books/notes.doc", ["Кит плывёт."])
+    (tmp_path / "books/a.txt.gz").write_bytes(gzip.compress("Кот спит.".encode("koi8_r")))
+    (tmp_path / "books/b.txt.xz").write_bytes(lzma.compress("Пес ест.".encode("utf-16")))
+    (note,) = text.normalize(tmp_path / "out", "ru", {"path": tmp_path / "books"}, "plain", [], [], "all")
+    assert list(own_lines(tmp_path / "out/sentences.txt")) == ["кот спит", "пес ест"]
+    assert (list(own_lines(tmp_path / "out/unread.txt")), "unread.txt" in note) == (["notes.doc"], True)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from morphgrid.errors import UserError
+from morphgrid.rescoring import expand, search
 from morphgrid.simulation.recogniser import LetterRecogniser
 
 CA, CC, SPACING = 3.0, 1.25, 2
@@ -21,6 +22,20 @@ class Bigram:
 
     def finish(self, states):
         return self.costs[states, 0]
+
+
+def nbest(recogniser, letters, n, model=None, word_cost=CC):
+    """Each sentence's best word sequences with their costs f."""
+    lattices = recogniser.lattices(letters)
+    if model is not None:
+        lattices = expand.rescore(lattices, model, 1.0, 1000, 100)
+
+    def cost(entry):
+        words = sum(" " in recogniser.spellings[token] for token in entry.tokens)
+        return entry.acoustic + entry.graph + word_cost * words
+
+    lists = search.nbest(lattices, recogniser.spellings, n, 1.0, word_cost)
+    return {name: [(entry.words, cost(entry)) for entry in entries] for name, entries in lists.items()}
 
 
 def every_path(heard, spellings, exact, bounded=False):
@@ -49,7 +64,7 @@ def test_the_lists_are_those_of_trying_every_path(exact, with_model, templates):
         spellings += [" "] * (templates == ["{}"])
         model = Bigram(len(spellings), seed) if with_model else None
         letters = {f"s{size}": "".join(rng.choices("aabbłz", k=size)) for size in (4, 0, 1, 3)}
-        lists = LetterRecogniser(spellings, CA, exact, SPACING).nbest(letters, 8, model, CC, 1000, 100)
+        lists = nbest(LetterRecogniser(spellings, CA, exact, SPACING), letters, 8, model)
         for name, heard in letters.items():
             best = {}
             for tokens, errors in every_path(heard, spellings, exact):
@@ -64,9 +79,9 @@ def test_the_lists_are_those_of_trying_every_path(exact, with_model, templates):
 
 def test_a_damaged_word_is_recovered_where_the_papers_search_stops():
     letters = {"s": "babciamabjałegokota"}
-    found = LetterRecogniser(LEXICON, CA).nbest(letters, 1, word_cost=CC)
+    found = nbest(LetterRecogniser(LEXICON, CA), letters, 1)
     assert found == {"s": [(("babcia", "ma", "białego", "kota"), CA + 4 * CC)]}
-    found = LetterRecogniser(LEXICON, CA, exact=True).nbest(letters, 1, word_cost=CC)
+    found = nbest(LetterRecogniser(LEXICON, CA, exact=True), letters, 1)
     assert found == {"s": [(("babcia", "ma"), 11 * CA + 2 * CC)]}
 
 
@@ -74,7 +89,7 @@ def test_a_damaged_word_is_recovered_where_the_papers_search_stops():
 def test_a_stem_starts_a_word_unless_a_prefix_precedes_it(exact):
     own = ["", " при", " ход", "ит", " дом"]
     recogniser = LetterRecogniser(own + [text.lstrip() for text in own], CA, exact, prefixes=[1])
-    found = recogniser.nbest({"s": "домприходитдом", "t": "ходдомж"}, 1, word_cost=CC)
+    found = nbest(recogniser, {"s": "домприходитдом", "t": "ходдомж"}, 1)
     assert found == {"s": [(("дом", "приходит", "дом"), 3 * CC)], "t": [(("ход", "дом"), 2 * CC + CA)]}
     with pytest.raises(ValueError, match="second spelling"):
         LetterRecogniser(own, prefixes=[1])
@@ -83,7 +98,9 @@ def test_a_stem_starts_a_word_unless_a_prefix_precedes_it(exact):
 def test_every_sentence_of_many_gets_its_own_words():
     rng = random.Random(0)
     texts = {f"s{i}": tuple(rng.choices(["babcia", "ma", "kota"], k=3)) for i in range(120)}
-    lists = LetterRecogniser(LEXICON).nbest({name: "".join(words) for name, words in texts.items()}, 1)
+    lists = nbest(
+        LetterRecogniser(LEXICON), {name: "".join(words) for name, words in texts.items()}, 1, None, 10
+    )
     assert {name: entries[0][0] for name, entries in lists.items()} == texts
 
 

@@ -11,7 +11,8 @@ from morphgrid.files import read_table
 from morphgrid.languages import load_language
 from morphgrid.languages.base import Morph, Pronunciation
 from morphgrid.lexicons.pronouncer import Pronouncer
-from morphgrid.units.inventory import Inventory, build_inventory, cut_vocabulary
+from morphgrid.units.cutting import cut_vocabulary
+from morphgrid.units.inventory import Inventory, build_inventory
 from morphgrid.units.phone_set import PhoneSet
 from morphgrid.units.pieces import pieces
 from morphgrid.units.segmenters import Segmenter

@@ -38,3 +38,10 @@ def test_given_cuts_replace_the_analysers(read, tmp_path):
 def test_a_wrong_line_is_named(read, line, cause):
     with pytest.raises(UserError, match=f"morphs:2: .*{cause}"):
         read(f"дом\tдом:ROOT\n{line}\n")
+
+
+def test_a_spreadsheets_export_reads_like_the_clean_file(read):
+    saved, _ = read('Словарь морфем;;\r\n;;\r\n"хлеба";"хлеб:ROOT/а:END";12\r\n')
+    assert saved == read("хлеба\tхлеб:ROOT/а:END")[0]
+    with pytest.raises(UserError, match="has no line"):
+        read("хлеба хлеб-а")

@@ -17,7 +17,6 @@ from morphgrid.rescoring.arrays import load_arrays, save_arrays
 from morphgrid.rescoring.batch import ARC_FIELDS, STATE_FIELDS, Batch, Floats, Ints, offsets, spans
 
 BATCH_ARCS = 1_000_000
-ARCS = ("source", "target", *ARC_FIELDS)
 DTYPES = {
     **dict.fromkeys(("state_counts", "arc_counts", "depth", "source", "target", "token"), np.int32),
     **dict.fromkeys(("final_graph", "final_acoustic", "graph", "acoustic"), np.float32),

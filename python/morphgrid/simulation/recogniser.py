@@ -1,4 +1,4 @@
-"""From letters to lattices and N-best lists, by Gajecki and Tadeusiewicz's cost.
+"""From letters to lattices, by Gajecki and Tadeusiewicz's cost.
 
     f = CA * unrecognised letters - ln P(tokens) + CC * words
 
@@ -11,18 +11,12 @@ from itertools import islice
 import numpy as np
 
 from morphgrid.errors import UserError
-from morphgrid.rescoring import expand, search
 from morphgrid.rescoring.batch import Batch, Ints
 from morphgrid.rescoring.lattice import Lattices
 from morphgrid.simulation.tree import STOP, LexiconTree, Matches
 
 LETTER_COST = 8.0
-WORD_COST = 2.0
-WORD_COST_ALONE = 10.0
-"""Without a language model, nothing else keeps a word from falling into shorter ones."""
 LETTERS_PER_ERROR = 4
-BEAM = 10.0
-HISTORIES = 10
 _SENTENCES_AT_ONCE = 50
 
 
@@ -66,29 +60,6 @@ class LetterRecogniser:
         while some := dict(islice(sentences, _SENTENCES_AT_ONCE)):
             parts.append(self._lattices(some))
         return Lattices.concatenate(parts)
-
-    def nbest(
-        self,
-        letters: Mapping[str, str],
-        n: int,
-        model: expand.Scorer | None = None,
-        word_cost: float | None = None,
-        beam: float = BEAM,
-        histories: int = HISTORIES,
-    ) -> dict[str, list[tuple[tuple[str, ...], float]]]:
-        """Each sentence's best word sequences with their costs f. The beam applies only with a model."""
-        if word_cost is None:
-            word_cost = WORD_COST_ALONE if model is None else WORD_COST
-        lattices = self.lattices(letters)
-        if model is not None:
-            lattices = expand.rescore(lattices, model, 1.0, beam, histories)
-
-        def cost(entry: search.Hypothesis) -> float:
-            words = sum(" " in self.spellings[token] for token in entry.tokens)
-            return entry.acoustic + entry.graph + word_cost * words
-
-        lists = search.nbest(lattices, self.spellings, n, 1.0, word_cost)
-        return {name: [(entry.words, cost(entry)) for entry in entries] for name, entries in lists.items()}
 
     def _lattices(self, letters: Mapping[str, str]) -> Lattices:
         for name, heard in letters.items():

@@ -1,53 +1,21 @@
 """A unit inventory: a lang directory, with the segmenter that made it and every token's spelling."""
 
 import shutil
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from functools import cache, partial
-from itertools import islice
 from pathlib import Path
 
 from morphgrid import kaldi
 from morphgrid.files import read_json, read_table, write_json, write_lines, write_table
-from morphgrid.languages.base import Pronunciation
-from morphgrid.lexicons.aligned import Entry
 from morphgrid.lexicons.pronouncer import Pronouncer
 from morphgrid.units.lang import word_symbols, write_lang
 from morphgrid.units.lexicon import UnitLexicon
 from morphgrid.units.marks import mark, separator
 from morphgrid.units.phone_set import PhoneSet
-from morphgrid.units.pieces import Sounds, add_word, pieces, read_cuts, read_sounds, write_cuts, write_sounds
+from morphgrid.units.pieces import pieces, read_cuts, read_sounds
 from morphgrid.units.segmenters import Segmenter
 from morphgrid.units.settings import Marking
-
-UNSEEN_WEIGHT = 0.05
-"""What a dictionary word that the text lacks counts for, against a word seen once."""
-_BATCH = 100_000
-
-
-def cut_vocabulary(
-    folder: Path,
-    segmenter: Segmenter,
-    counts: Mapping[str, int],
-    pronunciations: Mapping[str, Sequence[Pronunciation]],
-    further_words: Iterable[Entry] = (),
-) -> None:
-    """Write what every marking of these pieces shares. `counts` has the commonest word first."""
-    words, settings = list(counts), segmenter.settings
-    wanted = set(words[: settings.size] if settings.kind == "word" else words)
-    sounds: Sounds = {}
-    cuts = {}
-    for word, cut in zip(words, segmenter.cut(words), strict=True):
-        # The root lets rare words count for more than in running text: unseen words resemble them.
-        cuts[word] = add_word(
-            sounds if word in wanted else {}, cut, pronunciations.get(word, ()), counts[word] ** 0.5
-        )
-    unseen = (entry for entry in further_words if entry[0] not in wanted)
-    while batch := dict(islice(unseen, _BATCH)):
-        for variants, cut in zip(batch.values(), segmenter.cut(list(batch)), strict=True):
-            add_word(sounds, cut, variants, UNSEEN_WEIGHT)
-    write_cuts(folder / "cuts.tsv", cuts)
-    write_sounds(folder / "sounds.tsv", sounds)
 
 
 def build_inventory(folder: Path, vocabulary: Path, marking: Marking, phones: PhoneSet) -> None:

@@ -13,24 +13,27 @@ _PREFIXES = {"PREF", "PREFIX"}
 _ENDINGS = {"END", "ENDING", "POSTFIX", "AFFIX"}
 _STEMS = {"ROOT", "STEM", "SUFF", "SUFFIX", "LINK"}
 _TYPES = _PREFIXES | _STEMS | _ENDINGS | {"HYPH"}
-_MORPH = re.compile(r"\s*([^:]*?)\s*:\s*(\w+)\s*")
+_FIELD = re.compile(r'[^\s;,"]+')
+_ANALYSIS = re.compile(r"[^:/]*:[a-z]+(/[^:/]*:[a-z]+)*")
 
 
 def read_morph_dictionary(path: Path, language: Language) -> tuple[dict[str, list[Morph]], int]:
     """Each word as prefixes, one stem and at most one ending; and how many entries were passed over.
 
-    Those are hyphenated words, which never reach a segmenter whole, and a word's later entries.
+    Those are headings, hyphenated words, which never reach a segmenter whole, and a word's later entries.
     """
     cuts: dict[str, list[Morph]] = {}
     passed_over = 0
     for number, line in enumerate(read_lines(path, language.encodings), 1):
-        if not line.strip():
+        fields = _FIELD.findall(language.plain(decode(line, Counter()).lower()))
+        analysis = next(filter(_ANALYSIS.fullmatch, fields), None)
+        if not fields or (analysis is None and not cuts):
+            passed_over += bool(fields)
             continue
-        word, *analysis = language.plain(decode(line, Counter()).lower()).split(maxsplit=1)
-        parts = [_MORPH.fullmatch(part) for part in "".join(analysis).split("/")]
-        morphs = [(part[1], part[2].upper()) for part in parts if part]
-        if len(morphs) < len(parts):
+        if analysis is None or len(set(fields)) < 2:
             raise UserError(f"{path}:{number}: expected word<TAB>morph:TYPE/morph:TYPE.")
+        word = next(field for field in fields if field != analysis)
+        morphs = [(text, kind.upper()) for text, kind in (part.split(":") for part in analysis.split("/"))]
         if unknown := {kind for _, kind in morphs} - _TYPES:
             raise UserError(f"{path}:{number}: unknown type {min(unknown)}. Use {', '.join(sorted(_TYPES))}.")
         if "".join(text for text, _ in morphs) != word:
@@ -39,6 +42,8 @@ def read_morph_dictionary(path: Path, language: Language) -> tuple[dict[str, lis
             passed_over += 1
         else:
             cuts[word] = _grouped([morph for morph in morphs if morph[0]])
+    if not cuts:
+        raise UserError(f"{path} has no line of the form word<TAB>morph:TYPE/morph:TYPE.")
     return cuts, passed_over
 
 

@@ -8,7 +8,7 @@ from morphgrid.errors import UserError
 from morphgrid.files import own_lines, read_table, write_table
 from morphgrid.grid.jobs.timing import record_time
 from morphgrid.languages import load_language
-from morphgrid.simulation.noise import noisy_letters
+from morphgrid.simulation.noise import Noise, noisy_letters
 from morphgrid.simulation.recogniser import LetterRecogniser
 from morphgrid.units.tokens import Tokens
 
@@ -22,6 +22,7 @@ def prepare(
     shortest: int,
     longest: int,
     noise: float,
+    damage: Noise,
     seed: int,
 ) -> None:
     tongue = load_language(language)
@@ -35,7 +36,9 @@ def prepare(
     for subset, sentences in (("dev", drawn[:dev]), ("test", drawn[dev:])):
         said = {f"{subset}-{number:05}": words for number, words in enumerate(sentences, 1)}
         write_table(out / subset / "text", said)
-        heard = {name: [noisy_letters(words, noise, tongue.alphabet, seed)] for name, words in said.items()}
+        heard = {
+            name: [noisy_letters(words, noise, tongue.alphabet, seed, damage)] for name, words in said.items()
+        }
         write_table(out / subset / "letters", heard)
     write_table(out / "train/text.spelled", {})
 

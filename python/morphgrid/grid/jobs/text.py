@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from morphgrid.corpora.formats import Channel, read_documents
+from morphgrid.corpora.formats import Channel, corpus_files, read_documents
 from morphgrid.corpora.leaks import HeldOut
 from morphgrid.errors import UserError
 from morphgrid.files import own_lines, read_json, read_table, write_json, write_lines
@@ -44,6 +44,14 @@ def normalize(
     write_lines(out / "sentences.txt", sentences())
     if not any(count for _, count in documents):
         raise UserError(f"{root(location)} holds no sentence in the language '{language}'.")
+    if format == "plain" and not files and root(location).is_dir():
+        named = set(corpus_files(format, root(location), [], []))
+        others = sorted(
+            name for name in corpus_files(format, root(location), ["**/*"], []) if name not in named
+        )
+        if others := [name for name in others if not name.startswith(".")]:
+            left_out["files not named *.txt (unread.txt; set `files` to read them)"] = len(others)
+            write_lines(out / "unread.txt", others)
     write_json(out / "documents.json", documents)
     write_json(out / "left_out.json", left_out)
     causes = ", ".join(f"{cause} {count:,}" for cause, count in left_out.most_common())

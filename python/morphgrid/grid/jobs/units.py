@@ -1,43 +1,13 @@
 """Stage 5: unit inventories."""
 
-from collections import Counter
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from morphgrid.files import read_lines, read_table, write_table
-from morphgrid.lexicons.aligned import read_aligned
+from morphgrid.files import read_table, write_table
 from morphgrid.lexicons.pronouncer import Pronouncer
-from morphgrid.units.inventory import Inventory, build_inventory, cut_vocabulary
-from morphgrid.units.morph_dictionary import read_morph_dictionary
+from morphgrid.units.inventory import Inventory, build_inventory
 from morphgrid.units.phone_set import PhoneSet
-from morphgrid.units.segmenters import Segmenter
-from morphgrid.units.settings import Cutting, Marking
-
-
-def cut(
-    out: Path,
-    phones: Path,
-    text: Path,
-    lexicon: Path,
-    dictionary: Path | None,
-    words: Path | None,
-    morphs: Path | None,
-    **settings: Any,
-) -> list[str]:
-    pronouncer, left_out = Pronouncer(phones), Counter[str]()
-    language = pronouncer.language
-    counts = {word: int(count) for word, (count,) in read_table(text / "words.txt").items()}
-    given, passed_over = read_morph_dictionary(morphs, language) if morphs else ({}, 0)
-    segmenter = Segmenter.train(out / "segmenter", language, Cutting(**settings), counts, given)
-    lines = read_lines(words, language.encodings) if words else ()
-    listed = {language.plain(w) for line in lines for s in language.sentences(line, left_out) for w in s}
-    further = chain(
-        pronouncer.pronounce(sorted(listed)), read_aligned(dictionary / "lexicon.tsv") if dictionary else ()
-    )
-    cut_vocabulary(out, segmenter, counts, dict(read_aligned(lexicon / "lexicon.tsv")), further)
-    left_out["hyphenated or repeated entry of the morphological dictionary"] = passed_over
-    return [f"left out: {cause} {count:,}" for cause, count in left_out.items() if count]
+from morphgrid.units.settings import Marking
 
 
 def build(out: Path, phones: Path, pieces: Path, **marking: Any) -> None:

@@ -24,7 +24,9 @@ def speech(plan: Planner) -> Task:
     """The sets to train, tune and test on."""
     recipe = plan.recipe
     if recipe.simulation:
-        settings = recipe.simulation.model_dump(include={"dev", "test", "shortest", "longest", "noise"})
+        settings = recipe.simulation.model_dump(
+            include={"dev", "test", "shortest", "longest", "noise", "damage"}
+        )
         source = _normalized(plan, recipe.simulation.source)
         return plan.task(
             DATA,

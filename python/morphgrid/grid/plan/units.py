@@ -37,7 +37,7 @@ def pieces(plan: Planner, unit: str) -> Task:
     return plan.task(
         f"pieces/{next(alike, unit)}",
         stage(unit, 5),
-        "units.cut",
+        "pieces.cut",
         40 if own.dictionary else 5,
         phones=data.phones(plan),
         text=data.text(plan, own.text),

@@ -17,6 +17,7 @@ from morphgrid.grid.recipe.fields import (
 )
 from morphgrid.grid.recipe.tree import nearest
 from morphgrid.grid.recipe.variants import Chosen
+from morphgrid.simulation.noise import Noise
 
 
 class Features(Section):
@@ -84,7 +85,10 @@ class Simulation(Section):
     test: Count = Field(300, description="Sentences to test on.")
     shortest: Count = Field(4, description="The fewest words in a sentence.")
     longest: int = Field(15, gt=0, le=100, description="The most.")
-    noise: Share = Field(0.05, description="The share of letters that turn into the next of the alphabet.")
+    noise: Share = Field(0.05, description="The share of letters that are damaged.")
+    damage: Noise = Field(
+        "next", description="A letter turns into the next of the alphabet, or into any other."
+    )
     letter_cost: Positive = Field(8, description="The cost CA of a wrong or unrecognised letter.")
     exact: bool = Field(False, description="Whether units must match letter for letter, as in the paper.")
 

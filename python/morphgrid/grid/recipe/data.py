@@ -1,7 +1,8 @@
 """The recipe's sections on text and pronunciations."""
 
+import re
 from functools import cached_property
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -15,9 +16,10 @@ from morphgrid.grid.recipe.fields import (
     Section,
     Several,
     UserPath,
+    located,
     mistake,
 )
-from morphgrid.grid.recipe.tree import nearest
+from morphgrid.grid.recipe.tree import Written, nearest
 
 
 class Files(Located):
@@ -26,6 +28,17 @@ class Files(Located):
     channel: Channel = Field(
         "all", description="For CoNLL-U and NKJP: the spoken texts, the others, or both."
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _pattern_in_path(cls, data: Any) -> Any:
+        """`path: books/*.txt` means `path: books` with `files: "*.txt"`."""
+        path = data.get("path") if isinstance(data, dict) else None
+        if not isinstance(path, Written) or data.get("files") or located(path).exists():
+            return data
+        if not (found := re.fullmatch(r"((?:[^*?\[/]*/)*)([^/]*[*?\[].*)", path)):
+            return data
+        return data | {"path": Written.at(found[1] or ".", path.place, path.folder), "files": found[2]}
 
 
 class TextSource(Files):

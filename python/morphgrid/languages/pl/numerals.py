@@ -3,7 +3,6 @@
 import re
 
 CASES = ("nom", "gen", "dat", "acc", "inst", "loc")
-LIMIT = 10**15
 
 _VALUES = [*range(1, 20), *range(20, 100, 10), *range(100, 1000, 100)]
 

@@ -4,7 +4,6 @@ import re
 
 CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
 GENDERS = ("masc", "femn", "neut", "plur")
-LIMIT = 10**15
 
 _SOFT = "ь и и ь ью и"
 _TENS = "ьдесят идесяти идесяти ьдесят ьюдесятью идесяти"
