@@ -17,7 +17,7 @@ lexicon: {kind: graphemic}
 units:
   word: {kind: word}
   morpheme: {kind: morpheme}
-  sentencepiece: {kind: sentencepiece, size: 8000}
+  syllable: {kind: syllable}
 
 lms:
   none: {order: 0, write_arpa: false}
@@ -32,7 +32,7 @@ decoding: {lm_weight: 1, lattice_beam: 10, histories: 10}
 
 grid:
   - {units: word, rescoring: [hc, tuned]}
-  - {units: [morpheme, sentencepiece], lms: large}
+  - {units: [morpheme, syllable], lms: large}
 
 tables:
   gajecki-1:

@@ -28,7 +28,6 @@ acoustic: # Small models: a fold trains on one hour, but of only 50 sentences.
 units:
   word: {kind: word, size: 100000, first_pass: {prune: 3e-6}}
   sentencepiece: {kind: sentencepiece, size: 8000, first_pass: {prune: 3e-6}}
-  morpheme: {kind: morpheme, first_pass: {prune: 3e-6}}
 
 lms:
   kn3: {order: 3, write_arpa: false}
@@ -41,5 +40,5 @@ decoding: {lm_weight: 20}
 
 grid:
   - {units: loop, lms: none, rescoring: [pos, gnc]}
-  - {units: [word, sentencepiece, morpheme], lms: kn3}
+  - {units: [word, sentencepiece], lms: kn3}
   - {units: sentencepiece, lms: kn3, rescoring: [gnc-text, class, grammar]}

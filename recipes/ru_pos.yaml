@@ -4,7 +4,7 @@ extends: [ru_smoothing, ../conf/dziadzio.yaml]
 text:
   selections:
     speech: {sources: dialogue} # written dialogue from plays, standing in for transcripts
-    text: {sources: written}
+    text: {sources: written, words: 3000000}
     text-sample: {sources: written, words: speech}
 
 units:

@@ -47,8 +47,9 @@ def _cause(status: int, messages: str) -> str:
     # A killed member of a pipe makes its neighbours complain too, so look for it first.
     if status in (-9, 137) or re.search(r"^exit statuses:.* 137\b|bad_alloc", messages, re.MULTILINE):
         return "a program was killed, most likely for lack of memory. Lower --nj, or prune harder."
-    if "No space left on device" in messages:
-        return "the disk is full."
+    # Kaldi and OpenFst do not say why a write failed.
+    if re.search(r"(?i)No space left|Write fail|(Error|Failure) (writing|closing)|Failed to write", messages):
+        return "the disk is full, or cannot be written to."
     if error := re.search(r"^(?:ERROR|FATAL|ASSERTION_FAILED)\b.*", messages, re.MULTILINE):
         return re.sub(r"^\w+ \(([\w-]+)\[\S*\)", r"\1:", error[0])
     lines = [line for line in messages.splitlines() if line and not line.startswith("exit statuses:")]

@@ -51,10 +51,13 @@ def _with_paths(value: Any) -> Any:
 
 
 def _failure(error: Exception) -> dict[str, Any]:
+    # NumPy reports a short write without its cause.
+    if isinstance(error, OSError) and (
+        error.errno in (errno.ENOSPC, errno.EDQUOT) or " written" in str(error)
+    ):
+        return {"error": "the disk is full.", "exit_status": 1}
     if isinstance(error, MorphgridError):
         return {"error": str(error), "exit_status": error.exit_status}
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return {"error": "the disk is full.", "exit_status": 1}
     return {"error": f"{type(error).__name__}: {error}", "exit_status": 1}
 
 
