@@ -115,7 +115,10 @@ def test_a_full_disk_is_named(small, tmp_path, megabytes, task):
         run.recipe,
     ]
     result = subprocess.run(
-        [*command, "--data", ROOT / "downloads"], capture_output=True, encoding="utf-8", check=False
+        [*command, "--data", ROOT / "downloads", "--stop-stage", "7"],
+        capture_output=True,
+        encoding="utf-8",
+        check=False,
     )
     assert (result.returncode, f"Task {task} failed: " in result.stderr) == (1, True)
     assert "the disk is full" in result.stderr
