@@ -9,7 +9,7 @@ text:
     speech: {dataset: poldracor, format: tei} # written dialogue from plays, standing in for transcripts
   transcripts: false # They would be the other folds' test sentences.
   selections:
-    text: {sources: [novels, modern], words: 2000000}
+    text: {sources: [novels, modern], words: 1100000} # the size of the paper's
     text-sample: {sources: [novels, modern], words: speech}
 
 tagging:
@@ -36,7 +36,7 @@ rescoring:
   class: {kind: class, text: text}
   grammar: {kind: grammar}
 
-decoding: {lm_weight: 20}
+decoding: {lm_weight: 20, max_active: 800}
 
 grid:
   - {units: loop, lms: none, rescoring: [pos, gnc]}

@@ -3,8 +3,8 @@ extends: [ru_smoothing, ../conf/dziadzio.yaml]
 
 text:
   selections:
-    speech: {sources: dialogue} # written dialogue from plays, standing in for transcripts
-    text: {sources: written, words: 3000000}
+    speech: {sources: dialogue, words: 300000} # written dialogue from plays, standing in for transcripts
+    text: {sources: written, words: 3000000} # ten times as much, as in the paper
     text-sample: {sources: written, words: speech}
 
 units:
