@@ -5,7 +5,7 @@ import logging
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -79,12 +79,16 @@ def compare_corpora(
     _print(compare(read(a, channel_a), read(b, channel_b), seed), as_json)
 
 
-def evaluate_taggers(code: Code, train: Tagged, test: Tagged, as_json: AsJson = False) -> None:
+def evaluate_taggers(
+    context: typer.Context, code: Code, train: Tagged, test: Tagged, as_json: AsJson = False
+) -> None:
     """Print the accuracy of the built-in tagger, the CRF and the HMM, and of each smoothing of the HMM."""
     from morphgrid.tagging.evaluation import COLUMNS, accuracy, smoothing_table
 
     # The n-gram estimator's notes on its discounts would be repeated for each row.
-    logging.getLogger("morphgrid.ngram.discounts").setLevel(logging.ERROR)
+    notes = logging.getLogger("morphgrid.ngram.discounts")
+    context.call_on_close(partial(notes.setLevel, notes.level))
+    notes.setLevel(logging.ERROR)
     language = load_language(code)
     training, testing = list(_read(train, language)), list(_read(test, language))
     known = {segment for sentence in training for segment in sentence.segments}
