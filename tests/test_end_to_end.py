@@ -1,5 +1,7 @@
 import io
+import os
 import re
+import signal
 import subprocess
 import sys
 
@@ -69,6 +71,22 @@ def test_likelihoods_are_kaldis(small):
     kaldis = subprocess.check_output(["gmm-compute-likes", model, "ark:-", "ark:-"], input=deltas)
     ((_, a),), ((_, b),) = read_matrices(io.BytesIO(ours)), read_matrices(io.BytesIO(kaldis))
     np.testing.assert_allclose(a, b, rtol=1e-4)
+
+
+def test_likelihoods_survive_being_suspended(small, tmp_path):
+    features = small.exp / "features/dev/split/1/feats.ark"
+    subprocess.run(["add-deltas", f"ark:{features}", f"ark:{tmp_path}/deltas"], check=True)
+    command = [sys.executable, "-u", "-m", "morphgrid.acoustics.likelihoods", small.exp / "am/tri1/final.mdl"]
+    with (
+        (tmp_path / "deltas").open("rb") as deltas,
+        subprocess.Popen(command, stdin=deltas, stdout=subprocess.PIPE) as process,
+    ):
+        start = process.stdout.read(10_000)
+        process.send_signal(signal.SIGSTOP)
+        os.waitpid(process.pid, os.WUNTRACED)
+        process.send_signal(signal.SIGCONT)
+        names = [key.decode() for key, _ in read_matrices(io.BytesIO(start + process.stdout.read()))]
+    assert names == list(read_table(small.exp / "data/dev/text"))
 
 
 def test_an_unchanged_rerun_does_nothing(small):

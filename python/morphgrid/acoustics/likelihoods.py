@@ -90,11 +90,13 @@ def _array(stream: BinaryIO) -> Matrix:
 
 
 def main() -> None:
-    mixtures, out = Mixtures(Path(sys.argv[1])), sys.stdout.buffer
-    for key, features in read_matrices(sys.stdin.buffer):
-        scores = mixtures.log_likelihoods(features)
-        out.write(key + b" \0BFM " + struct.pack("<bibi", 4, len(scores), 4, mixtures.senones))
-        out.write(scores.data)
+    mixtures = Mixtures(Path(sys.argv[1]))
+    # Under PYTHONUNBUFFERED, sys.stdout would drop the rest of a write that a suspension cut short.
+    with open(sys.stdout.fileno(), "wb", closefd=False) as out:
+        for key, features in read_matrices(sys.stdin.buffer):
+            scores = mixtures.log_likelihoods(features)
+            out.write(key + b" \0BFM " + struct.pack("<bibi", 4, len(scores), 4, mixtures.senones))
+            out.write(scores.data)
 
 
 if __name__ == "__main__":
