@@ -152,7 +152,8 @@ def test_the_nemo_folds_share_nothing_between_sets_and_test_each_sentence_once()
     tested = []
     for split in load_recipe(ROOT / "recipes/pl_pos.yaml").speech.corpora["nemo"].folds.values():
         sentences = {
-            name: [n for n in range(1, 91) if re.search(s.ids, f"XX0_neutral_{n}")] for name, s in split.items()
+            name: [n for n in range(1, 91) if re.search(s.ids, f"XX0_neutral_{n}")]
+            for name, s in split.items()
         }
         assert sorted(chain(*sentences.values())) == list(range(1, 91))
         assert len(set(chain(*(subset.speakers for subset in split.values())))) == 9

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from morphgrid.files import read_json
+from morphgrid.files import read_json, read_table
 from morphgrid.grid.jobs.hypotheses import Weights, Words, search_ranges, settle_weights, write_hypotheses
 from morphgrid.grid.jobs.timing import record_time
 from morphgrid.rescoring.lattice import Lattices
@@ -26,9 +26,20 @@ def extract(out: Path, inventory: Path, rescored: Path, size: int) -> None:
     spellings, weights = Tokens(inventory).spellings, read_json(rescored / "weights.json")
     lattices = Lattices.load(rescored / "lattices")
     lists = nbest(lattices, spellings, size, weights["lm_weight"], weights["word_penalty"])
-    NBest.of(lists, spellings).save(out / "lists")
+    ranked = NBest.of(lists, spellings)
+    _keep_choices(ranked, read_table(rescored / "words.txt"), weights)
+    ranked.save(out / "lists")
     shutil.copy(rescored / "weights.json", out)
     record_time(out, rescored)
+
+
+def _keep_choices(ranked: NBest, chosen: Mapping[str, list[str]], weights: Weights) -> None:
+    """Without an LM, homophones tie. The lattice's choice must win again under a weight of 0."""
+    costs, ranks = ranked.costs(weights), ranked.ranks(weights)
+    for row, (name, entries) in enumerate(ranked.lists.items()):
+        for column, entry in enumerate(entries):
+            if column != ranks[row] and list(entry.words) == chosen[name]:
+                ranked.graph[row, column] -= costs[row, column] - costs[row, ranks[row]] + 1e-6
 
 
 def choose(
