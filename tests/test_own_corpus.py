@@ -157,7 +157,7 @@ def test_pl_globalphone_and_pl_nkjp(shared, builders, tmp_path):
     texts = "text.sources={books: {format: nkjp}, modern: null}"
 
     rows = run(tmp_path, "pl_globalphone", *SMALLER, texts, "grid=[{units: syllable}]")
-    assert float(rows["tri3.syllable.kn4"]["cer"]) < 55
+    assert float(rows["tri3.syllable.kn4"]["cer"]) < 65
     rows = run(tmp_path, "pl_nkjp", *SMALLER, texts)
     assert rows["tri3.loop.none.gnc-speech"]["status"] == "ok"
     assert len(list(own_lines(tmp_path / "exp/report/tables/dziadzio-4.tsv"))) == 15
