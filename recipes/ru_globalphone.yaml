@@ -1,5 +1,5 @@
 # GlobalPhone Russian with its standard split. Put your licensed copy in the data folder as globalphone-ru/.
-# This recipe has met only other speech in GlobalPhone's layout, and its model sizes were not tuned.
+# This recipe has not met the real corpus, and its model sizes were not tuned.
 extends: standard
 language: ru
 

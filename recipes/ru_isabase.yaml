@@ -1,5 +1,5 @@
 # Zablotskiy and Sidorov's own setting. Put your licensed ISABASE-2 in the data folder as isabase/.
-# Its files are not publicly described, and this recipe has met only other speech laid out as the paper tells.
+# Its files are not publicly described, and this recipe has not met them.
 # Set `extension`, `encoding`, `patterns` and the split's folders to suit your copy.
 extends: ../conf/zablotskiy.yaml
 language: ru
