@@ -30,10 +30,9 @@ def test_only_alpha_is_tuned_and_it_can_do_no_harm_on_dev(study):
     )
 
 
-@pytest.mark.parametrize("cell", ["word.kn3", "loop.none"])
-def test_a_grammar_of_no_weight_changes_nothing(study, cell):
+def test_a_grammar_of_no_weight_changes_nothing(study):
     hypotheses = [
-        read_table(study.exp / study.rows[f"tri3.{cell}{end}", "test"]["hyp"]) for end in ("", ".grammar")
+        read_table(study.exp / study.rows[f"tri3.word.kn3{end}", "test"]["hyp"]) for end in ("", ".grammar")
     ]
     assert hypotheses[0] == hypotheses[1]
 

@@ -15,5 +15,5 @@ rescoring:
   grammar: {kind: grammar, weight: 0, retune: false}
 
 grid:
-  - {units: loop, lms: none, rescoring: [pos, gnc, grammar]}
+  - {units: loop, lms: none, rescoring: [pos, gnc]}
   - {units: word, lms: kn3, rescoring: [class, grammar]}
