@@ -5,6 +5,7 @@ A task runs in a process of its own, so what it imported and ran is exactly what
 
 import re
 import sys
+from collections.abc import Mapping
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -39,6 +40,11 @@ def code_used(since: float) -> dict[str, str]:
     versions = {name: version(name) for name in sorted(names) if version(name)}
     edited = [name for name in versions if (file := _file(name)) and file.stat().st_mtime > since]
     return versions | dict.fromkeys(edited, "edited while running")
+
+
+def changed(versions: Mapping[str, str]) -> list[str]:
+    """The files and packages that are no longer as `code_used` found them."""
+    return [name.partition(":")[2] or "Kaldi" for name, was in versions.items() if version(name) != was]
 
 
 def _script_parts(script: str) -> set[str]:

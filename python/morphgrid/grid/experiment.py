@@ -60,24 +60,25 @@ class Experiment:
         """How a task's folder was made; empty if that is not known."""
         return self._load(Path("tasks", f"{name}.json"))
 
-    def staleness(self, task: Task, *, sources_optional: bool = False) -> str | None:
+    def staleness(self, task: Task, *, inherited: bool = False) -> str | None:
         """Why the task must run, or None. The tasks that it needs must have been settled.
 
-        With `sources_optional`, a user's file that is no longer at hand counts as unchanged.
+        An `inherited` task may come from another machine or release. It stands whatever code made it, and a
+        user's file that is no longer at hand counts as unchanged.
         """
         record = self.record(task.name)
         if not record or not (self.root / task.name).is_dir():
             return MISSING
         key = self.key(task)
-        if sources_optional:
+        if inherited:
             key["inputs"] = {at: value or record["inputs"].get(at) for at, value in key["inputs"].items()}
         if changed := _differences(record["settings"], key["settings"]):
             return f"its settings changed: {', '.join(changed)}"
         if changed := _differences(record["inputs"], key["inputs"]):
             names = dict.fromkeys(_label(task.inputs[at]) if at in task.inputs else at for at in changed)
             return f"its input changed: {', '.join(names)}"
-        if changed := [name for name, version in record["code"].items() if code.version(name) != version]:
-            return f"its code changed: {', '.join(name.partition(':')[2] or 'Kaldi' for name in changed)}"
+        if not inherited and (changed := code.changed(record["code"])):
+            return f"its code changed: {', '.join(changed)}"
         files = listing(self.root / task.name, record["files"], record["files"])
         if lost := [name for name, entry in record["files"].items() if files.get(name, [])[3:] != entry[3:]]:
             return f"its file {lost[0]} is missing or was changed"

@@ -28,7 +28,7 @@ class Failure:
 def require(experiment: Experiment, tasks: Sequence[Task]) -> None:
     """Refuse to go on unless these tasks, of stages that were not asked for, are up to date."""
     for task in sorted(tasks, key=lambda task: task.stage):
-        if reason := experiment.staleness(task, sources_optional=True):
+        if reason := experiment.staleness(task, inherited=True):
             state = "is missing" if reason == MISSING else "is out of date"
             raise UserError(
                 f"Stage {task.stage} ({STAGES[task.stage]}) {state} in {experiment.root}: {task.name}, "
