@@ -2,61 +2,43 @@ import math
 
 import numpy as np
 import pytest
-from scipy.stats import ttest_rel
 
 from morphgrid.scoring import significance
-from morphgrid.scoring.significance import interval, paired_bootstrap, paired_t_test
+from morphgrid.scoring.significance import holm, interval
 
 
 def simulate(rng, groups, repeats=3):
-    """Two systems of 30 % WER. Each finds some sentences hard, and each sentence is read several times."""
+    """A system of 30 % WER. It finds some sentences hard, and each sentence is read several times."""
     words = np.repeat(rng.integers(5, 15, groups), repeats)
-    shared = rng.uniform(0.2, 0.4, groups)
-    a, b = (rng.binomial(words, np.repeat(shared + rng.uniform(-0.2, 0.2, groups), repeats)) for _ in "ab")
-    return a.tolist(), b.tolist(), words.tolist(), np.repeat(np.arange(groups), repeats).tolist()
+    errors = rng.binomial(words, np.repeat(rng.uniform(0.05, 0.55, groups), repeats))
+    return errors.tolist(), words.tolist(), np.repeat(np.arange(groups), repeats).tolist()
 
 
-@pytest.mark.parametrize(("groups", "fewest"), [(10, 0.015), (60, 0.03)])
-def test_equal_systems_are_called_different_one_time_in_twenty(groups, fewest, monkeypatch):
+@pytest.mark.parametrize("groups", [10, 60])
+def test_an_interval_misses_the_true_rate_one_time_in_twenty(groups, monkeypatch):
     monkeypatch.setattr(significance, "RESAMPLES", 1000)
     rng = np.random.default_rng(0)
-    alarms = []
-    for seed in range(1000):
-        a, b, words, sentences = simulate(rng, groups)
-        low, high = interval(a, words, sentences, seed)
-        p_values = paired_bootstrap(a, b, words, sentences, seed).p_value, paired_t_test(a, b, sentences)
-        alarms.append([*(p < 0.05 for p in p_values), not low <= 30 <= high])
-    assert all(fewest < rate < 0.07 for rate in np.mean(alarms, axis=0)), np.mean(alarms, axis=0)
+    intervals = [interval(*simulate(rng, groups), seed) for seed in range(1000)]
+    assert 0.03 < np.mean([not low <= 30 <= high for low, high in intervals]) < 0.07
 
 
-def test_a_better_system_is_found():
-    a, b, words, groups = simulate(np.random.default_rng(0), 100)
-    a = [errors // 2 for errors in a]
-    result = paired_bootstrap(a, b, words, groups, 0)
-    assert result.difference == pytest.approx(100 * (sum(a) - sum(b)) / sum(words))
-    assert result.low < result.difference < result.high < 0 < result.p_value < 0.001
-
-
-def test_a_system_does_not_differ_from_itself():
-    a, _, words, groups = simulate(np.random.default_rng(0), 20)
-    assert paired_bootstrap(a, a, words, groups, 0) == (1, 0, 0, 0)
-    assert paired_t_test(a, a) == 1
-
-
-def test_three_wins_prove_nothing():
-    assert paired_bootstrap([0, 0, 0], [3, 4, 5], [9, 9, 9], "abc", 0).p_value == 0.25
+def test_a_seed_gives_the_interval_that_it_gave_in_published_tables():
+    errors, words, groups = zip(*((n * n % 7, 5 + n % 11, n % 250) for n in range(300)), strict=True)
+    assert interval(errors, words, groups, 3) == pytest.approx(
+        (18.508910779944397, 21.75943916429545), abs=1e-9
+    )
 
 
 def test_one_speaker_gives_no_interval():
     assert all(map(math.isnan, interval([1, 2], [5, 5], "aa", 0)))
-    assert math.isnan(paired_bootstrap([1, 2], [0, 0], [5, 5], "aa", 0).p_value)
 
 
 def test_the_order_of_utterances_does_not_matter():
-    a, _, words, groups = simulate(np.random.default_rng(0), 20)
-    assert interval(a, words, groups, 3) == interval(a[::-1], words[::-1], groups[::-1], 3)
+    errors, words, groups = simulate(np.random.default_rng(0), 20)
+    assert interval(errors, words, groups, 3) == interval(errors[::-1], words[::-1], groups[::-1], 3)
 
 
-def test_the_t_test_is_students():
-    a, b, _, _ = simulate(np.random.default_rng(0), 20)
-    assert paired_t_test(a, b) == pytest.approx(ttest_rel(a, b).pvalue)
+def test_holm_multiplies_by_the_comparisons_left_and_keeps_the_order():
+    assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
+    assert holm([math.nan, 0.6, 0.01]) == pytest.approx([math.nan, 1, 0.03], nan_ok=True)
+    assert holm([]) == []

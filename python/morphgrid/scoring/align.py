@@ -1,35 +1,24 @@
-"""Errors as NIST's sclite counts them.
-
-sclite aligns with costs 3, 3 and 4 for an insertion, a deletion and a substitution. Its total is
-therefore at times above the Levenshtein distance, and never below it. Alignments of equal
-cost can differ in their errors (3 substitutions, or 2 deletions and 2 insertions), so ties must break
-as sclite's do; those of kaldialign's `sclite_mode` do not.
-"""
+"""Errors as NIST's sclite counts them, one pair of utterances at a time, and character errors."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
-import kaldialign
+from morphgrid.scoring.alignments import (
+    GAP_COST,
+    SUBSTITUTION_COST,
+    EditCounts,
+    Pairs,
+    align_all,
+    check_utterances,
+)
 
-from morphgrid.errors import UserError
-
-GAP_COST = 3
-SUBSTITUTION_COST = 4
-
-
-class EditCounts(NamedTuple):
-    substitutions: int
-    deletions: int
-    insertions: int
-
-    @property
-    def errors(self) -> int:
-        return sum(self)
+# Up to so many pairs of words, plain Python is quicker than arrays.
+_FEW_CELLS = 10_000
 
 
-def align(ref: Sequence[str], hyp: Sequence[str]) -> list[tuple[str | None, str | None]]:
+def align(ref: Sequence[str], hyp: Sequence[str]) -> Pairs:
     """Pairs of a reference word and a hypothesis word, with None opposite an insertion or a deletion."""
-    # Words that agree at either end need no search, and most do.
+    # Words that agree at either end need no search, and most do. The counts stay sclite's, but of a word
+    # that is repeated at the start, it may pair the other.
     head = _agreeing(ref, hyp)
     tail = _agreeing(ref[head:][::-1], hyp[head:][::-1])
     middle = _cheapest(ref[head : len(ref) - tail], hyp[head : len(hyp) - tail])
@@ -45,7 +34,9 @@ def _agreeing(ref: Sequence[str], hyp: Sequence[str]) -> int:
     return next((i for i in range(shorter) if ref[i] != hyp[i]), shorter)
 
 
-def _cheapest(ref: Sequence[str], hyp: Sequence[str]) -> list[tuple[str | None, str | None]]:
+def _cheapest(ref: Sequence[str], hyp: Sequence[str]) -> Pairs:
+    if len(ref) * len(hyp) > _FEW_CELLS:
+        return align_all({"": ref}, {"": hyp}).pairs("")
     costs = [[GAP_COST * j for j in range(len(hyp) + 1)]]
     for said in ref:
         above = costs[-1]
@@ -59,7 +50,7 @@ def _cheapest(ref: Sequence[str], hyp: Sequence[str]) -> list[tuple[str | None, 
         costs.append(row)
 
     # From the end, sclite prefers a pair of words, then an insertion, then a deletion.
-    pairs: list[tuple[str | None, str | None]] = []
+    pairs: Pairs = []
     i, j = len(ref), len(hyp)
     while i or j:
         if i and j and (ref[i - 1] == hyp[j - 1] or costs[i][j] == costs[i - 1][j - 1] + SUBSTITUTION_COST):
@@ -86,8 +77,7 @@ def error_counts(
     references: Mapping[str, Sequence[str]], hypotheses: Mapping[str, Sequence[str]]
 ) -> dict[str, int]:
     """The errors of each reference, in their order. One without a hypothesis is all deleted."""
-    _check_utterances(references, hypotheses)
-    return {name: edit_counts(words, hypotheses.get(name, ())).errors for name, words in references.items()}
+    return dict(zip(references, align_all(references, hypotheses).errors.tolist(), strict=True))
 
 
 def characters(words: Sequence[str]) -> str:
@@ -99,16 +89,26 @@ def character_error_counts(
     references: Mapping[str, Sequence[str]], hypotheses: Mapping[str, Sequence[str]]
 ) -> dict[str, int]:
     """The Levenshtein distance between the `characters` of each reference and of its hypothesis."""
-    _check_utterances(references, hypotheses)
+    check_utterances(references, hypotheses)
     return {
-        name: int(kaldialign.edit_distance(characters(words), characters(hypotheses.get(name, ())))["total"])
+        name: _levenshtein(characters(words), characters(hypotheses.get(name, ())))
         for name, words in references.items()
     }
 
 
-def _check_utterances(references: Mapping[str, object], hypotheses: Mapping[str, object]) -> None:
-    if strays := sorted(hypotheses.keys() - references.keys()):
-        raise UserError(
-            f"{len(strays)} hypotheses have no reference, such as {strays[0]}. "
-            "Check that both come from the same set and use the same utterance ids."
-        )
+def _levenshtein(said: str, heard: str) -> int:
+    """Myers's (1999) algorithm, which takes an hour's speech in seconds where the plain table takes minutes.
+
+    A column of the table is two integers, with a bit set where it rises or falls from the row above.
+    """
+    places: dict[str, int] = {}
+    for place, letter in enumerate(said):
+        places[letter] = places.get(letter, 0) | 1 << place
+    rises = every = (1 << len(said)) - 1
+    falls = 0
+    for letter in heard:
+        same = places.get(letter, 0)
+        free = (((same & rises) + rises) ^ rises) | same | falls
+        more, less = (falls | every ^ (free | rises)) << 1 | 1, (free & rises) << 1
+        rises, falls = (less | every ^ (free | more)) & every, free & more & every
+    return len(heard) + rises.bit_count() - falls.bit_count()

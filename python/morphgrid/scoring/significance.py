@@ -1,8 +1,8 @@
 """Intervals and paired tests for error rates.
 
-`errors`, `words` and `groups` hold one entry per utterance. Utterances of one group (a distinct sentence,
-or a speaker) are not independent, so they are resampled together. Rates are in percent. With fewer than
-two groups nothing can be said about chance: intervals and p values are then NaN.
+Utterances of one group (a distinct sentence, or a speaker) are not independent, so they are summed, and
+resampled together. Rates are in percent. With fewer than two groups nothing can be said about chance:
+intervals and p values are then NaN.
 """
 
 import math
@@ -13,11 +13,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
+LEVEL = 0.05
 RESAMPLES = 10_000
 DRAWS_AT_ONCE = 2_000_000
+FEW_RESAMPLES = 10  # a tail with fewer is too thin to be measured by counting
+
+Floats = NDArray[np.float64]
 
 
-class Comparison(NamedTuple):
+class Difference(NamedTuple):
     p_value: float  # two-sided
     difference: float  # the first system's rate minus the second's
     low: float  # the 95 % interval of the difference
@@ -27,8 +31,93 @@ class Comparison(NamedTuple):
 def interval(
     errors: Sequence[float], words: Sequence[float], groups: Sequence[Hashable], seed: int
 ) -> tuple[float, float]:
-    """A 95 % bootstrap interval of the error rate."""
-    return _percentiles(*_resampled(_sums(errors, groups), _sums(words, groups), seed))
+    """A 95 % bootstrap interval of the error rate, from the errors, words and group of each utterance."""
+    wrong, sizes = _sums(errors, groups), _sums(words, groups)
+    (resampled,), totals = resample(ranked(wrong, sizes)[None], np.sort(sizes), seed)
+    return percentiles(100 * resampled / totals, len(sizes))
+
+
+def ranked(errors: Floats, words: Floats) -> Floats:
+    """The groups' errors by their words and then by themselves: an order that needs no names."""
+    return errors[np.lexsort((errors, words))]
+
+
+def resample(errors: Floats, words: Floats, seed: int) -> tuple[Floats, Floats]:
+    """Each system's errors, and the words, in the resamples that hold a word. `errors` has a row a system.
+
+    The sums are of whole numbers, and so exact: a row does not depend on the others.
+    """
+    count = len(words)
+    if count < 2:
+        return np.empty((len(errors), 0)), np.empty(0)
+    random, table = np.random.default_rng(seed), np.vstack([errors, words])
+    parts = []
+    step = max(1, DRAWS_AT_ONCE // count)
+    for done in range(0, RESAMPLES, step):
+        drawn = random.integers(count, size=(min(step, RESAMPLES - done), count))
+        drawn += count * np.arange(len(drawn))[:, None]
+        parts.append(table @ np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).T)
+    sums = np.hstack(parts)
+    sums = np.ascontiguousarray(sums[:, sums[-1] > 0])
+    return sums[:-1], sums[-1]
+
+
+def percentiles(rates: Floats, count: int) -> tuple[float, float]:
+    """The expanded percentile interval: plain percentiles are too narrow for few groups, such as speakers.
+
+    With n groups, each tail is Φ(√(n / (n - 1)) · t(0.025; n - 1)), which tends to 2.5 %.
+    """
+    if not len(rates):
+        return math.nan, math.nan
+    tail = ndtr(math.sqrt(count / (count - 1)) * stdtrit(count - 1, LEVEL / 2))
+    low, high = np.quantile(rates, [tail, 1 - tail])
+    return float(low), float(high)
+
+
+def bootstrap_test(differences: Floats, words: Floats, rates: Floats) -> Difference:
+    """From two systems' difference in errors in each group, and in rate in each resample.
+
+    The p value is twice the share of resamples on the far side of 0. Counting cannot go below 1 in
+    `RESAMPLES`, which a correction for many comparisons needs, so a thin tail is taken to be normal.
+    """
+    count = len(words)
+    difference = float(100 * differences.sum() / words.sum()) if words.any() else math.nan
+    if not len(rates):
+        return Difference(math.nan, difference, math.nan, math.nan)
+    beyond = min(np.count_nonzero(rates <= 0), np.count_nonzero(rates >= 0))
+    z = -ndtri((beyond + 1) / (len(rates) + 1))
+    if beyond < FEW_RESAMPLES:
+        z = max(z, abs(difference) / spread if (spread := rates.std()) else math.inf)
+    # The inverse of the widening in `percentiles`.
+    tail = float(stdtr(count - 1, -z * math.sqrt((count - 1) / count)))
+    floor = least_p(int(np.count_nonzero(differences)))
+    return Difference(min(1.0, max(2 * tail, floor)), difference, *percentiles(rates, count))
+
+
+def t_test(differences: Floats) -> float:
+    """The two-sided p value of Student's paired test."""
+    if len(differences) < 2:
+        return math.nan
+    if not (spread := differences.std(ddof=1)):
+        return least_p(int(np.count_nonzero(differences)))
+    statistic = differences.mean() / spread * math.sqrt(len(differences))
+    return float(2 * stdtr(len(differences) - 1, -abs(statistic)))
+
+
+def least_p(groups: int) -> float:
+    """How often one of two equal systems wins in every group."""
+    return min(1.0, 2.0 ** (1 - groups))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Corrected so that, where all systems are equal, any falls below a level no more often than that level.
+
+    A NaN stays, and counts as a comparison.
+    """
+    values = np.array(p_values, dtype=np.float64)
+    order = np.argsort(values)
+    values[order] = np.maximum.accumulate(values[order] * np.arange(len(values), 0, -1))
+    return list(map(float, np.minimum(values, 1)))
 
 
 def paired_bootstrap(
@@ -37,69 +126,21 @@ def paired_bootstrap(
     words: Sequence[float],
     groups: Sequence[Hashable],
     seed: int,
-) -> Comparison:
-    """Resample both systems together. The p value is twice the share of resamples on the far side of 0."""
+) -> Difference:
     differences, sizes = _sums(errors_a, groups) - _sums(errors_b, groups), _sums(words, groups)
-    rates, count = _resampled(differences, sizes, seed)
-    difference = float(100 * differences.sum() / sizes.sum()) if sizes.any() else math.nan
-    if not len(rates):
-        return Comparison(math.nan, difference, math.nan, math.nan)
-    tail = (min(np.sum(rates <= 0), np.sum(rates >= 0)) + 1) / (len(rates) + 1)
-    # The inverse of the widening in `_percentiles`.
-    tail = stdtr(count - 1, ndtri(tail) * math.sqrt((count - 1) / count))
-    # Even if one system wins in every group, equal systems do that once in 2 ** (groups - 1) times.
-    floor = 2.0 ** (1 - int(np.count_nonzero(differences)))
-    return Comparison(min(1.0, max(2 * float(tail), floor)), difference, *_percentiles(rates, count))
+    (resampled,), totals = resample(ranked(differences, sizes)[None], np.sort(sizes), seed)
+    return bootstrap_test(differences, sizes, 100 * resampled / totals)
 
 
 def paired_t_test(
     errors_a: Sequence[float], errors_b: Sequence[float], groups: Sequence[Hashable] | None = None
 ) -> float:
-    """The two-sided p value of Student's test on the differences per group, or else per utterance."""
     groups = range(len(errors_a)) if groups is None else groups
-    differences = _sums(errors_a, groups) - _sums(errors_b, groups)
-    if len(differences) < 2:
-        return math.nan
-    if not (spread := differences.std(ddof=1)):
-        return 0.0 if differences.any() else 1.0
-    statistic = differences.mean() / spread * math.sqrt(len(differences))
-    return float(2 * stdtr(len(differences) - 1, -abs(statistic)))
+    return t_test(_sums(errors_a, groups) - _sums(errors_b, groups))
 
 
-def _sums(values: Sequence[float], groups: Sequence[Hashable]) -> NDArray[np.float64]:
+def _sums(values: Sequence[float], groups: Sequence[Hashable]) -> Floats:
     sums: dict[Hashable, float] = {}
     for value, group in zip(values, groups, strict=True):
         sums[group] = sums.get(group, 0.0) + float(value)
     return np.array(list(sums.values()))
-
-
-def _resampled(
-    errors: NDArray[np.float64], words: NDArray[np.float64], seed: int
-) -> tuple[NDArray[np.float64], int]:
-    """The rates of the resamples that hold a word, and the number of groups."""
-    count = len(errors)
-    if count < 2:
-        return np.empty(0), count
-    # Sorting makes the result independent of the order of the utterances.
-    order = np.lexsort((errors, words))
-    errors, words = errors[order], words[order]
-    random = np.random.default_rng(seed)
-    rates = []
-    step = max(1, DRAWS_AT_ONCE // count)
-    for done in range(0, RESAMPLES, step):
-        drawn = random.integers(count, size=(min(step, RESAMPLES - done), count))
-        wrong, total = errors[drawn].sum(axis=1), words[drawn].sum(axis=1)
-        rates.append(100 * wrong[total > 0] / total[total > 0])
-    return np.concatenate(rates), count
-
-
-def _percentiles(rates: NDArray[np.float64], count: int) -> tuple[float, float]:
-    """The expanded percentile interval: plain percentiles are too narrow for few groups, such as speakers.
-
-    With n groups, each tail is Φ(√(n / (n - 1)) · t(0.025; n - 1)), which tends to 2.5 %.
-    """
-    if not len(rates):
-        return math.nan, math.nan
-    tail = ndtr(math.sqrt(count / (count - 1)) * stdtrit(count - 1, 0.025))
-    low, high = np.quantile(rates, [tail, 1 - tail])
-    return float(low), float(high)

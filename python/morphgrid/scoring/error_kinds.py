@@ -1,0 +1,165 @@
+"""What a system's word errors are: their kinds, and on which words and speakers they fall."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from morphgrid.languages.base import Morph
+from morphgrid.scoring.alignments import CORRECT, INSERTION, SUBSTITUTION, Alignments, Ints
+
+MOST_PIECES = 4  # into which a word is split
+
+
+class ErrorKinds(NamedTuple):
+    """They sum to the errors. A kind that cannot be told is None, and its errors are among the later ones."""
+
+    ending: int | None  # a wrong ending on the right stem: раму, рамы
+    boundary: int  # wrongly split or joined: поэтому, по этому
+    non_word: int | None  # a wrong word that the language does not have
+    other: int
+
+
+class Share(NamedTuple):
+    count: int  # type: ignore[assignment]
+    total: int
+
+    @property
+    def percent(self) -> float:
+        return 100 * self.count / self.total if self.total else math.nan
+
+
+def error_kinds(
+    alignments: Alignments, stems: Mapping[str, str] | None, words: Container[str] | None
+) -> ErrorKinds:
+    """Each error gets the first kind that fits of boundary, ending and non-word.
+
+    A word that `stems` lacks shares its stem with no other. A word of the references is never a non-word.
+    """
+    said, heard, vocabulary = alignments.said, alignments.heard, alignments.vocabulary
+    pieces = _pieces(alignments)
+    left = (alignments.steps != CORRECT) & ~pieces
+    ending = non_word = None
+    if stems is not None:
+        alike = np.flatnonzero(left & _may_share_stem(alignments))
+        same = [
+            step
+            for step, a, b in zip(alike.tolist(), said[alike].tolist(), heard[alike].tolist(), strict=True)
+            if (stem := stems.get(vocabulary[a])) is not None and stem == stems.get(vocabulary[b])
+        ]
+        ending, left[same] = len(same), False
+    if words is not None:
+        unsaid = heard[left & (heard >= 0) & ~np.isin(heard, said)]
+        non_word = sum(vocabulary[number] not in words for number in unsaid.tolist())
+    return ErrorKinds(ending, int(pieces.sum()), non_word, int(left.sum()) - (non_word or 0))
+
+
+def stems(
+    systems: Iterable[Alignments], morphemes: Callable[[Sequence[str]], Sequence[Sequence[Morph]]]
+) -> dict[str, str]:
+    """What `error_kinds` needs to know of these systems' words: each without its ending."""
+    wanted: set[str] = set()
+    for system in systems:
+        alike = _may_share_stem(system)
+        wanted |= _words(system, system.said[alike]) | _words(system, system.heard[alike])
+    words = sorted(wanted)
+    return {
+        word: "".join(morph.text for morph in morphs if morph.kind != "ending")
+        for word, morphs in zip(words, morphemes(words), strict=True)
+    }
+
+
+def wrong_words(systems: Iterable[Alignments]) -> set[str]:
+    """The words that were heard wrongly, which are all that `error_kinds` looks up in its `words`."""
+    return set().union(*(_words(system, system.heard[system.steps != CORRECT]) for system in systems))
+
+
+def recall(alignments: Alignments, words: Container[str]) -> Share:
+    """How many of the references' tokens of these words were recognised."""
+    chosen = np.fromiter(map(words.__contains__, alignments.vocabulary), np.bool_)
+    spoken = alignments.steps != INSERTION
+    steps = alignments.steps[spoken][chosen[alignments.said[spoken]]]
+    return Share(int(np.sum(steps == CORRECT)), len(steps))
+
+
+def errors_by_speaker(alignments: Alignments, speakers: Mapping[str, str]) -> dict[str, Share]:
+    """Errors, of reference words."""
+    errors, sizes = Counter[str](), Counter[str]()
+    for name, wrong, size in zip(
+        alignments.names, alignments.errors.tolist(), alignments.sizes.tolist(), strict=True
+    ):
+        errors[speakers[name]] += wrong
+        sizes[speakers[name]] += size
+    return {speaker: Share(errors[speaker], sizes[speaker]) for speaker in sorted(sizes)}
+
+
+def confusions(alignments: Alignments, most: int = 20) -> list[tuple[str | None, str | None, int]]:
+    """The commonest errors as said, heard and times, ties by the alphabet. None is a missing word."""
+    wrong, base = alignments.steps != CORRECT, len(alignments.vocabulary) + 1
+    keys = (alignments.said[wrong].astype(np.int64) + 1) * base + alignments.heard[wrong] + 1
+    keys, times = np.unique(keys, return_counts=True)
+    common = times >= np.sort(times)[-most:].min(initial=times.max(initial=0))
+    found = [
+        (alignments.word(key // base - 1), alignments.word(key % base - 1), count)
+        for key, count in zip(keys[common].tolist(), times[common].tolist(), strict=True)
+    ]
+    return sorted(found, key=lambda row: (-row[2], row[0] or "", row[1] or ""))[:most]
+
+
+def _words(alignments: Alignments, numbers: Ints) -> set[str]:
+    return {alignments.vocabulary[number] for number in np.unique(numbers[numbers >= 0]).tolist()}
+
+
+def _initials(alignments: Alignments) -> Ints:
+    """The first letter of each word of the vocabulary, and last a 0 for no word."""
+    return np.array([*alignments.vocabulary, ""], dtype="U1").view(np.int32)
+
+
+def _may_share_stem(alignments: Alignments) -> NDArray[np.bool_]:
+    initials = _initials(alignments)
+    return np.asarray(
+        (initials[alignments.said] == initials[alignments.heard]) & (alignments.steps == SUBSTITUTION)
+    )
+
+
+def _pieces(alignments: Alignments) -> NDArray[np.bool_]:
+    """The steps that hold the pieces of a split or joined word: по этому for поэтому is two errors.
+
+    The alignment may put the whole opposite any word of the same stretch of errors, so all are tried.
+    """
+    wrong = alignments.steps != CORRECT
+    stretches = np.cumsum(~wrong) + np.repeat(np.arange(len(alignments.names)), np.diff(alignments.starts))
+    initials = _initials(alignments)
+    lengths = np.fromiter(map(len, alignments.vocabulary), np.int64)
+    found = np.zeros(len(wrong), dtype=np.bool_)
+
+    def key(steps: Ints, words: Ints, length: Ints) -> Ints:
+        return np.asarray(stretches[steps] << 24 | (initials[words] & 0xFFFF) << 8 | length & 0xFF)
+
+    def candidates(wholes: Ints, parts: Ints) -> Iterator[tuple[int, list[int]]]:
+        """A whole and some pieces of one stretch, which agree in their first letter and their length."""
+        at, among = (np.flatnonzero(wrong & (side >= 0)) for side in (wholes, parts))
+        keys = key(at, wholes[at], lengths[wholes[at]])
+        order = np.argsort(keys, kind="stable")
+        at, keys = at[order], keys[order]
+        for count in range(2, min(MOST_PIECES, len(among)) + 1):
+            runs = np.lib.stride_tricks.sliding_window_view(among, count)
+            runs = runs[stretches[runs[:, 0]] == stretches[runs[:, -1]]]
+            wanted = key(runs[:, 0], parts[runs[:, 0]], lengths[parts[runs]].sum(axis=1))
+            first, last = np.searchsorted(keys, wanted), np.searchsorted(keys, wanted, "right")
+            for hit in np.flatnonzero(first < last):
+                yield from ((whole, runs[hit].tolist()) for whole in at[first[hit] : last[hit]].tolist())
+
+    for wholes, parts in ((alignments.said, alignments.heard), (alignments.heard, alignments.said)):
+        used_wholes, used_parts = set[int](), set[int]()
+        for whole, run in candidates(wholes, parts):
+            joined = "".join(alignments.vocabulary[parts[step]] for step in run)
+            free = whole not in used_wholes and used_parts.isdisjoint(run)
+            if free and joined == alignments.vocabulary[wholes[whole]]:
+                used_wholes.add(whole)
+                used_parts.update(run)
+        found[list(used_parts)] = True
+    return found

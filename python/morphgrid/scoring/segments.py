@@ -1,0 +1,58 @@
+"""NIST's matched-pairs sentence-segment word error test (MAPSSWE), after Gillick and Cox (1989).
+
+An utterance is cut wherever both systems have two words in a row right. The errors of the segments are
+taken to be independent, which they are not where several speakers read one sentence.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import ndtr
+
+from morphgrid.scoring.alignments import CORRECT, INSERTION, Alignments, Ints, running_totals
+from morphgrid.scoring.significance import least_p
+
+
+class SegmentTest(NamedTuple):
+    p_value: float  # two-sided
+    segments: int  # in which either system errs
+    mean: float  # of the first system's errors in a segment minus the second's
+    deviation: float
+    z: float
+
+
+class Track(NamedTuple):
+    """A system's side of the test, with an entry for each reference word and each utterance's start."""
+
+    cuts: NDArray[np.bool_]  # whether the system allows a cut here; there is one more at the very end
+    errors: Ints  # all that came before
+
+
+def track(alignments: Alignments) -> Track:
+    steps, starts = alignments.steps, alignments.starts
+    right = steps == CORRECT
+    # Across two utterances this says nothing new, as there is a cut between them anyway.
+    cuts = right & np.roll(right, 1)
+    words = np.flatnonzero(steps != INSERTION)
+    first_words = running_totals(alignments.sizes)
+    errors = running_totals(~right)[np.insert(words, first_words, starts)]
+    return Track(np.insert(cuts[words], first_words, True), errors.astype(np.int32))
+
+
+def segment_test(a: Track, b: Track) -> SegmentTest:
+    cuts = np.flatnonzero(a.cuts & b.cuts)
+    errors_a, errors_b = np.diff(a.errors[cuts]), np.diff(b.errors[cuts])
+    count = int(np.count_nonzero(errors_a + errors_b))
+    # In whole numbers, so that the order of the utterances cannot change the last digit.
+    differences = (errors_a - errors_b).astype(np.int64)
+    total, squares = int(differences.sum()), int(differences @ differences)
+    mean = total / count if count else math.nan
+    if count < 2:
+        return SegmentTest(math.nan, count, mean, math.nan, math.nan)
+    deviation = math.sqrt((count * squares - total**2) / count / (count - 1))
+    if not deviation:
+        return SegmentTest(least_p(count) if total else 1.0, count, mean, 0.0, math.nan if total else 0.0)
+    z = mean / deviation * math.sqrt(count)
+    return SegmentTest(float(2 * ndtr(-abs(z))), count, mean, deviation, z)

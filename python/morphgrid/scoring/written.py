@@ -1,0 +1,83 @@
+"""Text as any recogniser or person writes it, turned into the words that are scored.
+
+Punctuation goes, and nothing else does: what a language cannot read aloud stays as it is written.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from itertools import groupby, product
+
+from morphgrid.errors import UserError
+from morphgrid.languages.base import Language
+from morphgrid.languages.cleaning import decode
+from morphgrid.scoring.words import scored_words
+
+CONTEXT = 2  # words on either side that can make a token readable: 5 км, XIX век
+# Decoders' marks for silence, sentence ends and, in Whisper, times.
+_NOT_SPEECH = re.compile(r"(?i)</?s>|<eps>|<sil>|<\|[^|<>]*\|>")
+# A language takes what is in these for a note, and leaves it out.
+_BRACKETS = str.maketrans("[]{}", "    ")
+_QUOTED = re.compile(r"(?<!\S)'.*'(?!\S)")
+_SPOKEN_SIGNS = "%‰&#@§"
+
+
+def written_words(texts: Sequence[str], language: Language | None) -> list[list[str]]:
+    """The words of each text. If all are in scored form already, as a run's are, none is read again."""
+    if all(map(_is_scored, texts)):
+        return [text.split() for text in texts]
+    cleaned = (_NOT_SPEECH.sub(" ", decode(text, Counter())).translate(_BRACKETS) for text in texts)
+    return [_bare(text) if language is None else _spoken(text, language) for text in cleaned]
+
+
+def _is_scored(text: str) -> bool:
+    letters = all(unicodedata.category(sign)[0] in "LM" or sign in " '" for sign in set(text))
+    return letters and not _QUOTED.search(text) and scored_words(text) == decode(text, Counter()).split()
+
+
+@cache
+def _unpunctuated(sign: str) -> str:
+    kind = unicodedata.category(sign)
+    silent = kind[0] == "P" or kind in ("Sk", "Cc") or sign in "<>|~"
+    return " " if silent and sign not in f"'{_SPOKEN_SIGNS}" else sign
+
+
+def _bare(text: str) -> list[str]:
+    """An apostrophe inside a word is a letter of it: п'ять."""
+    words = (word.strip("'") for word in scored_words("".join(map(_unpunctuated, text))))
+    return list(filter(None, words))
+
+
+def _read(text: str, language: Language) -> list[str] | None:
+    try:
+        return scored_words(language.plain(" ".join(language.transcript(text))))
+    except UserError:
+        return None
+
+
+def _spoken(text: str, language: Language) -> list[str]:
+    if (words := _read(text, language)) is not None:
+        return words
+    tokens = text.split()
+
+    def readable(at: int) -> bool:
+        spans = product(range(CONTEXT + 1), repeat=2)
+        around = (" ".join(tokens[max(0, at - before) : at + after + 1]) for before, after in spans)
+        return any(_read(stretch, language) is not None for stretch in around)
+
+    # The stretches between the unreadable tokens are read whole, since a number agrees with its neighbours.
+    words = []
+    for _, places in groupby(range(len(tokens)), readable):
+        words += _piecemeal([tokens[at] for at in places], language)
+    return words
+
+
+def _piecemeal(tokens: Sequence[str], language: Language) -> list[str]:
+    if (words := _read(" ".join(tokens), language)) is not None:
+        return words
+    if len(tokens) == 1:
+        return [word for part in _bare(tokens[0]) for word in _read(part, language) or [part]]
+    middle = len(tokens) // 2
+    return _piecemeal(tokens[:middle], language) + _piecemeal(tokens[middle:], language)

@@ -1,0 +1,40 @@
+import pytest
+
+from morphgrid.languages import load_language
+from morphgrid.scoring.written import written_words
+
+
+def words(text, code=None):
+    return " ".join(written_words([text], code and load_language(code))[0])
+
+
+@pytest.mark.parametrize("code", [None, "ru", "pl", "uk"])
+@pytest.mark.parametrize(
+    "marks", ["«»", '""', "''", "„”", "()", "[]", "{}", "——", "¿?", "**", "``", "……", "/\\", ",;"]
+)
+def test_punctuation_is_no_word_and_hides_none(marks, code):
+    text = "ala ma kota" if code == "pl" else "мама мыла раму"
+    first, second, third = text.split()
+    assert words(f"{first} {marks[0]}{second}{marks[1]} {third}", code) == text
+    assert words(f"{marks[0]} {first.title()},{second} {marks[1]} {third}.", code) == text
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "expected"),
+    [
+        ("ru", "Ещё кто-то прочёл 21 книгу.", "еще кто то прочел двадцать одну книгу"),
+        ("ru", "Купил iPhone за 5 км от дома", "купил iphone за пять километров от дома"),
+        ("ru", "[музыка] <unk> А. С. Пушкин, mp3", "музыка unk а с пушкин mp3"),
+        ("ru", "<s> да <|0.00|> </s>", "да"),
+        ("pl", "Mam 2 koty i Москва.", "mam dwa koty i москва"),
+        ("uk", "П’ять, 5 слів!", "п'ять 5 слів"),
+        (None, "Жару́ на 50%", "жару на 50%"),
+    ],
+)
+def test_numbers_are_read_and_what_cannot_be_read_stays(code, text, expected):
+    assert words(text, code) == expected
+
+
+def test_words_that_were_scored_once_are_not_read_again():
+    assert words("niema go", "pl") == "niema go"
+    assert words("Niema go", "pl") == "nie ma go"
