@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from morphgrid.cli import lm, prepare, run, tagging, text, use
+from morphgrid.cli import lm, prepare, run, score, tagging, text, use
 from morphgrid.errors import MorphgridError
 
 app = typer.Typer(
@@ -23,6 +23,7 @@ for command in (
     prepare.validate,
     use.transcribe,
     use.export,
+    score.score,
     text.normalize,
     text.g2p,
     text.segment,

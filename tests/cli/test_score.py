@@ -1,0 +1,144 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from typer.testing import CliRunner
+
+from morphgrid.cli.main import app
+from morphgrid.corpora.transcripts import read_hypotheses
+from morphgrid.errors import UserError
+
+REF = "u1 мама мыла раму\nu2 ещё два дня\nu3 да\n"
+HYP = "u1 мама мыла рамы\nu2 еще два дня\nu3\n"
+CTM = ";; made\nu1 1 10.5 0.2 рамы 0.9\nu1 1 0.0 0.2 мама\nu1 1 2 0.2 мыла\n"
+CTM += "u2 A 0 1 еще\nu2 A 1 1 два\nu2 A 2 1 дня\n"
+FORMS = {
+    "kaldi": HYP,
+    "padded": "\n  u1  мама мыла рамы\t\n\nu2 еще\xa0два дня\t\nu3 \nu3\n",
+    "tabs": "u1\tмама мыла рамы\nu2\tеще два дня\nu3\t\n",
+    "paths": "my audio/u1.wav\tмама мыла рамы\nC:\\audio\\U2.FLAC\tеще два дня\n./u3.mp3\n",
+    "whisper": "u1\t Мама мыла «рамы».\nu2\t— Ещё 2 дня…\nu3\t...\n",
+    "trn": "мама мыла рамы (u1)\nеще (два) дня (u2) \n(u3)\n",
+    "ctm": CTM,
+    "json": '{"id": "u1", "text": "мама мыла рамы"}\n{"id": "u2", "text": "еще два дня"}\n'
+    '{"id": "u3", "text": null}',
+    "nemo": '{"audio_filepath": "/a/u1.wav", "text": "мама мыла раму", "pred_text": "мама мыла рамы"}\n'
+    '{"audio_filepath": "/a/u2.wav", "text": "еще два дня", "pred_text": "еще два дня"}\n',
+    "csv": ',file,text\n0,u1.wav,"мама, мыла рамы"\n1,u2.wav,еще два дня\n2,u3.wav,\n',
+    "header": "ID\tText\nu1\tмама мыла рамы\nu2\tеще два дня\nu3\t\n",
+}
+
+
+@pytest.fixture
+def score(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*texts, options="--json", encoding="utf-8", newline="\n"):
+        names = ["ref", "hyp", "hyp2"][: len(texts)]
+        for name, text in zip(names, texts, strict=True):
+            (tmp_path / name).write_text(text, encoding=encoding, newline=newline)
+        return CliRunner().invoke(app, ["score", *options.split(), *names], catch_exceptions=False)
+
+    return run
+
+
+def figures(result):
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout, parse_constant=pytest.fail)
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize(
+    ("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1251", "\r\n")]
+)
+def test_every_form_of_a_file_scores_the_same(score, form, encoding, newline):
+    found = figures(
+        score(REF, FORMS[form], options="--json --language ru", encoding=encoding, newline=newline)
+    )
+    assert [found[key] for key in ("errors", "ref_words", "substitutions", "deletions")] == [2, 7, 1, 1]
+    assert (found["wer"], found["cer"]) == pytest.approx((200 / 7, 300 / 27))
+
+
+@pytest.mark.parametrize(
+    ("hyp", "message"),
+    [
+        (HYP + "u9 нет\n", "no reference has the id 'u9'"),
+        (HYP + "u1 нет\n", "hyp:4: the id 'u1' is on line 1 too"),
+        (HYP + "a/u1.wav нет\n", "both 'u1' and 'a/u1.wav'"),
+        ("мама (u1)\nеще (u2)\nда\n", "hyp:3: the other lines are trn"),
+        ("{ мама / папа } (u1)\n", "alternatives"),
+        (CTM + "u3 да\n", "hyp:8: the other lines are CTM"),
+        (CTM + "u2 B 0 1 да\n", "several channels"),
+        ("u1\tанна\tмама\n", "more than two columns"),
+        ("u1\tмама\n\tеще\n", "hyp:2: it has no utterance id"),
+        ("u1,мама мыла\n", "add a header"),
+        ('{"id": "u1"}\n', "hyp:1: it needs a string under one of pred_text"),
+        ('[\n{"id": "u1", "text": "да"}\n]\n', "one object a line"),
+    ],
+)
+def test_a_doubtful_file_is_refused_with_its_cause(score, hyp, message):
+    with pytest.raises(UserError, match=message):
+        score(REF, hyp)
+
+
+def test_an_id_is_not_guessed_between_folders(score):
+    with pytest.raises(UserError, match="could be 'a/u1' or 'b/u1'"):
+        score("a/u1 да\nb/u1 нет\n", "u1 да\n")
+    with pytest.raises(UserError, match="no reference"):
+        score("dev/u1 да\n", "test/u1 да\n")
+
+
+def test_a_file_may_hold_other_sets_where_the_caller_names_them(tmp_path):
+    (tmp_path / "hyp").write_text("t1.wav да\nd1.wav нет\n", encoding="utf-8")
+    assert read_hypotheses(tmp_path / "hyp", ["t1", "t2"], others=["d1"]) == {"t1": ["да"]}
+
+
+def test_a_missing_hypothesis_is_deleted_and_reported(score):
+    result = score(REF, "u1 мама мыла раму\n")
+    assert (figures(result)["deletions"], figures(result)["missing"]) == (4, 2)
+    assert "no hypothesis for 2 of 3 utterances, such as 'u2'" in result.stderr
+
+
+def test_digits_without_a_language_are_pointed_out(score):
+    result = score(REF, FORMS["whisper"])
+    assert figures(result)["errors"] == 3 and "--language" in result.stderr
+
+
+def test_one_utterance_gives_valid_json_and_no_verdict(score):
+    found = figures(score("u1 да\n", "u1 да\n", "u1 нет\n"))
+    assert {found[key] for key in ("ci_low", "p_value", "p_t_test", "p_mapsswe", "verdict")} == {None}
+    assert "too few sentences" in score("u1 да\n", "u1 да\n", "u1 нет\n", options="").stdout
+
+
+def test_two_systems_are_tested_by_sentence_or_by_speaker(score, tmp_path):
+    ref = "".join(f"u{n} раз два {'и' * n}\n" for n in range(1, 41))
+    worse = "".join(f"u{n} {'раз' * (n % 4 > 0)} {'и' * n}\n" for n in range(1, 41))
+    found = figures(score(ref, ref, worse))
+    assert (found["errors"], found["second"]["errors"], found["verdict"]) == (0, 50, "better")
+    assert max(found["p_value"], found["p_t_test"], found["p_mapsswe"]) < 1e-6
+    assert score(ref, worse, ref, options="").stdout.endswith("hyp2 is better.\n")
+
+    (tmp_path / "utt2spk").write_text("".join(f"u{n} s{n % 3}\n" for n in range(50)), encoding="utf-8")
+    found = figures(score(ref, ref, worse, options="--json --utt2spk utt2spk --by speaker"))
+    assert (found["speakers"], found["p_value"], found["verdict"]) == (3, 0.25, None)
+    with pytest.raises(UserError, match="no speaker for 1 utterances, such as 'x'"):
+        score(ref + "x да\n", ref, options="--utt2spk utt2spk")
+
+
+@pytest.mark.parametrize("arguments", ["empty empty", "ref absent", "--by speaker ref ref"])
+def test_a_users_mistake_ends_with_status_2(tmp_path, arguments):
+    (tmp_path / "ref").write_text(REF, encoding="utf-8")
+    (tmp_path / "empty").touch()
+    command = [sys.executable, "-m", "morphgrid", "score", *arguments.split()]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=False)
+    assert (result.returncode, result.stdout) == (2, "") and result.stderr.startswith("morphgrid: ")
+
+
+@pytest.mark.parametrize("options", [[], ["--language", "ru"]])
+def test_a_runs_own_files_give_its_figures(small, options):
+    for row in small.rows.values():
+        paths = [str(small.exp / row[side]) for side in ("ref", "hyp")]
+        found = figures(CliRunner().invoke(app, ["score", "--json", *options, *paths]))
+        assert all(f"{found[key]:.2f}" == row[key] for key in ("wer", "cer", "ci_low", "ci_high"))
+        assert all(str(found[key]) == row[key] for key in ("errors", "ref_words"))
