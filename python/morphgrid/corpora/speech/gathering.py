@@ -1,12 +1,14 @@
 """Speech corpora read, split, merged and named: all that can be known without opening a recording."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from morphgrid.corpora.formats import read_speech
 from morphgrid.corpora.records import LeftOut, Settings, SpeechCorpus, Utterance
 from morphgrid.corpora.speech import seeded_split, subsets
+from morphgrid.corpora.speech.marks import Mark, without_marks
 from morphgrid.corpora.speech.naming import Given, rename
 from morphgrid.errors import UserError
 from morphgrid.languages.base import Language
@@ -19,7 +21,15 @@ class Member(NamedTuple):
     speaker: str
     corpus: str
     utterance: Utterance
-    spelled: list[str]
+    stretches: list[list[str]]
+    """Its spellings, parted where unknown words were said."""
+    marks: list[Mark]
+    text: str
+    """As written, but for the marks."""
+
+    @property
+    def spelled(self) -> list[str]:
+        return [word for stretch in self.stretches for word in stretch]
 
 
 @dataclass
@@ -28,7 +38,8 @@ class Gathered:
     """Train, dev, then the test sets. A member whose utterance has a fault is there only to be counted."""
     corpora: dict[str, SpeechCorpus] = field(default_factory=dict)
     unused: list[LeftOut] = field(default_factory=list)
-    """Utterances that the split puts in no set."""
+    """Sound utterances that are in no set."""
+    marks: Counter[Mark] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
 
@@ -45,10 +56,15 @@ def gather(corpora: Mapping[str, Settings], language: Language, seed: int) -> Ga
     for name, settings in corpora.items():
         try:
             corpus = read_speech(settings["format"], settings["root"], language.encodings, settings)
-            sets, lacking = _sets(corpus.utterances, settings.get("split", {}))
         except UserError as error:
             result.errors.append(f"{name}: {error}")
             continue
+        try:
+            sets, lacking = _sets(corpus.utterances, settings.get("split", {}))
+        except UserError as error:
+            # The run will stop, but a survey still looks for the corpus's other faults.
+            result.errors += (f"{name}: {line}" for line in str(error).splitlines())
+            sets, lacking = ["train" for _ in corpus.utterances], []
         result.corpora[name] = corpus
         result.notes += (f"{name}: {note}" for note in corpus.notes)
         prefix = f"{name}: " if len(corpora) > 1 else ""
@@ -59,7 +75,7 @@ def gather(corpora: Mapping[str, Settings], language: Language, seed: int) -> Ga
             if subset is None:
                 result.unused.append(LeftOut(utterance.id, utterance.origin, "the split puts it in no set"))
                 continue
-            member = _member(name, utterance, language, seen)
+            member = _member(name, utterance, language, settings.get("noise_marks", ()), seen)
             if lacking and subset == "train":
                 pool.append(member)
             else:
@@ -68,6 +84,8 @@ def gather(corpora: Mapping[str, Settings], language: Language, seed: int) -> Ga
             to_draw.append((name, pool, lacking))
     for name, pool, lacking in to_draw:
         placed += _draw(name, pool, lacking, placed, language, seed, result)
+
+    placed = _settle_marks(placed, result)
 
     usable = [n for n, (_, member) in enumerate(placed) if not member.utterance.fault]
     given = [Given(m.corpus, s, m.id, m.utterance.speaker) for s, m in map(placed.__getitem__, usable)]
@@ -92,8 +110,11 @@ def _sets(utterances: list[Utterance], split: subsets.Split) -> tuple[list[str |
     return [name if name in subsets.USUAL_SETS else None for name in own], lacking
 
 
-def _member(corpus: str, utterance: Utterance, language: Language, seen: set[object]) -> Member:
-    spelled, source = [], utterance.audio or utterance.features
+def _member(
+    corpus: str, utterance: Utterance, language: Language, noises: Collection[str], seen: set[object]
+) -> Member:
+    stretches, source = [], utterance.audio or utterance.features
+    texts, marks = without_marks(utterance.text, noises)
     try:
         if utterance.fault:
             raise UserError(utterance.fault)
@@ -102,11 +123,42 @@ def _member(corpus: str, utterance: Utterance, language: Language, seen: set[obj
         if source in seen:
             raise UserError("its recording is used twice")
         seen.update([(utterance.subset, utterance.id), source])
-        if not (spelled := language.transcript(utterance.text)):
+        stretches = list(filter(None, map(language.transcript, texts)))
+        if not stretches and not marks:
             raise UserError("its transcript is empty")
     except UserError as error:
         utterance = replace(utterance, fault=str(error))
-    return Member(utterance.id, utterance.speaker or utterance.id, corpus, utterance, spelled)
+    return Member(
+        utterance.id, utterance.speaker or utterance.id, corpus, utterance, stretches, marks, " ".join(texts)
+    )
+
+
+def _settle_marks(placed: list[tuple[str, Member]], result: Gathered) -> list[tuple[str, Member]]:
+    """Unknown words train as a pause. In a set that is scored, whatever is heard there would be an error."""
+    kept, unscored = [], 0
+    for subset, member in placed:
+        utterance, cause = member.utterance, None
+        if member.marks and not utterance.fault:
+            result.marks.update(member.marks)
+            unknown = next((mark.text for mark in member.marks if mark.is_speech), None)
+            if not member.stretches:
+                cause = "its transcript holds only marks"
+            elif unknown and subset != "train":
+                cause = f"{unknown} may stand for words, so it cannot be scored in {subset}"
+                unscored += 1
+        if cause:
+            result.unused.append(LeftOut(utterance.id, utterance.origin, cause))
+        else:
+            kept.append((subset, member))
+    if result.marks:
+        commonest = ", ".join(f"{mark.text} {count:,}" for mark, count in result.marks.most_common(5))
+        result.notes.append(f"{result.marks.total():,} marks are not counted as words: {commonest}")
+    if unscored:
+        result.notes.append(
+            f"{unscored:,} dev or test utterances are not scored, since a mark in them may stand for words. "
+            "To score them, name the mark in the corpus's `noise_marks`"
+        )
+    return kept
 
 
 def _draw(

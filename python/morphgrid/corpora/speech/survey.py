@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
-from unicodedata import category, normalize
+from unicodedata import category
 
 from morphgrid.corpora.leaks import parts
 from morphgrid.corpora.records import LeftOut, Settings
@@ -40,7 +40,7 @@ class Survey:
     sets: dict[str, SetSurvey]
     overlaps: dict[tuple[str, str], Overlap]
     unexpected_characters: Counter[str]
-    """Those of the transcripts as written that are neither the language's letters nor punctuation."""
+    """Those of the transcripts that are neither the language's letters nor punctuation."""
 
 
 def survey(
@@ -57,7 +57,7 @@ def survey(
         if members or not gathered.errors:
             errors += excess(name, len(heard), lost, most_left_out)
         for member in members:
-            characters.update(normalize("NFC", member.utterance.text))
+            characters.update(member.text)
     usable = sum(len(described.transcripts) for described in sets.values())
     errors = errors or list(total_errors(gathered, usable, left_out, most_left_out))
     overlaps = {(a, b): _overlap(sets[a], sets[b]) for a, b in combinations(sets, 2)}
@@ -73,7 +73,7 @@ def _describe(heard: Sequence[Heard], language: Language) -> SetSurvey:
         {item.member.speaker for item in heard if item.member.utterance.speaker},
         Counter(item.source_rate for item in heard if item.source_rate),
         {item.member.id: list(map(language.plain, item.member.spelled)) for item in heard},
-        [words for item in heard for words in parts(item.member.utterance.text, language)],
+        [words for item in heard for words in parts(item.member.text, language)],
     )
 
 
@@ -83,5 +83,7 @@ def _overlap(a: SetSurvey, b: SetSurvey) -> Overlap:
 
 
 def _is_expected(character: str, language: Language) -> bool:
-    is_letter = character.isalpha() and language.plain(character.lower()) in language.alphabet
+    # Without a known alphabet, any letter is expected.
+    is_known = not language.alphabet or language.plain(character.lower()) in language.alphabet
+    is_letter = category(character)[0] in "LM" and is_known
     return is_letter or character in f" +{STRESS}" or category(character).startswith("P")

@@ -40,13 +40,15 @@ def prepare(
         )
         if subset == "train":
             # Stress marks and dictionaries stay with the training set: they must not inform recognition.
-            write_table(out / "train/text.spelled", {member.id: member.spelled for member in usable})
+            # A row for each stretch, so that no language model joins the neighbours of an unknown word.
+            rows = {f"{m.id}#{n}" if n else m.id: s for m in usable for n, s in enumerate(m.stretches)}
+            write_table(out / "train/text.spelled", rows)
             words = {word for entry in entries for word in entry.words}
             spellings = {spelling for corpus in gathered.corpora.values() for spelling in corpus.spellings}
             write_lines(out / "train/spellings", sorted(s for s in spellings if tongue.plain(s) in words))
             notes += write_given_phones(out / "train", usable, tongue)
         else:
-            inner = {" ".join(words) for member in usable for words in parts(member.utterance.text, tongue)}
+            inner = {" ".join(words) for member in usable for words in parts(member.text, tongue)}
             write_lines(out / subset / "sentences", sorted(inner))
     _stop_for(total_errors(gathered, len(used), left_out, most_left_out))
     return notes + _write_lists(out, gathered, used, gathered.unplaced + left_out)
@@ -95,9 +97,11 @@ def _write_lists(
     ]
     traits = {m.speaker: gathered.corpora[m.corpus].speakers.get(m.utterance.speaker or "") for m in used}
     speakers = [(name, t.get("sex", ""), t.get("age", "")) for name, t in sorted(traits.items()) if t]
+    marks = [(m.text, "words" if m.is_speech else "noise", str(n)) for m, n in gathered.marks.most_common()]
     lists: list[tuple[str, str, Sequence[Sequence[str]], str]] = [
         ("left_out", "utterance origin cause", left_out, "utterances left out"),
         ("unused", "utterance origin cause", gathered.unused, "utterances in no set"),
+        ("marks", "mark stands_for count", marks, "kinds of mark"),
         ("renamed", "utterance speaker corpus given_id given_speaker origin", renamed, "utterances renamed"),
         ("speakers", "speaker sex age", speakers, "speakers described"),
     ]

@@ -94,6 +94,9 @@ class Corpus(Located):
     allow_commands: bool = Field(
         False, description="`kaldi`: run the commands in wav.scp, if `MORPHGRID_ALLOW_COMMANDS=1` is set too."
     )
+    noise_marks: Several[Annotated[str, Field(pattern=r"\S")]] = Field(
+        [], description="Further [marks](corpus-formats.md#marks) in the transcripts that stand for no word."
+    )
     split: Split = Field(
         {},
         description="The utterances of `train`, `dev`, `test` and any `test_<name>`: those that meet all the "

@@ -1,0 +1,58 @@
+"""Transcribers' marks, such as [noise] and <unk>. None is a word, but some stand where words were said."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from typing import NamedTuple
+
+from morphgrid.languages.cleaning import Unread, decode, strip_marks
+
+_NOISES = (
+    "s eps sil silence sp pause noise nsn vocalized_noise vocalised_noise v_noise non_speech breath cough "
+    "laugh laughs laughter smack lipsmack click sigh sneeze music applause ring static sta int fil filler "
+    "hes hesitation "
+    "тишина пауза шум вдох выдох вздох дыхание кашель смех смеется щелчок стук музыка аплодисменты "
+    "cisza pauza szum hałas oddech westchnienie kaszel śmiech muzyka oklaski"
+)
+_UNKNOWN_WORDS = (
+    "unk oov spn spoken_noise unintelligible inaudible нрзб неразборчиво niezrozumiałe niezrozumiały"
+)
+_IS_SPEECH = dict.fromkeys(_NOISES.split(), False) | dict.fromkeys(_UNKNOWN_WORDS.split(), True)
+# A longer stretch in brackets is more likely said than a mark.
+_NAME = r"[^\s<>\[\]{}()]+(?: [^\s<>\[\]{}()]+){0,2}"
+_MARK = (
+    rf"(?<!<)<{_NAME}>|\[ ?{_NAME} ?\]|\{{ ?{_NAME} ?\}}|\(\([^()]*\)\)|\+\+\w+\+\+|(?<!\S)#0(?!\S)"
+    rf"|(?P<or_text>\( ?{_NAME} ?\)|(?<!\S)!\w+(?!\S))"
+)
+
+
+class Mark(NamedTuple):
+    text: str
+    is_speech: bool
+    """Whether it may stand for words. A mark that is not known to be a noise does."""
+
+
+def without_marks(text: str, noises: Collection[str] = ()) -> tuple[list[str], list[Mark]]:
+    """The stretches of text between unknown words, and the marks. `noises` are further marks of no word."""
+    text, own = decode(text, Counter()), {"#0", *(noise.casefold() for noise in noises)}
+    patterns = [rf"(?<!\w){re.escape(noise)}(?!\w)" for noise in sorted(noises, key=len, reverse=True)]
+    stretches, marks, start = [""], [], 0
+    for match in re.finditer("|".join([*patterns, _MARK]), text, re.IGNORECASE):
+        is_speech = False if match[0].casefold() in own else _is_speech(match)
+        if is_speech is not None:
+            marks.append(Mark(match[0], is_speech))
+            stretches[-1] += f"{text[start : match.start()]} "
+            stretches += [""] * is_speech
+            start = match.end()
+    stretches[-1] += text[start:]
+    return stretches, marks
+
+
+def _is_speech(match: re.Match[str]) -> bool | None:
+    """None for what only looks like a mark: an aside in parentheses, <i>, a footnote's [12], М<ария>."""
+    name = "_".join(re.findall(r"[^\W_]+", match[0].casefold().replace("ё", "е")))
+    if name in _IS_SPEECH:
+        return _IS_SPEECH[name]
+    found: list[Unread] = []
+    strip_marks(match.string[max(0, match.start() - 1) : match.end()], found)
+    return None if match["or_text"] or any(c in ("markup", "footnote mark") for c, _ in found) else True
