@@ -48,6 +48,8 @@ def transcribe(
         else:
             for name, words in zip(names, transcription.words(), strict=True):
                 print(re.sub(r"\s", " ", name), " ".join(words), sep="\t")
+    for note in transcription.notes:
+        print(note, file=sys.stderr)
 
 
 def export(out: Annotated[Path, typer.Argument(help="A new folder.")], exp: Exp, cell: Cell = None) -> None:

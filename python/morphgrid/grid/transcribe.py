@@ -6,11 +6,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-import soundfile
-
 from morphgrid.corpora.speech import audio
 from morphgrid.corpora.speech.datadir import Entry, write_data_directory
-from morphgrid.corpora.speech.pauses import cut_at_pauses
+from morphgrid.corpora.speech.pauses import speech_pieces
 from morphgrid.errors import UserError
 from morphgrid.files import read_json, read_table
 from morphgrid.grid.finished import Finished
@@ -38,7 +36,7 @@ class Piece(NamedTuple):
 class Transcription:
     def __init__(self, finished: Finished, cell: str, recordings: Sequence[Path], scratch: Path) -> None:
         self._finished, self._plan, self._subset = finished, finished.plan, finished.subset
-        self._scratch, self._count = scratch, len(recordings)
+        self._scratch, self._recordings = scratch, recordings
         self._pieces = self._prepare(recordings)
         self._made: dict[Task, Path] = {}
         if cell in finished.cells:
@@ -48,17 +46,25 @@ class Transcription:
             am, _, name = cell.split(".")
             self._members = finished.recipe.combined(name)[am]
             last = cells.combination(self._plan, am, name, self._subset)
-        self._heard = read_table(self._make(last) / "words.txt")
+        self._heard = read_table(self._make(last) / "words.txt") if self._pieces else {}
+        self.notes = [
+            f"{path}: it has no speech, only silence or a steady sound."
+            for number, path in enumerate(recordings)
+            if all(piece.recording != number for piece in self._pieces.values())
+        ]
 
     def words(self) -> list[list[str]]:
         """For each recording."""
-        found: list[list[str]] = [[] for _ in range(self._count)]
+        found: list[list[str]] = [[] for _ in self._recordings]
         for name, piece in self._pieces.items():
             found[piece.recording] += self._heard.get(name, [])
         return found
 
     def timed_words(self) -> list[list[Word]]:
         plan, subset = self._plan, self._subset
+        found: list[list[Word]] = [[] for _ in self._recordings]
+        if not self._heard:
+            return found
         systems = []
         for member in self._members:
             folder = self._make((cells.hypotheses if member.rescoring else cells.lists)(plan, member, subset))
@@ -74,9 +80,15 @@ class Transcription:
             self._finished.root / am.task.name,
             transforms,
         )
-        found: list[list[Word]] = [[] for _ in range(self._count)]
         for name, words in self._heard.items():
             piece, sure = self._pieces[name], confidences(words, [system[name] for system in systems])
+            if words and name not in times:
+                share = piece.seconds / len(words)
+                times[name] = [(number * share, share) for number in range(len(words))]
+                self.notes.append(
+                    f"{self._recordings[piece.recording]}: the words from {piece.start:.2f} to "
+                    f"{piece.start + piece.seconds:.2f} s cannot be aligned, so they share that time evenly."
+                )
             for word, (start, seconds), confidence in zip(words, times.get(name, ()), sure, strict=True):
                 found[piece.recording].append(Word(word, piece.start + start, seconds, confidence))
         return found
@@ -85,18 +97,22 @@ class Transcription:
         """Each recording is a speaker of its own."""
         folder, rate = self._scratch / "data" / self._subset, self._finished.recipe.features.sample_rate
         folder.mkdir(parents=True)
-        pieces, entries = {}, []
+        pieces, entries, errors = {}, [], []
         for number, path in enumerate(recordings):
             try:
                 samples = audio.read(path, rate)
             except UserError as error:
-                raise UserError(f"{path}: {error}") from error
-            for index, (first, end) in enumerate(cut_at_pauses(samples, rate)):
+                errors.append(str(error))
+                continue
+            for index, (first, end) in enumerate(speech_pieces(samples, rate)):
                 name = f"{number:07}-{index:06}"
-                soundfile.write(folder / f"{name}.wav", samples[first:end].clip(-1, 1), rate, "PCM_16")
+                audio.write(folder / f"{name}.wav", samples[first:end], rate)
                 pieces[name] = Piece(number, first / rate, (end - first) / rate)
                 entries.append(Entry(name, name[:7], [], pieces[name].seconds, f"{folder / name}.wav"))
-        write_data_directory(folder, entries, "wav.scp")
+        if errors:
+            raise UserError("\n".join(errors))
+        if entries:
+            write_data_directory(folder, entries, "wav.scp")
         return pieces
 
     def _make(self, goal: Task) -> Path:

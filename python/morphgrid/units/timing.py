@@ -6,7 +6,6 @@ from itertools import chain
 from pathlib import Path
 
 from morphgrid import kaldi
-from morphgrid.errors import MorphgridError
 from morphgrid.files import read_table, write_table
 from morphgrid.lexicons.pronouncer import Pronouncer
 from morphgrid.units.lang import write_word_lang
@@ -23,7 +22,7 @@ def word_times(
     model: Path,
     transforms: Path | None,
 ) -> dict[str, list[tuple[float, float]]]:
-    """Each word's start and duration in seconds, for the utterances that have words."""
+    """Each word's start and duration in seconds, for the utterances that can be aligned."""
     if not (words := sorted(set(chain(*heard.values())))):
         return {}
     phones, entries = PhoneSet(pronouncer.phones), dict(pronouncer.pronounce(words))
@@ -44,8 +43,4 @@ def word_times(
                 frame += int(length)
                 if position in ("_E", "_S"):
                     times[name].append((start * FRAME_SECONDS, (frame - start) * FRAME_SECONDS))
-    if any(len(times.get(name, ())) != len(said) for name, said in heard.items()):
-        raise MorphgridError(
-            "Some words could not be aligned to the audio, so they have no times. Leave out --ctm."
-        )
-    return times
+    return {name: found for name, found in times.items() if 0 < len(found) == len(heard.get(name, ()))}
