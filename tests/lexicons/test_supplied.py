@@ -21,9 +21,9 @@ def test_kaldi_and_sphinx_habits_are_understood(tmp_path):
     assert left_out == ["<UNK>", "!SIL", "из-за"]
 
 
-def test_a_word_without_phones_is_named_by_its_line(tmp_path):
-    (tmp_path / "lexicon").write_text("да d a\nнет\n", encoding="utf-8")
-    with pytest.raises(UserError, match="lexicon:2"):
+def test_every_wrong_line_is_named(tmp_path):
+    (tmp_path / "lexicon").write_text("да d a\nнет\nну sil\n", encoding="utf-8")
+    with pytest.raises(UserError, match=r"lexicon:2: .*\n.*lexicon:3: "):
         read_lexicon(tmp_path / "lexicon", RUSSIAN)
 
 
@@ -38,3 +38,33 @@ def test_the_letters_phones_are_learnt_from_the_lexicon(tmp_path):
     assert {word: variants[0].letters for word, variants in aligned.items()} == {
         word: tuple(map(sounds.get, word)) for word in words
     }
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "да 1 d a\nда 0.5 d @\nно 1 n o",
+        "да\t1.0E+00\td a\nда\t5E-01\td @\nно\t1\tn o",
+        "да;1,0;d a\nда;0,5;d @\nно;1;n o",
+        '"да","1.0","d a"\n"да","0.5","d @"\n"но","1","n o"',
+        "да\t1.0\t0.1\t1.2\t0.9\td a\nда\t0.5\t0.0\t1.0\t1.0\td @\nно\tn o",
+        ";;; a comment\n#\nда d a # another\nда(2) 0.5 d @\nно n o",
+    ],
+)
+def test_a_lexicon_as_other_tools_save_it_reads_like_a_clean_one(tmp_path, content):
+    (tmp_path / "lexicon").write_text(content, encoding="utf-8")
+    assert read_lexicon(tmp_path / "lexicon", RUSSIAN)[0] == {
+        "да": {("d", "a"): 1, ("d", "@"): 0.5},
+        "но": {("n", "o"): 1},
+    }
+
+
+def test_sampa_keeps_its_digits_and_quotation_marks(tmp_path):
+    (tmp_path / "lexicon").write_text('ых 1 x\nда\td "a\nон\t"o n', encoding="utf-8")
+    lexicon, _ = read_lexicon(tmp_path / "lexicon", RUSSIAN)
+    assert [*map(list, lexicon.values())] == [[("d", '"a')], [('"o', "n")], [("1", "x")]]
+
+
+def test_an_abbreviation_lends_its_phones_to_no_other_word(tmp_path):
+    (tmp_path / "lexicon").write_text("wg v u g j e\ntak t a k", encoding="utf-8")
+    assert read_lexicon(tmp_path / "lexicon", load_language("pl")) == ({"tak": {("t", "a", "k"): 1}}, ["wg"])

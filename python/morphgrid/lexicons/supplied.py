@@ -1,8 +1,11 @@
 """A user's lexicon in Kaldi's form (a word, perhaps a probability, then its phones) or GlobalPhone's."""
 
+import csv
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
+from unicodedata import normalize
 
 from morphgrid.corpora.speech_formats.globalphone_dictionary import parse_entry
 from morphgrid.errors import UserError
@@ -12,40 +15,72 @@ from morphgrid.languages.base import Language
 Lexicon = dict[str, dict[tuple[str, ...], float]]
 
 _VARIANT_NUMBER = re.compile(r"\(\d+\)$")
-_PROBABILITY = re.compile(r"\d*\.\d+(e-\d+)?|1|\de-\d+")
-_NOT_A_WORD = re.compile(r"[<\[!{+#].*")  # <unk>, [noise], !SIL
+_NUMBER = re.compile(r"-?(\d+|\d*[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
+_SPREADSHEET_ROW = re.compile(r'\s*(?:"[^"]+"([\t;,])|[^\s;,"]+([;,])(?=\S))')
+_NOT_A_WORD = re.compile(r"[<\[!{+#;].*")  # <unk>, [noise], !SIL
 _RESERVED_PHONE = re.compile(r"sil|spn|<eps>|#.*")
+_LISTED = 20
 
 
 def read_lexicon(path: Path, language: Language) -> tuple[Lexicon, list[str]]:
     """Pronunciations by plain word, and the headwords that are not one word of the language."""
     lexicon: Lexicon = defaultdict(dict)
-    left_out = []
-    for number, line in enumerate(read_lines(path, language.encodings), 1):
-        if not line.strip():
-            continue
-        if entry := parse_entry(line, language.code.upper()):
-            (headword, phones, is_speech), probability = entry, 1.0
-            if not is_speech:
-                left_out.append(headword)
+    left_out, errors, lines = [], [], list(read_lines(path, language.encodings))
+    weighted = _has_weights(map(_fields, lines))
+    for number, line in enumerate(lines, 1):
+        try:
+            if not (entry := _entry(line, language, weighted)):
                 continue
-        elif "{{" in line:
-            raise UserError(f"{path}:{number}: expected a word and its phones, each in braces.")
-        else:
-            headword, *phones = line.split()
-            probability = float(phones.pop(0)) if phones and _PROBABILITY.fullmatch(phones[0]) else 1.0
-        if not phones or probability <= 0:
-            raise UserError(f"{path}:{number}: expected a word, perhaps a probability above 0, and phones.")
-        word = _plain_word(_VARIANT_NUMBER.sub("", headword), language)
-        if word is None:
-            left_out.append(headword)
-        elif reserved := next(filter(_RESERVED_PHONE.fullmatch, phones), None):
-            raise UserError(f"{path}:{number}: the phone name '{reserved}' is reserved. Rename it.")
-        else:
-            lexicon[word][tuple(phones)] = probability
+            headword, phones, probability = entry
+            if not phones or (word := _plain_word(_VARIANT_NUMBER.sub("", headword), language)) is None:
+                left_out.append(headword)
+            elif reserved := next(filter(_RESERVED_PHONE.fullmatch, phones), None):
+                raise UserError(f"the phone name '{reserved}' is reserved. Rename it.")
+            else:
+                lexicon[word][tuple(phones)] = probability
+        except UserError as error:
+            errors.append(f"{path}:{number}: {error}")
+    if errors:
+        more = [f"{path}: {len(errors) - _LISTED:,} more lines are wrong."] if errors[_LISTED:] else []
+        raise UserError("\n".join(errors[:_LISTED] + more))
     if not lexicon:
         raise UserError(f"{path}: no entry is a word of the language '{language.code}'.")
     return dict(sorted(lexicon.items())), left_out
+
+
+def _fields(line: str) -> list[str]:
+    """Quotation marks are a spreadsheet's only around the headword too: in SAMPA, one marks stress."""
+    if row := _SPREADSHEET_ROW.match(line):
+        try:
+            line = " ".join(next(csv.reader([line.strip()], delimiter=row[1] or row[2])))
+        except csv.Error:
+            return [line]
+    return re.split(r"\s#\s", line)[0].split()
+
+
+def _has_weights(rows: Iterable[list[str]]) -> bool:
+    """Whether a whole number after a headword is its weight. Otherwise it is a phone, as 1 is SAMPA's ы."""
+    votes = [bool(_NUMBER.fullmatch(row[1])) and not row[-1].isdigit() for row in rows if row[1:]]
+    return 2 * sum(votes) > len(votes)
+
+
+def _entry(line: str, language: Language, weighted: bool) -> tuple[str, list[str], float] | None:
+    """The headword, its phones (none if they are not speech) and its probability."""
+    if entry := parse_entry(line, language.code.upper()):
+        return entry[0], entry[1] if entry[2] else [], 1.0
+    if "{{" in line:
+        raise UserError("expected a word and its phones, each in braces.")
+    if not (fields := _fields(line)):
+        return None
+    headword, *phones = fields
+    # Kaldi's lexiconp_silprob.txt and the Montreal Forced Aligner add three figures about silence.
+    numbers: list[float] = []
+    while phones and _NUMBER.fullmatch(phones[0]) and (not phones[0].isdigit() or (weighted and not numbers)):
+        numbers.append(float(phones.pop(0).replace(",", ".")))
+    probability = numbers[0] if numbers else 1.0
+    if not (phones and 0 < probability < 1e100) and not _NOT_A_WORD.fullmatch(headword):
+        raise UserError("expected a word, perhaps a probability above 0, and phones.")
+    return headword, phones, probability
 
 
 def _plain_word(headword: str, language: Language) -> str | None:
@@ -55,4 +90,7 @@ def _plain_word(headword: str, language: Language) -> str | None:
         words = language.transcript(headword)
     except UserError:
         return None
-    return language.plain(words[0]) if len(words) == 1 else None
+    # An abbreviation's phones may be those of its letters, and not of the word that it is read as.
+    if len(words) != 1 or len(word := language.plain(words[0])) > len(normalize("NFC", headword.lower())):
+        return None
+    return word
