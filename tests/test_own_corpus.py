@@ -78,6 +78,15 @@ def test_validate_reports_every_problem_in_one_pass(russian, builders, tmp_path,
     assert all(part in str(result.exception) for part in ("most_left_out", "nowhere", "none.txt"))
     assert sorted(path.name for path in tmp_path.iterdir()) == ["books", "corpus", "my.yaml"]
 
+    for name in ("b", "c"):
+        (tmp_path / f"books/{name}.txt.gz").write_bytes(b"no archive")
+    write_lines(tmp_path / "none.txt", ["да d a"])
+    split = "speech.corpora.mine.split={dev: {speakers: [x, y]}, test: {ids: z}}"
+    result = CliRunner().invoke(app, ["validate", "--recipe", "my.yaml", *options, "--set", split])
+    assert result.stdout.count("left out: ") == 8
+    for part in ("speaker x, y", "test selects no", "b.txt.gz", "c.txt.gz", "lexicon: it lacks"):
+        assert part in str(result.exception)
+
 
 @pytest.mark.full
 def test_the_guides_commands_work(russian, builders, small, tmp_path):

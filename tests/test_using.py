@@ -1,5 +1,6 @@
 """A finished experiment put to use."""
 
+import shutil
 import subprocess
 import sys
 
@@ -9,7 +10,9 @@ import soundfile
 import soxr
 
 from morphgrid.files import read_table, write_table
+from morphgrid.lexicons.pronouncer import Pronouncer
 from morphgrid.scoring.align import edit_counts, error_counts
+from morphgrid.units.timing import word_times
 
 
 def morphgrid(*arguments, status=0):
@@ -50,9 +53,34 @@ def test_ctm_has_times_in_order_and_trusts_right_words_more(small, recording):
     assert 1 >= np.mean(right) > np.mean(wrong) > 0
 
 
+def test_silence_gives_no_words_and_spoils_none_whatever_code_made_the_experiment(small, tmp_path):
+    exp = small.copy(tmp_path / "exp").exp
+    shutil.rmtree(exp / ".morphgrid/tasks")
+    plain = min(exp.glob("data/test/wav/*"))
+    speech, quiet = soundfile.read(plain)[0], np.zeros(30 * 16000)
+    soundfile.write(tmp_path / "it's | padded.mp3", np.concatenate([quiet, speech, quiet]), 16000)
+    soundfile.write(tmp_path / "silence.wav", quiet, 8000)
+    output = morphgrid("transcribe", "--exp", exp, plain, *sorted(tmp_path.glob("*.*")))
+    alone, padded, silence = (line.split("\t")[1] for line in output.splitlines())
+    assert len(alone) > 50
+    assert edit_counts(alone, padded).errors < 0.2 * len(alone)
+    assert not silence
+    assert not morphgrid("transcribe", "--exp", exp, "--ctm", tmp_path / "silence.wav")
+
+
+def test_words_that_cannot_be_aligned_cost_no_other_words_their_times(small, tmp_path):
+    said = read_table(small.exp / "data/test/text")
+    heard = {min(said): said[min(said)] * 30, max(said): said[max(said)]}
+    folders = small.exp / "features/test", small.exp / "am/tri1"
+    times = word_times(tmp_path, heard, Pronouncer(small.exp / "lexicon/phones"), *folders, None)
+    assert {name: len(found) for name, found in times.items()} == {max(said): len(said[max(said)])}
+
+
 def test_mistakes_are_named(small, tmp_path):
     assert "no finished experiment" in morphgrid("transcribe", "--exp", tmp_path, "a.wav", status=2)
-    assert "a.wav" in morphgrid("transcribe", "--exp", small.exp, "a.wav", status=2)
+    (tmp_path / "b.wav").touch()
+    message = morphgrid("transcribe", "--exp", small.exp, "a.wav", tmp_path / "b.wav", status=2)
+    assert message == f"morphgrid: a.wav is missing\n{tmp_path}/b.wav is empty\n"
     assert "Did you mean 'tri3.word.kn3'" in morphgrid(
         "export", "--exp", small.exp, "--cell", "word.kn3", "x", status=2
     )
@@ -83,6 +111,25 @@ def test_another_experiments_model_is_reused(small, tmp_path):
         "utterances of test, such as ru_003"
         in run(*reuse, "--set", moved, "--stop-stage", "4", status=2).stderr
     )
+
+
+def test_validate_names_every_reason_why_a_model_cannot_be_reused(small, builders, tmp_path):
+    said = list(read_table(small.exp / "data/train/text").items())[:3]
+    builders.folder(
+        tmp_path / "c", [(n, n, small.exp / f"data/train/wav/{n}.wav", " ".join(w)) for n, w in said]
+    )
+    recipe = "extends: standard\nlanguage: ru\nspeech: {corpora: {c: {format: folder, path: c}}}"
+    (tmp_path / "my.yaml").write_text(recipe, encoding="utf-8")
+    command = "validate", "--recipe", tmp_path / "my.yaml", "--set", f'acoustic.reuse="{small.exp}/am/tri3"'
+    assert "2 problem(s)" in morphgrid(*command, status=2)
+    message = morphgrid(*command, "--set", "features.cepstra=13", "--set", "lexicon.kind=graphemic", status=2)
+    for part in (
+        "other features: --num-ceps=20.",
+        "other phones",
+        "1 utterances of dev",
+        "1 utterances of test",
+    ):
+        assert part in message
 
 
 @pytest.mark.full

@@ -1,17 +1,22 @@
 """Checking a recipe's data in one pass, with nothing trained and nothing kept."""
 
+import io
 import shutil
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, redirect_stderr, suppress
 from itertools import chain
 from pathlib import Path
 
+import numpy as np
+
 from morphgrid.corpora.datasets import DATASETS, find, unpack
+from morphgrid.corpora.speech import audio
+from morphgrid.corpora.speech.datadir import Entry, write_data_directory
 from morphgrid.corpora.speech.survey import Survey, survey
 from morphgrid.errors import UserError
 from morphgrid.files import own_lines, read_table, write_lines, write_table
-from morphgrid.grid.jobs import tags, text
+from morphgrid.grid.jobs import acoustic, lexicon, reuse, tags, text
 from morphgrid.grid.recipe.fields import Located
 from morphgrid.grid.recipe.schema import Recipe
 from morphgrid.languages import load_language
@@ -32,11 +37,15 @@ class Validation:
         self.problems: list[str] = []
         self._recipe, self._data, self._scratch = recipe, data, scratch
         self._language = load_language(recipe.language)
-        sets: dict[str, dict[str, list[str]]] = {}
-        for fold in (recipe.speech.folds or [""]) if recipe.speech else ():
-            sets = self._speech(fold)
-        self._text(sets)
+        self._has_audio = False
+        folds = (recipe.speech.folds or [""]) if recipe.speech else []
+        self._data_folders = {fold: folder for fold in folds if (folder := self._speech(fold))}
+        self._text()
+        self._tagged_corpora()
+        self._lexicon()
         self._other_files()
+        self._reused_model()
+        self.problems = list(dict.fromkeys(self.problems))
 
     @contextmanager
     def _checking(self, what: str) -> Iterator[None]:
@@ -47,7 +56,7 @@ class Validation:
                 f"{what} was not checked: {error} is not in {self._data} yet. A run downloads it."
             )
         except UserError as error:
-            self.problems.append(f"{what}: {error}")
+            self.problems += (f"{what}: {line}" for line in str(error).splitlines())
 
     def _root(self, located: Located) -> Path:
         if located.path:
@@ -63,68 +72,103 @@ class Validation:
             unpack(found, folder)
         return found if found.is_dir() else folder
 
-    def _speech(self, fold: str) -> dict[str, dict[str, list[str]]]:
+    def _speech(self, fold: str) -> Path | None:
+        """A folder with the transcripts as stage 1 writes them."""
         recipe, corpora = self._recipe, {}
         assert recipe.speech
         for name, corpus in recipe.speech.corpora.items():
             with self._checking(f"speech.corpora.{name}"):
                 corpora[name] = corpus.settings(fold) | {"root": self._root(corpus)}
         if not corpora:
-            return {}
+            return None
         found = survey(
             corpora, self._language, recipe.features.sample_rate, recipe.speech.most_left_out, recipe.seed
         )
         self.problems += found.errors
-        self.facts += [f"{fold and f'fold {fold}: '}{line}" for line in _described(found)]
+        self.facts += [_in_fold(fold, line) for line in _described(found)]
+        data = self._scratch / "folds" / fold / "data"
         for name, described in found.sets.items():
-            write_lines(self._scratch / "data" / name / "sentences", map(" ".join, described.sentences))
-        return {name: described.transcripts for name, described in found.sets.items()}
+            self._has_audio |= bool(described.sample_rates)
+            write_lines(data / name / "sentences", map(" ".join, described.sentences))
+            write_table(data / name / "text", described.transcripts)
+        write_table(data / "train/text.spelled", found.sets["train"].transcripts)
+        return data if any(described.transcripts for described in found.sets.values()) else None
 
-    def _text(self, sets: Mapping[str, Mapping[str, Sequence[str]]]) -> None:
-        recipe, data, sources = self._recipe, self._scratch / "data", {}
+    def _text(self) -> None:
+        recipe, sources, folders = self._recipe, {}, self._data_folders
         for name, source in recipe.text.sources.items():
             with self._checking(f"text.sources.{name}"):
-                folder, settings = (
-                    self._scratch / "normalized" / name,
-                    source.model_dump(exclude={"dataset", "path"}),
-                )
+                folder = self._scratch / "normalized" / name
+                settings = source.model_dump(exclude={"dataset", "path"})
                 notes = text.normalize(folder, recipe.language, {"path": self._root(source)}, **settings)
                 self.facts += [f"text {name}: {note}" for note in notes]
                 sources[name] = folder
-        for name, transcripts in {"train": {}, **sets}.items():
-            write_table(data / name / ("text.spelled" if name == "train" else "text"), transcripts)
-        for name, corpus in recipe.tagging.corpora.items():
+        # As in a run, the folds share one text unless it holds their training transcripts.
+        if recipe.text.transcripts and folders:
+            for fold, data in folders.items():
+                self._pooled_text(fold, sources, {fold: data}, data)
+        elif sources:
+            self._pooled_text("", sources, folders, None)
+        for name, selection in recipe.text.selections.items():
+            if isinstance(selection.words, int) and sources.keys() >= set(selection.sources):
+                with self._checking(f"text.selections.{name}"):
+                    text.select(
+                        self._scratch / "selections" / name,
+                        recipe.language,
+                        {source: sources[source] for source in selection.sources},
+                        list(folders.values()),
+                        next(iter(folders.values()), None) if selection.transcripts else None,
+                        selection.words,
+                        recipe.seed,
+                    )
+
+    def _pooled_text(
+        self, fold: str, sources: Mapping[str, Path], folders: Mapping[str, Path], transcribed: Path | None
+    ) -> None:
+        with self._checking("text"):
+            out, recipe = self._scratch / "folds" / fold / "text", self._recipe
+            notes = text.select(out, recipe.language, sources, list(folders.values()), transcribed, None, 0)
+            for line in list(own_lines(out / "leaks.tsv"))[1:]:
+                file, removed, _, whole = line.rsplit("\t", 3)
+                fate = ", so it is left out whole" if whole == "yes" else ""
+                notes.append(f"{removed} sentences of {file} repeat dev or test{fate}")
+            self.facts += [_in_fold(fold, f"LM text: {note}") for note in notes]
+            known, lacking = read_table(out / "words.txt"), recipe.text.sources.keys() - sources.keys()
+            caveat = f", without the text {', '.join(sorted(lacking))}" if lacking else ""
+            for own_fold, data in folders.items():
+                for path in sorted(data.glob("*/text")):
+                    if path.parent.name != "train" and (words := list(chain(*read_table(path).values()))):
+                        rate = 100 * sum(word not in known for word in words) / len(words)
+                        line = f"{path.parent.name}: OOV rate {rate:.1f} % of {len(words):,} words{caveat}"
+                        self.facts.append(_in_fold(own_fold, line))
+
+    def _tagged_corpora(self) -> None:
+        language, held_out = self._recipe.language, list(self._data_folders.values())
+        for name, corpus in self._recipe.tagging.corpora.items():
             with self._checking(f"tagging.corpora.{name}"):
-                settings = corpus.model_dump(mode="json", exclude={"dataset", "path"}) | {"words": None}
+                settings = corpus.model_dump(mode="json", exclude={"dataset", "path"})
+                settings["words"] = None
                 location = {"path": self._root(corpus)}
                 notes = tags.corpus(
-                    self._scratch / "tagged", recipe.language, location, [data], seed=0, **settings
+                    self._scratch / "tagged", language, location, held_out, seed=0, **settings
                 )
                 self.facts += [f"tagged corpus {name}: {note}" for note in notes]
-        if not sources and not (recipe.text.transcripts and sets.get("train")):
+
+    def _lexicon(self) -> None:
+        if not (path := self._recipe.lexicon.path):
             return
-        with self._checking("text"):
-            out, transcribed = self._scratch / "text", data if recipe.text.transcripts else None
-            notes = text.select(out, recipe.language, sources, [data], transcribed, None, 0)
-            self.facts += [f"LM text: {note}" for note in notes]
-            for file, removed, _, whole in (
-                line.split("\t") for line in list(own_lines(out / "leaks.tsv"))[1:]
-            ):
-                fate = ", so it is left out whole" if whole == "yes" else ""
-                self.facts.append(f"LM text: {removed} sentences of {file} repeat dev or test{fate}")
-            known = read_table(out / "words.txt")
-            for name, transcripts in sets.items():
-                if name != "train" and (words := list(chain(*transcripts.values()))):
-                    rate = 100 * sum(word not in known for word in words) / len(words)
-                    self.facts.append(f"{name}: OOV rate {rate:.1f} % of {len(words):,} words")
+        with self._checking("lexicon"):
+            known, others = read_lexicon(path, self._language)
+            self.facts.append(f"lexicon: {len(known):,} words, and {len(others):,} other entries")
+            for data in self._data_folders.values():
+                said = set(chain(*read_table(data / "train/text").values()))
+                if missing := sorted(said - known.keys()):
+                    lacks = f"it lacks {len(missing):,} of the {len(said):,} training words"
+                    findings = self.problems if 2 * len(missing) > len(said) else self.facts
+                    findings.append(f"lexicon: {lacks}, such as {', '.join(missing[:5])}")
 
     def _other_files(self) -> None:
         recipe = self._recipe
-        with self._checking("lexicon"):
-            if recipe.lexicon.path:
-                self.facts.append(
-                    f"lexicon: {len(read_lexicon(recipe.lexicon.path, self._language)[0]):,} words"
-                )
         for name, unit in recipe.all_units.items():
             with self._checking(f"units.{name}"):
                 if unit.morphs:
@@ -137,8 +181,41 @@ class Validation:
                     raise UserError("SRILM's ngram-count is not on PATH.")
                 if lm.arpa:
                     self.facts.append(f"{name}: {sum(read_arpa(lm.arpa).sizes):,} n-grams")
-        if recipe.acoustic and recipe.acoustic.reuse and not (recipe.acoustic.reuse / "final.mdl").is_file():
-            self.problems.append(f"acoustic.reuse: {recipe.acoustic.reuse} has no final.mdl.")
+
+    def _reused_model(self) -> None:
+        recipe = self._recipe
+        if not (model := recipe.acoustic and recipe.acoustic.reuse):
+            return
+        theirs, features = model.parent.parent / "features/train", self._features()
+        folders: list[Path | None] = list(self._data_folders.values())
+        for data in folders or [None]:
+            phones, settings = self._scratch / "phones", recipe.lexicon
+            shutil.rmtree(phones, ignore_errors=True)
+            # A wrong lexicon has been reported, and without speech some languages' letters are unknown.
+            if data or settings.path or self._language.alphabet:
+                with suppress(UserError):
+                    lexicon.phones(phones, recipe.language, settings.kind, settings.path, data)
+            ours = features, phones if phones.exists() else None, data or self._scratch / "nothing"
+            found = reuse.mismatches(model, theirs / "mfcc.conf", theirs / "text", *ours)
+            self.problems += (f"acoustic.reuse: {problem}" for problem in found)
+
+    def _features(self) -> Path | None:
+        """A folder with the mfcc.conf that a run would write, got by making one second's features."""
+        if not self._data_folders:
+            return None
+        out, settings = self._scratch / "features", self._recipe.features
+        write_lines(out / "mfcc.conf", [])
+        if self._has_audio:
+            wav, rate = self._scratch / "second.wav", settings.sample_rate
+            audio.write(wav, np.sin(np.arange(rate)).astype(np.float32), rate)
+            write_data_directory(self._scratch / "second", [Entry("a", "a", [], 1, str(wav))], "wav.scp")
+            with redirect_stderr(io.StringIO()):
+                acoustic.features(out, self._scratch, "second", **settings.model_dump())
+        return out
+
+
+def _in_fold(fold: str, line: str) -> str:
+    return f"fold {fold}: {line}" if fold else line
 
 
 def _described(found: Survey) -> Iterator[str]:
@@ -153,8 +230,8 @@ def _described(found: Survey) -> Iterator[str]:
         yield f"{a} and {b} share {overlap.speakers} speakers and {overlap.sentences} sentences"
     if characters := found.unexpected_characters:
         yield f"unexpected characters: {_counted(Counter({repr(c): n for c, n in characters.items()}))}"
-    if found.unused:
-        yield f"{len(found.unused):,} utterances are in no set"
+    for cause, count in Counter(item.cause for item in found.unused).items():
+        yield f"{count:,} utterances are not used: {cause}"
     yield from (f"left out: {item.origin}: {item.id}: {item.cause}" for item in found.left_out)
 
 

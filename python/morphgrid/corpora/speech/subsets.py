@@ -22,23 +22,30 @@ def set_names(splits: Iterable[Iterable[str]]) -> list[str]:
 def assign(utterances: Sequence[Utterance], split: Split) -> list[str | None]:
     """Each utterance's set, or None. A split without `train` trains on the rest."""
     speakers = {utterance.speaker for utterance in utterances}
+    known = ", ".join(sorted(filter(None, speakers))[:5]) or "none"
+    # Each mistake once, by the sets that it concerns.
+    errors: dict[tuple[str, ...], str] = {}
     for name, subset in split.items():
-        if unknown := [speaker for speaker in subset.get("speakers", ()) if speaker not in speakers]:
-            known = ", ".join(sorted(filter(None, speakers))[:5]) or "none"
-            raise UserError(
-                f"the split's {name} names the speaker {unknown[0]}, but the corpus has {known}, ..."
-            )
+        if unknown := ", ".join(s for s in subset.get("speakers", ()) if s not in speakers):
+            errors[name,] = f"the split's {name} names the speaker {unknown}, but the corpus has {known}, ..."
+    empty = dict.fromkeys(split)
     # A split that builds on the corpus's own must not train on what that holds out.
     keeps_own = any(subset.get("set") for subset in split.values())
     sets: list[str | None] = []
     for utterance in utterances:
         names = [name for name, subset in split.items() if _selects(subset, utterance)]
         if len(names) > 1:
-            raise UserError(f"the split puts {utterance.id} in both {names[0]} and {names[1]}.")
+            errors.setdefault((*names,), f"the split puts {utterance.id} in both {names[0]} and {names[1]}.")
+        for name in names:
+            empty.pop(name, None)
         is_rest = "train" not in split and not (keeps_own and utterance.subset != "train")
         sets.append(names[0] if names else "train" if is_rest else None)
-    if empty := [name for name in split if name not in sets]:
-        raise UserError(f"the split's {empty[0]} selects no utterance. The first id is {utterances[0].id}.")
+    for name in empty:
+        errors.setdefault(
+            (name,), f"the split's {name} selects no utterance. The first id is {utterances[0].id}."
+        )
+    if errors:
+        raise UserError("\n".join(errors.values()))
     return sets
 
 

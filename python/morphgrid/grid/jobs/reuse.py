@@ -1,6 +1,7 @@
 """Stage 4: another experiment's acoustic model."""
 
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
 from morphgrid.errors import UserError
@@ -12,23 +13,32 @@ from morphgrid.units.phone_set import PhoneSet
 def reuse(
     out: Path, model: Path, its_features: Path, its_text: Path, features: Path, phones: Path, data: Path
 ) -> None:
-    if not (model / "final.mdl").is_file():
-        raise UserError(f"{model} has no final.mdl. Give a folder such as exp/demo/am/tri2.")
-    theirs, ours = set(own_lines(its_features)), set(own_lines(features / "mfcc.conf"))
-    if theirs != ours:
-        raise UserError(
-            f"{model} has other features: {' '.join(sorted(theirs - ours))}. Set `features` to match."
-        )
+    if problems := list(mismatches(model, its_features, its_text, features, phones, data)):
+        raise UserError("\n".join(problems))
+    shutil.copytree(model, out, ignore=shutil.ignore_patterns("log", "ali.*", "trans.*"), dirs_exist_ok=True)
+
+
+def mismatches(
+    model: Path, its_features: Path, its_text: Path, features: Path | None, phones: Path | None, data: Path
+) -> Iterator[str]:
+    """Every reason why the model cannot serve. What is None is not compared."""
+    if absent := [
+        p for p in (model / "final.mdl", model / "phones.txt", its_features, its_text) if not p.is_file()
+    ]:
+        yield f"{absent[0]} is missing. Give a model in its experiment's folder, such as exp/demo/am/tri2."
+        return
+    if features and (theirs := _options(its_features)) != (ours := _options(features / "mfcc.conf")):
+        differing = " ".join(sorted(theirs - ours)) or "those of its own corpus"
+        yield f"{model} has other features: {differing}. Set `features` to match."
     symbols = [line.split()[0] for line in own_lines(model / "phones.txt") if not line.startswith("#")]
-    if symbols != PhoneSet(Pronouncer(phones).phones).symbols:
-        raise UserError(
-            f"{model} has other phones. Use the `language` and `lexicon` that it was trained with."
-        )
+    if phones and symbols != PhoneSet(Pronouncer(phones).phones).symbols:
+        yield f"{model} has other phones. Use the `language` and `lexicon` that it was trained with."
     trained_on = set(own_lines(its_text))
     for text in sorted(data.glob("*/text")):
         if text.parent.name != "train" and (seen := trained_on.intersection(own_lines(text))):
             example = min(seen).split()[0]
-            raise UserError(
-                f"{model} was trained on {len(seen)} utterances of {text.parent.name}, such as {example}."
-            )
-    shutil.copytree(model, out, ignore=shutil.ignore_patterns("log", "ali.*", "trans.*"), dirs_exist_ok=True)
+            yield f"{model} was trained on {len(seen)} utterances of {text.parent.name}, such as {example}."
+
+
+def _options(config: Path) -> set[str]:
+    return {line.split()[0] for line in own_lines(config) if line.startswith("--")}

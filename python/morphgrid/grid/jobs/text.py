@@ -31,17 +31,23 @@ def normalize(
     channel: Channel,
 ) -> list[str]:
     tongue, left_out, documents = load_language(language), Counter[str](), []
+    errors = []
 
     def sentences() -> Iterator[str]:
         for document in read_documents(format, root(location), files, exclude, tongue.encodings, channel):
             count = 0
-            for paragraph in document.paragraphs:
-                for sentence in tongue.sentences(paragraph, left_out):
-                    count += 1
-                    yield " ".join(sentence)
+            try:
+                for paragraph in document.paragraphs:
+                    for sentence in tongue.sentences(paragraph, left_out):
+                        count += 1
+                        yield " ".join(sentence)
+            except UserError as error:
+                errors.append(str(error))
             documents.append((document.name, count))
 
     write_lines(out / "sentences.txt", sentences())
+    if errors:
+        raise UserError("\n".join(errors))
     if not any(count for _, count in documents):
         raise UserError(f"{root(location)} holds no sentence in the language '{language}'.")
     if format == "plain" and not files and root(location).is_dir():
