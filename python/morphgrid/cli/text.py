@@ -11,8 +11,8 @@ import typer
 
 from morphgrid.errors import UserError
 from morphgrid.files import read_lines
-from morphgrid.languages import load_language
-from morphgrid.languages.base import Language
+from morphgrid.languages import LANGUAGES, load_language
+from morphgrid.languages.base import Language, Pronunciation
 from morphgrid.lexicons.spellings import count_spellings
 from morphgrid.units.settings import Cutting, Marking, Marks, UnitKind
 
@@ -80,7 +80,11 @@ def segment(
         cuts = Segmenter.train(Path(folder), language, Cutting(unit, size, prefixes), counts).cut(
             list(counts)
         )
-    marking, variants = Marking(marks), language.pronounce(counts, spellings)
+    marking = Marking(marks)
+    if code in LANGUAGES:
+        variants = language.pronounce(counts, spellings)
+    else:  # a phone per letter
+        variants = {word: [Pronunciation(tuple(zip(word)))] for word in counts}
     between = separator(marking)
     units = {
         word: [mark(marking, piece).symbol for piece in pieces(cut, variants[word])[0]] + between
