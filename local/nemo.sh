@@ -7,4 +7,4 @@ if [[ $# -ne 1 ]]; then
   exit 2
 fi
 exec bash "$(dirname -- "$0")/../utils/download_commit.sh" https://github.com/amu-cai/nEMO \
-  66de9999a8f2f605eb5f64841790aa5cb0877782 LICENSE data.tsv samples "$1/nemo"
+  66de9999a8f2f605eb5f64841790aa5cb0877782 . "$1/nemo"

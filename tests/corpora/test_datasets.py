@@ -1,3 +1,5 @@
+import re
+import shutil
 import struct
 import subprocess
 import sys
@@ -6,6 +8,7 @@ import pytest
 
 from morphgrid.corpora.datasets import DATASETS, download, find, unpack
 from morphgrid.errors import MorphgridError, UserError
+from morphgrid.files import write_lines
 from morphgrid.resources import ROOT
 
 
@@ -125,6 +128,47 @@ def test_a_repository_is_taken_at_its_pinned_commit(tmp_path):
     assert names(tmp_path / "my data") == ["set"]
     assert names(tmp_path / "my data/set") == ["tei"]
     assert (tmp_path / "my data/set/tei/play.xml").read_bytes() == b"pinned\n"
+
+
+UD = [
+    f"{bank}-ud-{part}.conllu"
+    for bank in ("pl_lfg", "pl_pdb", "ru_gsd", "ru_taiga")
+    for part in ("dev", "test")
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "wanted"),
+    [
+        ("eltec-pol", ["level1/a.xml"]),
+        ("poldracor", ["tei/a.xml"]),
+        ("rusdracor", ["tei/a.xml"]),
+        ("kwjp", ["samples/1_sample.json"]),
+        ("nemo", ["data.tsv", "samples/a.wav"]),
+        ("ud", UD),
+    ],
+)
+def test_a_script_leaves_its_set_in_the_layout_that_recipes_read(tmp_path, name, wanted):
+    """One local repository, with the upstream's paths, stands in for the script's addresses and commits."""
+    upstream = tmp_path / "upstream"
+    for path in (*wanted, "LICENSE.txt"):
+        (upstream / path).parent.mkdir(parents=True, exist_ok=True)
+        (upstream / path).write_text(path, encoding="utf-8")
+    if name == "kwjp":
+        (upstream / "KWJP½M").mkdir()
+        run("tar", "-czf", "KWJP½M/KWJP½M_samples.tar.gz", *wanted, cwd=upstream)
+    git = ["git", "-c", "user.name=x", "-c", "user.email=x@x", "-c", "commit.gpgsign=false"]
+    for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "x"]):
+        run(*git, *step, cwd=upstream)
+    script = (ROOT / f"local/{name}.sh").read_text(encoding="utf-8")
+    script = re.sub(r"\b[0-9a-f]{40}\b", run("git", "rev-parse", "HEAD", cwd=upstream), script)
+    shutil.copytree(ROOT / "utils", tmp_path / "utils")
+    write_lines(tmp_path / "local/set.sh", [re.sub(r'https://[^\s"]+', upstream.as_uri(), script)])
+    run("bash", "local/set.sh", "my data", cwd=tmp_path)
+    assert names(tmp_path / "my data") == [name]
+    folder = find(name, tmp_path / "my data")
+    files = (path for path in folder.rglob("*") if path.is_file() and "LICENSE" not in path.name)
+    assert sorted(path.relative_to(folder).as_posix() for path in files) == wanted
 
 
 def test_voxforge_is_split_by_speaker_and_scores_no_sentence_twice(tmp_path):

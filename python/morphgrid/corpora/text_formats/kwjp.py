@@ -15,6 +15,6 @@ def paragraphs(path: Path, encodings: Sequence[str]) -> Iterator[str]:
         texts = [sample["text"].strip() for sample in json.loads("\n".join(read_lines(path)))["samples"]]
     except json.JSONDecodeError as error:
         raise UserError(f"{path}:{error.lineno}: this is not JSON: {error.msg}.") from error
-    except (KeyError, TypeError, AttributeError) as error:
+    except (KeyError, TypeError, AttributeError, RecursionError) as error:
         raise UserError(f"{path}: a KWJP file has its text at samples[].text. Exclude this file.") from error
     yield from texts

@@ -1,0 +1,124 @@
+"""Input as people really have it, followed through stage 1."""
+
+import os
+import shutil
+import subprocess
+import sys
+import unicodedata
+
+import numpy as np
+import pytest
+import soundfile
+
+from morphgrid.corpora.formats import read_documents, read_speech
+from morphgrid.errors import UserError
+from morphgrid.files import read_table
+from morphgrid.grid.jobs import text
+from morphgrid.grid.recipe.loading import load_recipe
+from morphgrid.languages import load_language
+from morphgrid.resources import ROOT
+from morphgrid.units.segmenters import Segmenter
+from morphgrid.units.settings import Cutting
+
+SPLIT = {"dev": {"speakers": "005"}, "test": {"speakers": "002"}}
+
+
+@pytest.fixture
+def corpus(tmp_path, builders, spoken):
+    return {"format": "folder", "path": builders.folder(tmp_path / "c", spoken), "split": SPLIT}
+
+
+def test_spellings_of_a_word_are_one_word_in_speech_and_text(corpus, prepared, tmp_path):
+    forms = ["ещё", "еще", unicodedata.normalize("NFD", "ЕЩЁ"), "е\xadщ\u200bё", "eщe", "ещ+е", "ещ&#1105;"]
+    (corpus["path"] / "001/u0.txt").write_text("\xa0".join(forms), encoding="utf-8")
+    (tmp_path / "book.txt").write_bytes("Ещё хлеб, ещё соль.\r\n".encode("koi8_r"))
+    data = prepared(corpus)
+    text.normalize(tmp_path / "book", "ru", {"path": tmp_path / "book.txt"}, "plain", [], [], "all")
+    text.select(tmp_path / "all", "ru", {"book": tmp_path / "book"}, [data.out], data.out, None, 0)
+    assert data.table("text")["u0"].split() == ["еще"] * len(forms)
+    assert next(iter(read_table(tmp_path / "all/words.txt").items())) == ("еще", [str(len(forms) + 2)])
+
+
+def test_mixed_audio_is_converted_and_nothing_is_dropped(corpus, prepared):
+    kinds = {"001/u0": (8000, "PCM_16"), "001/u3": (44100, "PCM_24"), "005/u1": (48000, "FLOAT")}
+    for name, (rate, subtype) in kinds.items():
+        right = 0.3 * np.sin(2000 * np.arange(rate // 4) / rate)
+        soundfile.write(corpus["path"] / f"{name}.wav", np.stack([0 * right, right], 1), rate, subtype)
+    recordings = [soundfile.read(path) for path in prepared(corpus).table("wav.scp").values()]
+    assert [(samples.shape, rate) for samples, rate in recordings] == [((4000,), 16000)] * 9
+    assert all(samples.std() == pytest.approx(0.3 / 2**0.5, rel=0.02) for samples, _ in recordings)
+
+
+@pytest.mark.parametrize("speaker", ["", ',"speaker": "she"'])
+def test_a_corpus_with_one_speaker_or_none_is_split_by_sentence(tmp_path, spoken, prepared, speaker):
+    (root := tmp_path / "c").mkdir()
+    for key, _, wav, _ in spoken:
+        shutil.copyfile(wav, root / f"{key}.wav")
+    lines = [f'{{"audio_filepath": "{key}.wav", "text": "{said}"{speaker}}}' for key, _, _, said in spoken]
+    (root / "manifest.jsonl").write_text("\n".join(lines), encoding="utf-8")
+    data = prepared({"format": "manifest", "path": root})
+    assert [len(data.table("text", name)) for name in ("train", "dev", "test")] == [7, 1, 1]
+    assert len(data.table("spk2utt", "train")) == (1 if speaker else 7)
+    assert "too few speakers" in data.notes
+
+
+def test_globalphones_damaged_and_tiny_recordings_are_listed(tmp_path, builders, spoken, prepared):
+    root = builders.globalphone(tmp_path / "gp/disc 1", spoken)
+    (root / "Russian/adc/001/RU001_1.adc.shn").write_bytes(b"ajkg\x02" + b"\xff" * 99)
+    (root / "Russian/adc/001/RU001_2.adc.shn").write_bytes(builders.shorten(np.arange(1000, dtype=np.int16)))
+    data = prepared({"format": "globalphone", "path": tmp_path / "gp"}, most_left_out=0.7)
+    assert (sorted(data.causes), list(data.table("text", "train"))) == (["RU001_1", "RU001_2"], ["RU001_3"])
+
+
+def test_festvox_stress_marks_inform_only_the_pronunciation(tmp_path):
+    (tmp_path / "etc").mkdir()
+    (tmp_path / "etc/txt.done.data").write_text('( a "з+амок, зам+ок" )\n', encoding="utf-8")
+    russian = load_language("ru")
+    spelled = russian.transcript(read_speech("festvox", tmp_path, (), {}).utterances[0].text)
+    assert list(map(russian.plain, spelled)) == ["замок", "замок"]
+    first, second = (russian.pronounce(["замок"], {"замок": {s: 1}})["замок"][0].phones for s in spelled)
+    assert first != second
+
+
+def test_every_locale_gives_the_same_files(tmp_path, builders, tone):
+    """Хлеб and sąd hold the byte 0x85, which Latin-1 calls a space."""
+    spoken = [(f"хлеб '{n}", f"Хана {n}", tone, word) for n, word in enumerate(["хлеб", "sąd", "хлеб sąd"])]
+    builders.folder(tmp_path / "Хлеб", spoken)
+    recipe = "extends: any_language\nlanguage: xx\nspeech: {corpora: {a: {format: folder, path: Хлеб}}}"
+    (tmp_path / "my.yaml").write_text(recipe, encoding="utf-8")
+    plain = {key: value for key, value in os.environ.items() if not key.startswith(("LC_", "LANG"))}
+    results = []
+    for locale in ({}, {"LC_ALL": "C"}, {"LC_ALL": "C.utf8"}, {"LANG": "ru_RU.UTF-8"}):
+        exp = tmp_path / f"exp{len(results)}"
+        command = [sys.executable, "-m", "morphgrid", "run", "--recipe", "my.yaml", "--exp", exp]
+        subprocess.run([*command, "--stop-stage", "1"], cwd=tmp_path, env=plain | locale, check=True)
+        results.append({p.relative_to(exp): p.read_bytes() for p in exp.glob("data/**/*") if p.is_file()})
+    assert all(result == results[0] for result in results)
+    said = [words for path in exp.glob("data/*/text") for words in read_table(path).values()]
+    assert sorted(said) == [["sąd"], ["хлеб"], ["хлеб", "sąd"]]
+
+
+@pytest.mark.parametrize("kind", ["sentencepiece", "morfessor"])
+def test_a_tiny_text_gives_as_many_pieces_as_it_supports(tmp_path, spoken, kind):
+    counts = {word: 1 for *_, said in spoken for word in said.split()}
+    cuts = Segmenter.train(tmp_path, load_language("ru"), Cutting(kind, 8000, False), counts).cut(
+        list(counts)
+    )
+    assert ["".join(morph.text for morph in cut) for cut in cuts] == list(counts)
+
+
+def test_a_grid_past_its_limit_is_refused_with_the_recipe():
+    sweeps = [
+        f"units.sentencepiece.sweep.size={list(range(100, 200))}",
+        f"lms.kn4.sweep.size={list(range(1, 99))}",
+    ]
+    with pytest.raises(UserError, match="at most 2,000 cells"):
+        load_recipe(ROOT / "recipes/demo.yaml", [*sweeps, "grid=[{units: sentencepiece, lms: kn4}]"])
+
+
+def test_an_xml_entity_opens_no_other_file(tmp_path):
+    (tmp_path / "other").write_text("чужое", encoding="utf-8")
+    xml = f'<!DOCTYPE a [<!ENTITY e SYSTEM "{tmp_path}/other">]><TEI><body><p>&e;</p></body></TEI>'
+    (tmp_path / "a.xml").write_text(xml, encoding="utf-8")
+    with pytest.raises(UserError, match=r"a\.xml:1"):
+        list(next(read_documents("tei", tmp_path, [], [], ())).paragraphs)
