@@ -39,3 +39,17 @@ tables:
     title: "Word error rate for different weights HC (Gajecki and Tadeusiewicz's Table 1)"
     across: {no trigram: word.none, small trigram: word.small, large trigram: word.large}
     rows: {"-2000": hc--2000, "-10": hc--10, "0": "", "1": hc-1, "10": hc-10, "100": hc-100, "1000": hc-1000, tuned: tuned}
+
+published:
+  gajecki-1:
+    source: "L. Gajecki and R. Tadeusiewicz, Modeling of Polish language for Large Vocabulary Continuous Speech Recognition,
+      Table 1"
+    data: 12 sentences of the IPI PAN corpus, on which it also tuned
+    columns: [no trigram wer, small trigram wer]
+    rows:
+      test -2000: 78.7 | 80
+      test 0: 77.5 | 77.5
+      test 1: 77.5 |
+      test 10: 77.5 | 79.3
+      test 100: 77.5 | 85
+      test 1000: 79.3 | 86.8

@@ -1,17 +1,17 @@
 """A whole run: plan the recipe, check the earlier stages, run the stale tasks, and show the results."""
 
 import os
-import shutil
 import sys
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import Any
 
 from rich.console import Console
 
 from morphgrid.errors import UserError
 from morphgrid.files import write_json
 from morphgrid.grid.experiment import Experiment, locate
-from morphgrid.grid.plan.results import REPORT, plan_tasks
+from morphgrid.grid.plan.results import RANKING, REPORT, plan_tasks
 from morphgrid.grid.pools.base import Pool
 from morphgrid.grid.pools.launcher import LauncherPool
 from morphgrid.grid.pools.local import LocalPool
@@ -23,8 +23,8 @@ from morphgrid.grid.task import Task
 from morphgrid.report.results import read_results
 from morphgrid.report.terminal import ranked_table
 
-PUBLISHED = ("results.tsv",)
-"""The report's files that also stand at the top of the experiment folder."""
+PUBLISHED = ("results.tsv", "report.html")
+"""The files that stand at the top of the experiment folder."""
 
 
 def run(
@@ -59,9 +59,12 @@ def run(
             failures += Scheduler(experiment, pool, progress).run(
                 [task for task in wanted if task not in here]
             )
-        write_json(exp / "provenance.json", provenance(experiment, recipe, tasks))
-        if any(task.name == REPORT and task in experiment.digests for task in wanted):
+        write_json(exp / "provenance.json", record := provenance(experiment, recipe, tasks))
+        made = {task.name for task in wanted if task in experiment.digests}
+        if RANKING in made:
             _show_results(exp)
+        if REPORT in made:
+            _show_page(exp, record)
         return _show_failures(failures)
 
 
@@ -86,17 +89,31 @@ def _check_sources(tasks: Sequence[Task], exp: Path) -> None:
                     )
 
 
+def _publish(path: Path, content: bytes) -> None:
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(content)
+    partial.replace(path)
+
+
 def _show_results(exp: Path) -> None:
-    for name in PUBLISHED:
-        partial = exp / f".{name}.partial"
-        shutil.copyfile(exp / REPORT / name, partial)
-        partial.replace(exp / name)
-    print(f"\n{ranked_table(read_results(exp / 'results.tsv'))}\nResults: {exp / 'results.tsv'}")
+    _publish(path := exp / "results.tsv", (exp / RANKING / path.name).read_bytes())
+    print(f"\n{ranked_table(read_results(path))}\nResults: {path}")
+
+
+def _show_page(exp: Path, record: dict[str, Any]) -> None:
+    """The provenance is added here: were it an input of the report's task, each run would make that stale."""
+    from morphgrid.report.page import DRAFT, finished_page
+
+    page = finished_page((exp / REPORT / DRAFT).read_text(encoding="utf-8"), exp.resolve().name, record)
+    _publish(path := exp / "report.html", page.encode(errors="replace"))
+    print(f"Report:  {path}")
 
 
 def _show_failures(failures: Sequence[Failure]) -> int:
-    # The report fails only when nothing is left to report, which the other failures explain.
-    causes = [failure for failure in failures if failure.task.name != REPORT] or failures
+    # When nothing is left to rank, the last two tasks fail too, which the other failures explain.
+    causes = list(failures)
+    for last in (REPORT, RANKING) if any(failure.task.name == RANKING for failure in failures) else ():
+        causes = [failure for failure in causes if failure.task.name != last] or causes
     for failure in causes:
         print(f"\nTask {failure.task.name} failed: {failure.cause}\nIts log: {failure.log}", file=sys.stderr)
     return min((failure.exit_status for failure in causes), default=0)

@@ -1,6 +1,7 @@
 """results.tsv: a row per cell and set."""
 
 import csv
+import math
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,8 +12,20 @@ COLUMNS = {
     "swer": ".2f", "wer": ".2f", "cer": ".2f", "oracle_wer": ".2f", "errors": "d", "ref_words": "d",
     "ci_low": ".2f", "ci_high": ".2f", "lm_weight": "g", "word_penalty": "g", "rtf": ".4f",
     "ref": "", "hyp": "", "status": "", "chosen": "", "rescoring_weight": "g", "alpha": ".3f",
+    "verdict": "", "wer_difference": ".2f", "difference_low": ".2f", "difference_high": ".2f",
+    "p_bootstrap": ".3g", "p_holm": ".3g", "utterances": "d", "sentences": "d", "speakers": "d",
 }  # fmt: skip
 """Each with its number format."""
+
+OUTSIDE = "outside"
+"""The `unit` of a system whose hypotheses came from elsewhere."""
+
+Row = Mapping[str, str]
+
+
+def formatted(value: Any, spec: str) -> str:
+    """What is not known is left empty."""
+    return "" if value is None or (isinstance(value, float) and math.isnan(value)) else format(value, spec)
 
 
 def write_results(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
@@ -20,9 +33,7 @@ def write_results(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
         writer = csv.writer(file, delimiter="\t", lineterminator="\n")
         writer.writerow(COLUMNS)
         for row in rows:
-            writer.writerow(
-                "" if row.get(key) is None else format(row[key], spec) for key, spec in COLUMNS.items()
-            )
+            writer.writerow(formatted(row.get(key), spec) for key, spec in COLUMNS.items())
 
 
 def read_results(path: Path) -> list[dict[str, str]]:
@@ -31,7 +42,7 @@ def read_results(path: Path) -> list[dict[str, str]]:
 
 
 def ranked(rows: Iterable[Mapping[str, Any]]) -> list[str]:
-    """The cells by their errors on dev, the winner first. A tie goes to the earlier in the recipe."""
-    dev = [row for row in rows if row["set"] == "dev"]
+    """The grid's cells by their errors on dev, the winner first. A tie goes to the earlier in the recipe."""
+    dev = [row for row in rows if row["set"] == "dev" and row["unit"] != OUTSIDE]
     dev.sort(key=lambda row: int(row["errors"]) if row["status"] == "ok" else float("inf"))
     return [row["cell"] for row in dev]

@@ -1,76 +1,107 @@
-"""Tables that a recipe asks for, and the paired tests between cells."""
+"""A table, and its TSV and Markdown files."""
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import combinations, product
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from morphgrid.files import write_lines
-from morphgrid.scoring.significance import paired_bootstrap, paired_t_test
 
-Table = list[list[str]]
-"""A header, then rows."""
-
-
-def chosen_rows(
-    results: Sequence[Mapping[str, str]],
-    pairs: Table,
-    rows: Mapping[str, Mapping[str, str]],
-    columns: Sequence[str],
-    baseline: str | None,
-) -> Table:
-    """`rows[label][heading]` and `baseline` are cells less the acoustic model. `pairs` is comparisons.tsv."""
-    by_cell = {(row["set"], row["cell"]): row for row in results}
-    p_values = {(subset, *sorted([a, b])): row[-1] for subset, a, b, *row in pairs}
-    keys = [*columns, *(["wer_reduction", "p_t_test"] if baseline else [])]
-
-    def figures(subset: str, am: str, system: str) -> list[str]:
-        row, other = (dict(by_cell.get((subset, f"{am}.{name}"), {})) for name in (system, baseline))
-        if row.get("errors") and other.get("errors"):
-            row["wer_reduction"] = (
-                f"{100 * (int(other['errors']) - int(row['errors'])) / int(row['ref_words']):.2f}"
-            )
-            row["p_t_test"] = p_values.get((subset, *sorted([row["cell"], other["cell"]])), "")
-        return [row.get(key, "") for key in keys]
-
-    blocks = list(dict.fromkeys((row["set"], row["acoustic_model"]) for row in results))
-    several = len({am for _, am in blocks}) > 1
-    table = [
-        [
-            "set",
-            "system",
-            *(f"{heading} {key}".strip() for heading in next(iter(rows.values())) for key in keys),
-        ]
-    ]
-    for (subset, am), (label, systems) in product(blocks, rows.items()):
-        if any((subset, f"{am}.{system}") in by_cell for system in systems.values()):
-            values = [value for system in systems.values() for value in figures(subset, am, system)]
-            table.append([subset, f"{label} ({am})" if several else label, *values])
-    return table
+_NUMBER = re.compile(r"[<+-]?\d+(\.\d+)?(e[+-]\d+)?")
+_FIGURE = re.compile(rf"({_NUMBER.pattern}( to {_NUMBER.pattern})?)?")
+_HEADINGS = {
+    "set": "Set", "system": "System", "cell": "Cell", "lexicon_size": "Lexicon", "lm_tokens": "LM tokens",
+    "ngrams": "N-grams", "oov": "OOV", "ppl": "PPL", "ppl_word": "PPL/word", "swer": "SWER", "wer": "WER",
+    "cer": "CER", "oracle_wer": "Oracle", "rtf": "RTF", "alpha": "α", "wer_reduction": "WER reduction",
+    "p_t_test": "p, t-test", "p_holm": "p, Holm", "chosen": "Chosen", "wer_difference": "Δ WER",
+    "verdict": "Verdict",
+}  # fmt: skip
 
 
-def comparisons(
-    errors: Mapping[str, Sequence[int]], references: Sequence[Sequence[str]], seed: int
-) -> Iterator[list[str]]:
-    """For each pair of cells: the difference in WER, its interval, and two p values, by distinct sentence."""
-    sizes, sentences = list(map(len, references)), list(map(tuple, references))
-    for a, b in combinations(errors, 2):
-        test = paired_bootstrap(errors[a], errors[b], sizes, sentences, seed)
-        rates = [f"{rate:.2f}" for rate in (test.difference, test.low, test.high)]
-        yield [a, b, *rates, f"{test.p_value:.4f}", f"{paired_t_test(errors[a], errors[b], sentences):.4f}"]
+class Column(NamedTuple):
+    """As people read it."""
+
+    heading: str
+    values: list[str]
+    numeric: bool
+    published: list[str]
+    """The paper's figure for each row; or none at all."""
 
 
-def write_tsv(path: Path, table: Iterable[Iterable[Any]]) -> None:
+@dataclass
+class Table:
+    name: str
+    """Of its files."""
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    note: str = ""
+    labels: int = 1
+    """So many columns on the left are text, even where they look like numbers."""
+    published: dict[str, list[str]] = field(default_factory=dict)
+    """For some headings, a paper's figure in each row."""
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        columns = []
+        for place, key in enumerate(self.header):
+            values = [row[place] for row in self.rows]
+            numeric = place >= self.labels and all(map(_FIGURE.fullmatch, values))
+            start, _, last = key.rpartition(" ")
+            heading = f"{start} {_HEADINGS.get(last, last)}".strip()
+            columns.append(Column(heading, values, numeric, self.published.get(key, [])))
+        return columns
+
+
+def typeset(figure: str) -> str:
+    """With thousands parted, and a true minus sign."""
+    return f"{int(figure):,}" if figure.isdecimal() else re.sub(r"(?<!e)-", "−", figure)
+
+
+def p_text(value: str) -> str:
+    return value and ("<0.001" if float(value) < 0.001 else f"{float(value):.3f}")
+
+
+def write_tsv(path: Path, rows: Iterable[Sequence[str]]) -> None:
+    def text(value: str) -> str:
+        """A spreadsheet would run what starts like a formula."""
+        return f"'{value}" if re.match(r"\s*[=+@-].", value, re.S) and not _FIGURE.fullmatch(value) else value
+
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, delimiter="\t", lineterminator="\n").writerows(table)
+        csv.writer(file, delimiter="\t", lineterminator="\n").writerows(map(text, row) for row in rows)
 
 
-def write_markdown(path: Path, title: str, table: Table) -> None:
+def tsv_rows(table: Table) -> list[list[str]]:
+    """A paper's figures come last, so that they move no column."""
+    added = [[f"published {key}", *figures] for key, figures in table.published.items()]
+    return [[*row, *(column[n] for column in added)] for n, row in enumerate([table.header, *table.rows])]
+
+
+def markdown(table: Table) -> list[str]:
     def text(value: str) -> str:
-        return re.sub(r"[\\`*_\[\]<>|&#~]", r"\\\g<0>", " ".join(value.split()))
+        return re.sub(r"[\\`*_\[\]<>|&#~$]", r"\\\g<0>", " ".join(value.split()))
 
-    header, *rows = (f"| {' | '.join(map(text, row))} |" for row in table)
-    write_lines(path, [text(title), "", header, "|---" * len(table[0]) + "|", *rows])
+    def line(values: Iterable[str]) -> str:
+        return f"| {' | '.join(map(text, values))} |"
+
+    def value(column: Column, row: int) -> str:
+        theirs = column.published[row] if column.published else ""
+        return f"{column.values[row]} ({theirs})" if theirs else column.values[row]
+
+    return [
+        re.sub(r"^(\d*)([-+.)=])", r"\1\\\2", text(table.title)),
+        "",
+        line(column.heading for column in table.columns),
+        "".join("|---:" if column.numeric else "|---" for column in table.columns) + "|",
+        *(line(value(column, row) for column in table.columns) for row in range(len(table.rows))),
+        *(["", text(table.note)] if table.note else []),
+    ]
+
+
+def write_plain(folder: Path, table: Table) -> None:
+    write_tsv(folder / f"{table.name}.tsv", tsv_rows(table))
+    write_lines(folder / f"{table.name}.md", markdown(table))

@@ -1,26 +1,24 @@
 """The ranked table that ends a run."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from morphgrid.report.results import ranked
+from morphgrid.report.results import Row, ranked
+from morphgrid.report.standing import standings
 
 
-def ranked_table(rows: Sequence[Mapping[str, str]]) -> str:
-    by_key = {(row["cell"], row["set"]): row for row in rows}
-    order = ranked(rows)
-    blocks = []
-    for subset in dict.fromkeys(row["set"] for row in rows if row["set"] != "dev"):
-        lines = [["cell", "dev WER", f"{subset} WER", "95 % interval", "OOV", "lexicon"]]
-        for cell in order:
-            dev, test = by_key[cell, "dev"], by_key[cell, subset]
-            span = f"{test['ci_low']}-{test['ci_high']}" if test["ci_low"] else ""
-            wers = [row["wer"] or "failed" for row in (dev, test)]
-            lines.append([cell, *wers, span, test["oov"], test["lexicon_size"]])
-        first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
-        blocks.append(
-            "\n".join(
-                "  ".join([line[0].ljust(first), *map(str.rjust, line[1:], widths)]).rstrip()
-                for line in lines
-            )
+def ranked_table(rows: Sequence[Row]) -> str:
+    blocks, verdicts = [], set()
+    for subset, entries in standings(rows):
+        lines = [["cell", "dev WER", f"{subset} WER", "95 % interval", "OOV", "lexicon", "verdict"]]
+        for entry in entries:
+            row, span = entry.row, entry.span("ci_low", "ci_high").replace(" to ", "-")
+            wers = [entry.dev.get("wer") or ("" if entry.outside else "failed"), row["wer"] or "failed"]
+            lines.append([entry.name, *wers, span, row["oov"], row["lexicon_size"], row["verdict"]])
+            verdicts.add(row["verdict"])
+        first, *widths, _ = (max(map(len, column)) for column in zip(*lines, strict=True))
+        aligned = (
+            [name.ljust(first), *map(str.rjust, figures, widths), last] for name, *figures, last in lines
         )
-    return "\n\n".join([*blocks, f"Chosen on dev: {order[0]}"])
+        blocks.append("\n".join("  ".join(line).rstrip() for line in aligned))
+    tie = ". The test cannot tell it from those marked as tied." if "tied" in verdicts else ""
+    return "\n\n".join([*blocks, f"Chosen on dev: {ranked(rows)[0]}{tie}"])

@@ -1,52 +1,118 @@
-"""Stage 10: the tables of all cells."""
+"""Stage 10: gathering what the report shows. An input that failed is None, and is left out."""
 
-import os
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from morphgrid.errors import MorphgridError
-from morphgrid.files import read_json, read_table
-from morphgrid.report.results import read_results, write_results
-from morphgrid.report.tables import chosen_rows, comparisons, write_markdown, write_tsv
-from morphgrid.scoring.perplexity import common_perplexities
+from morphgrid.files import own_lines, read_json, read_table
+from morphgrid.grid.jobs.sets import pooled_field, speakers_of
+from morphgrid.grid.jobs.summary import data_tables
+from morphgrid.languages import LANGUAGES, load_language
+from morphgrid.report.diagnosis import cuts_table
+from morphgrid.report.papers import chosen_table, with_published
+from morphgrid.report.results import Row, ranked, read_results
+from morphgrid.report.standing import Standing, standings
+from morphgrid.report.tables import Table
+from morphgrid.report.writing import Recognised, Words, write_report
+from morphgrid.scoring.alignments import align_all
+from morphgrid.scoring.error_kinds import stems, wrong_words
+
+Folders = Mapping[str, Path | None]
 
 
 def write(
-    out: Path, cells: Sequence[Any], tables: Mapping[str, Any], analyses: Mapping[str, Path | None], seed: int
-) -> None:
-    """A cell that failed has a row without figures."""
-    if not any(folder for cell in cells for folder in cell["scores"].values()):
-        raise MorphgridError("no cell was scored.")
-    rows = []
-    pairs = [["set", "cell", "other", "wer_difference", "ci_low", "ci_high", "p_bootstrap", "p_t_test"]]
-    for subset in cells[0]["scores"]:
-        scored = {cell["labels"]["cell"]: folder for cell in cells if (folder := cell["scores"][subset])}
-        figures = {name: read_json(folder / "figures.json") for name, folder in scored.items()}
-        perplexities = common_perplexities({name: own.get("word_log10") for name, own in figures.items()})
-        for cell in cells:
-            row, name = {"set": subset, "status": "failed", **cell["labels"]}, cell["labels"]["cell"]
-            if name in scored:
-                paths = {"ref": f"{os.environ['MORPHGRID_TASK']}/ref.{subset}", "hyp": scored[name] / "hyp"}
-                row |= figures[name] | paths | {"status": "ok", "ppl_word": perplexities.get(name)}
-            rows.append(row)
-        if scored:
-            said = read_table(Path(shutil.copy(next(iter(scored.values())) / "ref", out / f"ref.{subset}")))
-            errors = {name: own["utterance_errors"] for name, own in figures.items() if subset != "dev"}
-            pairs += [[subset, *pair] for pair in comparisons(errors, list(said.values()), seed)]
-    write_results(out / "results.tsv", rows)
-    write_tsv(out / "comparisons.tsv", pairs)
+    out: Path,
+    ranking: Path | None,
+    cells: Sequence[Any],
+    data: Mapping[str, Path],
+    by: str,
+    language: str,
+    dictionary: Path | None,
+    texts: Folders,
+    sources: Folders,
+    cuts: Folders,
+    tables: Mapping[str, Any],
+    analyses: Folders,
+    published: Mapping[str, Any],
+    assets: Mapping[str, str],
+) -> list[str]:
+    """`assets` serves only to make the task stale when one of them changes."""
+    if not ranking:
+        raise MorphgridError("there are no results to report.")
+    results, pairs = (
+        read_results(Path(shutil.copy(ranking / name, out))) for name in ("results.tsv", "comparisons.tsv")
+    )
+    scores = {cell["labels"]["cell"]: _made(cell["scores"]) for cell in cells}
+    sets = [_recognised(standing, data) for standing in standings(results)]
 
-    results = read_results(out / "results.tsv")
-    titled = {
-        name: (table.pop("title"), chosen_rows(results, pairs, **table)) for name, table in tables.items()
+    segmented = {unit: read_table(folder / "segmentation.txt") for unit, folder in _made(cuts).items()}
+    lists = (own_lines(folder / "words.txt") for folder in _made(texts).values())
+    seen = {line.partition(" ")[0] for line in chain(*lists)}
+    words = _words(sets, seen, language, dictionary)
+    papers = [
+        with_published(table, **published[table.name]) if table.name in published else table
+        for table in _asked_for(tables, _made(analyses), results, pairs)
+    ]
+    lost = {
+        f"{name}, {subset}": read_json(folder / "figures.json")["lost"]
+        for name, folders in scores.items()
+        for subset, folder in folders.items()
     }
+    write_report(
+        out,
+        sets,
+        pairs,
+        words,
+        {
+            name: read_json(scores[name]["dev"] / "curves.json")
+            for name in ranked(results)
+            if "dev" in scores[name]
+        },
+        papers,
+        cuts_table(segmented, seen) if segmented else None,
+        data_tables(data, list(cells[0]["scores"]), _made(texts), _made(sources), lost),
+        by,
+    )
+    unmatched = published.keys() - {table.name for table in papers if table.published}
+    return [
+        f"the published figures for {name} match no table's rows and columns" for name in sorted(unmatched)
+    ]
+
+
+def _made(folders: Folders) -> dict[str, Path]:
+    return {name: folder for name, folder in folders.items() if folder}
+
+
+def _recognised(standing: Standing, data: Mapping[str, Path]) -> Recognised:
+    said = read_table(Path(standing.scored[0].row["ref"])) if standing.scored else {}
+    systems = {entry.name: align_all(said, read_table(Path(entry.row["hyp"]))) for entry in standing.scored}
+    speakers, audio = speakers_of(data, standing.set), pooled_field(data, standing.set, "wav.scp")
+    return Recognised(standing, said, systems, speakers or {}, audio)
+
+
+def _words(sets: Sequence[Recognised], seen: set[str], code: str, dictionary: Path | None) -> Words:
+    systems = [system for own in sets for system in own.systems.values()]
+    unseen = {word for own in sets for words in own.references.values() for word in words} - seen
+    wrong = wrong_words(systems)
+    if code not in LANGUAGES:
+        return Words(None, wrong & seen, unseen, dictionary=False)
+    language = load_language(code)
+    if language.lists_word_forms:  # Its analyser may guess, so only the list can tell.
+        listed = wrong.intersection(own_lines(dictionary / "words.txt") if dictionary else ())
+    else:
+        listed = {word for word in wrong - seen if all(map(language.analyses, language.segments(word)))}
+    consulted = bool(dictionary) or not language.lists_word_forms
+    return Words(stems(systems, language.morphemes), wrong & seen | listed, unseen, consulted)
+
+
+def _asked_for(
+    tables: Mapping[str, Any], analyses: Mapping[str, Path], results: Sequence[Row], pairs: Sequence[Row]
+) -> Iterator[Table]:
+    for name, table in tables.items():
+        yield chosen_table(name, results, pairs, **table)
     for analysis, folder in analyses.items():
-        if folder:
-            titled |= {
-                f"{analysis}.{name}": table for name, table in read_json(folder / "tables.json").items()
-            }
-    for name, (title, table) in titled.items():
-        write_tsv(out / "tables" / f"{name}.tsv", table)
-        write_markdown(out / "tables" / f"{name}.md", title, table)
+        for name, (title, (header, *rows)) in read_json(folder / "tables.json").items():
+            yield Table(f"{analysis}.{name}", title, header, rows, labels=0)

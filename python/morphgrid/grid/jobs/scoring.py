@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from statistics import fmean
@@ -10,6 +10,7 @@ from typing import Any
 
 from morphgrid.files import read_json, read_table, write_json, write_table
 from morphgrid.grid.jobs.hypotheses import references
+from morphgrid.grid.jobs.sets import pooled_name, speakers_of
 from morphgrid.grid.jobs.timing import total_time
 from morphgrid.ngram.model import Model
 from morphgrid.scoring.align import character_error_counts, characters, error_counts
@@ -23,15 +24,15 @@ Measures = dict[str, list[Any]]
 """Lists that are joined across folds before anything is summed or averaged."""
 
 
-def score(out: Path, folds: Mapping[str, Any], subset: str, seed: int) -> list[str]:
-    """A fold's `system` has the folders of the cell's units and LM. A combination has none."""
+def score(out: Path, folds: Mapping[str, Any], subset: str, seed: int, by: str = "sentence") -> list[str]:
+    """A fold's `system` has the folders of the cell's units and LM. Other kinds of row have none."""
     said: dict[str, list[str]] = {}
     heard: dict[str, list[str]] = {}
     pooled: Measures = defaultdict(list)
     for fold, part in sorted(folds.items(), key=lambda item: f"{item[0]}/"):
         own, found = references(part["data"], subset), read_table(part["hypotheses"] / "words.txt")
         for name, words in own.items():
-            key = f"{fold}/{name}" if fold else name
+            key = pooled_name(fold, name)
             said[key], heard[key] = words, scored_words(" ".join(found.get(name, ())))
         pooled["lost"] += own.keys() - found.keys()
         for name, values in _measures(subset, **part).items():
@@ -40,7 +41,11 @@ def score(out: Path, folds: Mapping[str, Any], subset: str, seed: int) -> list[s
     write_table(out / "hyp", heard)
 
     errors, sizes = list(error_counts(said, heard).values()), [len(words) for words in said.values()]
-    low, high = interval(errors, sizes, list(map(tuple, said.values())), seed)
+    groups: list[Hashable] = list(map(tuple, said.values()))
+    if by == "speaker":
+        speakers = speakers_of({fold: part["data"] for fold, part in folds.items()}, subset) or {}
+        groups = list(map(speakers.get, said))
+    low, high = interval(errors, sizes, groups, seed)
     figures: dict[str, Any] = {
         "wer": _rate(errors, sizes),
         "errors": sum(errors),
@@ -50,6 +55,7 @@ def score(out: Path, folds: Mapping[str, Any], subset: str, seed: int) -> list[s
         "cer": _rate(character_error_counts(said, heard).values(), map(len, map(characters, said.values()))),
         "rtf": sum(pooled["cpu"]) / sum(pooled["speech"]) if pooled["speech"] else None,
         "utterance_errors": errors,
+        "lost": len(pooled["lost"]),
         "chosen": ",".join(dict.fromkeys(pooled["chosen"])),
         **{
             name: fmean(pooled[name])
@@ -71,18 +77,22 @@ def score(out: Path, folds: Mapping[str, Any], subset: str, seed: int) -> list[s
             "word_log10": [None if math.isnan(value) else value for value in pooled["word_log10"]],
         }
     write_json(out / "figures.json", figures)
-    return (
-        [f"{len(pooled['lost'])} utterances could not be decoded, and count as errors"]
-        if pooled["lost"]
-        else []
-    )
+    write_json(out / "curves.json", pooled["curves"])
+    lost = len(pooled["lost"])
+    return [f"{lost} utterances could not be decoded, and count as errors"] if lost else []
 
 
 def _measures(subset: str, hypotheses: Path, data: Path, system: Mapping[str, Any] | None) -> Measures:
-    weights, durations = read_json(hypotheses / "weights.json"), data / subset / "utt2dur"
+    if not (hypotheses / "weights.json").exists():  # They came from outside.
+        return {}
+    tuned, durations = read_json(hypotheses / "weights.json"), data / subset / "utt2dur"
+    weights = dict(tuned)
     measures: Measures = {
         name: [weights.pop(name)] for name in ("lm_weight", "word_penalty") if name in weights
     }
+    if subset == "dev":
+        words = sum(map(len, references(data, subset).values()))
+        measures["curves"] = list(_curves(read_json(hypotheses / "tuning.json")["points"], tuned, words))
     measures["cpu"] = [total_time(hypotheses)]
     measures["speech"] = (
         [float(length) for (length,) in read_table(durations).values()] if durations.exists() else []
@@ -105,6 +115,14 @@ def _measures(subset: str, hypotheses: Path, data: Path, system: Mapping[str, An
     if (lm / "choice.json").exists():
         measures["chosen"] = [read_json(lm / "choice.json")["chosen"]]
     return measures
+
+
+def _curves(points: Sequence[Any], tuned: Mapping[str, float], words: int) -> Iterator[dict[str, Any]]:
+    """For each weight that was searched, the WER of its values while the others stay as tuned."""
+    for name, chosen in tuned.items():
+        line = {at[name]: 100 * errors / words for at, errors in points if at | {name: chosen} == tuned}
+        if len(line) > 1:
+            yield {"weight": name, "chosen": chosen, "points": sorted(line.items())}
 
 
 def _unit_measures(

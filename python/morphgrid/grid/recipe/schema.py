@@ -10,39 +10,16 @@ from pydantic import Field, model_validator
 from morphgrid.errors import UserError
 from morphgrid.grid.recipe.acoustic import Acoustic, Features, Simulation
 from morphgrid.grid.recipe.data import Lexicon, Text
-from morphgrid.grid.recipe.fields import Named, Section, Several, mistake
+from morphgrid.grid.recipe.fields import Named, Section, UserPath, mistake
 from morphgrid.grid.recipe.grid import MOST_CELLS, Block, Cell, block_cells
 from morphgrid.grid.recipe.models import Combination, Decoding, LanguageModel, Rescoring, Unit
+from morphgrid.grid.recipe.report import Published, Statistics, Table
 from morphgrid.grid.recipe.speech import Speech
 from morphgrid.grid.recipe.tagging import Tagging
 from morphgrid.grid.recipe.tree import nearest
 from morphgrid.grid.recipe.variants import swept
 from morphgrid.languages import LANGUAGES, load_language
-from morphgrid.report.results import COLUMNS
-
-
-class Table(Section):
-    title: str = Field(description="Its caption.")
-    rows: dict[str, str] = Field(
-        min_length=1, description="Each row's label, and its cell as `unit.lm[.rescoring]`."
-    )
-    columns: Several[str] = Field(["wer"], description="Columns of results.tsv.")
-    baseline: str | None = Field(
-        None, description="A cell against which to add the WER reduction and its t-test."
-    )
-    across: dict[str, str] = Field(
-        {},
-        description="Labels and cells to set side by side. The rows then name a rescoring of each, or none.",
-    )
-
-    @property
-    def systems(self) -> dict[str, dict[str, str]]:
-        """The cell in each row under each label across."""
-        across = self.across or {"": ""}
-        return {
-            label: {heading: ".".join(filter(None, [start, end])) for heading, start in across.items()}
-            for label, end in self.rows.items()
-        }
+from morphgrid.report.results import COLUMNS, OUTSIDE
 
 
 class Recipe(Section):
@@ -65,7 +42,16 @@ class Recipe(Section):
         [Block()], min_length=1, description="Each block gives a cell for every combination in it."
     )
     combinations: Named[Combination] = Field({}, description="Cells that combine others.")
+    outside: Named[dict[str, UserPath]] = Field(
+        {}, description="Other recognisers to add as rows. Each names its file of hypotheses for each set."
+    )
+    statistics: Statistics = Statistics()
     tables: Named[Table] = Field({}, description="Tables to write beside the results, such as a paper's.")
+    published: Named[Published] = Field({}, description="A paper's figures, to stand beside a table's.")
+
+    @property
+    def sets(self) -> tuple[str, ...]:
+        return self.speech.sets if self.speech else ("dev", "test")
 
     @property
     def decoded(self) -> list[str]:
@@ -116,6 +102,11 @@ class Recipe(Section):
             if not self.combined(name):
                 raise mistake("no acoustic model has all these cells.", "combinations", name)
         systems += [f"combination.{name}" for name in self.combinations]
+        for name, files in self.outside.items():
+            _known(files, self.sets, "the sets", "outside", name)
+            if files.keys() <= {"dev"}:
+                raise mistake("give its hypotheses for a test set, as in `test: FILE`.", "outside", name)
+            systems.append(f"{OUTSIDE}.{name}")
         for name, table in self.tables.items():
             _known(
                 chain(*map(dict.values, table.systems.values())), systems, "the grid", "tables", name, "rows"
@@ -148,6 +139,8 @@ class Recipe(Section):
         for key in ("speech", "acoustic"):
             if (getattr(self, key) is None) == (self.simulation is None):
                 raise mistake("give `speech` and `acoustic`, or else `simulation`.", key)
+        if self.simulation and self.statistics.resample == "speaker":
+            raise mistake("a `simulation` has no speakers.", "statistics", "resample")
         if self.simulation:
             _known(
                 [self.simulation.source], list(self.text.sources), "`text.sources`", "simulation", "source"

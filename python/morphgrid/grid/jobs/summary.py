@@ -1,0 +1,95 @@
+"""Stage 10: tables of what a run used and left out, from the notes of stage 1."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from morphgrid.files import read_json, read_table
+from morphgrid.grid.jobs.sets import listed, pooled_name, speakers_of
+from morphgrid.report.tables import Table
+
+_MOST_CAUSES = 8
+
+
+def data_tables(
+    data: Mapping[str, Path],
+    sets: Sequence[str],
+    texts: Mapping[str, Path],
+    sources: Mapping[str, Path],
+    lost: Mapping[str, int],
+) -> list[Table]:
+    """`lost` counts the utterances without a hypothesis, by cell and set."""
+    summaries = {
+        name.replace("text/", ""): read_json(folder / "summary.json") for name, folder in texts.items()
+    }
+    sizes = [
+        [name, *(str(own[key]) for key in ("sentences", "words", "types"))] for name, own in summaries.items()
+    ]
+    left_out = [
+        *_utterances_left_out(data),
+        *_text_left_out(sources, texts),
+        *(
+            [name, "utterances without a hypothesis, counted as deleted", str(n)]
+            for name, n in lost.items()
+            if n
+        ),
+    ]
+    note = "The lists are in data/, normalized/ and text/*/leaks.tsv."
+    tables = [
+        _sets_table(data, sets),
+        Table("data.text", "Language-model text", ["Text", "Sentences", "Words", "Distinct words"], sizes),
+        Table("data.left_out", "What was left out", ["From", "What", "Count"], left_out, note),
+    ]
+    return [table for table in tables if table.rows]
+
+
+def _sets_table(data: Mapping[str, Path], sets: Sequence[str]) -> Table:
+    rows = []
+    for fold, folder in data.items():
+        for subset in (name for name in ("train", *sets) if (folder / name / "text").exists()):
+            said, durations = read_table(folder / subset / "text").values(), folder / subset / "utt2dur"
+            seconds = sum(float(n) for (n,) in read_table(durations).values()) if durations.exists() else 0
+            counts = {
+                "Speakers": len(set((speakers_of({fold: folder}, subset) or {}).values())),
+                "Utterances": len(said),
+                "Distinct sentences": len(set(map(tuple, said))),
+                "Words": sum(map(len, said)),
+            }
+            figures = {key: str(count or "") for key, count in counts.items()}
+            rows.append(
+                {
+                    "set": pooled_name(fold, subset),
+                    "Minutes": f"{seconds / 60:.1f}" * bool(seconds),
+                    **figures,
+                }
+            )
+    header = [key for key in rows[0] if any(row[key] for row in rows)]
+    title = "Speech" if "Minutes" in header else "Sentences, heard as noisy letters"
+    return Table("data.speech", title, header, [[row[key] for key in header] for row in rows])
+
+
+def _utterances_left_out(data: Mapping[str, Path]) -> Iterator[list[str]]:
+    for fold, folder in data.items():
+        causes = Counter(
+            row["cause"] for file in ("left_out", "unused") for row in listed(folder / f"{file}.tsv")
+        )
+        common = dict(causes.most_common(_MOST_CAUSES))
+        if rest := causes.total() - sum(common.values()):
+            common["other causes"] = rest
+        yield from (
+            [pooled_name(fold, "speech"), f"utterances: {cause}", str(n)] for cause, n in common.items()
+        )
+
+
+def _text_left_out(sources: Mapping[str, Path], texts: Mapping[str, Path]) -> Iterator[list[str]]:
+    for name, folder in sources.items():
+        for cause, count in Counter(read_json(folder / "left_out.json")).most_common():
+            yield [name, f"not read: {cause}", str(count)]
+    causes = {
+        "duplicates": "repeated sentences",
+        "leaks": "sentences that repeat dev or test",
+        "files_left_out": "whole files, as the source of the prompts",
+    }
+    for name, folder in texts.items():
+        summary = read_json(folder / "summary.json")
+        yield from ([name, cause, str(summary[key])] for key, cause in causes.items() if summary.get(key))

@@ -1,0 +1,127 @@
+"""The sentences that open the report: who won, and whether the lead is real."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from morphgrid.report.standing import Entry, Standing
+
+_MOST_NAMED = 3
+
+
+class Answer(NamedTuple):
+    headline: Markup
+    finding: Markup
+    scope: Markup
+    """The size of the test, and whom it speaks for."""
+
+
+def answer(standing: Standing, by: str) -> Answer:
+    winner, *others = standing.entries
+    if not winner.scored:
+        headline = Markup("{} won on dev, but failed on {}.").format(_names([winner]), standing.set)
+        return Answer(headline, Markup("No cell is tested against it. Its log gives the cause."), Markup())
+    rivals = [entry for entry in others if entry.scored and not entry.outside]
+    sentence = "{} won on dev, and has {}\u00a0% WER on {}." if rivals else "{} has {}\u00a0% WER on {}."
+    findings = [
+        *_against_rivals(winner, rivals),
+        *(_against_outside(entry) for entry in others if entry.scored and entry.outside),
+    ]
+    if failed := [entry for entry in others if not entry.scored]:
+        findings.append(Markup("{} failed.").format(_names(failed)))
+    return Answer(
+        Markup(sentence).format(_names([winner]), _wer(winner), standing.set),
+        Markup(" ").join(findings),
+        Markup(" ").join([*_scope(winner, by), *_level_on_dev(winner, rivals)]),
+    )
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _against_rivals(winner: Entry, rivals: Sequence[Entry]) -> Iterator[Markup]:
+    better, tied, worse, untested = (
+        [entry for entry in rivals if entry.verdict == verdict]
+        for verdict in ("better", "tied", "worse", "untested")
+    )
+    if not rivals:
+        yield Markup("There is no other cell to compare it with.")
+        return
+    best = min(rivals, key=lambda entry: entry.number("errors"))
+    if better:
+        yield Markup("<strong>Its lead does not hold:</strong> {} {} significantly better.").format(
+            _names(better), _are(better)
+        )
+    if tied and better:
+        yield Markup("It is tied with {}.").format(_names(tied))
+    elif tied:
+        yield Markup("<strong>It is not a clear win:</strong> the test cannot tell it from {}.").format(
+            _names(tied)
+        )
+    if untested:
+        yield Markup("<strong>The test set is too small</strong> to compare it with {}.").format(
+            _names(untested)
+        )
+    if len(worse) == len(rivals):
+        subject = "the other cell is" if len(worse) == 1 else f"all {len(worse)} other cells are"
+        yield Markup("<strong>Its lead is real:</strong> {} significantly worse.").format(subject)
+        yield Markup("{} is {} behind.").format(_names([best]), _points(best))
+    elif worse:
+        subject = _names(worse) if len(worse) == 1 else f"The other {len(worse)} cells"
+        yield Markup("{} {} significantly worse.").format(subject, _are(worse))
+    if best.number("errors") < winner.number("errors"):
+        yield Markup("Here the best cell is {1}, with {0}\u00a0%.").format(_wer(best), _names([best]))
+
+
+def _against_outside(entry: Entry) -> Markup:
+    outcome = {"tied": "is tied with the winner", "untested": "cannot be tested on so small a set"}.get(
+        entry.verdict, f"is significantly {entry.verdict}, by {_points(entry)}"
+    )
+    return Markup("From outside the grid, {} has {}\u00a0% and {}.").format(
+        _names([entry]), _wer(entry), outcome
+    )
+
+
+def _scope(winner: Entry, by: str) -> Iterator[str]:
+    words, utterances, sentences = (int(winner.row[key]) for key in ("ref_words", "utterances", "sentences"))
+    speakers = int(winner.row["speakers"] or 0)
+    size = f"{counted(words, 'word')} in {counted(utterances, 'utterance')}"
+    size += f" of {counted(sentences, 'distinct sentence')}" * (sentences < utterances)
+    size += f" by {counted(speakers, 'speaker')}" * bool(speakers)
+    if not winner.row["ci_low"]:
+        yield f"The set has {size}. An interval by {by} needs at least two named {by}s."
+        return
+    low, high = winner.number("ci_low"), winner.number("ci_high")
+    yield f"The 95\u00a0% interval is {low:.1f} to {high:.1f}, over {size}."
+    if by == "speaker":
+        yield "Speakers were resampled, so it allows for the choice of speakers."
+    elif speakers:
+        yield f"It holds for {'that speaker' if speakers == 1 else 'those speakers'} only."
+
+
+def _level_on_dev(winner: Entry, rivals: Sequence[Entry]) -> Iterator[Markup]:
+    if level := [entry for entry in rivals if entry.dev["errors"] == winner.dev["errors"]]:
+        yield Markup("On dev it is level with {}, and wins by coming first in the recipe.").format(
+            _names(level)
+        )
+
+
+def _names(entries: Sequence[Entry]) -> Markup:
+    names = [Markup('<span class="cell">{}</span>').format(entry.name) for entry in entries]
+    if len(names) > _MOST_NAMED:
+        names[_MOST_NAMED - 1 :] = [Markup("{} more").format(len(names) - _MOST_NAMED + 1)]
+    return Markup(" and ").join(filter(None, [Markup(", ").join(names[:-1]), names[-1]]))
+
+
+def _are(entries: Sequence[Entry]) -> str:
+    return "is" if len(entries) == 1 else "are"
+
+
+def _wer(entry: Entry) -> str:
+    return f"{100 * entry.number('errors') / entry.number('ref_words'):.1f}"
+
+
+def _points(entry: Entry) -> str:
+    return f"{abs(entry.number('wer_difference')):.1f} points"

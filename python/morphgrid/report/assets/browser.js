@@ -1,0 +1,162 @@
+// The utterance browser. browser.py describes its data. Text enters the page only as text nodes.
+(() => {
+  const PAGE = 10;
+  const byId = (id) => document.getElementById(id);
+  const sets = JSON.parse(byId("sets").textContent);
+  const controls = byId("controls").elements;
+  const player = byId("player");
+  let page = 0;
+  let latest = 0;
+  let playing = null;
+
+  async function unpack(packed) {
+    const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
+    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+    return new Uint8Array(await new Response(stream).arrayBuffer());
+  }
+  const unpackText = async (packed) => new TextDecoder().decode(await unpack(packed));
+
+  async function readSet(set) {
+    const [words, rows] = JSON.parse(await unpackText(set.shared));
+    const utterances = rows.map(([id, speaker, audio, said]) => ({ id, speaker, audio, said: said.map((n) => words[n]) }));
+    return { words, utterances };
+  }
+
+  // For each utterance: its steps, and the word heard at each.
+  async function readCell(cell, { words, utterances }) {
+    const [steps, planes] = await Promise.all([unpackText(cell.steps), unpack(cell.wrong)]);
+    const size = planes.length / 4;
+    let next = 0;
+    const wrongWord = (at) => words[[0, 1, 2, 3].reduce((sum, byte) => sum + planes[byte * size + at] * 256 ** byte, 0)];
+    return steps.split("\n").map((script, row) => {
+      let at = 0;
+      const heard = [...script].map((step) => {
+        const said = step === "I" ? "" : utterances[row].said[at++];
+        return step === "C" ? said : step === "D" ? "" : wrongWord(next++);
+      });
+      return { script, heard, errors: script.replaceAll("C", "").length };
+    });
+  }
+
+  function element(tag, className, ...children) {
+    const made = Object.assign(document.createElement(tag), { className });
+    made.append(...children);
+    return made;
+  }
+
+  // A column for each reference word, and one for each insertion, which the two cells may share.
+  function columns(said, results) {
+    const places = results.map(() => 0);
+    const take = (result, side) => {
+      const step = result.script[places[side]];
+      return element("span", step, result.heard[places[side]++] || "∅");
+    };
+    const blank = () => element("span", "");
+    const inserts = (result, side) => result.script[places[side]] === "I";
+    const made = [];
+    for (let at = 0; at <= said.length; at++) {
+      while (results.some(inserts)) {
+        made.push(element("div", "", blank(), ...results.map((r, side) => (inserts(r, side) ? take(r, side) : blank()))));
+      }
+      if (at < said.length) made.push(element("div", "", element("span", "", said[at]), ...results.map(take)));
+    }
+    return made;
+  }
+
+  function stop() {
+    player.pause();
+    if (playing) playing.textContent = "Play";
+    playing = null;
+  }
+
+  function playButton(path) {
+    const button = element("button", "play", "Play");
+    button.onclick = () => {
+      const again = playing === button;
+      stop();
+      if (again) return;
+      playing = button;
+      button.textContent = "Stop";
+      player.src = path;
+      player.play().catch(() => {}); // A missing file is the player's error event.
+    };
+    return button;
+  }
+  player.onended = stop;
+  player.onerror = () => {
+    playing?.replaceWith(element("span", "absent", "No audio here: it plays when the page lies in its experiment folder."));
+    playing = null;
+  };
+
+  function item({ id, speaker, audio, said }, results) {
+    const letters = ["A", "B"].slice(0, results.length);
+    const errors = results.map(({ errors }, side) => `${letters[side]}: ${errors} error${errors === 1 ? "" : "s"}`);
+    const facts = [speaker && `speaker ${speaker}`, ...errors].filter(Boolean).map((fact) => element("span", "", fact));
+    const about = element("div", "about", element("b", "", id), ...facts, audio && playButton(audio));
+    const lines = element("div", "lines", ...["Ref", ...letters].map((name) => element("span", "", name)));
+    return element("li", "", about, element("div", "words", lines, ...columns(said, results)));
+  }
+
+  // Words are held as scored: in lower case, with е for ё and without hyphens.
+  const folded = (text) => text.normalize("NFC").toLowerCase().replaceAll("ё", "е").replace(/[-\s]+/g, " ");
+
+  async function show() {
+    const turn = ++latest;
+    const set = sets[controls.set.selectedIndex];
+    const cells = [controls.a, controls.b].map((choice) => set.cells[choice.value]).filter(Boolean);
+    const shared = await (set.read ??= readSet(set));
+    for (const cell of set.cells) if (!cells.includes(cell)) delete cell.read;
+    const results = await Promise.all(cells.map((cell) => (cell.read ??= readCell(cell, shared))));
+    if (turn !== latest) return;
+
+    const query = folded(controls.search.value).trim();
+    const matches = ({ id, speaker, said }, row) =>
+      folded([id, speaker, said.join(" "), ...results.map((own) => own[row].heard.join(" "))].join("\0")).includes(query);
+    const rows = [...shared.utterances.keys()].filter((row) => !query || matches(shared.utterances[row], row));
+    const [a, b] = [results[0], results.at(-1)];
+    const rank = {
+      id: (row) => row,
+      errors: (row) => -a[row].errors,
+      a: (row) => a[row].errors - b[row].errors,
+      b: (row) => b[row].errors - a[row].errors,
+    }[controls.order.value];
+    rows.sort((first, second) => rank(first) - rank(second));
+
+    const [start, end] = [page * PAGE, Math.min(rows.length, (page + 1) * PAGE)];
+    stop();
+    byId("list").replaceChildren(
+      ...rows.slice(start, end).map((row) => item(shared.utterances[row], results.map((own) => own[row]))),
+    );
+    byId("chosen").textContent = cells.map((cell, side) => `${"AB"[side]} is ${cell.name}.`).join(" ");
+    byId("shown").textContent = rows.length
+      ? `${start + 1} to ${end} of ${rows.length.toLocaleString("en")}`
+      : "No utterance matches.";
+    byId("previous").disabled = page === 0;
+    byId("next").disabled = end === rows.length;
+  }
+
+  function offerCells() {
+    const { cells } = sets[controls.set.selectedIndex];
+    const options = () => cells.map((cell, number) => new Option(cell.name, number));
+    controls.a.replaceChildren(...options());
+    controls.b.replaceChildren(...options(), new Option("none", "none"));
+    controls.b.selectedIndex = 1;
+  }
+
+  function turnTo(number) {
+    page = number;
+    return show();
+  }
+
+  const scrolled = () => byId("utterances").scrollIntoView();
+  byId("previous").onclick = () => turnTo(page - 1).then(scrolled);
+  byId("next").onclick = () => turnTo(page + 1).then(scrolled);
+  byId("controls").onsubmit = (event) => event.preventDefault();
+  controls.search.oninput = controls.a.onchange = controls.b.onchange = controls.order.onchange = () => turnTo(0);
+  controls.set.onchange = () => {
+    offerCells();
+    turnTo(0);
+  };
+  offerCells();
+  show();
+})();

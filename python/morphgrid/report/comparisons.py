@@ -1,0 +1,50 @@
+"""The paired tests, as columns of results.tsv and rows of comparisons.tsv."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from morphgrid.report.results import formatted
+from morphgrid.report.tables import write_tsv
+from morphgrid.scoring.comparison import By, Comparison
+
+_COLUMNS = {
+    "set": "", "cell": "", "other": "", "wer_difference": ".2f", "ci_low": ".2f", "ci_high": ".2f",
+    "p_bootstrap": ".4f", "p_t_test": ".4f", "p_matched_pairs": ".4f", "p_holm": ".4f", "verdict": "",
+}  # fmt: skip
+UNTESTED = "untested"
+
+
+def against_winner(comparison: Comparison, winner: str, by: By) -> Iterator[tuple[str, dict[str, Any]]]:
+    for name, verdict in comparison.verdicts(winner, by).items():
+        columns = {
+            "verdict": verdict.outcome or UNTESTED,
+            "wer_difference": verdict.difference,
+            "difference_low": verdict.low,
+            "difference_high": verdict.high,
+            "p_bootstrap": verdict.p_value,
+            "p_holm": verdict.p_holm,
+        }
+        yield name, columns
+
+
+def all_pairs(comparison: Comparison, by: By) -> Iterator[dict[str, Any]]:
+    for (a, b), verdict in comparison.all_verdicts(by).items():
+        yield {
+            "cell": a,
+            "other": b,
+            "wer_difference": verdict.difference,
+            "ci_low": verdict.low,
+            "ci_high": verdict.high,
+            "p_bootstrap": verdict.p_value,
+            "p_t_test": comparison.t_test(a, b, by),
+            "p_matched_pairs": comparison.segment_test(a, b).p_value,
+            "p_holm": verdict.p_holm,
+            "verdict": verdict.outcome or UNTESTED,
+        }
+
+
+def write_pairs(path: Path, pairs: Iterable[Mapping[str, Any]]) -> None:
+    write_tsv(
+        path, [list(_COLUMNS), *([formatted(pair[k], s) for k, s in _COLUMNS.items()] for pair in pairs)]
+    )

@@ -1,0 +1,66 @@
+"""The look that all plots share, and their files."""
+
+import io
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import matplotlib as mpl
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+WIDTH = 7.0
+"""In inches: both columns of a paper."""
+# Okabe and Ito's colours, which every kind of colour vision tells apart. Shapes repeat what they say.
+BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY = "#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9"
+INK, GREY, PALE = "#1c2024", "#6b7178", "#d9dce0"
+SERIES = list(zip((BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, INK, GREY), "os^Dv<P>", strict=True))
+
+_STYLE: dict[Any, Any] = {
+    "font.family": "sans-serif", "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"], "font.size": 7,
+    "text.parse_math": False, "text.color": INK, "text.hinting": "none",
+    "axes.edgecolor": GREY, "axes.linewidth": 0.5, "axes.labelcolor": INK, "axes.axisbelow": True,
+    "axes.spines.top": False, "axes.spines.right": False, "grid.color": "#ebedef", "grid.linewidth": 0.5,
+    "xtick.color": GREY, "xtick.labelcolor": INK, "xtick.major.width": 0.5, "xtick.major.size": 2.5,
+    "ytick.color": GREY, "ytick.labelcolor": INK, "ytick.major.width": 0.5, "ytick.major.size": 2.5,
+    "lines.linewidth": 1, "lines.markersize": 4, "lines.markeredgewidth": 0.9,
+    "legend.frameon": False, "legend.handletextpad": 0.4, "legend.columnspacing": 1.4,
+    "svg.fonttype": "none", "svg.hashsalt": "morphgrid", "pdf.fonttype": 42,
+}  # fmt: skip
+
+
+class Plot(NamedTuple):
+    name: str
+    """Of its files."""
+    title: str
+    note: str
+    svg: bytes
+    pdf: bytes
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """A user's matplotlibrc has no say, so the same results give the same files."""
+    logging.getLogger("fontTools").setLevel(logging.ERROR)  # It would log every table of every font.
+    with mpl.rc_context():
+        mpl.rcdefaults()
+        mpl.rcParams.update(_STYLE)
+        yield
+
+
+def new_figure(height: float, width: float = WIDTH) -> Figure:
+    return Figure((width, height), layout="constrained")
+
+
+def add_legend(figure: Figure, entries: dict[str, dict[str, Any]], columns: int = 8) -> None:
+    handles: Sequence[Line2D] = [Line2D([], [], **{"linestyle": "", **look}) for look in entries.values()]
+    figure.legend(handles, list(entries), loc="outside upper center", ncols=columns)
+
+
+def saved(figure: Figure, name: str, title: str, note: str) -> Plot:
+    svg, pdf = io.BytesIO(), io.BytesIO()
+    figure.savefig(svg, format="svg", metadata={"Date": None})
+    figure.set_layout_engine("none")  # Laying out is most of the cost, and once is enough.
+    figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+    return Plot(name, title, note, svg.getvalue(), pdf.getvalue())

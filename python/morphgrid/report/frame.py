@@ -1,0 +1,20 @@
+"""results.tsv as a pandas DataFrame."""
+
+from os import PathLike
+from pathlib import Path
+
+import pandas as pd
+
+from morphgrid.errors import UserError
+from morphgrid.report.results import COLUMNS
+
+
+def results_frame(exp: str | PathLike[str]) -> pd.DataFrame:
+    """The types are given, since pandas would take a model named `None` or `007` for something else."""
+    path = Path(exp).expanduser()
+    if not (path := path if path.is_file() else path / "results.tsv").is_file():
+        raise UserError(
+            f"{exp} holds no finished experiment: it has no results.tsv. Run its recipe to the end."
+        )
+    types = {key: {"": "str", "d": "Int64"}.get(spec, "float64") for key, spec in COLUMNS.items()}
+    return pd.read_csv(path, sep="\t", dtype=types, keep_default_na=False, na_values=[""])

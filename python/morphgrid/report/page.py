@@ -1,0 +1,47 @@
+"""report.html, from the templates in assets/."""
+
+import base64
+import json
+from collections.abc import Iterable, Mapping
+from itertools import count
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from morphgrid.report import ASSETS
+from morphgrid.report.latex import latex
+from morphgrid.report.tables import markdown, typeset
+
+DRAFT = "page.part"
+"""The page, less what `finished_page` adds."""
+
+
+def draft_page(**content: Any) -> str:
+    return _render("page.html", content | {"figure_numbers": count(1), "table_numbers": count(1)})
+
+
+def finished_page(draft: str, name: str, provenance: Mapping[str, Any]) -> str:
+    """No text of a user's can imitate the two marks, since every < of theirs is escaped."""
+    recipe = json.dumps(provenance["recipe"], ensure_ascii=False, indent=2)
+    section = _render("provenance.html", {**provenance, "recipe": recipe})
+    return draft.replace("<!--name-->", escape(name)).replace("<!--provenance-->", section)
+
+
+def _render(template: str, content: Mapping[str, Any]) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(ASSETS),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"typeset": typeset, "data_url": _data_url, "latex": latex, "markdown": markdown}
+    environment.globals["asset"] = lambda name: Markup((ASSETS / name).read_text(encoding="utf-8"))
+    return environment.get_template(template).render(content)
+
+
+def _data_url(content: bytes | Iterable[str], kind: str) -> str:
+    if not isinstance(content, bytes):
+        content = "".join(f"{line}\n" for line in content).encode()
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"

@@ -1,0 +1,71 @@
+"""The tables that a recipe asks for, and a paper's figures beside them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+
+from morphgrid.report.results import OUTSIDE, Row
+from morphgrid.report.tables import Table
+
+
+def chosen_table(
+    name: str,
+    results: Sequence[Row],
+    pairs: Sequence[Row],
+    title: str,
+    rows: Mapping[str, Mapping[str, str]],
+    columns: Sequence[str],
+    baseline: str | None,
+) -> Table:
+    """`rows[label][heading]` and `baseline` are cells less the acoustic model. `pairs` is comparisons.tsv."""
+    by_cell = {(row["set"], row["cell"]): row for row in results}
+    p_values = {(pair["set"], *sorted([pair["cell"], pair["other"]])): pair["p_t_test"] for pair in pairs}
+    keys = [*columns, *(["wer_reduction", "p_t_test"] if baseline else [])]
+
+    def find(subset: str, am: str, system: str | None) -> dict[str, str]:
+        return dict(by_cell.get((subset, f"{am}.{system}")) or by_cell.get((subset, system or ""), {}))
+
+    def figures(subset: str, am: str, system: str) -> list[str]:
+        row, other = find(subset, am, system), find(subset, am, baseline)
+        if row.get("errors") and other.get("errors"):
+            reduction = 100 * (int(other["errors"]) - int(row["errors"])) / int(row["ref_words"])
+            row["wer_reduction"] = f"{reduction:.2f}"
+            row["p_t_test"] = p_values.get((subset, *sorted([row["cell"], other["cell"]])), "")
+        return [row.get(key, "") for key in keys]
+
+    blocks = dict.fromkeys((row["set"], row["acoustic_model"]) for row in results if row["unit"] != OUTSIDE)
+    several = len({am for _, am in blocks}) > 1
+    headings = [f"{heading} {key}".strip() for heading in next(iter(rows.values())) for key in keys]
+    lines = []
+    for (subset, am), (label, systems) in product(blocks, rows.items()):
+        if any(find(subset, am, system) for system in systems.values()):
+            values = [value for system in systems.values() for value in figures(subset, am, system)]
+            lines.append([subset, f"{label} ({am})" if several else label, *values])
+    return Table(name, title, ["set", "system", *headings], lines, labels=2)
+
+
+def with_published(
+    table: Table,
+    source: str,
+    data: str,
+    shared: Sequence[str],
+    columns: Sequence[str],
+    rows: Mapping[str, Sequence[str]],
+) -> Table:
+    """`rows` go by a row's first fields. `shared` names the paper's data sets, if the run has them."""
+
+    def figures(row: Sequence[str]) -> Sequence[str]:
+        starts = [" ".join(row[:length]) for length in range(len(row), 0, -1)]
+        starts += [re.sub(r" \([\w-]+\)$", "", start) for start in starts]  # less the acoustic model
+        return next((rows[start] for start in starts if start in rows), [""] * len(columns))
+
+    found = zip(columns, zip(*map(figures, table.rows), strict=True), strict=False)
+    published = {key: list(column) for key, column in found if key in table.header and any(column)}
+    caveat = (
+        f"This run also uses {' and '.join(shared)}, but its split and its other data may differ."
+        if shared
+        else "Different data: the figures cannot be compared, only their order."
+    )
+    note = f"In brackets: {source.rstrip('.')}. The paper used {data.rstrip('.')}. {caveat}"
+    return replace(table, published=published, note=note) if published else table

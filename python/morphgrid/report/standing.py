@@ -1,0 +1,88 @@
+"""How the systems stand on one test set."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from morphgrid.report.results import OUTSIDE, Row, ranked
+from morphgrid.report.tables import Table, p_text
+
+
+class Entry(NamedTuple):
+    place: int
+    """On dev, from 1. Outside systems follow the grid's."""
+    name: str
+    dev: Row
+    """Its row on dev, which an outside system may lack."""
+    row: Row
+
+    @property
+    def scored(self) -> bool:
+        return self.row["status"] == "ok"
+
+    @property
+    def outside(self) -> bool:
+        return self.row["unit"] == OUTSIDE
+
+    @property
+    def verdict(self) -> str:
+        return self.row["verdict"] if self.scored else "failed"
+
+    def number(self, key: str) -> float:
+        return float(self.row[key] or "nan")
+
+    def span(self, low: str, high: str) -> str:
+        return self.row[low] and f"{self.row[low]} to {self.row[high]}"
+
+
+class Standing(NamedTuple):
+    set: str
+    entries: list[Entry]
+    """The winner first."""
+
+    @property
+    def scored(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.scored]
+
+
+def standings(results: Sequence[Row]) -> list[Standing]:
+    rows = {(row["set"], row["cell"]): row for row in results}
+    order = dict.fromkeys([*ranked(results), *(row["cell"] for row in results)])
+    dev = {row["cell"]: row for row in results if row["set"] == "dev"}
+    return [
+        Standing(
+            subset,
+            [
+                Entry(place, name, dev.get(name, {}), rows[subset, name])
+                for place, name in enumerate(order, 1)
+                if (subset, name) in rows
+            ],
+        )
+        for subset in dict.fromkeys(row["set"] for row in results if row["set"] != "dev")
+    ]
+
+
+def cells_table(standing: Standing, by: str) -> Table:
+    """Without the columns that no cell has."""
+    rows = [
+        {
+            "#": str(entry.place),
+            "cell": entry.name,
+            "verdict": entry.verdict,
+            "Dev wer": entry.dev.get("wer", ""),
+            f"{standing.set.capitalize()} wer": entry.row["wer"],
+            "95 % interval": entry.span("ci_low", "ci_high"),
+            "wer_difference": entry.row["wer_difference"] and f"{entry.number('wer_difference'):+.2f}",
+            "p_holm": p_text(entry.row["p_holm"]),
+            **{key: entry.row[key] for key in ("cer", "oracle_wer", "oov", "lexicon_size")},
+            "ppl_word": entry.row["ppl_word"] and f"{entry.number('ppl_word'):.0f}",
+            "rtf": entry.row["rtf"] and f"{entry.number('rtf'):.3f}",
+        }
+        for entry in standing.entries
+    ]
+    header = [key for key in rows[0] if any(row[key] for row in rows)]
+    note = (
+        "Rates are in percent. Δ WER is the difference from the winner on dev, and p is that of a paired "
+        f"bootstrap by {by}, with Holm's correction. A cell is tied when p is above 0.05."
+    )
+    title = f"All cells on {standing.set}, in their order on dev"
+    return Table(f"cells.{standing.set}", title, header, [[row[k] for k in header] for row in rows], note, 0)

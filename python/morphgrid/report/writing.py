@@ -1,0 +1,87 @@
+"""The report's folder: tables, figures and the page."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from morphgrid.files import write_lines
+from morphgrid.report import plots
+from morphgrid.report.answer import answer
+from morphgrid.report.browser import browser_data
+from morphgrid.report.diagnosis import confusions_table, kinds_table, speakers_table
+from morphgrid.report.figures import Plot, styled
+from morphgrid.report.latex import document, latex
+from morphgrid.report.page import DRAFT, draft_page
+from morphgrid.report.results import Row
+from morphgrid.report.standing import Standing, cells_table
+from morphgrid.report.tables import Table, write_plain
+from morphgrid.scoring.alignments import Alignments
+
+
+@dataclass(frozen=True)
+class Recognised:
+    """A test set, and what each system made of it, in the order of its standing."""
+
+    standing: Standing
+    references: Mapping[str, Sequence[str]]
+    systems: Mapping[str, Alignments]
+    speakers: Mapping[str, str]
+    audio: Mapping[str, str]
+    """Paths relative to the page."""
+
+
+@dataclass(frozen=True)
+class Words:
+    stems: Mapping[str, str] | None
+    real: set[str]
+    """Of those that were heard wrongly."""
+    unseen: set[str]
+    """Reference words that no LM text has."""
+    dictionary: bool
+    """Whether a dictionary helped to say which are real."""
+
+
+def write_report(
+    out: Path,
+    sets: Sequence[Recognised],
+    pairs: Sequence[Row],
+    words: Words,
+    curves: Mapping[str, Sequence[Mapping[str, Any]]],
+    papers: Sequence[Table],
+    cuts: Table | None,
+    data: Sequence[Table],
+    by: str,
+) -> None:
+    with styled():
+        parts, tuning = [_part(own, pairs, words, by) for own in sets], plots.tuning(curves)
+    items = [*(item for part in parts for item in part.values()), tuning, *papers, cuts, *data]
+    tables = [item for item in items if isinstance(item, Table)]
+    for table in tables:
+        write_plain(out / "tables", table)
+        write_lines(out / "tables" / f"{table.name}.tex", latex(table))
+    write_lines(out / "tables.tex", document(tables))
+    (out / "figures").mkdir()
+    for plot in (item for item in items if isinstance(item, Plot)):
+        (out / "figures" / f"{plot.name}.svg").write_bytes(plot.svg)
+        (out / "figures" / f"{plot.name}.pdf").write_bytes(plot.pdf)
+    write_lines(out / DRAFT, [draft_page(sets=parts, tuning=tuning, papers=papers, cuts=cuts, data=data)])
+
+
+def _part(own: Recognised, pairs: Sequence[Row], words: Words, by: str) -> dict[str, Any]:
+    standing, name = own.standing, own.standing.set
+    part: dict[str, Any] = {"name": name, "answer": answer(standing, by), "cells": cells_table(standing, by)}
+    if not own.systems:
+        return part
+    kinds = kinds_table(name, own.systems, words.stems, words.real, words.unseen, words.dictionary)
+    several = len(set(own.speakers.values())) > 1
+    return part | {
+        "intervals": plots.intervals(standing, by),
+        "matrix": plots.matrix(standing, pairs),
+        "costs": plots.costs(standing),
+        "bars": plots.error_bars(kinds),
+        "kinds": kinds,
+        "speakers": speakers_table(name, own.systems, own.speakers) if several else None,
+        "confusions": confusions_table(name, own.systems),
+        "browser": browser_data(own.references, own.systems, own.speakers, own.audio),
+    }

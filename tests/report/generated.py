@@ -1,0 +1,131 @@
+"""Experiment folders with made-up hypotheses, on which the last two tasks run for real."""
+
+import os
+import random
+from contextlib import chdir
+from itertools import accumulate
+from pathlib import Path
+from unittest.mock import patch
+
+from morphgrid.files import write_json, write_lines, write_table
+from morphgrid.grid.jobs import ranking, report, scoring
+from morphgrid.report.page import DRAFT, finished_page
+from morphgrid.report.results import read_results
+from morphgrid.scoring.alignments import align_all
+
+ENDINGS = ("а", "у", "ой", "ами", "ы", "е")
+PROVENANCE = {
+    "morphgrid": "0",
+    "python": "3",
+    "seed": 0,
+    "versions": {},
+    "checksums": {},
+    "stages": [],
+    "recipe": {},
+}
+
+
+def sentences(count, vocabulary=300, seed=0):
+    """Of 5 to 20 words, which follow Zipf's law."""
+    rng = random.Random(seed)
+    syllables = [consonant + vowel for consonant in "бвгдзклмнпрст" for vowel in "аеиоу"]
+    stems = ["".join(rng.choices(syllables, k=rng.randint(1, 3))) + "т" for _ in range(vocabulary // 3)]
+    words = [rng.choice(stems) + rng.choice(ENDINGS) for _ in range(vocabulary)]
+    weights = list(accumulate(1 / rank for rank in range(1, vocabulary + 1)))
+    return {f"u{n:05}": rng.choices(words, cum_weights=weights, k=rng.randint(5, 20)) for n in range(count)}
+
+
+def misheard(said, rate, seed=0):
+    """About `rate` of the words are replaced, lost, split or given another ending."""
+    rng, words = random.Random(seed), sorted({word for line in said.values() for word in line})
+
+    def wrong(word):
+        ending = word[:-1] + rng.choice(ENDINGS)
+        return rng.choice([[rng.choice(words)], [rng.choice(words)], [ending], [], [word[:2], word[2:]]])
+
+    return {
+        name: [heard for word in line for heard in (wrong(word) if rng.random() < rate else [word])]
+        for name, line in said.items()
+    }
+
+
+class Experiment:
+    """Dev and the test sets have the same sentences."""
+
+    def __init__(self, root, said, speakers=1, sets=("test",), language="ru", by="sentence"):
+        self.root, self.said, self.sets, self.language, self.by = root, said, ("dev", *sets), language, by
+        self.page, self.cells = root / "report.html", []
+        for subset in self.sets:
+            write_table(root / "data" / subset / "text", said)
+            if speakers:
+                names = [f"s{n}" for n in range(speakers)] if isinstance(speakers, int) else speakers
+                spoken = {name: [names[n % len(names)]] for n, name in enumerate(said)}
+                write_table(root / "data" / subset / "utt2spk", spoken)
+        seen = sorted({word for line in list(said.values())[::2] for word in line})
+        write_lines(root / "text/all/words.txt", (f"{word} 1" for word in seen))
+        write_json(root / "text/all/summary.json", dict.fromkeys(("sentences", "words", "types"), len(seen)))
+
+    def add(self, name, test, dev=None, seed=0, timed=False):
+        """A cell that failed has None for `test`. One that is `timed` has made-up costs and intervals."""
+        am, unit, *_ = [*name.split("."), ""]
+        outside, scores = am == "outside", {}
+        labels = {"cell": name, "acoustic_model": "" if outside else am, "unit": am if outside else unit}
+        for subset in self.sets[outside and not dev :]:
+            heard = dev if dev and subset == "dev" else test
+            scores[subset] = heard and Path("score", str(len(self.cells)), subset)
+            if heard:
+                (self._figures if timed else self._score)(self.root / scores[subset], subset, heard, seed)
+        self.cells.append({"labels": labels, "scores": scores})
+        return self
+
+    def _score(self, out, subset, heard, _):
+        write_table(out / "words.txt", heard)
+        part = {"hypotheses": out, "data": self.root / "data", "system": None}
+        scoring.score(out, {"": part}, subset, 0, self.by)
+
+    def _figures(self, out, subset, heard, seed):
+        rng, said = random.Random(seed), dict(list(self.said.items())[: 500 if subset == "dev" else None])
+        write_table(out / "ref", said)
+        write_table(out / "hyp", heard := {name: heard[name] for name in said})
+        aligned = align_all(said, heard)
+        errors, words = int(aligned.errors.sum()), int(aligned.sizes.sum())
+        wer = 100 * errors / words
+        figures = {
+            "wer": wer,
+            "errors": errors,
+            "ref_words": words,
+            "ci_low": wer - 0.3,
+            "ci_high": wer + 0.3,
+        }
+        figures |= {"rtf": rng.uniform(0.02, 0.3), "lexicon_size": int(10 ** rng.uniform(3, 6)), "lost": 0}
+        write_json(out / "figures.json", figures | {"word_log10": [-2 - wer / 40 - rng.random() / 4] * words})
+        points = [[weight, wer + (weight - 14) ** 2 / 9] for weight in range(10, 19)]
+        write_json(out / "curves.json", [{"weight": "lm_weight", "chosen": 14, "points": points}])
+
+    def rank(self):
+        (out := self.root / "score/_all").mkdir(parents=True)
+        with chdir(self.root), patch.dict(os.environ, MORPHGRID_TASK="score/_all"):
+            ranking.rank(out, self.cells, {"": Path("data")}, self.by, 0)
+        self.results = read_results(out / "results.tsv")
+        self.rows = {row["cell"]: row for row in self.results if row["set"] == "test"}
+        return self
+
+    def report(self, tables=None, published=None):
+        (out := self.root / "report").mkdir()
+        with chdir(self.root):
+            self.notes = report.write(
+                out,
+                Path("score/_all"),
+                self.cells,
+                {"": Path("data")},
+                self.by,
+                self.language,
+                dictionary=None,
+                texts={"text/all": Path("text/all")},
+                tables=tables or {},
+                published=published or {},
+                **{key: {} for key in ("sources", "cuts", "analyses", "assets")},
+            )
+        page = finished_page((out / DRAFT).read_text(encoding="utf-8"), self.root.name, PROVENANCE)
+        self.page.write_text(page, encoding="utf-8")
+        return self

@@ -1,0 +1,99 @@
+import pytest
+
+from morphgrid.report.answer import answer
+from morphgrid.report.results import ranked
+from morphgrid.report.standing import standings
+from morphgrid.report.terminal import ranked_table
+
+
+@pytest.fixture
+def run(generated, tmp_path):
+    def ranking(rates, count=80, **settings):
+        """`rates` has each cell's share of wrong words on test, or on dev and on test."""
+        said = generated.sentences(count)
+        experiment = generated.Experiment(tmp_path, said, **settings)
+        for name, own in rates.items():
+            dev, test = own if isinstance(own, tuple) else (None, own)
+            heard = [rate is not None and generated.misheard(said, rate, len(name)) for rate in (test, dev)]
+            experiment.add(name, heard[0] or None, heard[1] or None)
+        parts = answer(standings(experiment.rank().results)[0], experiment.by)
+        experiment.answer = " ".join(part.striptags() for part in parts)
+        experiment.verdicts = {name: row["verdict"] for name, row in experiment.rows.items()}
+        return experiment
+
+    return ranking
+
+
+def test_a_wide_lead_is_real_and_holds_for_the_one_speaker(run):
+    result = run({"a.bad": 0.5, "a.good": 0.1, "a.worst": 0.7})
+    row = result.rows["a.good"]
+    assert result.verdicts == {"a.bad": "worse", "a.good": "winner", "a.worst": "worse"}
+    wer = 100 * int(row["errors"]) / int(row["ref_words"])
+    assert result.answer.startswith(f"a.good won on dev, and has {wer:.1f} % WER on test. Its lead is real")
+    assert f"{int(row['ref_words']):,} words in 80 utterances by 1 speaker" in result.answer
+    assert "It holds for that speaker only." in result.answer
+
+
+def test_the_winner_is_chosen_on_dev_even_if_it_loses_on_test(run):
+    result = run({"a.second": (0.4, 0.1), "a.first": (0.1, 0.4)})
+    assert result.verdicts == {"a.second": "better", "a.first": "winner"}
+    assert float(result.rows["a.second"]["difference_high"]) < 0
+    assert "Its lead does not hold: a.second is significantly better." in result.answer
+    assert "the best cell is a.second" in result.answer
+
+
+def test_equal_cells_are_tied_and_the_terminal_says_so(run):
+    result = run({"a.one": 0.3, "a.two": 0.3, "a.worse": 0.8})
+    assert result.verdicts == {"a.one": "winner", "a.two": "tied", "a.worse": "worse"}
+    assert "not a clear win: the test cannot tell it from a.two." in result.answer
+    assert "On dev it is level with a.two" in result.answer
+    assert ranked_table(result.results).splitlines()[2].split()[::4] == ["a.two", "tied"]
+
+
+def test_holm_multiplies_the_least_p_by_the_number_of_comparisons(run):
+    rows = run({"a.w": (0, 0.3), "a.bb": 0.33, "a.ccc": 0.35, "a.dddd": 0.36}).rows
+    least = min((row for row in rows.values() if row["p_holm"]), key=lambda row: float(row["p_bootstrap"]))
+    assert float(least["p_holm"]) == pytest.approx(3 * float(least["p_bootstrap"]), rel=0.01)
+
+
+def test_an_outside_system_is_tested_but_never_wins(run):
+    result = run({"a.own": 0.4, "outside.both": (0.05, 0.05), "outside.test": 0.8})
+    assert ranked(result.results) == ["a.own"]
+    assert result.verdicts == {"a.own": "winner", "outside.both": "better", "outside.test": "worse"}
+    assert "There is no other cell" in result.answer
+    assert "outside.both has" in result.answer
+    assert "failed" not in ranked_table(result.results)
+
+
+def test_too_few_sentences_are_no_tie(run):
+    result = run({"a.good": 0.1, "a.bad": 0.9}, count=3)
+    assert result.verdicts["a.bad"] == "untested"
+    assert "The test set is too small" in result.answer
+
+
+def test_a_difference_by_sentence_is_untested_by_three_speakers(run):
+    result = run({"a.good": 0.1, "a.bad": 0.5}, speakers=3, by="speaker")
+    assert (result.verdicts["a.bad"], result.rows["a.bad"]["speakers"]) == ("untested", "3")
+    assert "Speakers were resampled" in result.answer
+
+
+@pytest.mark.parametrize("speakers", [1, 0])
+def test_one_speaker_or_none_gives_no_interval_by_speaker(run, speakers):
+    result = run({"a.good": 0.1, "a.bad": 0.5}, speakers=speakers, by="speaker")
+    assert result.rows["a.good"]["ci_low"] == result.rows["a.bad"]["p_holm"] == ""
+    assert "needs at least two named speakers" in result.answer
+    assert result.report().page.exists()
+
+
+def test_utterances_that_are_their_own_speakers_are_not_counted_as_speakers(run, generated):
+    result = run({"a.only": 0.2}, speakers=list(generated.sentences(80)))
+    assert result.rows["a.only"]["speakers"] == ""
+    assert "speaker" not in result.answer
+
+
+def test_a_winner_that_failed_on_test_is_not_replaced(generated, tmp_path):
+    said = generated.sentences(20)
+    experiment = generated.Experiment(tmp_path, said).add("a.best", said)
+    experiment.add("a.other", generated.misheard(said, 0.3)).cells[0]["scores"]["test"] = None
+    assert experiment.rank().rows["a.other"]["verdict"] == ""
+    assert "won on dev, but failed on test" in experiment.report().page.read_text(encoding="utf-8")

@@ -1,0 +1,152 @@
+"""The page in headless Chromium, opened from the disk."""
+
+import base64
+import json
+import shutil
+from itertools import chain
+
+import pytest
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.select import Select
+
+from morphgrid.files import read_table
+
+
+@pytest.fixture(scope="module")
+def browser(chromium, need, tmp_path_factory):
+    need(chromium.installed(), "Chromium or its driver")
+    with chromium.start(tmp_path_factory.mktemp("profile")) as started:
+        yield started
+
+
+class Page:
+    def __init__(self, browser, chromium, path):
+        self.browser, self.wait = browser, lambda condition: chromium.wait(browser, condition)
+        browser.get("about:blank")
+        for log in ("browser", "performance"):
+            browser.get_log(log)
+        chromium.open_page(browser, path)
+
+    def find(self, selector):
+        return self.browser.find_element(By.CSS_SELECTOR, selector)
+
+    def texts(self, selector):
+        script = "return [...document.querySelectorAll(arguments[0])].map((found) => found.textContent)"
+        return self.browser.execute_script(script, selector)
+
+    def change(self, action):
+        """Act, and wait for the list to be drawn anew."""
+        self.browser.execute_script("document.getElementById('list').innerHTML = '<p>'")
+        action()
+        self.wait("!document.querySelector('#list > p')")
+
+    def choose(self, control, label):
+        self.change(lambda: Select(self.find(f"[name={control}]")).select_by_visible_text(label))
+
+    def search(self, query):
+        script = "const box = document.forms[0].search; box.value = arguments[0]; box.oninput()"
+        self.change(lambda: self.browser.execute_script(script, query))
+
+    def line(self, number):
+        """Line 1 is the reference, 2 is cell A and 3 is cell B."""
+        words = self.texts(f"#list .words > div:not(.lines) > :nth-child({number}):not(.D)")
+        return list(filter(None, words))
+
+
+@pytest.fixture
+def page(browser, chromium, hostile):
+    yield Page(browser, chromium, hostile.page)
+    assert browser.get_log("browser") == []
+
+
+def test_markup_stays_text(page, hostile):
+    assert page.texts("h1 .cell") == [f"am.word.{hostile.text}"]
+    assert page.texts("#experiment") == [hostile.root.name]
+    assert hostile.text in page.texts("#table-mine figcaption")[0]
+    assert hostile.word in page.texts("[id='table-speakers.test'] td")
+    assert page.texts("#list b")[0] == page.line(1)[0] == hostile.word
+    assert page.browser.execute_script("return window.hacked") is None
+    assert len(page.texts("#provenance")) == 1
+
+
+def test_it_asks_for_nothing_but_itself_and_every_plot_shows(page, hostile):
+    events = [json.loads(entry["message"])["message"] for entry in page.browser.get_log("performance")]
+    asked = [e["params"]["request"]["url"] for e in events if e["method"] == "Network.requestWillBeSent"]
+    assert [url for url in asked if not url.startswith("data:")] == [hostile.page.as_uri()]
+    widths = page.browser.execute_script("return [...document.images].map((image) => image.naturalWidth)")
+    assert len(widths) == len(list((hostile.root / "report/figures").glob("*.svg"))) > 0
+    assert all(widths)
+
+
+def test_a_link_holds_the_file(page, hostile):
+    for name in ("figures/wer.test.pdf", "tables/mine.tex"):
+        link = page.find(f"a[download='{name.partition('/')[2]}']").get_attribute("href")
+        assert base64.b64decode(link.partition(",")[2]) == (hostile.root / "report" / name).read_bytes()
+
+
+def test_a_heading_sorts_by_number_with_failed_cells_last(page, hostile):
+    table = "[id='table-cells.test']"
+    place = page.texts(f"{table} th").index("Test WER") + 1
+    first, rates = page.texts(f"{table} td:nth-child({place})"), [row["wer"] for row in hostile.rows.values()]
+    rising = sorted(filter(None, rates), key=float)
+    for expected in ([*rising, ""], [*rising[::-1], ""], first):
+        page.find(f"{table} th:nth-child({place}) button").click()
+        assert page.texts(f"{table} td:nth-child({place})") == expected
+    assert page.texts(f"{table} .verdict") == ["winner", "worse", "failed", "worse"]
+
+
+def test_any_two_cells_show_their_words_and_errors_page_by_page(page, hostile):
+    page.choose("set", "test_far")
+    page.choose("a", "outside.w")
+    page.choose("b", f"am.word.{hostile.text}")
+    lines, errors = [[], [], []], 0
+    for number in range(4):
+        if number:
+            page.change(page.find("#next").click)
+        lines = [words + page.line(line) for line, words in enumerate(lines, 1)]
+        errors += len(page.texts("#list .words > div > :nth-child(2):is(.S, .I, .D)"))
+    rows = hostile.rows["outside.w"], hostile.rows[f"am.word.{hostile.text}"]
+    files = [rows[0]["ref"], *(row["hyp"] for row in rows)]
+    assert lines == [list(chain(*read_table(hostile.root / file).values())) for file in files]
+    assert errors == int(rows[0]["errors"])
+    assert (page.texts("#shown"), page.find("#next").is_enabled()) == (["31 to 35 of 35"], False)
+
+
+def test_search_finds_words_said_or_heard_and_ids(page, hostile):
+    for query, found in {
+        "ZAŻÓŁĆ  gęślą": [hostile.word],
+        "конец жё": [hostile.word],
+        "u00007": ["u00007"],
+        ".*": [],
+    }.items():
+        page.search(query)
+        assert page.texts("#list b") == found
+    page.find("[name=search]").clear()
+    page.find("[name=search]").send_keys("u0003")
+    page.wait("document.getElementById('shown').textContent === '1 to 4 of 4'")
+    assert page.texts("#list b") == ["u00030", "u00031", "u00032", "u00033"]
+
+
+def test_utterances_can_come_by_their_errors(page):
+    page.choose("order", "most errors in A")
+    counts = [int(fact.split()[1]) for fact in page.texts(".about span") if fact.startswith("A:")]
+    assert counts == sorted(counts, reverse=True) != sorted(counts)
+    assert not page.texts(".play")
+
+
+def test_audio_plays_in_the_experiment_folder(browser, chromium, small):
+    page = Page(browser, chromium, small.exp / "report.html")
+    page.find(".play").click()
+    page.wait("document.getElementById('player').currentTime > 0")
+    seconds = float(read_table(small.exp / "data/test/utt2dur")[page.texts("#list b")[0]][0])
+    assert page.find("#player").get_property("duration") == pytest.approx(seconds, abs=0.01)
+    page.find(".play").click()
+    assert page.find("#player").get_property("paused")
+    assert browser.get_log("browser") == []
+
+
+def test_a_page_that_was_sent_alone_says_that_the_audio_is_elsewhere(browser, chromium, small, tmp_path):
+    page = Page(browser, chromium, shutil.copy(small.exp / "report.html", tmp_path / "sent.html"))
+    page.find(".play").click()
+    page.wait("document.querySelector('.absent') !== null")
+    assert "No audio here" in page.find(".absent").text

@@ -1,0 +1,103 @@
+"""The last stage of a real run."""
+
+import json
+import re
+
+import pytest
+
+import morphgrid
+from morphgrid.errors import UserError
+from morphgrid.files import read_json, read_table, write_lines, write_table
+from morphgrid.grid.jobs import outside
+from morphgrid.grid.recipe.loading import load_recipe
+from morphgrid.report.results import read_results
+
+
+def test_the_run_ends_with_a_page_that_names_the_winner(small):
+    frame = morphgrid.load_results(small.exp)
+    dev, test = frame[frame.set == "dev"], frame[frame.set == "test"]
+    winner = dev.cell[dev.errors.idxmin()]
+    assert list(test.cell[test.verdict == "winner"]) == [winner]
+    assert set(test.speakers) == {1}
+    assert str(small.exp / "report.html") in small.first.stdout
+    page = (small.exp / "report.html").read_text(encoding="utf-8")
+    assert f'<h1><span class="cell">{winner}</span> won on dev' in page
+    assert read_json(small.exp / "provenance.json")["checksums"]["festvox-ru"] in page
+    plots = {path.stem for path in (small.exp / "report/figures").glob("*.pdf")}
+    assert plots == {"wer.test", "matrix.test", "costs.test", "errors.test", "tuning"}
+
+
+def test_only_sub_words_make_non_words_and_recall_unseen_ones(small):
+    rows = {row["cell"]: row for row in read_results(small.exp / "report/tables/errors.test.tsv")}
+    for column in ("Non-word", "Unseen words recalled"):
+        assert float(rows["tri3.word.kn3"][column]) == 0 < float(rows["tri3.syllable.kn4"][column])
+
+
+def test_a_tuning_curve_is_lowest_at_the_weight_chosen(small):
+    row = small.rows["tri3.syllable.kn4", "dev"]
+    curves = read_json(small.exp / "score/tri3.syllable.kn4/dev/curves.json")
+    assert [curve["weight"] for curve in curves] == ["lm_weight", "word_penalty"]
+    for curve in curves:
+        rates = dict(curve["points"])
+        assert (
+            rates[float(row[curve["weight"]])]
+            == min(rates.values())
+            == pytest.approx(float(row["wer"]), abs=0.005)
+        )
+
+
+def test_outside_hypotheses_are_a_row_and_outlive_their_file(small, tmp_path):
+    run, file = small.copy(tmp_path / "exp"), tmp_path / "whisper.jsonl"
+    said = read_table(run.exp / "data/dev/text") | read_table(run.exp / "data/test/text")
+    lines = [
+        {"audio_filepath": f"wav/{name}.wav", "text": f"{' '.join(said[name]).capitalize()}."}
+        for name in said
+    ]
+    write_lines(file, map(json.dumps, lines[:-1]))
+    setting = ("--set", f"outside.whisper.test={file}")
+    assert "1 utterances" in run("--stage", "8", *setting).stderr
+    row = run.rows["outside.whisper", "test"]
+    assert (int(row["errors"]), row["verdict"]) == (len(list(said.values())[-1]), "better")
+    assert ("outside.whisper", "dev") not in run.rows
+    file.unlink()
+    assert run("--stage", "10", "--dry-run", *setting).stdout.startswith("0 of")
+
+
+def test_a_page_that_fails_leaves_the_results(small, tmp_path, monkeypatch):
+    run = small.copy(tmp_path / "exp")
+    run.forget("report")
+    monkeypatch.setenv("MPLBACKEND", "no such backend")
+    assert "Task report failed" in run("--stage", "10", status=1).stderr
+    assert run.rows == small.rows
+    assert not (run.exp / "report.html").exists()
+
+
+def test_outside_hypotheses_go_by_the_ids_that_the_corpus_gave(tmp_path):
+    write_table(tmp_path / "data/test/text", {"ann-1": ["да"], "a_2": ["да"], "b_2": ["да"]})
+    write_table(tmp_path / "data/train/text", {"bob-9": ["да"]})
+    renamed = {"utterance": "given_id", "ann-1": "1", "bob-9": "9", "a_2": "2", "b_2": "2"}
+    write_lines(tmp_path / "data/renamed.tsv", map("\t".join, renamed.items()))
+
+    def read(*lines):
+        write_lines(tmp_path / "heard.txt", lines)
+        outside.read(tmp_path, tmp_path / "heard.txt", "ru", tmp_path / "data", "test")
+        return read_table(tmp_path / "words.txt")
+
+    assert read("1 Ещё 2!", "9 нет", "b_2 да") == {"ann-1": ["еще", "два"], "b_2": ["да"]}
+    for lines in (["9 нет"], ["1 да", "2 да"], ["1 да", "77 да"]):
+        with pytest.raises(UserError, match=r"heard\.txt"):
+            read(*lines)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("outside: {w: {tset: a.txt}}", "'tset' is not in the sets. Did you mean 'test'?"),
+        ("outside: {w: {dev: a.txt}}", "give its hypotheses for a test set"),
+        ("published: {t: {source: s, data: d, columns: [a, b], rows: {test x: '1'}}}", "give 2 figures"),
+    ],
+)
+def test_a_mistake_in_the_reports_keys_is_named(tmp_path, text, message):
+    write_lines(tmp_path / "mine.yaml", ["extends: demo", text])
+    with pytest.raises(UserError, match=re.escape(message)):
+        load_recipe(tmp_path / "mine.yaml")
