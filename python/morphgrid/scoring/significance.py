@@ -120,25 +120,6 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return list(map(float, np.minimum(values, 1)))
 
 
-def paired_bootstrap(
-    errors_a: Sequence[float],
-    errors_b: Sequence[float],
-    words: Sequence[float],
-    groups: Sequence[Hashable],
-    seed: int,
-) -> Difference:
-    differences, sizes = _sums(errors_a, groups) - _sums(errors_b, groups), _sums(words, groups)
-    (resampled,), totals = resample(ranked(differences, sizes)[None], np.sort(sizes), seed)
-    return bootstrap_test(differences, sizes, 100 * resampled / totals)
-
-
-def paired_t_test(
-    errors_a: Sequence[float], errors_b: Sequence[float], groups: Sequence[Hashable] | None = None
-) -> float:
-    groups = range(len(errors_a)) if groups is None else groups
-    return t_test(_sums(errors_a, groups) - _sums(errors_b, groups))
-
-
 def _sums(values: Sequence[float], groups: Sequence[Hashable]) -> Floats:
     sums: dict[Hashable, float] = {}
     for value, group in zip(values, groups, strict=True):
