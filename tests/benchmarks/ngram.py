@@ -13,12 +13,12 @@ import os
 import re
 import subprocess
 import sys
-import time
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from measuring import heading, measure, row
 
 from morphgrid.errors import UserError
 from morphgrid.files import read_lines, write_lines
@@ -39,15 +39,6 @@ UNITS = {
     # A small closed set, as tags are.
     "endings": lambda word: [word[-1]],
 }
-
-
-def row(*cells):
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def heading(*cells):
-    row(*cells)
-    row(*["---"] * len(cells))
 
 
 def ngram(*options):
@@ -129,16 +120,6 @@ def generate(path, tokens):
                 tied = random.random(len(ids)) < 0.5
                 ids[tied, place] = (ids[tied, place - 1] * 7 + ids[tied, place] % 3) % 1000
             file.writelines(" ".join(sentence) + "\n" for sentence in words[ids].tolist())
-
-
-def measure(command):
-    """Wall seconds, CPU seconds and peak megabytes."""
-    begun = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"This failed: {process.args}")
-    return time.perf_counter() - begun, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
 def speed(arguments, scratch):
