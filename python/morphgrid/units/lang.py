@@ -33,12 +33,10 @@ def write_lang(
     """L_disambig.fst builds decoding graphs. L.fst aligns transcripts, and is made only for `aligning`."""
     words = {symbol: number for number, symbol in enumerate(word_symbols(symbols))}
     write_lines(folder / "words.txt", (f"{symbol} {number}" for symbol, number in words.items()))
-    sounds = [_positioned(path) for path in paths]
+    labels = [_positioned(path, phones) for path in paths]
+    sounds = (" ".join([phones.symbols[label] for label in string]) for string in labels)
     entries = zip(paths, sounds, strict=True)
-    write_lines(
-        folder / "lexiconp.txt", (f"{p.symbol} {p.probability:.4g} {' '.join(s)}" for p, s in entries)
-    )
-    labels = [tuple(map(phones.ids.__getitem__, sound)) for sound in sounds]
+    write_lines(folder / "lexiconp.txt", (f"{p.symbol} {p.probability:.4g} {sound}" for p, sound in entries))
     if aligning:
         _compile(_word_arcs(paths, labels, words, phones.ids[SILENCE], 0), folder / "L.fst")
 
@@ -69,18 +67,21 @@ def write_word_lang(
 
 
 def _compile(arcs: Iterable[str], target: Path) -> None:
-    text = "\n".join(chain(arcs, [f"{EDGE}\n"])).encode()
-    compiled = kaldi.run("fstcompile", "--keep_state_numbering", stdin=text)
-    kaldi.run("fstarcsort", "--sort_type=olabel", "-", target, stdin=compiled)
+    """Through files, since a large lexicon's arcs would double the memory of this process."""
+    text = target.with_suffix(".txt")
+    write_lines(text, chain(arcs, [str(EDGE)]))
+    kaldi.run("fstcompile", "--keep_state_numbering", text, target)
+    text.unlink()
+    kaldi.run("fstarcsort", "--sort_type=olabel", target, target)
 
 
-def _positioned(path: lexicon.Path) -> list[str]:
+def _positioned(path: lexicon.Path, phones: PhoneSet) -> tuple[int, ...]:
     start, end = path.place
     last = len(path.phones) - 1
-    return [
-        f"{phone}_{_POSITION[i == 0 and start == EDGE, i == last and end == EDGE]}"
+    return tuple(
+        phones.ids[f"{phone}_{_POSITION[i == 0 and start == EDGE, i == last and end == EDGE]}"]
         for i, phone in enumerate(path.phones)
-    ]
+    )
 
 
 def _disambiguation(strings: Sequence[tuple[int, ...]]) -> list[int]:
