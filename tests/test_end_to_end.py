@@ -109,6 +109,20 @@ def test_a_changed_model_reruns_only_what_depends_on_it(small, tmp_path):
     assert run.rows[BEST, "test"] == small.rows[BEST, "test"]
 
 
+def test_a_static_graph_holds_the_cells_own_model(small, tmp_path):
+    run = small.copy(tmp_path / "copy")
+    run("--set", "lms.kn3={order: 3, prune: 1e-4, sweep: {static: [true, false]}}")
+    one, two = (run.rows[f"tri3.word.kn3-{static}", "test"] for static in (True, False))
+    assert one["ppl"] == two["ppl"]
+    assert float(one["cer"]) == pytest.approx(float(two["cer"]), abs=3)
+    assert read_json(run.exp / "rescore/tri3.word.kn3-True/test/seconds.json").keys() == {
+        "fmllr/tri3/test",
+        "decode/tri3.word.kn3-True/test",
+        "rescore/tri3.word.kn3-True/test",
+    }
+    assert (run.exp / "oracle/tri3.word.kn3-True/test").is_dir()
+
+
 def test_new_text_never_retrains_acoustics(small):
     planned = small("--dry-run", "--set", "text.transcripts=false").stdout
     assert "units/syllable" in planned

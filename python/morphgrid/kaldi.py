@@ -31,6 +31,11 @@ def run(program: str, *arguments: str | Path, stdin: bytes = b"") -> bytes:
     return _execute(program, [program, *arguments], stdin)
 
 
+def is_adapted(model: Path) -> bool:
+    """Whether the model in this folder needs each speaker's fMLLR transform."""
+    return (model / "final.alimdl").exists()
+
+
 def _execute(name: str, command: list[str | Path], stdin: bytes) -> bytes:
     try:
         result = subprocess.run(command, input=stdin, capture_output=True, check=False)
@@ -46,7 +51,7 @@ def _execute(name: str, command: list[str | Path], stdin: bytes) -> bytes:
 def _cause(status: int, messages: str) -> str:
     # A killed member of a pipe makes its neighbours complain too, so look for it first.
     if status in (-9, 137) or re.search(r"^exit statuses:.* 137\b|bad_alloc", messages, re.MULTILINE):
-        return "a program was killed, most likely for lack of memory. Lower --nj, or prune harder."
+        return "a program was killed, most likely for lack of memory. Give each job more, or prune harder."
     # Kaldi and OpenFst do not say why a write failed.
     if re.search(r"(?i)No space left|Write fail|(Error|Failure) (writing|closing)|Failed to write", messages):
         return "the disk is full, or cannot be written to."

@@ -48,6 +48,8 @@ class Task:
     """Rough relative duration. The longest chains start first."""
     sharded: bool = False
     """Whether it can use idle cores."""
+    shards: str = ""
+    """The folder of its numbered shards, if they are independent and so may go to different nodes."""
     tolerant: bool = False
     """Whether it runs when some inputs failed, which then reach the job as None."""
     inputs: dict[str, "Input"] = field(init=False)

@@ -10,8 +10,17 @@ def graph(out: Path, inventory: Path, lm: Path, model: Path) -> None:
     kaldi.step("make_graph", inventory, lm / "lm.arpa", model, out)
 
 
+def static_graph(out: Path, inventory: Path, lm: Path, model: Path) -> None:
+    from morphgrid.ngram.arpa import write_arpa
+    from morphgrid.ngram.model import Model
+
+    write_arpa(Model.load(lm / "model"), out / "lm.arpa")
+    graph(out, inventory, out, model)
+    (out / "lm.arpa").unlink()
+
+
 def transforms(out: Path, graph: Path, model: Path, features: Path) -> None:
-    if (model / "final.alimdl").exists():
+    if kaldi.is_adapted(model):
         kaldi.step("estimate_fmllr", graph, model, features, out)
     record_time(out)
 
@@ -31,7 +40,7 @@ def decode(
         model,
         features,
         out,
-        transforms=transforms if (model / "final.alimdl").exists() else None,
+        transforms=transforms if kaldi.is_adapted(model) else None,
         acoustic_scale=1 / lm_weight,
         **beams,
     )

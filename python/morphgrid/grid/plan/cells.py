@@ -21,11 +21,19 @@ def language_model(plan: Planner, cell: Cell) -> Task:
     return plan.task(f"chosen/{cell.base.name}", 9, "choice.choose", trials=trials)
 
 
+def _static(plan: Planner, cell: Cell) -> passes.Static | None:
+    return passes.Static(cell.lm, language_model(plan, cell)) if plan.recipe.all_lms[cell.lm].static else None
+
+
+def lattices(plan: Planner, cell: Cell, subset: str) -> Task:
+    return passes.first(plan, acoustic.model(plan, cell.am), cell.unit, subset, _static(plan, cell))
+
+
 @cache
 def hypotheses(plan: Planner, cell: Cell, subset: str) -> Task:
     if not cell.rescoring:
-        am = acoustic.model(plan, cell.am)
-        return passes.second(plan, am, cell.unit, cell.lm, language_model(plan, cell), subset)
+        am, lm = acoustic.model(plan, cell.am), language_model(plan, cell)
+        return passes.second(plan, am, cell.unit, cell.lm, lm, subset, _static(plan, cell))
     listed, folder = lists(plan, cell, subset), f"nbest/{lists_name(plan, cell)}/{subset}"
     added = {name: plan.recipe.all_rescoring[name] for name in cell.rescoring}
     return plan.task(

@@ -129,6 +129,7 @@ def features(plan: Planner, subset: str) -> Task:
         "acoustic.features",
         4 if subset == "train" else 1,
         SHARDED,
+        f"{speech(plan).name}/{subset}/split",
         data=speech(plan),
         subset=subset,
         **plan.recipe.features.model_dump(),

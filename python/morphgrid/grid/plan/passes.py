@@ -20,62 +20,80 @@ class Model(NamedTuple):
     """Where a candidate's trial belongs, instead of the usual stages."""
 
 
+class Static(NamedTuple):
+    """A cell's own language model, where that is in the graph instead of the unit's small one."""
+
+    name: str
+    task: Task
+
+
 def _decoding(plan: Planner, unit: str) -> Decoding:
     """The probe has narrow beams of its own: it need only be fair, and no other setting should redo it."""
     return _PROBE_DECODING if unit == units.PROBE else plan.recipe.decoding
 
 
-def graph(plan: Planner, am: Model, unit: str) -> Task:
+def graph(plan: Planner, am: Model, unit: str, static: Static | None = None) -> Task:
     return plan.task(
-        f"graph/{am.name}.{unit}",
+        f"graph/{_system(am, unit, static)}",
         am.stage or 7,
-        "decoding.graph",
-        4 if unit == units.PROBE else 25,
+        "decoding.static_graph" if static else "decoding.graph",
+        4 if unit == units.PROBE else 100 if static else 25,
         inventory=units.inventory(plan, unit),
-        lm=lms.first_pass(plan, unit),
+        lm=static.task if static else lms.first_pass(plan, unit),
         model=am.task,
     )
 
 
+def _system(am: Model, unit: str, static: Static | None) -> str:
+    return f"{am.name}.{unit}.{static.name}" if static else f"{am.name}.{unit}"
+
+
 def transforms(plan: Planner, am: Model, subset: str) -> Task:
+    features = data.features(plan, subset)
     return plan.task(
         f"fmllr/{am.name}/{subset}",
         am.stage or 8,
         "decoding.transforms",
         20,
         SHARDED,
+        f"{features.name}/split",
         graph=graph(plan, am, units.PROBE),
         model=am.task,
-        features=data.features(plan, subset),
+        features=features,
     )
 
 
 @cache
-def first(plan: Planner, am: Model, unit: str, subset: str) -> Task:
+def first(plan: Planner, am: Model, unit: str, subset: str, static: Static | None = None) -> Task:
+    name = f"decode/{_system(am, unit, static)}/{subset}"
     if simulation := plan.recipe.simulation:
         settings = simulation.model_dump(include={"letter_cost", "exact"})
         inputs = {"inventory": units.inventory(plan, unit), "data": data.speech(plan), "subset": subset}
-        return plan.task(f"decode/{am.name}.{unit}/{subset}", 8, "simulation.decode", 5, **inputs, **settings)
+        return plan.task(name, 8, "simulation.decode", 5, **inputs, **settings)
+    features = data.features(plan, subset)
     return plan.task(
-        f"decode/{am.name}.{unit}/{subset}",
+        name,
         am.stage or 8,
         "decoding.decode",
         15 if subset == "dev" else 30,
         SHARDED,
-        graph=graph(plan, am, unit),
+        f"{features.name}/split",
+        graph=graph(plan, am, unit, static),
         model=am.task,
-        features=data.features(plan, subset),
+        features=features,
         transforms=transforms(plan, am, subset) if am.adapted else None,
         **_decoding(plan, unit).model_dump(include={"lm_weight", "beam", "lattice_beam", "max_active"}),
     )
 
 
-def second(plan: Planner, am: Model, unit: str, lm_name: str, lm: Task, subset: str) -> Task:
+def second(
+    plan: Planner, am: Model, unit: str, lm_name: str, lm: Task, subset: str, static: Static | None = None
+) -> Task:
     """Dev is tuned against its reference. Any other set gets dev's weights, and never sees its own."""
     tuning = (
         {"data": data.speech(plan)}
         if subset == "dev"
-        else {"dev": second(plan, am, unit, lm_name, lm, "dev")}
+        else {"dev": second(plan, am, unit, lm_name, lm, "dev", static)}
     )
     return plan.task(
         f"rescore/{am.name}.{unit}.{lm_name}/{subset}",
@@ -83,7 +101,7 @@ def second(plan: Planner, am: Model, unit: str, lm_name: str, lm: Task, subset: 
         "lattices.rescore",
         3,
         inventory=units.inventory(plan, unit),
-        lattices=first(plan, am, unit, subset),
+        lattices=first(plan, am, unit, subset, static),
         lm=lm,
         tuning=tuning,
         # The probe's words are mostly wrong whatever the model, so letters tell models apart better.

@@ -28,10 +28,18 @@ class Planner:
         self.folds = self.folds or [self]
 
     def task(
-        self, name: str, stage: int, job: str, cost: float = 1.0, sharded: bool = False, /, **arguments: Any
+        self,
+        name: str,
+        stage: int,
+        job: str,
+        cost: float = 1.0,
+        sharded: bool = False,
+        shards: str = "",
+        /,
+        **arguments: Any,
     ) -> Task:
         """The one task of this name, however many others ask for it."""
-        task, folder = Task(name, stage, job, arguments, cost, sharded), f"folds/{self.fold}/"
+        task, folder = Task(name, stage, job, arguments, cost, sharded, shards), f"folds/{self.fold}/"
         if self.fold and (name == DATA or any(need.name.startswith(folder) for need in task.needs)):
             task.name = folder + name
         task = self._tasks.setdefault(task.name, task)

@@ -42,10 +42,16 @@ class LanguageModel(Swept, Chosen):
     arpa: UserPath | None = Field(
         None, description="Your own model over the unit's tokens, instead of estimating."
     )
+    static: bool = Field(
+        False,
+        description="Decode in one pass, with this model in a graph of its own. Prune it: graphs are large.",
+    )
     write_arpa: bool = Field(True, description="Whether to leave lm.arpa.gz beside the model's arrays.")
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
+        if "static" in self.choose or (self.static and self.choose):
+            raise mistake("a `static` model cannot have `choose`. Use `sweep`.", "choose")
         if self.arpa:
             estimated = ("an estimated model",)
             self.only_for(
