@@ -38,4 +38,4 @@ decode() {
     gzip -1n >"$out/bare.$n.gz"
 }
 
-for_shards decode decode
+spread decode decode

@@ -38,4 +38,4 @@ estimate() {
   refit "$model/final.mdl" "$work/adapted.$n"
 }
 
-for_shards fmllr estimate
+spread fmllr estimate

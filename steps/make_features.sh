@@ -38,7 +38,7 @@ normalize() {
     "ark,scp:$to/feats.ark,$to/feats.scp"
 }
 
-for_shards compute compute
+spread compute compute
 logged cmvn speaker_means
 for_shards normalize normalize
 cp "$data"/{text,utt2spk,spk2utt} "$out/"

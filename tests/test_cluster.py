@@ -4,13 +4,20 @@ import shutil
 import signal
 import subprocess
 import time
+from collections import Counter
 
 import pytest
+from rich.console import Console
 
-from morphgrid.files import write_lines
+from morphgrid.files import read_json, write_lines
+from morphgrid.grid.experiment import Experiment
+from morphgrid.grid.pools.slurm import SlurmPool
+from morphgrid.grid.progress import Progress
+from morphgrid.grid.scheduler import Scheduler
+from morphgrid.grid.task import Source, Task
 from morphgrid.resources import ROOT
 
-SOME = ("features/dev", "lm/word", "decode/tri3.word", "rescore/tri3.word.kn3")
+SOME = ("features/train", "features/dev", "lm/word", "decode/tri3.word", "rescore/tri3.word.kn3")
 
 
 @pytest.fixture(scope="module")
@@ -49,6 +56,47 @@ def test_slurm_gives_the_same_results(slurm, small, tmp_path):
     run("--cmd", "slurm")
     assert run.results == small.results
     assert any("_" in job for job in queue("--states=completed"))
+    assert (run.exp / "log/features/train.2.log").exists()
+    archive = "features/train/split/2/feats.ark"
+    assert (run.exp / archive).read_bytes() == (small.exp / archive).read_bytes()
+
+
+def decode_both_sets(exp, damaged=False):
+    """Dev and test, as two shards of one set."""
+    for number, subset in enumerate(("dev", "test"), 1):
+        shutil.copytree(exp / f"features/{subset}/split/1", exp / f"both/split/{number}")
+    if damaged:
+        (exp / "both/split/2/feats.ark").write_bytes(b"no features")
+    folders = {"graph": "graph/tri3.word", "model": "am/tri3", "features": "both", "transforms": "adapted"}
+    shutil.copytree(exp / "fmllr/tri3/dev", exp / "adapted")
+    shutil.copy(exp / "fmllr/tri3/test/trans.1", exp / "adapted/trans.2")
+    arguments = {key: Source(exp / folder) for key, folder in folders.items()}
+    arguments |= {"lm_weight": 25, "beam": 10, "max_active": 800}
+    task = Task("decoded", 8, "decoding.decode", arguments, sharded=True, shards="both/split")
+    experiment = Experiment(exp)
+    with experiment.locked():
+        failures = Scheduler(experiment, SlurmPool(exp, None), Progress([task], Console())).run([task])
+    return failures, experiment.record(task.name)
+
+
+def test_shards_decode_as_jobs_of_one_array(slurm, small, tmp_path):
+    exp, before = small.copy(tmp_path / "exp").exp, set(queue("--states=all"))
+    failures, record = decode_both_sets(exp)
+    assert not failures
+    for number, subset in enumerate(("dev", "test"), 1):
+        alone = exp / f"decode/tri3.word/{subset}/bare.1.gz"
+        assert (exp / f"decoded/bare.{number}.gz").read_bytes() == alone.read_bytes()
+    arrays = Counter(job.partition("_")[0] for job in set(queue("--states=all")) - before)
+    assert sorted(arrays.values()) == [1, 2]
+    # The real-time factor counts the shards' time, and not only that of the job that gathers them.
+    assert read_json(exp / "decoded/seconds.json")["decoded"] == pytest.approx(record["cpu_seconds"], abs=0.3)
+
+
+def test_a_failed_shard_fails_its_task_and_is_named_by_its_log(slurm, small, tmp_path):
+    exp = small.copy(tmp_path / "exp").exp
+    (failure,), _ = decode_both_sets(exp, damaged=True)
+    assert failure.log == exp / "log/decoded.2.log"
+    assert not (exp / "decoded").exists()
 
 
 @pytest.mark.full
@@ -66,6 +114,23 @@ def test_a_cancelled_job_is_named_with_its_log(slurm, small, tmp_path):
     assert re.search(
         rf"Task am/tri2 failed: Slurm job {job} was cancelled.*\nIts log: .*am/tri2\.log", message
     )
+
+
+@pytest.mark.full
+def test_a_job_that_runs_out_of_time_is_named(slurm, small, tmp_path):
+    run = small.copy(tmp_path / "exp")
+    write_lines(tmp_path / "conf/slurm.yaml", ["minutes: 1"])
+    options = ["--cmd", "slurm", "--stop-stage", "4", "--set", "acoustic.models.tri3.iterations=1000"]
+    message = run(*options, status=1).stderr
+    assert re.search(r"Task am/tri3 failed: Slurm job \S+ ran out of time. Raise `minutes`", message)
+
+
+def test_a_job_that_runs_out_of_memory_is_named(slurm, small, tmp_path):
+    run = small.copy(tmp_path / "exp")
+    run.forget("am/tri2")
+    write_lines(tmp_path / "conf/slurm.yaml", ["megabytes: 20"])
+    message = run("--cmd", "slurm", "--stop-stage", "4", status=1).stderr
+    assert re.search(r"Task am/tri2 failed: Slurm job \S+ ran out of memory. Raise `megabytes`", message)
 
 
 def test_interrupting_the_run_cancels_its_jobs(slurm, small, tmp_path):
@@ -96,5 +161,5 @@ def test_a_launcher_of_kaldis_kind_gives_the_same_results(small, tmp_path):
     run.forget(*SOME)
     ran = re.findall(r"\d+/\d+: (\S+),", run("--cmd", f"{launcher} --mem 4G").stderr)
     assert run.results == small.results
-    assert len((tmp_path / "calls").read_bytes()) == len(ran) > 5
+    assert len((tmp_path / "calls").read_bytes()) - 2 == len(ran) > 5  # And two shards of features.
     assert "hands paths to a shell" in small("--cmd", str(launcher), status=2).stderr

@@ -67,6 +67,22 @@ for_shards() {
   rm "${parts[@]}" 2>/dev/null
 }
 
+# spread NAME FUNCTION: for_shards, for a step's first and costly part. A cluster first runs the step once per
+# shard, with $MORPHGRID_SHARD set, which ends it here. It then runs the step once more, on all their files.
+spread() {
+  if [[ ${MORPHGRID_SHARD-} ]]; then
+    # shellcheck disable=SC2034
+    local n=$MORPHGRID_SHARD shard=${shards[MORPHGRID_SHARD - 1]}
+    logged "$1.$n" "$2"
+    : >"$work/spread.$n"
+    trap - EXIT
+    exit 0
+  fi
+  for_shards "$1" unless_spread "$2"
+}
+
+unless_spread() { if [[ ! -f $work/spread.$n ]]; then "$1"; fi; }
+
 # per_shard PREFIX: set $parts to PREFIX.1, PREFIX.2, ..., the fixed order in which shards are summed.
 per_shard() {
   local n

@@ -44,14 +44,17 @@ SlurmctldLogFile=$dir/slurmctld.log
 SlurmdLogFile=$dir/slurmd.log
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
+JobAcctGatherType=jobacct_gather/linux
+JobAcctGatherFrequency=1
+JobAcctGatherParams=OverMemoryKill
 MpiDefault=none
 SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU
+SelectTypeParameters=CR_CPU_Memory
 SlurmdParameters=config_overrides
 SchedulerParameters=batch_sched_delay=0,sched_min_interval=0
 ReturnToService=2
 KillWait=2
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=4 RealMemory=16000
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=4 RealMemory=32000
 PartitionName=main Nodes=localhost Default=YES State=UP
 CONF
 

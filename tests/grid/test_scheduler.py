@@ -13,7 +13,7 @@ from morphgrid.files import read_json, write_json
 from morphgrid.grid.experiment import Experiment
 from morphgrid.grid.pools.local import LocalPool
 from morphgrid.grid.progress import Progress
-from morphgrid.grid.scheduler import Scheduler, stale_tasks
+from morphgrid.grid.scheduler import Scheduler, require, stale_tasks
 from morphgrid.grid.task import Source, Task
 
 
@@ -73,6 +73,10 @@ def test_a_task_depends_on_the_code_that_it_used_and_no_other(run, chain, tmp_pa
     assert list(stale_tasks(Experiment(tmp_path / "exp"), chain).values()) == [
         "its code changed: corpora/text_formats/plain.py"
     ]
+    # A run from a later stage builds on it all the same: it may come from another release or machine.
+    later = Experiment(tmp_path / "exp")
+    require(later, chain)
+    assert later.digests.keys() == set(chain)
 
 
 def test_a_failure_stops_only_what_depends_on_it(run, chain, tmp_path):

@@ -42,7 +42,7 @@ class Progress:
         self._live.stop()
 
     def started(self, task: Task) -> None:
-        self._stages[task.stage].running[task] = time.monotonic()
+        self._stages[task.stage].running.setdefault(task, time.monotonic())
 
     def up_to_date(self, task: Task) -> None:
         self._settle(task, "")

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from morphgrid.errors import UserError
 from morphgrid.files import read_json, write_json
 from morphgrid.grid.experiment import MISSING, STATE, Experiment
-from morphgrid.grid.pools.base import Pool, write_script
+from morphgrid.grid.pools.base import Job, Pool, write_script
 from morphgrid.grid.progress import Progress
 from morphgrid.grid.task import STAGES, DataSet, Input, Source, Task
 from morphgrid.grid.worker import PATH_KEY
@@ -48,6 +48,31 @@ def stale_tasks(experiment: Experiment, tasks: Sequence[Task]) -> dict[Task, str
     return reasons
 
 
+@dataclass
+class _Attempt:
+    """A task under way. On a cluster its shards run first, and the task itself then gathers their files."""
+
+    task: Task
+    key: dict[str, Any]
+    shards: dict[int, dict[str, Any] | None]
+    """Each one's outcome, once it has one."""
+    folder: Path
+
+
+class _Turn(NamedTuple):
+    attempt: _Attempt
+    shard: int = 0
+    """0 for the task itself."""
+
+    @property
+    def folder(self) -> Path:
+        return self.attempt.folder / str(self.shard)
+
+    @property
+    def log(self) -> Path:
+        return Path("log", self.attempt.task.name + (f".{self.shard}.log" if self.shard else ".log"))
+
+
 class Scheduler:
     def __init__(self, experiment: Experiment, pool: Pool, progress: Progress) -> None:
         self.experiment = experiment
@@ -56,56 +81,62 @@ class Scheduler:
         self._failures: list[Failure] = []
         # A name of this run's own, so that a dead run's last processes cannot write among its files.
         self._work = STATE / "work" / secrets.token_hex(4)
-        self._running: dict[Task, tuple[dict[str, Any], Path]] = {}
+        self._unsettled: set[Task] = set()
+        self._ready: list[_Turn] = []
+        self._running: dict[Job, _Turn] = {}
         self._numbers = count()
 
     def run(self, tasks: Sequence[Task]) -> list[Failure]:
         """`tasks` come after their inputs. A failure stops only what depends on it."""
-        chain = _longest_chains(tasks)
-        waiting, ready = list(tasks), list[Task]()
-        unsettled = set(tasks)
+        chain, waiting = _longest_chains(tasks), list(tasks)
+        self._unsettled = set(tasks)
         try:
-            while unsettled:
+            while self._unsettled:
                 for task in waiting[:]:
-                    if unsettled.isdisjoint(task.needs):
+                    if self._unsettled.isdisjoint(task.needs):
                         waiting.remove(task)
-                        if self._must_run(task):
-                            ready.append(task)
-                        else:
-                            unsettled.remove(task)
-                ready.sort(key=chain.__getitem__)
-                while ready and len(self._running) < self.pool.capacity:
-                    self._start(ready.pop())
+                        self._consider(task)
+                self._ready.sort(key=lambda turn: chain[turn.attempt.task])
+                while self._ready and len(self._running) < self.pool.capacity:
+                    self._start(self._ready.pop())
                 if self._running:
-                    unsettled.remove(self._collect())
+                    self._collect()
         finally:
             self.pool.cancel()
         return self._failures
 
-    def _must_run(self, task: Task) -> bool:
-        made = [need in self.experiment.digests for need in task.needs]
-        if not all(made) and not task.tolerant:
+    def _consider(self, task: Task) -> None:
+        if not task.tolerant and not all(need in self.experiment.digests for need in task.needs):
             self.progress.skipped(task)
-        elif self.experiment.staleness(task):
-            return True
-        else:
+        elif not self.experiment.staleness(task):
             self.progress.up_to_date(task)
-        return False
+        else:
+            spread = self.pool.spreads and task.shards
+            total = len(list((self.experiment.root / task.shards).glob("[0-9]*"))) if spread else 0
+            shards = range(1, total + 1) if total > 1 else ()
+            folder = self._work / str(next(self._numbers))
+            attempt = _Attempt(task, self.experiment.key(task), dict.fromkeys(shards), folder)
+            self._ready += [_Turn(attempt, shard) for shard in shards or [0]]
+            return
+        self._unsettled.remove(task)
 
-    def _start(self, task: Task) -> None:
-        root, folder, log = self.experiment.root, self._work / str(next(self._numbers)), _log(task)
-        (root / folder / "out").mkdir(parents=True)
-        (root / log).parent.mkdir(parents=True, exist_ok=True)
+    def _start(self, turn: _Turn) -> None:
+        root, attempt, task = self.experiment.root, turn.attempt, turn.attempt.task
+        (root / turn.folder / "out").mkdir(parents=True)
+        (root / turn.log).parent.mkdir(parents=True, exist_ok=True)
         order = {
             "name": task.name,
             "job": task.job,
             "arguments": task.resolved(self._argument),
-            "out": str(folder / "out"),
-            "outcome": str(folder / "outcome.json"),
+            "out": str(turn.folder / "out"),
+            "outcome": str(turn.folder / "outcome.json"),
+            "shard": turn.shard,
+            "gather": [] if turn.shard else list(attempt.shards.values()),
         }
-        write_json(root / folder / "order.json", order)
-        self._running[task] = self.experiment.key(task), root / folder
-        self.pool.start(task, write_script(root, folder, log))
+        write_json(root / turn.folder / "order.json", order)
+        job = Job(write_script(root, turn.folder, turn.log), task.stage, task.sharded and not attempt.shards)
+        self._running[job] = turn
+        self.pool.start(job)
         self.progress.started(task)
 
     def _argument(self, value: Input) -> object:
@@ -115,29 +146,34 @@ class Scheduler:
             return [{PATH_KEY: str(folder)} for folder in value.folders]
         return {PATH_KEY: value.name} if value in self.experiment.digests else None
 
-    def _collect(self) -> Task:
-        task, ending = self.pool.wait()
-        key, folder = self._running.pop(task)
+    def _collect(self) -> None:
+        job, ending = self.pool.wait()
+        root, turn = self.experiment.root, self._running.pop(job)
+        attempt, task = turn.attempt, turn.attempt.task
+        if task not in self._unsettled:  # Another of its shards failed.
+            return
         try:
-            outcome = read_json(folder / "outcome.json")
+            outcome = read_json(root / turn.folder / "outcome.json")
         except (FileNotFoundError, ValueError):
             outcome = {"error": ending, "exit_status": 1}
         if "error" in outcome:
-            log = self.experiment.root / _log(task)
-            self._failures.append(Failure(task, outcome["error"], log, outcome["exit_status"]))
+            self._failures.append(Failure(task, outcome["error"], root / turn.log, outcome["exit_status"]))
+            self._ready = [other for other in self._ready if other.attempt is not attempt]
             self.progress.failed(task)
+        elif turn.shard:
+            attempt.shards[turn.shard] = outcome
+            if all(attempt.shards.values()):
+                self._ready.append(_Turn(attempt))
+            return
         else:
             # A data set that the task downloaded had no digest when it started.
             for place, digest in self.experiment.key(task)["inputs"].items():
-                key["inputs"][place] = key["inputs"][place] or digest
-            self.experiment.publish(task, key, folder / "out", outcome)
+                attempt.key["inputs"][place] = attempt.key["inputs"][place] or digest
+            self.experiment.publish(task, attempt.key, root / turn.folder / "out", outcome)
             self.progress.finished(task, outcome["wall_seconds"], outcome["notes"])
-        shutil.rmtree(folder / "out", ignore_errors=True)
-        return task
-
-
-def _log(task: Task) -> Path:
-    return Path("log", f"{task.name}.log")
+        for out in (root / attempt.folder).glob("*/out"):
+            shutil.rmtree(out, ignore_errors=True)
+        self._unsettled.remove(task)
 
 
 def _longest_chains(tasks: Sequence[Task]) -> dict[Task, float]:

@@ -1,6 +1,7 @@
 """The process of one task: `python -m morphgrid.grid.worker ORDER.json`, in the experiment folder."""
 
 import errno
+import gc
 import logging
 import os
 import resource
@@ -10,6 +11,7 @@ import sys
 import threading
 import time
 import traceback
+from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -25,23 +27,33 @@ PATH_KEY = "$path"
 def work(order: dict[str, Any]) -> dict[str, Any]:
     """Fill the folder `out`, and describe the outcome."""
     started = time.time()
-    out = Path(order["out"])
-    os.environ["MORPHGRID_TASK"] = order["name"]
-    module, function = order["job"].rsplit(".", 1)
-    job = getattr(import_module(f"morphgrid.grid.jobs.{module}"), function)
-    notes = job(out, **_with_paths(order["arguments"]))
+    out, shards = Path(order["out"]), order["gather"]
+    for shard in shards:
+        shutil.copytree(shard["out"], out, dirs_exist_ok=True)
+    spent = sum(shard["cpu_seconds"] for shard in shards)
+    os.environ.update(MORPHGRID_SHARD=str(order["shard"] or ""), MORPHGRID_SHARD_SECONDS=str(spent))
+    notes = call_job(order["name"], order["job"], out, _with_paths(order["arguments"]))
+    own, children = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    peaks = [own.ru_maxrss // 1024, children.ru_maxrss // 1024, *(s["peak_megabytes"] for s in shards)]
+    cost = {
+        "wall_seconds": round(time.time() - started + max((s["wall_seconds"] for s in shards), default=0), 2),
+        "cpu_seconds": round(spent + own.ru_utime + own.ru_stime + children.ru_utime + children.ru_stime, 2),
+        "peak_megabytes": max(peaks),
+    }
+    if order["shard"]:
+        return cost | {"out": str(out)}
     # Kaldi's script files name other files, which are about to move with the folder.
     for script in out.rglob("*.scp"):
         write_lines(script, [line.replace(f" {out}/", f" {order['name']}/") for line in own_lines(script)])
-    own, children = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    return {
-        "notes": notes or [],
-        "code": code_used(started),
-        "files": listing(out, file_names(out, skip="log"), {}),
-        "wall_seconds": round(time.time() - started, 2),
-        "cpu_seconds": round(own.ru_utime + own.ru_stime + children.ru_utime + children.ru_stime, 2),
-        "peak_megabytes": max(own.ru_maxrss, children.ru_maxrss) // 1024,
-    }
+    files = listing(out, file_names(out, skip="log"), {})
+    return cost | {"notes": notes, "code": code_used(started), "files": files}
+
+
+def call_job(name: str, job: str, out: Path, arguments: Mapping[str, Any]) -> list[str]:
+    """Do the work of the task `name` in this process, and return its notes."""
+    os.environ["MORPHGRID_TASK"] = name
+    module, function = job.rsplit(".", 1)
+    return getattr(import_module(f"morphgrid.grid.jobs.{module}"), function)(out, **arguments) or []
 
 
 def _with_paths(value: Any) -> Any:
@@ -68,6 +80,8 @@ def _end_with_parent() -> None:
 
 
 def main() -> None:
+    # Lexicons are millions of small tuples, and looking for cycles among them took a third of the time.
+    gc.set_threshold(200_000)
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     order = read_json(Path(sys.argv[1]))
     if "--tethered" in sys.argv:

@@ -9,7 +9,8 @@ _FILE = "seconds.json"
 
 
 def cpu_seconds() -> float:
-    return sum(os.times()[:4])
+    """Of this task so far, with its shards if they ran as jobs of their own."""
+    return sum(os.times()[:4]) + float(os.environ.get("MORPHGRID_SHARD_SECONDS", "0"))
 
 
 def record_time(out: Path, *earlier: Path | None, without: float = 0.0) -> None:

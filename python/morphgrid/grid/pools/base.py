@@ -4,10 +4,9 @@ import os
 import shlex
 import sys
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from morphgrid.files import write_lines
-from morphgrid.grid.task import Task
 
 # Results must not depend on the number of cores, on hash order or on the locale.
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
@@ -15,14 +14,25 @@ CORES = "cores"
 """The file, beside a task's order, that says how many of its shards may run at once."""
 
 
+class Job(NamedTuple):
+    """One process: a task, or one of its shards."""
+
+    script: Path
+    stage: int
+    sharded: bool
+    """Whether it can use more cores than one."""
+
+
 class Pool(Protocol):
     capacity: int
-    """The most tasks at once."""
+    """The most jobs at once."""
+    spreads: bool
+    """Whether a task's shards should be jobs of their own, to reach other nodes."""
 
-    def start(self, task: Task, script: Path) -> None: ...
+    def start(self, job: Job) -> None: ...
 
-    def wait(self) -> tuple[Task, str]:
-        """The next task to end, and how it ended, for when it left no word itself."""
+    def wait(self) -> tuple[Job, str]:
+        """The next job to end, and how it ended, for when it left no word itself."""
 
     def cancel(self) -> None: ...
 

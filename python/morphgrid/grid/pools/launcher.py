@@ -10,14 +10,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from morphgrid.errors import UserError
-from morphgrid.grid.pools.base import allow_cores
+from morphgrid.grid.pools.base import Job, allow_cores
 from morphgrid.grid.pools.local import Processes
-from morphgrid.grid.task import Task
 
 _GRACE_SECONDS = 5
 
 
 class LauncherPool(Processes):
+    spreads = True
+
     def __init__(self, launcher: str, root: Path, jobs: int) -> None:
         super().__init__()
         self.capacity = jobs
@@ -34,21 +35,21 @@ class LauncherPool(Processes):
         threads = re.search(r"--num-threads[ =]+(\d+)", launcher)
         self._cores = int(threads[1]) if threads else 1
 
-    def start(self, task: Task, script: Path) -> None:
-        allow_cores(script, self._cores)
-        log = script.with_name("launcher.JOB.log")
-        self.spawn(task, script, [*self._command, "JOB=1:1", str(log), "bash", str(script)])
+    def start(self, job: Job) -> None:
+        allow_cores(job.script, self._cores)
+        log = job.script.with_name("launcher.JOB.log")
+        self.spawn(job, [*self._command, "JOB=1:1", str(log), "bash", str(job.script)])
 
-    def wait(self) -> tuple[Task, str]:
-        task, script, status = self.reap()
-        said = script.with_name("launch.log").read_text(encoding="utf-8", errors="replace").split("\n")
-        return task, f"{self._command[0]} ended with status {status}. {' '.join(said[-4:])}".strip()
+    def wait(self) -> tuple[Job, str]:
+        job, status = self.reap()
+        said = job.script.with_name("launch.log").read_text(encoding="utf-8", errors="replace").split("\n")
+        return job, f"{self._command[0]} ended with status {status}. {' '.join(said[-4:])}".strip()
 
     def cancel(self) -> None:
         """Launchers take their jobs off the queue when they are interrupted."""
-        for process, _ in self.running.values():
+        for process in self.running.values():
             os.killpg(process.pid, signal.SIGINT)
-        for process, _ in self.running.values():
+        for process in self.running.values():
             with suppress(subprocess.TimeoutExpired):
                 process.wait(_GRACE_SECONDS)
         super().cancel()

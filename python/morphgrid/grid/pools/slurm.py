@@ -1,21 +1,20 @@
 """Running tasks on Slurm: those of a stage that are ready together go as one job array."""
 
+import re
 import shutil
 import subprocess
 import time
 from collections import defaultdict
 from pathlib import Path
-from typing import NamedTuple
 
 import submitit
 from pydantic import Field
 
 from morphgrid.errors import UserError
-from morphgrid.grid.pools.base import allow_cores
+from morphgrid.grid.pools.base import Job, allow_cores
 from morphgrid.grid.recipe.fields import Count, Section
 from morphgrid.grid.recipe.loading import validated
 from morphgrid.grid.recipe.tree import read_tree
-from morphgrid.grid.task import Task
 from morphgrid.resources import ROOT
 
 PROFILE = Path("conf/slurm.yaml")
@@ -49,12 +48,9 @@ class Profile(Resources):
     sbatch: dict[str, str] = Field({})
 
 
-class _Job(NamedTuple):
-    id: str
-    folder: Path
-
-
 class SlurmPool:
+    spreads = True
+
     def __init__(self, root: Path, jobs: int | None) -> None:
         if not shutil.which("sbatch"):
             raise UserError("--cmd slurm needs Slurm's sbatch on PATH. Run it on the cluster's login node.")
@@ -62,36 +58,39 @@ class SlurmPool:
         self._profile = validated(Profile, read_tree(path.resolve()), path)
         self._logs = root.resolve() / "log/slurm"
         self.capacity = jobs or self._profile.jobs
-        self._waiting: list[tuple[Task, Path]] = []
-        self._jobs: dict[Task, _Job] = {}
-        self._ended: dict[Task, tuple[float, str]] = {}
+        self._waiting: list[Job] = []
+        self._ids: dict[Job, str] = {}
+        self._ended: dict[Job, tuple[float, str]] = {}
         self._asked = 0.0
 
-    def start(self, task: Task, script: Path) -> None:
-        self._waiting.append((task, script))
+    def start(self, job: Job) -> None:
+        self._waiting.append(job)
 
-    def wait(self) -> tuple[Task, str]:
-        self._submit()
+    def wait(self) -> tuple[Job, str]:
         while True:
-            for task, job in self._jobs.items():
-                deadline, how = self._ended.get(task, (float("inf"), "left no result"))
-                if (job.folder / "outcome.json").exists() or time.monotonic() > deadline:
-                    del self._jobs[task]
-                    return task, f"Slurm job {job.id} {how}. Slurm's own messages are in {self._logs}."
+            for job in self._ids:
+                deadline, how = self._ended.get(job, (float("inf"), "left no result"))
+                if job.script.with_name("outcome.json").exists() or time.monotonic() > deadline:
+                    return (
+                        job,
+                        f"Slurm job {self._ids.pop(job)} {how}. Slurm's own messages are in {self._logs}.",
+                    )
+            # Only now, so that what several ended jobs made ready goes as one array.
+            self._submit()
             time.sleep(_POLL_SECONDS)
             if time.monotonic() > self._asked + _QUEUE_SECONDS:
                 self._look_at_queue()
 
     def cancel(self) -> None:
-        if self._jobs:
-            subprocess.run(["scancel", "--quiet", *(job.id for job in self._jobs.values())], check=False)
-            self._jobs.clear()
+        if self._ids:
+            subprocess.run(["scancel", "--quiet", *self._ids.values()], check=False)
+            self._ids.clear()
 
     def _submit(self) -> None:
-        arrays = defaultdict[tuple[int, bool], list[tuple[Task, Path]]](list)
+        arrays = defaultdict[tuple[int, bool], list[Job]](list)
         while self._waiting:
-            task, script = self._waiting.pop(0)
-            arrays[task.stage, task.sharded].append((task, script))
+            job = self._waiting.pop(0)
+            arrays[job.stage, job.sharded].append(job)
         for (stage, sharded), members in arrays.items():
             profile = self._profile
             own = profile.model_copy(
@@ -106,20 +105,20 @@ class SlurmPool:
                 time=own.minutes,
                 mem=own.megabytes and f"{own.megabytes}M",
                 cpus_per_task=cores,
-                signal_delay_s=1,
                 array_parallelism=self.capacity,
-                additional_parameters=profile.sbatch,
+                # submitit's own warning signal would end a job up to a minute early, and as a plain failure.
+                additional_parameters={"signal": "URG@1"} | profile.sbatch,
             )
-            for _, script in members:
-                allow_cores(script, cores)
+            for job in members:
+                allow_cores(job.script, cores)
+            commands = [["bash", str(job.script)] for job in members]
             try:
-                jobs = executor.map_array(subprocess.call, [["bash", str(script)] for _, script in members])
+                queued = executor.map_array(subprocess.check_call, commands)
             except submitit.core.utils.FailedJobError as error:
                 raise UserError(
                     f"Slurm refused the jobs of stage {stage}. Check {PROFILE}. {error}"
                 ) from error
-            for (task, script), job in zip(members, jobs, strict=True):
-                self._jobs[task] = _Job(job.job_id, script.parent)
+            self._ids |= {job: entry.job_id for job, entry in zip(members, queued, strict=True)}
 
     def _look_at_queue(self) -> None:
         """squeue remembers a job for some minutes after its end, and needs no accounting database."""
@@ -129,9 +128,15 @@ class SlurmPool:
         if answer.returncode:  # A busy controller. The jobs go on, and it is asked again.
             return
         states = dict(line.split() for line in answer.stdout.splitlines())
-        for task, job in self._jobs.items():
-            state = states.get(job.id, "COMPLETED")
+        for job, number in self._ids.items():
+            state = states.get(number, "COMPLETED")
             if state in _ENDINGS:
-                self._ended[task] = self._asked, _ENDINGS[state]
+                ending = _ENDINGS["OUT_OF_MEMORY" if self._lacked_memory(number) else state]
+                self._ended[job] = self._asked, ending
             elif state == "COMPLETED":
-                self._ended.setdefault(task, (self._asked + _FILE_SYSTEM_SECONDS, "ended without a result"))
+                self._ended.setdefault(job, (self._asked + _FILE_SYSTEM_SECONDS, "ended without a result"))
+
+    def _lacked_memory(self, number: str) -> bool:
+        """A cluster that polls its jobs' memory, instead of using cgroups, says so only in the job's log."""
+        logs = self._logs.glob(f"{number}_0_log.err")
+        return any(re.search(rb"(?i)exceeded job memory limit|oom.kill", log.read_bytes()) for log in logs)
