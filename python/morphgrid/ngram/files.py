@@ -11,9 +11,13 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 import numpy as np
+from isal import igzip
 from numpy.typing import NDArray
 
 from morphgrid.errors import UserError
+
+_Gzip: Any = igzip.IGzipFile
+"""With zlib, packing a model takes three times as long as estimating it."""
 
 
 @contextmanager
@@ -36,7 +40,7 @@ def writing(path: Path) -> Iterator[IO[bytes]]:
         try:
             with partial.open("wb") as file:
                 if path.suffix == ".gz":
-                    with gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0) as packed:
+                    with _Gzip("", "wb", compresslevel=1, fileobj=file, mtime=0) as packed:
                         yield cast(IO[bytes], packed)
                 elif path.suffix == ".xz":
                     with lzma.open(file, "wb", preset=1) as squeezed:
