@@ -1,8 +1,6 @@
 """Recognising new recordings: a cell's own test-set tasks, run again on other audio in a scratch folder."""
 
-import os
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +12,7 @@ from morphgrid.files import read_json, read_table
 from morphgrid.grid.finished import Finished
 from morphgrid.grid.plan import acoustic, cells, data, passes
 from morphgrid.grid.task import Input, Task, with_needs
+from morphgrid.grid.worker import call_job
 from morphgrid.lexicons.pronouncer import Pronouncer
 from morphgrid.rescoring.combination import confidences, posteriors
 from morphgrid.rescoring.nbest import NBest
@@ -125,9 +124,7 @@ class Transcription:
                 arguments = task.resolved(self._folder) | (
                     {"data": self._scratch / "data"} if task is features else {}
                 )
-                module, function = task.job.rsplit(".", 1)
-                os.environ["MORPHGRID_TASK"] = task.name
-                getattr(import_module(f"morphgrid.grid.jobs.{module}"), function)(out, **arguments)
+                call_job(task.name, task.job, out, arguments)
                 self._made[task] = out
         return self._made[goal]
 

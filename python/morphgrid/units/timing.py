@@ -30,7 +30,7 @@ def word_times(
     shutil.copytree(features, folder / "data")
     for text in folder.glob("data/split/*/text"):
         write_table(text, {name: heard.get(name, ()) for name in read_table(text)})
-    transforms = transforms if (model / "final.alimdl").exists() else None
+    transforms = transforms if kaldi.is_adapted(model) else None
     kaldi.step("align", folder / "data", folder / "lang", model, folder / "aligned", transforms=transforms)
 
     times: dict[str, list[tuple[float, float]]] = {}

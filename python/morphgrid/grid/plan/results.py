@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from morphgrid.grid.digests import file_digest
-from morphgrid.grid.plan import acoustic, cells, data, passes, tagging, units
+from morphgrid.grid.plan import acoustic, cells, data, tagging, units
 from morphgrid.grid.plan.planner import Planner
 from morphgrid.grid.recipe.data import TRANSCRIPTS
 from morphgrid.grid.recipe.grid import Cell
@@ -139,8 +139,8 @@ def _cell(cell: Cell, plan: Planner, subset: str) -> dict[str, Any]:
         name, job = cells.lists_name(plan, cell), "oracle.of_lists"
         choices = {"lists": cells.lists(plan, cell, subset)}
     else:
-        name, job = f"{cell.am}.{cell.unit}", "oracle.of_lattices"
-        lattices = passes.first(plan, acoustic.model(plan, cell.am), cell.unit, subset)
+        lattices = cells.lattices(plan, cell, subset)
+        name, job = lattices.name.split("/")[-2], "oracle.of_lattices"
         choices = {"inventory": inventory, "lattices": lattices}
     system = {
         "inventory": inventory,
