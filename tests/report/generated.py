@@ -9,6 +9,7 @@ from unittest.mock import patch
 
 from morphgrid.files import write_json, write_lines, write_table
 from morphgrid.grid.jobs import ranking, report, scoring
+from morphgrid.grid.jobs.scores import save_alignments, save_word_scores
 from morphgrid.report.page import DRAFT, finished_page
 from morphgrid.report.results import read_results
 from morphgrid.scoring.alignments import align_all
@@ -98,7 +99,9 @@ class Experiment:
             "ci_high": wer + 0.3,
         }
         figures |= {"rtf": rng.uniform(0.02, 0.3), "lexicon_size": int(10 ** rng.uniform(3, 6)), "lost": 0}
-        write_json(out / "figures.json", figures | {"word_log10": [-2 - wer / 40 - rng.random() / 4] * words})
+        write_json(out / "figures.json", figures | {"utterance_errors": aligned.errors.tolist()})
+        save_alignments(out, aligned)
+        save_word_scores(out, [-2 - wer / 40 - rng.random() / 4] * words)
         points = [[weight, wer + (weight - 14) ** 2 / 9] for weight in range(10, 19)]
         write_json(out / "curves.json", [{"weight": "lm_weight", "chosen": 14, "points": points}])
 

@@ -72,7 +72,7 @@ def _against_rivals(winner: Entry, rivals: Sequence[Entry]) -> Iterator[Markup]:
         subject = _names(worse) if len(worse) == 1 else f"The other {len(worse)} cells"
         yield Markup("{} {} significantly worse.").format(subject, _are(worse))
     if best.number("errors") < winner.number("errors"):
-        yield Markup("Here the best cell is {1}, with {0}\u00a0%.").format(_wer(best), _names([best]))
+        yield Markup("On this set, the best cell is {1}, with {0}\u00a0%.").format(_wer(best), _names([best]))
 
 
 def _against_outside(entry: Entry) -> Markup:

@@ -82,7 +82,7 @@ def cells_table(standing: Standing, by: str) -> Table:
     header = [key for key in rows[0] if any(row[key] for row in rows)]
     note = (
         "Rates are in percent. Δ WER is the difference from the winner on dev, and p is that of a paired "
-        f"bootstrap by {by}, with Holm's correction. A cell is tied when p is above 0.05."
+        f"bootstrap by {by}, with Holm's correction. A cell is tied unless p is below 0.05."
     )
     title = f"All cells on {standing.set}, in their order on dev"
     return Table(f"cells.{standing.set}", title, header, [[row[k] for k in header] for row in rows], note, 0)

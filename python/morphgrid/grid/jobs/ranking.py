@@ -8,10 +8,10 @@ from typing import Any
 
 from morphgrid.errors import MorphgridError
 from morphgrid.files import read_json, read_table
+from morphgrid.grid.jobs.scores import load_alignments, load_word_scores
 from morphgrid.grid.jobs.sets import speakers_of
 from morphgrid.report.comparisons import against_winner, all_pairs, write_pairs
 from morphgrid.report.results import OUTSIDE, ranked, write_results
-from morphgrid.scoring.alignments import align_all
 from morphgrid.scoring.comparison import By, Comparison
 from morphgrid.scoring.perplexity import common_perplexities
 
@@ -36,7 +36,7 @@ def rank(out: Path, cells: Sequence[Any], data: Mapping[str, Path | None], by: B
         if winner in scored:
             scored[winner]["verdict"] = "winner"
         if subset != "dev":
-            systems = {name: align_all(said, read_table(row["hyp"])) for name, row in scored.items()}
+            systems = {name: load_alignments(row["hyp"].parent, said) for name, row in scored.items()}
             comparison = Comparison(said, systems, speakers, seed)
             for name, columns in against_winner(comparison, winner, by) if winner in scored else ():
                 scored[name] |= columns
@@ -51,6 +51,6 @@ def _rows(subset: str, cells: Sequence[Any]) -> list[dict[str, Any]]:
         if folder := cell["scores"][subset]:
             paths = {"ref": f"{os.environ['MORPHGRID_TASK']}/ref.{subset}", "hyp": folder / "hyp"}
             row.update(read_json(folder / "figures.json"), **paths, status="ok")
-    scored = {row["cell"]: row.pop("word_log10", None) for row in rows if row["status"] == "ok"}
+    scored = {row["cell"]: load_word_scores(row["hyp"].parent) for row in rows if row["status"] == "ok"}
     perplexities = common_perplexities(scored)
     return [row | {"ppl_word": perplexities.get(row["cell"])} for row in rows]

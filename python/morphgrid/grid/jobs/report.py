@@ -8,6 +8,7 @@ from typing import Any
 
 from morphgrid.errors import MorphgridError
 from morphgrid.files import own_lines, read_json, read_table
+from morphgrid.grid.jobs.scores import load_alignments
 from morphgrid.grid.jobs.sets import pooled_field, speakers_of
 from morphgrid.grid.jobs.summary import data_tables
 from morphgrid.languages import LANGUAGES, load_language
@@ -17,7 +18,6 @@ from morphgrid.report.results import Row, ranked, read_results
 from morphgrid.report.standing import Standing, standings
 from morphgrid.report.tables import Table
 from morphgrid.report.writing import Recognised, Words, write_report
-from morphgrid.scoring.alignments import align_all
 from morphgrid.scoring.error_kinds import stems, wrong_words
 
 Folders = Mapping[str, Path | None]
@@ -88,7 +88,7 @@ def _made(folders: Folders) -> dict[str, Path]:
 
 def _recognised(standing: Standing, data: Mapping[str, Path]) -> Recognised:
     said = read_table(Path(standing.scored[0].row["ref"])) if standing.scored else {}
-    systems = {entry.name: align_all(said, read_table(Path(entry.row["hyp"]))) for entry in standing.scored}
+    systems = {entry.name: load_alignments(Path(entry.row["hyp"]).parent, said) for entry in standing.scored}
     speakers, audio = speakers_of(data, standing.set), pooled_field(data, standing.set, "wav.scp")
     return Recognised(standing, said, systems, speakers or {}, audio)
 

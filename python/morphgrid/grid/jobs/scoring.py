@@ -1,6 +1,5 @@
 """Stage 10: one cell's figures on one set, pooled over its folds."""
 
-import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
@@ -10,10 +9,12 @@ from typing import Any
 
 from morphgrid.files import read_json, read_table, write_json, write_table
 from morphgrid.grid.jobs.hypotheses import references
+from morphgrid.grid.jobs.scores import save_alignments, save_word_scores
 from morphgrid.grid.jobs.sets import pooled_name, speakers_of
 from morphgrid.grid.jobs.timing import total_time
 from morphgrid.ngram.model import Model
 from morphgrid.scoring.align import character_error_counts, characters, error_counts
+from morphgrid.scoring.alignments import align_all
 from morphgrid.scoring.perplexity import perplexity, word_log_probabilities
 from morphgrid.scoring.significance import interval
 from morphgrid.scoring.words import scored_words
@@ -37,10 +38,13 @@ def score(out: Path, folds: Mapping[str, Any], subset: str, seed: int, by: str =
         pooled["lost"] += own.keys() - found.keys()
         for name, values in _measures(subset, **part).items():
             pooled[name] += values
+    assert list(said) == sorted(said), "the arrays must be in the order of the files"
     write_table(out / "ref", said)
     write_table(out / "hyp", heard)
 
-    errors, sizes = list(error_counts(said, heard).values()), [len(words) for words in said.values()]
+    save_alignments(out, alignments := align_all(said, heard))
+    save_word_scores(out, pooled["word_log10"])
+    errors, sizes = alignments.errors.tolist(), alignments.sizes.tolist()
     groups: list[Hashable] = list(map(tuple, said.values()))
     if by == "speaker":
         speakers = speakers_of({fold: part["data"] for fold, part in folds.items()}, subset) or {}
@@ -74,7 +78,6 @@ def score(out: Path, folds: Mapping[str, Any], subset: str, seed: int, by: str =
             "oov": 100 * fmean(pooled["oov"]),
             "swer": _rate(pooled["unit_errors"], pooled["units"]),
             "ppl": perplexity(pooled["unit_log10"]),
-            "word_log10": [None if math.isnan(value) else value for value in pooled["word_log10"]],
         }
     write_json(out / "figures.json", figures)
     write_json(out / "curves.json", pooled["curves"])
