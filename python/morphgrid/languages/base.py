@@ -14,10 +14,13 @@ from morphgrid.languages.entries import Entry
 STRESS = "\N{COMBINING ACUTE ACCENT}"
 
 
+Letters = tuple[tuple[str, ...], ...]
+
+
 class Pronunciation(NamedTuple):
     """One way to say a word. `letters[i]` holds the phones, perhaps none, of the plain word's letter i."""
 
-    letters: tuple[tuple[str, ...], ...]
+    letters: Letters
     probability: float = 1.0
 
     @property

@@ -12,6 +12,9 @@ GAP = "\N{OBJECT REPLACEMENT CHARACTER}"
 Unread = tuple[str, str]
 """The cause for which some text was left out, and that text."""
 
+ANNOTATION = re.compile(r"\[([^\W\d][^\[\]]*)\]")
+"""A transcriber's remark, such as [шум]."""
+
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
 # A soft hyphen at a line's end takes the line break with it. The last is a terminal's colour code.
 _INVISIBLE = re.compile(

@@ -11,7 +11,7 @@ from functools import cache
 
 from morphgrid.errors import UserError
 from morphgrid.languages.base import Language, Morph, Pronunciation, Tag
-from morphgrid.languages.cleaning import GAP, Unread, decode, strip_marks
+from morphgrid.languages.cleaning import ANNOTATION, GAP, Unread, decode, strip_marks
 from morphgrid.languages.entries import Entry
 
 _SENTENCE_ENDS = ".!?…؟।。"
@@ -48,7 +48,7 @@ class Generic(Language):
 
     def transcript(self, text: str) -> list[str]:
         unread: list[Unread] = []
-        found = self._read(re.sub(r"\[([^\W\d][^\[\]]*)\]", r"#\1", decode(text, Counter())), unread)
+        found = self._read(ANNOTATION.sub(r"#\1", decode(text, Counter())), unread)
         for cause, token in unread:
             if cause not in ("footnote mark", "markup"):
                 raise UserError(f"cannot read '{token}' aloud ({cause}): write what was said in words")

@@ -38,9 +38,9 @@ class Polish(Language):
         return pronounce(words)
 
     def ipa(self, pronunciation: Pronunciation) -> list[str]:
-        from morphgrid.languages.pl.phones import ipa
+        from morphgrid.languages.pl.phones import IPA
 
-        return ipa(pronunciation)
+        return [IPA[phone] for phone in pronunciation.phones]
 
     def syllables(self, word: str) -> list[str]:
         from morphgrid.languages.pl.syllables import syllables

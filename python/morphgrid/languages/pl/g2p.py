@@ -6,9 +6,8 @@ as j, U a u said as ł, and digits for the nasal vowels before stops.
 
 from collections.abc import Sequence
 
+from morphgrid.languages.base import Letters
 from morphgrid.languages.rewrite import Rewriter, Rule
-
-Letters = tuple[tuple[str, ...], ...]
 
 _VOWEL = "[aąeęioóuy]"
 _VOICED, _VOICELESS = "bdgzżźDJQwR", "ptksSścCćfS"

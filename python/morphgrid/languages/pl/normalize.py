@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from morphgrid.errors import UserError
-from morphgrid.languages.cleaning import GAP, Unread, decode, leave_out, strip_marks
+from morphgrid.languages.cleaning import ANNOTATION, GAP, Unread, decode, leave_out, strip_marks
 from morphgrid.languages.pl.abbreviations import FIRST_TOKENS, UNITS, read_abbreviation
 from morphgrid.languages.pl.agreement import governed
 from morphgrid.languages.pl.dictionary import is_abbreviation
@@ -44,7 +44,6 @@ _NOTE = re.compile(r"(?i)[(\[](?:(?:franc|fr|niem|ang|łac|wł|ros|gr)\.|przyp\.
 _HEADING = re.compile(
     r"^\s*+(?:(?:[0-9]{1,3}|[IVXL]+)[.)]|(?:[0-9]+|[IVXL]+)\s*$)(?![0-9]|\s*[a-ząćęłńóśźż])"
 )
-_ANNOTATION = re.compile(r"\[[^\W\d][^\[\]]*\]")
 _BEFORE_LETTERS = frozenset({"oś", "osi", "zmienna", "zmiennej", "litera", "litery", "i", "oraz", "="})
 _MODERNISED = "old spelling (modernised)"
 _SHORT = frozenset({"r", "w", "e", "d", "p", "itd", "itp", "etc", "br", "jw", *UNITS})
@@ -69,7 +68,7 @@ def sentences(paragraph: str, left_out: Counter[str]) -> Iterator[list[str]]:
 
 def transcript(text: str) -> list[str]:
     unread: list[Unread] = []
-    text = leave_out(_clean(text, Counter(), unread), "annotation", _ANNOTATION, GAP, unread)
+    text = leave_out(_clean(text, Counter(), unread), "annotation", ANNOTATION, GAP, unread)
     # What a speaker said stays, in whatever language, if Polish letters spell it.
     found = _read(text, unread, keep_foreign=True)
     for cause, token in unread:

@@ -2,6 +2,8 @@
 
 import re
 
+from morphgrid.languages.roman import roman_value
+
 CASES = ("nom", "gen", "dat", "acc", "inst", "loc")
 
 _VALUES = [*range(1, 20), *range(20, 100, 10), *range(100, 1000, 100)]
@@ -50,7 +52,6 @@ _ADJECTIVE = {
     "f": "a ej ej ą ą ej", "n": "e ego emu e ym ym", "pl": "e ych ym e ymi ych",
 }  # fmt: skip
 _ROMAN = re.compile("M{0,3}(?:CM|CD|D?C{0,3})(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})")
-_ROMAN_DIGITS = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100, "D": 500, "M": 1000}
 
 
 def adjective(lemma: str, case: str, gender: str) -> str:
@@ -123,5 +124,4 @@ def ordinal(value: int, case: str = "nom", gender: str = "m3") -> list[str]:
 def roman(text: str) -> int | None:
     if not text or not _ROMAN.fullmatch(text):
         return None
-    digits = [_ROMAN_DIGITS[letter] for letter in text]
-    return sum(-one if one < after else one for one, after in zip(digits, [*digits[1:], 0], strict=True))
+    return roman_value(text)

@@ -4,8 +4,6 @@ Names follow the spelling, but w is the sound of ł and v that of w. A nasal vow
 nasal consonant or the nasal glide wn, and a palatalised consonant is a plain one and j (pies: p j e s).
 """
 
-from morphgrid.languages.base import Pronunciation
-
 IPA = {
     "a": "a", "e": "ɛ", "i": "i", "o": "ɔ", "u": "u", "y": "ɨ",
     "p": "p", "b": "b", "t": "t", "d": "d", "k": "k", "g": "ɡ",
@@ -14,7 +12,3 @@ IPA = {
     "m": "m", "n": "n", "ni": "ɲ", "ng": "ŋ", "l": "l", "r": "r", "j": "j", "w": "w", "wn": "w̃",
 }  # fmt: skip
 PHONE_GROUPS = [[name] for name in IPA]
-
-
-def ipa(pronunciation: Pronunciation) -> list[str]:
-    return [IPA[phone] for phone in pronunciation.phones]

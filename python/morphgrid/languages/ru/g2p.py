@@ -7,11 +7,10 @@ is palatalised, and `_` is silent. What remains as я, ю, е, ё or ї at the e
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from morphgrid.languages.base import Letters
 from morphgrid.languages.rewrite import Rewriter, Rule
 from morphgrid.languages.ru.phones import PAIRED
 from morphgrid.languages.ru.respelling import RESPELLING
-
-Letters = tuple[tuple[str, ...], ...]
 
 
 class Reading(NamedTuple):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from morphgrid.errors import UserError
-from morphgrid.languages.cleaning import GAP, Unread, decode, leave_out, strip_marks
+from morphgrid.languages.cleaning import ANNOTATION, GAP, Unread, decode, leave_out, strip_marks
 from morphgrid.languages.ru.abbreviations import DOTTED, FIRST_TOKENS, is_unreadable, read_abbreviation
 from morphgrid.languages.ru.numbers import read_number, read_roman
 from morphgrid.languages.ru.orthography import is_pre_reform, modern_form
@@ -39,7 +39,6 @@ _SILENT_NUMBERS = [
         ("footnote mark", r"(?:(?<=[а-яё]{4})|(?<=[а-яё]{5}[.,!?])|(?<=[а-яё!?.]»))[0-9]{1,3}(?![\w-])", " "),
     )
 ]
-_MAYBE_NOISE = re.compile(r"\[[^\W\d][^\[\]]*\]")
 # Latin letters that pass for one-letter Russian words.
 _LATIN_WORDS = {"a": "а", "c": "с", "o": "о", "y": "у"}
 _CAUSES = {"word": "abbreviation", "foreign": "foreign word", "number": "number", "symbol": "symbol"}
@@ -64,7 +63,7 @@ def transcript(text: str) -> list[str]:
     unread: list[Unread] = []
     text = strip_marks(decode(text, Counter()), unread)
     text = leave_out(text, "editor's note", _NOTE, GAP, unread)
-    text = leave_out(text, "annotation", _MAYBE_NOISE, GAP, unread)
+    text = leave_out(text, "annotation", ANNOTATION, GAP, unread)
     found = _read(text, unread)
     for cause, token in unread:
         if cause not in ("footnote mark", "markup"):

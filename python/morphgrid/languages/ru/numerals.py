@@ -2,6 +2,8 @@
 
 import re
 
+from morphgrid.languages.roman import roman_value
+
 CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
 GENDERS = ("masc", "femn", "neut", "plur")
 
@@ -66,7 +68,6 @@ _ORDINAL_ENDINGS = {
 }
 _IN_COMPOUNDS = {1: "одно", 90: "девяносто", 100: "сто", 1000: "тысяче"}
 _ROMAN = re.compile("X{0,3}(?:IX|IV|V?I{0,3})|XL(?:IX|IV|V?I{0,3})|LX{0,3}(?:IX|IV|V?I{0,3})")
-_ROMAN_DIGITS = {"I": 1, "V": 5, "X": 10, "L": 50}
 
 
 def counted_form(value: int, case: str) -> tuple[str, str]:
@@ -136,10 +137,7 @@ def roman(text: str) -> int | None:
     text = text.replace("Х", "X").replace("І", "I")
     if text in ("", "L") or not _ROMAN.fullmatch(text):
         return None
-    digits = [_ROMAN_DIGITS[letter] for letter in text]
-    return sum(
-        -digit if digit < after else digit for digit, after in zip(digits, [*digits[1:], 0], strict=True)
-    )
+    return roman_value(text)
 
 
 def _feminine_form(value: int, case: str) -> tuple[str, str]:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from morphgrid.languages.base import Pronunciation
-from morphgrid.languages.ru.g2p import Letters, Reading, transcribe
+from morphgrid.languages.base import Letters, Pronunciation
+from morphgrid.languages.ru.g2p import Reading, transcribe
 from morphgrid.languages.ru.stress import stresser
 from morphgrid.languages.ru.stress_lexicon import VOWELS
 from morphgrid.languages.ru.stress_table import FREQUENT, reading

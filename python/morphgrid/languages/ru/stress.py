@@ -9,10 +9,10 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 import numpy as np
-import pymorphy3
 
 from morphgrid.languages.base import STRESS
 from morphgrid.languages.ru import stress_lexicon
+from morphgrid.languages.ru.dictionary import analyser
 from morphgrid.languages.ru.g2p import Reading
 from morphgrid.languages.ru.stress_analogy import Analogy
 from morphgrid.languages.ru.stress_lexicon import ENCODING, VOWELS, WIDTH
@@ -32,7 +32,7 @@ class Stresser:
     def __init__(self, entries: stress_lexicon.Entries) -> None:
         self._entries = entries
         self._analogy = Analogy(entries)
-        morphology = pymorphy3.MorphAnalyzer()
+        morphology = analyser()
         self._forms = morphology.dictionary.words
         self._substitutes = morphology.char_substitutes
 

@@ -11,6 +11,7 @@ from navec import Navec
 from slovnet import Morph
 
 from morphgrid.languages.base import Tag
+from morphgrid.languages.ru.tagset import parse
 
 _EMBEDDING = "natasha/data/emb/navec_news_v1_1B_250K_300d_100q.tar"
 _MODEL = "natasha/data/model/slovnet_morph_news_v1.tar"
@@ -45,10 +46,4 @@ def _load() -> tuple[Any, list[Tag]]:
     # Importing natasha would import pymorphy2, which is unmaintained; only its data files are needed.
     locate = distribution("natasha").locate_file
     network = Morph.load(str(locate(_MODEL))).navec(Navec.load(str(locate(_EMBEDDING)))).infer
-    return network, [_parse(label) for label in network.decoder.tags_vocab.items]
-
-
-def _parse(label: str) -> Tag:
-    pos, *pairs = label.split("|")
-    features = dict(pair.split("=") for pair in pairs)
-    return Tag(pos, *(features.get(name, "") for name in ("Gender", "Number", "Case")))
+    return network, list(map(parse, network.decoder.tags_vocab.items))
