@@ -9,7 +9,7 @@ from morphgrid.ngram.corpus import Corpus
 from morphgrid.ngram.counts import count
 from morphgrid.ngram.estimate import estimate
 from morphgrid.rescoring import lattice
-from morphgrid.rescoring.expand import NgramScorer, prune, rescore
+from morphgrid.rescoring.expand import NgramScorer, rescore
 from morphgrid.rescoring.lattice import read_lattices
 
 SYMBOLS = ["<eps>", *(f"t{token}" for token in range(1, 14)), "#0", "<s>", "</s>"]
@@ -124,8 +124,20 @@ def test_a_rescored_lattice_does_not_depend_on_the_other_utterances(sample, tmp_
     assert (tmp_path / "together").read_bytes() == (tmp_path / "alone").read_bytes()
 
 
-def test_pruning_keeps_what_kaldi_keeps(sample, paths_of, kaldi):
-    found = paths_of(prune(sample.lattices, 8, 4.01))
+class Free:
+    """A model that adds no cost."""
+
+    start = 0
+
+    def advance(self, states, tokens):
+        return np.zeros(len(tokens)), states
+
+    def finish(self, states):
+        return np.zeros(len(states))
+
+
+def test_the_beam_keeps_what_kaldis_pruning_keeps(sample, paths_of, kaldi):
+    found = paths_of(rescore(sample.lattices, Free(), 8, 4.01, 1))
     theirs = paths_of(
         read_lattices(kaldi("lattice-prune --acoustic-scale=0.125 --beam=4.01 ark:lat ark,t:-"))
     )

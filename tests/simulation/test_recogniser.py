@@ -56,7 +56,8 @@ def every_path(heard, spellings, exact, bounded=False):
 @pytest.mark.parametrize("exact", [False, True])
 @pytest.mark.parametrize("with_model", [False, True])
 @pytest.mark.parametrize("templates", [["{} "], ["{}", "{} "], ["{}", " {}"], ["{}"]])
-def test_the_lists_are_those_of_trying_every_path(exact, with_model, templates):
+def test_the_lists_are_those_of_trying_every_path(exact, with_model, templates, monkeypatch):
+    monkeypatch.setattr("morphgrid.simulation.recogniser.LETTERS_PER_ERROR", SPACING)
     for seed in range(5):
         rng = random.Random(seed)
         pieces = ["".join(rng.choices("abł", k=rng.randint(1, 4))) for _ in range(4)]
@@ -64,7 +65,7 @@ def test_the_lists_are_those_of_trying_every_path(exact, with_model, templates):
         spellings += [" "] * (templates == ["{}"])
         model = Bigram(len(spellings), seed) if with_model else None
         letters = {f"s{size}": "".join(rng.choices("aabbłz", k=size)) for size in (4, 0, 1, 3)}
-        lists = nbest(LetterRecogniser(spellings, CA, exact, SPACING), letters, 8, model)
+        lists = nbest(LetterRecogniser(spellings, CA, exact), letters, 8, model)
         for name, heard in letters.items():
             best = {}
             for tokens, errors in every_path(heard, spellings, exact):
@@ -92,22 +93,22 @@ def test_a_stem_starts_a_word_unless_a_prefix_precedes_it(exact):
     found = nbest(recogniser, {"s": "домприходитдом", "t": "ходдомж"}, 1)
     assert found == {"s": [(("дом", "приходит", "дом"), 3 * CC)], "t": [(("ход", "дом"), 2 * CC + CA)]}
     with pytest.raises(ValueError, match="second spelling"):
-        LetterRecogniser(own, prefixes=[1])
+        LetterRecogniser(own, CA, prefixes=[1])
 
 
 def test_every_sentence_of_many_gets_its_own_words():
     rng = random.Random(0)
     texts = {f"s{i}": tuple(rng.choices(["babcia", "ma", "kota"], k=3)) for i in range(120)}
     lists = nbest(
-        LetterRecogniser(LEXICON), {name: "".join(words) for name, words in texts.items()}, 1, None, 10
+        LetterRecogniser(LEXICON, 8), {name: "".join(words) for name, words in texts.items()}, 1, None, 10
     )
     assert {name: entries[0][0] for name, entries in lists.items()} == texts
 
 
 def test_mistakes_are_named():
     with pytest.raises(UserError, match="white space"):
-        LetterRecogniser(LEXICON).lattices({"s": "ma kota"})
+        LetterRecogniser(LEXICON, CA).lattices({"s": "ma kota"})
     with pytest.raises(UserError, match="positive"):
         LetterRecogniser(LEXICON, 0)
     with pytest.raises(ValueError, match="epsilon"):
-        LetterRecogniser(LEXICON[1:])
+        LetterRecogniser(LEXICON[1:], CA)

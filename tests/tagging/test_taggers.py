@@ -136,7 +136,7 @@ def test_the_crf_is_accurate_on_the_polish_treebanks(shared, tmp_path):
         for part in ("dev", "test")
     )
     train_tagger("crf", train, POLISH, tmp_path / "crf")
-    tagged = load_tagger(tmp_path / "crf", POLISH).tag([one.segments for one in test])
-    score = accuracy(test, [list(map(POLISH.parse_tag, tags)) for tags in tagged], POLISH, ()).all
+    tagged = load_tagger(tmp_path / "crf", POLISH).parsed([one.segments for one in test])
+    score = accuracy(test, tagged, POLISH, ()).all
     assert score.pos >= 94
     assert score.gnc >= 80

@@ -11,6 +11,7 @@ from morphgrid.files import read_table
 from morphgrid.languages import load_language
 from morphgrid.languages.base import Morph, Pronunciation
 from morphgrid.lexicons.pronouncer import Pronouncer
+from morphgrid.rescoring.search import words_of
 from morphgrid.units.cutting import cut_vocabulary
 from morphgrid.units.inventory import Inventory, build_inventory
 from morphgrid.units.phone_set import PhoneSet
@@ -104,7 +105,7 @@ def test_a_stem_starts_a_word_unless_a_prefix_precedes_it(tmp_path, pronouncer):
     relabelled = kaldi.run("lattice-compose", "ark:-", tmp_path / "relabel.fst", "ark:-", stdin=lattice)
     path = list(map(int, kaldi.run("lattice-best-path", "ark:-", "ark,t:-", stdin=relabelled).split()[1:]))
     assert "при+" in tokens.units(path)
-    assert list(tokens.words(path)) == words
+    assert list(words_of(path, tokens.spellings)) == words
 
 
 @pytest.mark.parametrize(
@@ -167,7 +168,7 @@ def test_units_join_back_to_their_words(tmp_path, pronouncer, marks):
     for _ in range(200):
         words = rng.choices(list(COUNTS), k=rng.randint(0, 6))
         symbols = [*units.separator, *chain.from_iterable(cuts[word] for word in words)]
-        assert list(tokens.words(map(tokens.symbols.index, symbols))) == words
+        assert list(words_of(list(map(tokens.symbols.index, symbols)), tokens.spellings)) == words
 
 
 @pytest.mark.parametrize("marks", get_args(Marks))

@@ -9,7 +9,7 @@ from typing import Annotated, Literal, TypeVar
 import typer
 
 from morphgrid.errors import UserError
-from morphgrid.ngram.names import MAX_ORDER, Smoothing
+from morphgrid.ngram.names import ADDITIVE_CONSTANT, MAX_ORDER, Smoothing
 
 app = typer.Typer(help="Train, score, mix and prune n-gram language models.", no_args_is_help=True)
 
@@ -31,7 +31,8 @@ def train(
     vocabulary: Annotated[Path | None, typer.Option(help="A fixed vocabulary, one token a line.")] = None,
     held_out: Annotated[Path | None, typer.Option(help="Text to fit the weights of `linear` on.")] = None,
     additive_constant: Annotated[
-        float | None, typer.Option(help="What `additive` adds to each count.", show_default="0.5")
+        float | None,
+        typer.Option(help="What `additive` adds to each count.", show_default=str(ADDITIVE_CONSTANT)),
     ] = None,
     estimator: Annotated[
         Literal["morphgrid", "srilm"], typer.Option(help="srilm runs the ngram-count on PATH.")
@@ -51,7 +52,7 @@ def train(
         if value is not None and smoothing != needs:
             raise UserError(f"{option} has no effect on {smoothing}: drop it, or give --smoothing {needs}.")
     least = _numbers("--cutoffs", cutoffs, int, "1,1,2")
-    constant = 0.5 if additive_constant is None else additive_constant
+    constant = ADDITIVE_CONSTANT if additive_constant is None else additive_constant
     words = read_vocabulary(vocabulary) if vocabulary else None
     if estimator == "srilm":
         model = estimate_with_srilm(text, order, smoothing, least, words, constant)

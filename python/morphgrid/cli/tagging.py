@@ -113,8 +113,7 @@ def _trained(kind: TaggerKind, sentences: list[TaggedSentence], language: Langua
 
     with TemporaryDirectory() as folder:
         train_tagger(kind, sentences, language, Path(folder))
-        tagger = load_tagger(Path(folder), language)
-    return lambda text: [list(map(language.parse_tag, tags)) for tags in tagger.tag(text)]
+        return load_tagger(Path(folder), language).parsed
 
 
 def _read(

@@ -14,8 +14,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from morphgrid.arrays import Floats, Ints
 from morphgrid.errors import UserError
-from morphgrid.ngram.arrays import Floats, Ints
 from morphgrid.ngram.build import skeleton
 from morphgrid.ngram.files import line_blocks, reading, writing
 from morphgrid.ngram.model import LOG_ZERO, Model

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from morphgrid.ngram.arrays import Bools, Floats, Ints, distinct, find, sums
+from morphgrid.arrays import Bools, Floats, Ints, distinct, find, sums
 from morphgrid.ngram.model import LOG_ZERO, Model
 
 

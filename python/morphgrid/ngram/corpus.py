@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from morphgrid.array_files import load_array, load_header, save_folder
+from morphgrid.arrays import Ints, offsets, ranges
 from morphgrid.errors import UserError
 from morphgrid.files import read_lines
-from morphgrid.ngram.arrays import Ints, offsets, ranges
-from morphgrid.ngram.files import load_array, load_header, save_folder
 
 _LINES_AT_ONCE = 1 << 15
 

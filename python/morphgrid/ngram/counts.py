@@ -10,10 +10,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from morphgrid.array_files import load_array, load_header, save_folder
+from morphgrid.arrays import Bools, Ints, run_starts, stable_sort
 from morphgrid.errors import UserError
-from morphgrid.ngram.arrays import Bools, Ints, run_starts, stable_sort
 from morphgrid.ngram.corpus import Corpus
-from morphgrid.ngram.files import load_array, load_header, save_folder
 from morphgrid.ngram.names import END, START, check_order, escape
 
 log = logging.getLogger(__name__)

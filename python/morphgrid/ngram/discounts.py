@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from morphgrid.ngram.arrays import Floats, Ints
+from morphgrid.arrays import Floats, Ints
 from morphgrid.ngram.linear import bucket
 
 log = logging.getLogger(__name__)

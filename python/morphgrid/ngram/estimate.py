@@ -5,15 +5,15 @@ from itertools import pairwise
 
 import numpy as np
 
+from morphgrid.arrays import Bools, Floats, Ints, sums
 from morphgrid.errors import UserError
 from morphgrid.ngram import discounts
-from morphgrid.ngram.arrays import Bools, Floats, Ints, sums
 from morphgrid.ngram.build import log10
 from morphgrid.ngram.corpus import Corpus
 from morphgrid.ngram.counts import Counts
 from morphgrid.ngram.linear import fit_linear
 from morphgrid.ngram.model import Model
-from morphgrid.ngram.names import SMOOTHINGS, START, least_count
+from morphgrid.ngram.names import ADDITIVE_CONSTANT, SMOOTHINGS, START, least_count
 
 _INTERPOLATED = {"kneser-ney", "kneser-ney-original", "witten-bell", "linear"}
 # SRILM's bound: a history that leaves less than this for unseen tokens is taken to leave nothing.
@@ -27,7 +27,7 @@ def estimate(
     order: int | None = None,
     cutoffs: Sequence[int] = (),
     held_out: Corpus | None = None,
-    additive_constant: float = 0.5,
+    additive_constant: float = ADDITIVE_CONSTANT,
 ) -> Model:
     """Smooth the counts, at their own order or a lower one.
 

@@ -1,20 +1,17 @@
-"""Plain and compressed files, and folders of memory-mapped arrays."""
+"""Plain and compressed files, as bytes."""
 
-import gzip
-import json
 import lzma
 import os
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, cast
 
-import numpy as np
 from isal import igzip
-from numpy.typing import NDArray
 
 from morphgrid.errors import UserError
+from morphgrid.files import open_bytes
 
 _Gzip: Any = igzip.IGzipFile
 """With zlib, packing a model takes three times as long as estimating it."""
@@ -23,9 +20,8 @@ _Gzip: Any = igzip.IGzipFile
 @contextmanager
 def reading(path: Path) -> Iterator[IO[bytes]]:
     """Open a plain, .gz or .xz file."""
-    opener: Any = {".gz": gzip.open, ".xz": lzma.open}.get(path.suffix, open)
     try:
-        with opener(path, "rb") as file:
+        with open_bytes(path) as file:
             yield file
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
@@ -60,18 +56,3 @@ def line_blocks(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
     while block := file.read(1 << 23) + file.readline():
         yield line, block
         line += block.count(b"\n")
-
-
-def save_folder(folder: Path, header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, array in arrays.items():
-        np.save(folder / f"{name}.npy", array)
-    (folder / "header.json").write_text(json.dumps(header, ensure_ascii=False), encoding="utf-8")
-
-
-def load_header(folder: Path) -> Any:
-    return json.loads((folder / "header.json").read_text(encoding="utf-8"))
-
-
-def load_array(folder: Path, name: str) -> NDArray[Any]:
-    return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))

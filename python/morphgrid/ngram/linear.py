@@ -8,8 +8,8 @@ import logging
 
 import numpy as np
 
+from morphgrid.arrays import Floats, Ints, find, sums
 from morphgrid.errors import UserError
-from morphgrid.ngram.arrays import Floats, Ints, find, sums
 from morphgrid.ngram.corpus import Corpus
 from morphgrid.ngram.counts import Counts
 from morphgrid.ngram.names import END, START, escape

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from morphgrid.arrays import Floats
 from morphgrid.errors import UserError
-from morphgrid.ngram.arrays import Floats
 from morphgrid.ngram.build import log10, normalise, scores_in, skeleton
 from morphgrid.ngram.corpus import Corpus
 from morphgrid.ngram.model import Model

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from morphgrid.ngram.arrays import Bools, Floats, Ints, find, ranges, sums
+from morphgrid.array_files import load_array, load_header, save_folder
+from morphgrid.arrays import Bools, Floats, Ints, find, ranges, sums
 from morphgrid.ngram.corpus import Corpus
-from morphgrid.ngram.files import load_array, load_header, save_folder
 from morphgrid.ngram.names import END, START, escape
 
 LOG_ZERO = -99.0

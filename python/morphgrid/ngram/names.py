@@ -16,9 +16,11 @@ Smoothing = Literal[
 ]
 SMOOTHINGS: tuple[str, ...] = get_args(Smoothing)
 MAX_ORDER = 10
+ADDITIVE_CONSTANT = 0.5
 
 START = "<s>"
 END = "</s>"
+UNKNOWN = "<unk>"
 _RESERVED = frozenset({START, END, "<eps>", "#0"})
 
 

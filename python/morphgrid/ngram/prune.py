@@ -4,8 +4,8 @@ import logging
 
 import numpy as np
 
+from morphgrid.arrays import Floats, sums
 from morphgrid.errors import UserError
-from morphgrid.ngram.arrays import Floats, sums
 from morphgrid.ngram.build import normalise, select
 from morphgrid.ngram.model import Model
 from morphgrid.ngram.names import START

@@ -11,13 +11,13 @@ from morphgrid.errors import UserError
 from morphgrid.files import read_lines, write_lines
 from morphgrid.ngram.arpa import read_arpa
 from morphgrid.ngram.model import Model
-from morphgrid.ngram.names import END, START, check_order, escape, least_count
+from morphgrid.ngram.names import ADDITIVE_CONSTANT, END, START, check_order, escape, least_count
 
 log = logging.getLogger(__name__)
 
 
 def srilm_options(
-    order: int, smoothing: str, cutoffs: Sequence[int] = (), additive_constant: float = 0.5
+    order: int, smoothing: str, cutoffs: Sequence[int] = (), additive_constant: float = ADDITIVE_CONSTANT
 ) -> list[str]:
     """The options under which `ngram-count` makes the model that `estimate` makes."""
     counterparts = {
@@ -48,7 +48,7 @@ def estimate_with_srilm(
     smoothing: str,
     cutoffs: Sequence[int] = (),
     vocabulary: Sequence[str] | None = None,
-    additive_constant: float = 0.5,
+    additive_constant: float = ADDITIVE_CONSTANT,
 ) -> Model:
     """Run the `ngram-count` on PATH over a text with one sentence a line."""
     options = srilm_options(order, smoothing, cutoffs, additive_constant)

@@ -3,48 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Ints = NDArray[np.signedinteger[Any]]
-Floats = NDArray[np.floating[Any]]
-Mask = NDArray[np.bool_]
+from morphgrid.arrays import Bools, Floats, Ints, group_offsets, run_starts
 
 STATE_FIELDS = ("depth", "final_graph", "final_acoustic")
 ARC_FIELDS = ("token", "graph", "acoustic")
-
-
-def spans(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
-    """Every index of the ranges [start, start + count), and before it the number of its range."""
-    which = np.repeat(np.arange(len(counts)), counts)
-    return which, np.arange(len(which)) + (starts - np.cumsum(counts) + counts)[which]
-
-
-def offsets(groups: Ints, size: int) -> Ints:
-    """Where each of `size` groups starts, and the last one ends, once `groups` is sorted."""
-    return np.concatenate([[0], np.cumsum(np.bincount(groups, minlength=size))])
-
-
-def run_starts(values: NDArray[Any]) -> Mask:
-    """True where a run of equal values starts."""
-    starts = np.ones(len(values), dtype=bool)
-    starts[1:] = values[1:] != values[:-1]
-    return starts
-
-
-def ranks(groups: Ints) -> Ints:
-    """Each item's place within its run of equal values: 0, 1, 2, 0, 1, ..."""
-    index = np.arange(len(groups))
-    return index - np.maximum.accumulate(np.where(run_starts(groups), index, 0))
-
-
-def first_minima(values: Floats, starts: Ints) -> Ints:
-    """The index of the first least value in each of the non-empty segments that begin at `starts`."""
-    least = np.repeat(np.minimum.reduceat(values, starts), np.diff(starts, append=len(values)))
-    hits = np.flatnonzero(values == least)
-    return hits[np.searchsorted(hits, starts)]
 
 
 def inverse(order: Ints) -> Ints:
@@ -90,7 +55,7 @@ class Batch:
     @cached_property
     def first_arc(self) -> Ints:
         """The arcs into state s are first_arc[s]:first_arc[s + 1]."""
-        return offsets(self.target, len(self.depth))
+        return group_offsets(self.target, len(self.depth))
 
     @cached_property
     def starts(self) -> slice:
@@ -139,7 +104,7 @@ class Batch:
         before = before - best[self.owner]
         return before[self.source] + costs + after[self.target], before + after, before + finals
 
-    def trimmed(self, arcs: Mask, finals: Mask) -> "Batch":
+    def trimmed(self, arcs: Bools, finals: Bools) -> "Batch":
         """Only what lies on a whole path over the given arcs to one of the given final states."""
         through_arc, through_state, _ = self.slacks(np.where(arcs, 0, np.inf), np.where(finals, 0, np.inf))
         states = through_state == 0

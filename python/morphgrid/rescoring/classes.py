@@ -9,12 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
+from morphgrid.arrays import Floats
 from morphgrid.files import read_json, write_json
 from morphgrid.ngram.corpus import Corpus
 from morphgrid.ngram.counts import count
 from morphgrid.ngram.estimate import estimate
 from morphgrid.ngram.model import Model
-from morphgrid.rescoring.batch import Floats
 
 CLASSES_PER_WORD = 3
 """A word's rarer classes are mostly the tagger's errors. They count as its commonest."""

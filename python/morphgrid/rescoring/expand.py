@@ -7,20 +7,20 @@ silence and transition costs alone:
 
 G's back-off arcs are epsilons, so a decoded path carries the cheapest route through G, which is not
 always the model's probability. Composing with the same G takes away exactly that route, once for all
-the models compared. Such lattices mean nothing to `prune` or a search until they are rescored.
+the models compared. Such lattices mean nothing to a search until they are rescored.
 """
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 import numpy as np
 
-from morphgrid.rescoring.batch import Batch, Floats, Ints, Mask, first_minima, ranks, run_starts, spans
+from morphgrid.arrays import Bools, Floats, Ints, first_minima, ranks, run_starts, spans
+from morphgrid.ngram.model import Model
+from morphgrid.ngram.names import UNKNOWN
+from morphgrid.rescoring.batch import Batch
 from morphgrid.rescoring.lattice import Lattices
-
-if TYPE_CHECKING:
-    from morphgrid.ngram.model import Model
 
 # The most arcs that one batch can grow to.
 EXPANDED_ARCS = 8_000_000
@@ -46,11 +46,11 @@ class Scorer(Protocol):
 class NgramScorer:
     """An n-gram model over a symbol table. A token that it lacks counts as <unk>, or else is forbidden."""
 
-    def __init__(self, model: "Model", symbols: Sequence[str]) -> None:
+    def __init__(self, model: Model, symbols: Sequence[str]) -> None:
         self.model = model
         self.start = int(model.start)
         ids = np.asarray(model.ids(symbols))
-        self.ids = np.where(ids < 0, model.ids(["<unk>"])[0], ids)
+        self.ids = np.where(ids < 0, model.ids([UNKNOWN])[0], ids)
 
     def advance(self, states: Ints, tokens: Ints) -> tuple[Floats, Ints]:
         ids = self.ids[tokens]
@@ -63,11 +63,6 @@ class NgramScorer:
     def _costs(self, states: Ints, ids: Ints) -> tuple[Floats, Ints]:
         log10, following = self.model.advance(states.astype(np.int64), ids)
         return -math.log(10) * log10.astype(np.float64), following
-
-
-def prune(lattices: Lattices, lm_weight: float, beam: float) -> Lattices:
-    """Keep the arcs of paths within `beam` of the best, in units of graph + acoustic / lm_weight."""
-    return Lattices.concatenate(_pruned(batch, lm_weight, beam) for batch in lattices.batches())
 
 
 def rescore(lattices: Lattices, new: Scorer, lm_weight: float, beam: float, max_histories: int) -> Lattices:
@@ -86,7 +81,7 @@ def rescore(lattices: Lattices, new: Scorer, lm_weight: float, beam: float, max_
     )
 
 
-def _within(slack: Floats, beam: float) -> Mask:
+def _within(slack: Floats, beam: float) -> Bools:
     return np.isfinite(slack) & (slack <= beam + ROUNDING)
 
 

@@ -12,9 +12,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from morphgrid.array_files import load_arrays, save_arrays
+from morphgrid.arrays import Floats, Ints, group_offsets, offsets, spans
 from morphgrid.errors import UserError
-from morphgrid.rescoring.arrays import load_arrays, save_arrays
-from morphgrid.rescoring.batch import ARC_FIELDS, STATE_FIELDS, Batch, Floats, Ints, offsets, spans
+from morphgrid.rescoring.batch import ARC_FIELDS, STATE_FIELDS, Batch
 
 BATCH_ARCS = 1_000_000
 DTYPES = {
@@ -68,7 +69,7 @@ class Lattices:
     def of(cls, batch: Batch) -> "Lattices":
         """The lattices of a trimmed batch."""
         batch = batch.sorted_by(batch.owner)
-        first = offsets(batch.owner, len(batch.utterances))
+        first = group_offsets(batch.owner, len(batch.utterances))
         owner = batch.owner[batch.target]
         arrays: dict[str, Any] = {name: getattr(batch, name) for name in (*STATE_FIELDS, *ARC_FIELDS)} | {
             "state_counts": np.diff(first),
@@ -80,8 +81,7 @@ class Lattices:
 
     def batches(self, max_arcs: int = BATCH_ARCS, max_utterances: int = 1000) -> Iterator[Batch]:
         """Consecutive utterances, as many as the limits allow and at least one."""
-        first_state = np.concatenate([[0], np.cumsum(self.state_counts)])
-        first_arc = np.concatenate([[0], np.cumsum(self.arc_counts)])
+        first_state, first_arc = offsets(self.state_counts), offsets(self.arc_counts)
         low = 0
         while low < len(self.utterances):
             fitting = np.searchsorted(first_arc, first_arc[low] + min(max_arcs, BATCH_ARCS), "right") - 1
@@ -164,7 +164,7 @@ def _put_in_order(parsed: list[Lattices]) -> list[Lattices]:
 def _longest_paths(batch: Batch) -> NDArray[np.int64]:
     """The most arcs on any way into each state, by Kahn's algorithm."""
     targets = batch.target[np.argsort(batch.source, kind="stable")]
-    first = offsets(batch.source, len(batch.depth))
+    first = group_offsets(batch.source, len(batch.depth))
     waiting = np.diff(batch.first_arc)
     lengths = np.zeros(len(waiting), dtype=np.int64)
     ready, length = np.flatnonzero(waiting == 0), 0

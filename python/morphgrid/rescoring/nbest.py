@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from morphgrid.rescoring.arrays import load_arrays, save_arrays
-from morphgrid.rescoring.batch import Floats, Ints
+from morphgrid.array_files import load_arrays, save_arrays
+from morphgrid.arrays import Floats, Ints
 from morphgrid.rescoring.search import Hypothesis, penalised
 
 SEARCH_WEIGHTS = ("lm_weight", "word_penalty")

@@ -18,7 +18,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from morphgrid.rescoring.batch import Batch, Ints, ranks, run_starts, spans
+from morphgrid.arrays import Ints, ranks, run_starts, spans
+from morphgrid.rescoring.batch import Batch
 from morphgrid.rescoring.lattice import Lattices
 
 TABLE_CELLS = 150_000_000

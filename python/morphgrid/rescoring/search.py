@@ -13,17 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from morphgrid.rescoring.batch import (
-    Batch,
-    Floats,
-    Ints,
-    Mask,
-    first_minima,
-    offsets,
-    ranks,
-    run_starts,
-    spans,
-)
+from morphgrid.arrays import Bools, Floats, Ints, first_minima, group_offsets, ranks, run_starts, spans
+from morphgrid.rescoring.batch import Batch
 from morphgrid.rescoring.lattice import Lattices
 
 # Limits on one batch: arcs times weights, and utterances times prefixes.
@@ -43,7 +34,7 @@ def words_of(tokens: Sequence[int], spellings: Sequence[str]) -> tuple[str, ...]
     return tuple("".join([spellings[token] for token in tokens]).split())
 
 
-def penalised(spellings: Sequence[str]) -> Mask:
+def penalised(spellings: Sequence[str]) -> Bools:
     """Which tokens pay the word penalty."""
     return np.array([" " in spelling for spelling in spellings], dtype=bool)
 
@@ -66,7 +57,7 @@ def best_paths(
     return results
 
 
-def _best_arcs(batch: Batch, pays: Mask, scales: Floats, penalties: Floats) -> Ints:
+def _best_arcs(batch: Batch, pays: Bools, scales: Floats, penalties: Floats) -> Ints:
     """A row of arcs for each end state and weight, padded with -1 in front."""
     best = np.zeros((len(batch.depth), len(scales)))
 
@@ -158,7 +149,7 @@ def _hash_steps(texts: Sequence[str]) -> tuple[NDArray[np.uint64], NDArray[np.ui
 
 def _distinct_paths(
     batch: Batch, spellings: Sequence[str], costs: Floats, n: int, width: int
-) -> tuple[Ints, Ints, Mask]:
+) -> tuple[Ints, Ints, Bools]:
     """Up to `n` rows of arcs per utterance, best first: their owners, the rows, and whose lists are proven.
 
     This is a beam search over prefixes, ranked by the exact slack of their best completion. Prefixes
@@ -167,7 +158,7 @@ def _distinct_paths(
     """
     after = batch.backward(costs, batch.final_graph)
     regret = (after[batch.target] + costs) - after[batch.source]
-    leaving, first = np.argsort(batch.source, kind="stable"), offsets(batch.source, len(batch.depth))
+    leaving, first = np.argsort(batch.source, kind="stable"), group_offsets(batch.source, len(batch.depth))
     used, text = np.unique(batch.token, return_inverse=True)
     text[batch.levels[-1][1]] = len(used)  # the end closes the last word
     factor, addend, next_row = _hash_steps([*(spellings[token] for token in used.tolist()), " "])

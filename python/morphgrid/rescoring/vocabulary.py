@@ -7,8 +7,8 @@ from functools import cache
 
 import numpy as np
 
+from morphgrid.arrays import Floats, Ints
 from morphgrid.ngram.model import LOG_ZERO, Model
-from morphgrid.rescoring.batch import Floats, Ints
 
 
 class Vocabulary:

@@ -10,12 +10,12 @@ from itertools import islice
 
 import numpy as np
 
+from morphgrid.arrays import Ints
 from morphgrid.errors import UserError
-from morphgrid.rescoring.batch import Batch, Ints
+from morphgrid.rescoring.batch import Batch
 from morphgrid.rescoring.lattice import Lattices
 from morphgrid.simulation.tree import STOP, LexiconTree, Matches
 
-LETTER_COST = 8.0
 LETTERS_PER_ERROR = 4
 _SENTENCES_AT_ONCE = 50
 
@@ -33,17 +33,15 @@ class LetterRecogniser:
     def __init__(
         self,
         spellings: Sequence[str],
-        letter_cost: float = LETTER_COST,
+        letter_cost: float,
         exact: bool = False,
-        letters_per_error: int = LETTERS_PER_ERROR,
         prefixes: Collection[int] = (),
     ) -> None:
         if not spellings or spellings[0]:
             raise ValueError("Token 0 is epsilon, and its spelling is empty.")
-        if letter_cost <= 0 or letters_per_error < 1:
-            raise UserError("The cost of a letter and the letters per error must be positive. Raise them.")
+        if letter_cost <= 0:
+            raise UserError("The cost of a letter must be positive. Raise it.")
         self.spellings, self.letter_cost, self.exact = spellings, letter_cost, exact
-        self._letters_per_error = None if exact else letters_per_error
         self._prefixes = sorted(prefixes)
         own = spellings[: len(spellings) // 2] if prefixes else spellings
         self._tree = LexiconTree([spelling.replace(" ", "") for spelling in own])
@@ -73,7 +71,9 @@ class LetterRecogniser:
         left = sizes[owner] - 1 - position
         # A place has a second state for after a token without letters (<w>), or for after a prefix.
         width = 2 if self._boundaries or self._prefixes else 1
-        found = self._tree.matches(STOP.join([*letters.values(), ""]), self._letters_per_error)
+        found = self._tree.matches(
+            STOP.join([*letters.values(), ""]), None if self.exact else LETTERS_PER_ERROR
+        )
         skipped = places[(left > 0) & (not self.exact)]
         source, target, tokens, errors = map(
             np.concatenate, zip(*self._arcs(found, skipped, places), strict=True)

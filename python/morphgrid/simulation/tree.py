@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from morphgrid.rescoring.batch import Ints, offsets, spans
+from morphgrid.arrays import Ints, group_offsets, spans
 
 STOP = "\n"
 """Ends each sentence of a text. No match crosses it."""
@@ -45,8 +45,8 @@ class LexiconTree:
         # A node's key is its parent, then the 21 bits of its letter.
         self._keys = np.concatenate(levels)
         self._letter = (self._keys & (1 << 21) - 1).astype(np.int32)
-        self._first_child = 1 + offsets(self._keys[1:] >> 21, size)
-        self._first_token = offsets(node, size)
+        self._first_child = 1 + group_offsets(self._keys[1:] >> 21, size)
+        self._first_token = group_offsets(node, size)
         self._tokens = np.argsort(node, kind="stable")
 
     def matches(self, text: str, letters_per_error: int | None) -> Matches:

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import xlogy
 
+from morphgrid.arrays import Bools, Floats, Ints
 from morphgrid.errors import UserError
 from morphgrid.languages.base import Tag
-from morphgrid.ngram.arrays import Bools, Floats, Ints
 
 Sentences = Iterable[tuple[str, Sequence[Tag]]]
 Table = list[list[str]]

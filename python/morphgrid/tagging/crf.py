@@ -12,10 +12,10 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from morphgrid.array_files import load_array, load_header, save_folder
+from morphgrid.arrays import Floats, Ints
 from morphgrid.corpora.records import TaggedSentence
 from morphgrid.languages.base import Tag
-from morphgrid.ngram.arrays import Floats, Ints
-from morphgrid.ngram.files import load_array, load_header, save_folder
 from morphgrid.tagging.features import EDGE, TIERS, Column, Hashes, Options, attributes, labels, options
 from morphgrid.tagging.lexicon import Lexicon
 

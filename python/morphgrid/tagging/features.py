@@ -13,8 +13,8 @@ from typing import Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from morphgrid.arrays import Bools, Ints
 from morphgrid.languages.base import Tag
-from morphgrid.ngram.arrays import Bools, Ints
 
 TIERS = 3
 Hashes = NDArray[np.uint64]

@@ -8,9 +8,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from morphgrid.arrays import Floats, Ints
 from morphgrid.corpora.records import TaggedSentence
 from morphgrid.languages.base import Language, Tag
-from morphgrid.ngram.arrays import Floats, Ints
 from morphgrid.ngram.corpus import Corpus
 from morphgrid.ngram.counts import count
 from morphgrid.ngram.estimate import estimate

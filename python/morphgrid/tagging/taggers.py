@@ -26,6 +26,10 @@ class Tagger:
         tagged = dict(zip(distinct, self.decoder.decode(distinct), strict=True))
         return [list(map(self.lexicon.full_tag, s, tagged.get(tuple(s), ()))) for s in sentences]
 
+    def parsed(self, sentences: Sequence[Sequence[str]]) -> list[list[Tag]]:
+        """The tags as `Language.tag` gives them."""
+        return [list(map(self.lexicon.parse, tags)) for tags in self.tag(sentences)]
+
 
 def train_tagger(
     kind: TaggerKind,

@@ -17,8 +17,5 @@ class Tokens:
         self.prefixes = [number for number, symbol in enumerate(first_half) if symbol.endswith("+")]
         self.marks_words = any(" " in spelling for spelling in self.spellings)
 
-    def words(self, numbers: Iterable[int]) -> tuple[str, ...]:
-        return tuple("".join(self.spellings[number] for number in numbers).split())
-
     def units(self, numbers: Iterable[int]) -> list[str]:
         return [self.symbols[number] for number in numbers]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from morphgrid.arrays import Floats
 from morphgrid.files import read_json, read_table, write_json
 from morphgrid.grid.jobs.pos import by_word
 from morphgrid.grid.jobs.timing import record_time
@@ -13,7 +14,6 @@ from morphgrid.ngram import estimate as estimation
 from morphgrid.ngram.corpus import Corpus
 from morphgrid.ngram.counts import count
 from morphgrid.ngram.model import Model
-from morphgrid.rescoring.batch import Floats
 from morphgrid.rescoring.classes import ClassModel, interpolation_weight, train_class_model
 from morphgrid.rescoring.nbest import NBest
 from morphgrid.rescoring.vocabulary import rarest

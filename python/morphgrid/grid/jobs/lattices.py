@@ -9,7 +9,7 @@ from morphgrid.grid.jobs.timing import record_time
 from morphgrid.ngram.model import Model
 from morphgrid.rescoring import expand
 from morphgrid.rescoring.lattice import Lattices, read_lattices
-from morphgrid.rescoring.search import best_paths
+from morphgrid.rescoring.search import best_paths, words_of
 from morphgrid.scoring.tuning import Range
 from morphgrid.units.tokens import Tokens
 
@@ -43,16 +43,15 @@ def rescore(
     def paths(points: list[Weights]) -> list[dict[str, tuple[int, ...]]]:
         return best_paths(rescored, tokens.spellings, [(p["lm_weight"], p["word_penalty"]) for p in points])
 
+    def spelt(found: Mapping[str, tuple[int, ...]]) -> dict[str, Words]:
+        return {name: words_of(path, tokens.spellings) for name, path in found.items()}
+
     def recognise(points: list[Weights]) -> list[dict[str, Words]]:
-        return [{name: tokens.words(path) for name, path in found.items()} for found in paths(points)]
+        return list(map(spelt, paths(points)))
 
     # Units without marks show no words to charge for.
     ranges = search_ranges(lm_weight) | ({} if tokens.marks_words else {"word_penalty": Range([0], 0, 0)})
     weights, tuning_time = settle_weights(out, tuning, recognise, ranges, by_letters)
     (best,) = paths([weights])
-    write_hypotheses(
-        out,
-        {name: tokens.words(p) for name, p in best.items()},
-        {name: tokens.units(p) for name, p in best.items()},
-    )
+    write_hypotheses(out, spelt(best), {name: tokens.units(path) for name, path in best.items()})
     record_time(out, lattices, without=tuning_time)

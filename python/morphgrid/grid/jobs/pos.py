@@ -13,13 +13,12 @@ from morphgrid.ngram.arpa import write_arpa
 from morphgrid.ngram.corpus import Corpus
 from morphgrid.ngram.counts import count
 from morphgrid.ngram.model import Model
-
-UNSEEN = "<unk>"
+from morphgrid.ngram.names import UNKNOWN
 
 
 def estimate(out: Path, tags: Path, categories: list[str], order: int, smoothing: str) -> None:
     corpus = Corpus.from_sentences(_by_segment(tags, categories))
-    model = estimation.estimate(count(corpus, order, [*corpus.vocabulary, UNSEEN]), smoothing)
+    model = estimation.estimate(count(corpus, order, [*corpus.vocabulary, UNKNOWN]), smoothing)
     model.save(out / "model")
     write_arpa(model, out / "lm.arpa")
     write_json(out / "categories.json", categories)
@@ -29,7 +28,7 @@ def score(out: Path, tags: Path, model: Path) -> None:
     lm = Model.load(model / "model")
     known = set(lm.vocabulary)
     tagged = _by_segment(tags, read_json(model / "categories.json"))
-    scores = lm.score([tag if tag in known else UNSEEN for tag in sentence] for sentence in tagged)
+    scores = lm.score([tag if tag in known else UNKNOWN for tag in sentence] for sentence in tagged)
     write_json(out / "costs.json", {"tags": [-math.log(10) * float(row.sum()) for row in scores]})
     record_time(out, tags)
 

@@ -80,10 +80,7 @@ def train(out: Path, language: str, corpora: Sequence[Path], **settings: Any) ->
 
 
 def tagging(language: Language, tagger: Path | None) -> Callable[[Sequence[Sequence[str]]], list[list[Tag]]]:
-    if tagger is None:
-        return language.tag
-    trained = load_tagger(tagger, language)
-    return lambda text: [list(map(trained.lexicon.parse, tags)) for tags in trained.tag(text)]
+    return load_tagger(tagger, language).parsed if tagger else language.tag
 
 
 def tag_text(out: Path, language: str, tagger: Path | None, text: Path) -> None:

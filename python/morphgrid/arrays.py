@@ -1,4 +1,4 @@
-"""Array types and the few array operations that the package shares."""
+"""Array types, and the operations on flat arrays that n-gram models, lattices and taggers share."""
 
 from typing import Any
 
@@ -17,6 +17,11 @@ def offsets(lengths: Ints) -> Ints:
     return result
 
 
+def group_offsets(groups: Ints, size: int) -> Ints:
+    """Where each of `size` groups starts, and the last one ends, once `groups` is sorted."""
+    return offsets(np.bincount(groups, minlength=size))
+
+
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """Several ranges end to end: starts [7, 2] with lengths [2, 3] -> [7, 8, 2, 3, 4]."""
     bounds = offsets(lengths)
@@ -25,16 +30,35 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return result
 
 
+def spans(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """For each item of `ranges`: the number of its range, and the item."""
+    which = np.repeat(np.arange(len(lengths)), lengths)
+    return which, np.arange(len(which)) + (starts - np.cumsum(lengths) + lengths)[which]
+
+
 def sums(groups: Ints, values: Floats | Ints | Bools, size: int) -> Floats:
     """The total of the values in each of `size` groups."""
     return np.bincount(groups, values, size).astype(np.float64, copy=False)
 
 
-def run_starts(ordered: Ints) -> Bools:
+def run_starts(ordered: NDArray[Any]) -> Bools:
     """Marks the first of each run of equal values."""
     result = np.ones(len(ordered), np.bool_)
     np.not_equal(ordered[1:], ordered[:-1], out=result[1:])
     return result
+
+
+def ranks(groups: Ints) -> Ints:
+    """Each item's place within its run of equal values: 0, 1, 2, 0, 1, ..."""
+    index = np.arange(len(groups))
+    return index - np.maximum.accumulate(np.where(run_starts(groups), index, 0))
+
+
+def first_minima(values: Floats, starts: Ints) -> Ints:
+    """The index of the first least value in each of the non-empty segments that begin at `starts`."""
+    least = np.repeat(np.minimum.reduceat(values, starts), np.diff(starts, append=len(values)))
+    hits = np.flatnonzero(values == least)
+    return hits[np.searchsorted(hits, starts)]
 
 
 def stable_sort(values: Ints) -> tuple[Ints, Ints]:

@@ -1,4 +1,4 @@
-"""Named arrays in one file, whose bytes depend on nothing but the arrays."""
+"""Named arrays in a folder or in one file. They load memory-mapped, and their bytes never vary."""
 
 import json
 from collections.abc import Mapping
@@ -9,6 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 ALIGNMENT = 8
+
+
+def save_folder(folder: Path, header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, array in arrays.items():
+        np.save(folder / f"{name}.npy", array)
+    (folder / "header.json").write_text(json.dumps(header, ensure_ascii=False), encoding="utf-8")
+
+
+def load_header(folder: Path) -> Any:
+    return json.loads((folder / "header.json").read_text(encoding="utf-8"))
+
+
+def load_array(folder: Path, name: str) -> NDArray[Any]:
+    return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
 
 
 def save_arrays(path: Path, facts: Any, arrays: Mapping[str, NDArray[Any]]) -> None:
