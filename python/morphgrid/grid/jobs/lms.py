@@ -16,6 +16,7 @@ from morphgrid.ngram import prune as pruning
 from morphgrid.ngram.corpus import Corpus
 from morphgrid.ngram.mix import fit_weights, mix
 from morphgrid.ngram.model import Model
+from morphgrid.ngram.names import UNKNOWN
 from morphgrid.ngram.srilm import estimate_with_srilm
 from morphgrid.units.inventory import Inventory
 from morphgrid.units.tokens import Tokens
@@ -106,6 +107,8 @@ def supplied(
         if (spelled := plain(tokens[number].lower())) in missing and tokens[number] not in wanted:
             missing.remove(spelled)
             tokens[number] = spelled
+    if UNKNOWN not in tokens and UNKNOWN.upper() in tokens:
+        tokens[tokens.index(UNKNOWN.upper())] = UNKNOWN
     if 2 * len(missing) > len(wanted) and 2 * len(wanted.intersection(tokens)) < len(tokens):
         raise UserError(
             f"{arpa} is not a model of this unit: it lacks tokens such as {', '.join(sorted(missing)[:3])}."
