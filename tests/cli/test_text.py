@@ -20,8 +20,12 @@ def test_normalize(command):
 
 
 def test_g2p_follows_a_stress_mark(command):
-    lines = command("g2p", "просьба\nзамо́к\n")
-    assert lines[:2] == ["просьба\tp r o1 zj b a0", "замо́к\tz a0 m o1 k"]
+    expected = ["просьба\tp r o1 zj b a0", "замо́к\tz a0 m o1 k", "жару́\tzh a0 r u1", "чём\tch o1 m"]
+    assert command("g2p", "просьба\nзамо́к\nжару́ чём") == expected
+
+
+def test_g2p_gives_an_unmarked_homograph_every_reading(command):
+    assert sorted(command("g2p", "замок")) == ["замок\tz a0 m o1 k", "замок\tz a1 m a0 k"]
 
 
 def test_segment(command):

@@ -19,6 +19,9 @@ from morphgrid.units.settings import Cutting, Marking, Marks, UnitKind
 File = Annotated[Path, typer.Argument(help="A text: plain, gz or xz.")]
 Code = Annotated[str, typer.Option("--language", help="The language's code.")]
 
+_DECISIVE = 1000
+"""A spelling seen so often outweighs whatever a dictionary says."""
+
 
 def _lines(file: Path, language: Language) -> Iterator[list[list[str]]]:
     """The sentences of each line, as spellings."""
@@ -51,8 +54,8 @@ def g2p(
     plain = language.pronounce(word for word in written if word == language.plain(word))
     for spelling in written:
         word = language.plain(spelling)
-        found = plain if word == spelling else language.pronounce([word], {word: {spelling: 1}})
-        for variant in found[word]:
+        variants = plain.get(spelling) or language.pronounce([word], {word: {spelling: _DECISIVE}})[word][:1]
+        for variant in variants:
             print(spelling, " ".join(language.ipa(variant) if ipa else variant.phones), sep="\t")
 
 
