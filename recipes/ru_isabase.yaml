@@ -1,6 +1,7 @@
 # Zablotskiy and Sidorov's own setting. Put your licensed ISABASE-2 in the data folder as isabase/.
 # Its files are not publicly described, and this recipe has not met them.
 # Set `extension`, `encoding`, `patterns` and the split's folders to suit your copy.
+# To use its own phone transcriptions, see "Sidecars" in docs/corpus-formats.md.
 extends: ../conf/zablotskiy.yaml
 language: ru
 

@@ -1,8 +1,11 @@
 import random
 
 import pytest
+import soundfile
 
 from morphgrid.errors import UserError
+from morphgrid.grid.recipe.loading import load_recipe
+from morphgrid.grid.validate import Validation
 from morphgrid.languages import load_language
 from morphgrid.lexicons.aligned import read_aligned, write_aligned
 from morphgrid.lexicons.letter_alignment import align_lexicon
@@ -48,6 +51,7 @@ def test_the_letters_phones_are_learnt_from_the_lexicon(tmp_path):
         "да;1,0;d a\nда;0,5;d @\nно;1;n o",
         '"да","1.0","d a"\n"да","0.5","d @"\n"но","1","n o"',
         "да\t1.0\t0.1\t1.2\t0.9\td a\nда\t0.5\t0.0\t1.0\t1.0\td @\nно\tn o",
+        "Словарь урока\n\nСлово;Вес;Транскрипция\nда;1;d;a\nда;0,5;d;@\nно;1;n;o",
         ";;; a comment\n#\nда d a # another\nда(2) 0.5 d @\nно n o",
     ],
 )
@@ -68,3 +72,23 @@ def test_sampa_keeps_its_digits_and_quotation_marks(tmp_path):
 def test_an_abbreviation_lends_its_phones_to_no_other_word(tmp_path):
     (tmp_path / "lexicon").write_text("wg v u g j e\ntak t a k", encoding="utf-8")
     assert read_lexicon(tmp_path / "lexicon", load_language("pl")) == ({"tak": {("t", "a", "k"): 1}}, ["wg"])
+
+
+def test_a_tables_headings_and_notes_are_no_phones(tmp_path):
+    (tmp_path / "lexicon").write_text("Word,Phones\ntak,t a k", encoding="utf-8")
+    assert read_lexicon(tmp_path / "lexicon", load_language("pl"))[0] == {"tak": {("t", "a", "k"): 1}}
+    (tmp_path / "lexicon").write_text("да\td a\nно\tn o\tchecked", encoding="utf-8")
+    with pytest.raises(UserError, match="lexicon:2: a column follows the phones"):
+        read_lexicon(tmp_path / "lexicon", RUSSIAN)
+
+
+def test_validate_counts_a_word_that_the_lexicon_lacks_as_out_of_vocabulary(tmp_path, builders):
+    soundfile.write(wav := tmp_path / "a.wav", [0.1, -0.1] * 2000, 16000)
+    texts = {"train": "да но ну", "dev": "но да", "test": "ну да"}
+    builders.folder(tmp_path / "c", [(name, name, wav, text) for name, text in texts.items()])
+    (tmp_path / "lexicon").write_text("да d a\nно n o", encoding="utf-8")
+    corpus, lexicon = "speech: {corpora: {c: {format: folder, path: c}}}", "{kind: supplied, path: lexicon}"
+    recipe = f"extends: standard\nlanguage: ru\n{corpus}\nlexicon: {lexicon}"
+    (tmp_path / "my.yaml").write_text(recipe, encoding="utf-8")
+    facts = Validation(load_recipe(tmp_path / "my.yaml"), tmp_path, tmp_path / "scratch").facts
+    assert {"dev: OOV rate 0.0 % of 2 words", "test: OOV rate 50.0 % of 2 words"} <= set(facts)

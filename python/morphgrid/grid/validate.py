@@ -10,7 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from morphgrid.corpora.datasets import DATASETS, find, unpack
+from morphgrid.corpora.archives import unpack
+from morphgrid.corpora.datasets import DATASETS, find
 from morphgrid.corpora.speech import audio
 from morphgrid.corpora.speech.datadir import Entry, write_data_directory
 from morphgrid.corpora.speech.survey import Survey, survey
@@ -40,9 +41,9 @@ class Validation:
         self._has_audio = False
         folds = (recipe.speech.folds or [""]) if recipe.speech else []
         self._data_folders = {fold: folder for fold in folds if (folder := self._speech(fold))}
+        self._supplied = self._lexicon()
         self._text()
         self._tagged_corpora()
-        self._lexicon()
         self._other_files()
         self._reused_model()
         self.problems = list(dict.fromkeys(self.problems))
@@ -133,7 +134,8 @@ class Validation:
                 fate = ", so it is left out whole" if whole == "yes" else ""
                 notes.append(f"{removed} sentences of {file} repeat dev or test{fate}")
             self.facts += [_in_fold(fold, f"LM text: {note}") for note in notes]
-            known, lacking = read_table(out / "words.txt"), recipe.text.sources.keys() - sources.keys()
+            known, lacking = set(read_table(out / "words.txt")), recipe.text.sources.keys() - sources.keys()
+            known &= self._supplied or known
             caveat = f", without the text {', '.join(sorted(lacking))}" if lacking else ""
             for own_fold, data in folders.items():
                 for path in sorted(data.glob("*/text")):
@@ -154,9 +156,10 @@ class Validation:
                 )
                 self.facts += [f"tagged corpus {name}: {note}" for note in notes]
 
-    def _lexicon(self) -> None:
+    def _lexicon(self) -> set[str] | None:
+        """The words of a supplied lexicon, which bound every vocabulary."""
         if not (path := self._recipe.lexicon.path):
-            return
+            return None
         with self._checking("lexicon"):
             known, others = read_lexicon(path, self._language)
             self.facts.append(f"lexicon: {len(known):,} words, and {len(others):,} other entries")
@@ -166,6 +169,8 @@ class Validation:
                     lacks = f"it lacks {len(missing):,} of the {len(said):,} training words"
                     findings = self.problems if 2 * len(missing) > len(said) else self.facts
                     findings.append(f"lexicon: {lacks}, such as {', '.join(missing[:5])}")
+            return set(known)
+        return None
 
     def _other_files(self) -> None:
         recipe = self._recipe

@@ -14,17 +14,24 @@ Table = dict[tuple[str, Phones], float]
 
 _SAMPLE = 3000
 _ROUNDS = 5
+_DRIFT = 15
+"""By so many phones an alignment may stray from an even one. It bounds the work for a whole sentence."""
 
 
 def align_lexicon(lexicon: Lexicon) -> Iterator[Entry]:
     pairs = [(word, phones) for word, variants in lexicon.items() for phones in variants]
-    table: Table = {}
-    for _ in range(_ROUNDS):
-        table = _reestimate(pairs[:: len(pairs) // _SAMPLE + 1], table)
+    table = learn(pairs[:: len(pairs) // _SAMPLE + 1])
     for word, variants in lexicon.items():
         total = sum(variants.values())
         ranked = sorted(variants, key=lambda phones: -variants[phones])
-        yield word, [Pronunciation(_best(word, phones, table), variants[phones] / total) for phones in ranked]
+        yield word, [Pronunciation(align(word, phones, table), variants[phones] / total) for phones in ranked]
+
+
+def learn(pairs: Sequence[tuple[str, Phones]]) -> Table:
+    table: Table = {}
+    for _ in range(_ROUNDS):
+        table = _reestimate(pairs, table)
+    return table
 
 
 def _arcs(word: str, phones: Phones, table: Table) -> Iterator[tuple[int, int, int, float]]:
@@ -32,7 +39,8 @@ def _arcs(word: str, phones: Phones, table: Table) -> Iterator[tuple[int, int, i
     most = max(2, math.ceil(len(phones) / len(word)))  # я is j a; an abbreviation may need more
     floor = 1e-6 if table else 1.0
     for i, letter in enumerate(word):
-        for j in range(min(len(phones), most * i) + 1):
+        even = i * len(phones) // len(word)
+        for j in range(max(0, even - _DRIFT), min(len(phones), most * i, even + _DRIFT) + 1):
             for k in range(max(j, len(phones) - most * (len(word) - i - 1)), min(len(phones), j + most) + 1):
                 # Before anything is known, one phone to a letter is the likeliest.
                 yield i, j, k, table.get((letter, phones[j:k]), 0.0) + floor * (1.0 if k == j + 1 else 0.05)
@@ -56,7 +64,8 @@ def _reestimate(pairs: Sequence[tuple[str, Phones]], table: Table) -> Table:
     return {key: count / totals[key[0]] for key, count in counts.items() if count}
 
 
-def _best(word: str, phones: Phones, table: Table) -> tuple[Phones, ...]:
+def align(word: str, phones: Phones, table: Table) -> tuple[Phones, ...]:
+    """Each letter's phones."""
     best: dict[tuple[int, int], tuple[float, tuple[Phones, ...]]] = {(0, 0): (0.0, ())}
     for i, j, k, probability in _arcs(word, phones, table):
         if (i, j) in best:

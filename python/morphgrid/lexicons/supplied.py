@@ -3,14 +3,15 @@
 import csv
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from unicodedata import normalize
 
-from morphgrid.corpora.speech_formats.globalphone_dictionary import parse_entry
+from morphgrid.corpora.speech_formats.columns import MOST_TITLE_LINES
 from morphgrid.errors import UserError
 from morphgrid.files import read_lines
 from morphgrid.languages.base import Language
+from morphgrid.lexicons.globalphone import parse_entry
 
 Lexicon = dict[str, dict[tuple[str, ...], float]]
 
@@ -19,6 +20,10 @@ _NUMBER = re.compile(r"-?(\d+|\d*[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _SPREADSHEET_ROW = re.compile(r'\s*(?:"[^"]+"([\t;,])|[^\s;,"]+([;,])(?=\S))')
 _NOT_A_WORD = re.compile(r"[<\[!{+#;].*")  # <unk>, [noise], !SIL
 _RESERVED_PHONE = re.compile(r"sil|spn|<eps>|#.*")
+_HEADER = re.compile(
+    r"(?:(?:head)?words?|слово|słowo|wyraz) .*(?:phone|pronunc|transcri|фонем|транскри|произн|fonem|wymow).*",
+    re.IGNORECASE,
+)
 _LISTED = 20
 
 
@@ -26,8 +31,9 @@ def read_lexicon(path: Path, language: Language) -> tuple[Lexicon, list[str]]:
     """Pronunciations by plain word, and the headwords that are not one word of the language."""
     lexicon: Lexicon = defaultdict(dict)
     left_out, errors, lines = [], [], list(read_lines(path, language.encodings))
-    weighted = _has_weights(map(_fields, lines))
-    for number, line in enumerate(lines, 1):
+    start = _header_lines(lines)
+    weighted = _has_weights(map(_fields, lines[start:]))
+    for number, line in enumerate(lines[start:], start + 1):
         try:
             if not (entry := _entry(line, language, weighted)):
                 continue
@@ -48,14 +54,24 @@ def read_lexicon(path: Path, language: Language) -> tuple[Lexicon, list[str]]:
     return dict(sorted(lexicon.items())), left_out
 
 
+def _header_lines(lines: Sequence[str]) -> int:
+    """How many lines a table's title and headings take."""
+    rows = enumerate(map(_fields, lines[:MOST_TITLE_LINES]), 1)
+    return next((number for number, fields in rows if _HEADER.fullmatch(" ".join(fields))), 0)
+
+
 def _fields(line: str) -> list[str]:
+    return [field for cell in _cells(line) for field in cell]
+
+
+def _cells(line: str) -> list[list[str]]:
     """Quotation marks are a spreadsheet's only around the headword too: in SAMPA, one marks stress."""
     if row := _SPREADSHEET_ROW.match(line):
         try:
-            line = " ".join(next(csv.reader([line.strip()], delimiter=row[1] or row[2])))
+            line = "\t".join(next(csv.reader([line.strip()], delimiter=row[1] or row[2])))
         except csv.Error:
-            return [line]
-    return re.split(r"\s#\s", line)[0].split()
+            return [[line]]
+    return [cell.split() for cell in re.split(r"\s#\s", line)[0].split("\t") if cell.strip()]
 
 
 def _has_weights(rows: Iterable[list[str]]) -> bool:
@@ -72,6 +88,8 @@ def _entry(line: str, language: Language, weighted: bool) -> tuple[str, list[str
         raise UserError("expected a word and its phones, each in braces.")
     if not (fields := _fields(line)):
         return None
+    if any(cell[1:] and not _NUMBER.fullmatch(cell[-1]) for cell in _cells(line)[1:-1]):
+        raise UserError("a column follows the phones. Remove it, or give each pronunciation a line.")
     headword, *phones = fields
     # Kaldi's lexiconp_silprob.txt and the Montreal Forced Aligner add three figures about silence.
     numbers: list[float] = []

@@ -10,7 +10,7 @@ from morphgrid.errors import UserError
 from morphgrid.files import read_lines
 
 _DELIMITERS = "\t;,|"
-_MOST_TITLE_LINES = 20
+MOST_TITLE_LINES = 20
 _MOST_LINES_IN_A_ROW = 20
 
 
@@ -27,7 +27,7 @@ def read_rows(
     """The heading that each role took, and the rows. A role takes the first of its `names` that is there."""
     lines = list(read_lines(path, encodings))
     filled = [number for number, line in enumerate(lines) if line.strip()]
-    for start in filled[:_MOST_TITLE_LINES]:
+    for start in filled[:MOST_TITLE_LINES]:
         for delimiter in _DELIMITERS:
             header = _cells(lines, start, delimiter, 2)[0]
             keys = list(map(_key, header))

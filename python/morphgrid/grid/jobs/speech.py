@@ -13,12 +13,12 @@ from morphgrid.corpora.speech.datadir import Entry, write_data_directory
 from morphgrid.corpora.speech.decoding import Samples
 from morphgrid.corpora.speech.features import copy_features
 from morphgrid.corpora.speech.gathering import Gathered, Member, gather
-from morphgrid.corpora.speech.given_phones import write_given_phones
 from morphgrid.errors import UserError
 from morphgrid.files import write_lines, write_table
 from morphgrid.grid.jobs.sources import root
 from morphgrid.languages import load_language
 from morphgrid.languages.base import Language
+from morphgrid.lexicons.given import write_given_phones
 
 
 def prepare(
@@ -46,7 +46,10 @@ def prepare(
             words = {word for entry in entries for word in entry.words}
             spellings = {spelling for corpus in gathered.corpora.values() for spelling in corpus.spellings}
             write_lines(out / "train/spellings", sorted(s for s in spellings if tongue.plain(s) in words))
-            notes += write_given_phones(out / "train", usable, tongue)
+            # Unknown words have phones but no letters to give them to.
+            whole = (m for m in usable if m.utterance.phones and not any(mark.is_speech for mark in m.marks))
+            said = {m.id: (list(map(tongue.plain, m.spelled)), m.utterance.phones) for m in whole}
+            notes += write_given_phones(out / "train", said)
         else:
             inner = {" ".join(words) for member in usable for words in parts(member.text, tongue)}
             write_lines(out / subset / "sentences", sorted(inner))

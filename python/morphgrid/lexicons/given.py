@@ -1,0 +1,75 @@
+"""A lexicon from a corpus's own phone transcriptions, such as ISABASE's."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+from morphgrid.files import write_lines, write_table
+from morphgrid.lexicons.letter_alignment import Phones, Table, align, learn
+
+_PAUSE = re.compile(r"sil|spn?|pau|<\w+>|\[\w{3,}\]", re.IGNORECASE)
+_SAMPLE_LETTERS = 20_000
+
+Said = tuple[tuple[str, ...], Phones]
+"""Words in a row, and their phones."""
+
+
+def write_given_phones(folder: Path, utterances: Mapping[str, tuple[Sequence[str], str]]) -> list[str]:
+    """text.phones and lexicon.txt, from each utterance's plain words and its phones as they are written."""
+    texts, stretches, unfit = {}, Counter[Said](), 0
+    for name, (words, written) in utterances.items():
+        if not (parts := _parts(written)):
+            continue
+        texts[name] = phones = tuple(chain(*parts))
+        # Otherwise they are another text's, or have no spaces between them.
+        if not 0.5 <= len(phones) / len("".join(words)) <= 2:
+            unfit += 1
+        elif len(parts) == len(words):
+            stretches.update(((word,), part) for word, part in zip(words, parts, strict=True))
+        else:
+            stretches[tuple(words), phones] += 1
+    if not texts:
+        return []
+    write_table(folder / "text.phones", texts)
+    lexicon = _counted(stretches)
+    write_lines(
+        folder / "lexicon.txt",
+        (
+            f"{word} {count / variants.total():.6f} {' '.join(phones)}"
+            for word, variants in sorted(lexicon.items())
+            for phones, count in variants.most_common()
+        ),
+    )
+    note = f"{len(texts)} training utterances have phones (text.phones): {len(lexicon)} words (lexicon.txt)"
+    return [note + f"; in {unfit}, the phones are too few or too many for the letters" * bool(unfit)]
+
+
+def _parts(written: str) -> list[Phones]:
+    """The phones between the word boundaries | and #."""
+    parts = (part.split() for part in re.split("[|#]", written))
+    return list(filter(None, (tuple(p for p in part if not _PAUSE.fullmatch(p)) for part in parts)))
+
+
+def _counted(stretches: Counter[Said]) -> dict[str, Counter[Phones]]:
+    table: Table = {}
+    if any(words[1:] for words, _ in stretches):
+        pairs = [("".join(words), phones) for words, phones in stretches]
+        table = learn(pairs[:: sum(len(letters) for letters, _ in pairs) // _SAMPLE_LETTERS + 1])
+    lexicon = defaultdict[str, Counter[Phones]](Counter)
+    for (words, phones), count in stretches.items():
+        for word, own in zip(words, _divided(words, phones, table), strict=True):
+            if own:
+                lexicon[word][own] += count
+    return lexicon
+
+
+def _divided(words: Sequence[str], phones: Phones, table: Table) -> Iterator[Phones]:
+    """Each word has the phones of its letters."""
+    if len(words) == 1:
+        yield phones
+        return
+    letters = iter(align("".join(words), phones, table))
+    for word in words:
+        yield tuple(chain(*islice(letters, len(word))))
