@@ -12,7 +12,7 @@ import soundfile
 from typer.testing import CliRunner
 
 from morphgrid.cli.main import app
-from morphgrid.corpora.datasets import unpack
+from morphgrid.corpora.archives import unpack
 from morphgrid.corpora.formats import read_tagged
 from morphgrid.files import own_lines, read_table, write_lines
 from morphgrid.languages import load_language

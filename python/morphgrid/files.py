@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import lzma
+import os
 import re
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -14,13 +15,26 @@ from morphgrid.errors import UserError
 
 LONGEST_LINE = 10_000_000
 _SAMPLE = 1 << 20
-# Five two-byte letters with only ASCII between them, which 8-bit text does not hold by chance.
+# chardet takes UTF-8 with a few bytes of another encoding for 8-bit text, which garbles all of it into other
+# letters. Five two-byte letters with only ASCII between them do not occur in 8-bit text by chance.
 _UTF8_STRETCH = re.compile(rb"(?:[\xc3-\xc5\xd0\xd1][\x80-\xbf][\0-\x7f]{0,99}){5}")
+
+
+def visible_files(root: Path) -> list[Path]:
+    """The files below a folder and its linked folders, without hidden ones such as the ._ files of macOS."""
+    paths, seen = list[Path](), set[str]()
+    for folder, folders, files in os.walk(root, followlinks=True):
+        seen.add(os.path.realpath(folder))
+        folders[:] = sorted(
+            name for name in folders if name[0] != "." and os.path.realpath(Path(folder, name)) not in seen
+        )
+        paths += (Path(folder, name) for name in files if name[0] != ".")
+    return sorted(paths)
 
 
 def open_bytes(path: Path) -> BinaryIO:
     openers: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
-    return cast(BinaryIO, openers.get(path.suffix, open)(path, "rb"))
+    return cast(BinaryIO, openers.get(path.suffix.lower(), open)(path, "rb"))
 
 
 def read_lines(path: Path, encodings: Sequence[str] = ()) -> Iterator[str]:

@@ -91,8 +91,21 @@ def test_a_playlist_cannot_open_another_file(tmp_path, monkeypatch):
         audio.read(tmp_path / "a.mp3", 16000)
 
 
-def test_only_an_utterance_has_a_longest_length(tmp_path):
+def test_a_whole_recording_may_be_longer_than_an_utterance(tmp_path):
     soundfile.write(tmp_path / "a.wav", tone(4000, 601), 4000)
     with pytest.raises(UserError, match="longer than 10 minutes"):
         audio.load(Recording(tmp_path / "a.wav"), 4000)
     assert len(audio.read(tmp_path / "a.wav", 8000)) == 601 * 8000
+
+
+def test_an_overlong_recording_is_refused_by_its_header(tmp_path):
+    soundfile.write(path := tmp_path / "a.flac", tone(4000, 1), 4000)
+    data = bytearray(path.read_bytes())
+    data[22:26] = (49 * 3600 * 4000).to_bytes(4)  # the stream's count of samples
+    path.write_bytes(data)
+    with pytest.raises(UserError, match="longer than 48 hours"):
+        audio.read(path, 16000)
+    with pytest.raises(UserError, match="longer than 12 hours"):
+        audio.load(Recording(path, span=(0, 1)), 16000)
+    with pytest.raises(UserError, match="is a folder"):
+        audio.read(tmp_path, 16000)

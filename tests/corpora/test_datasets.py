@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from morphgrid.corpora.datasets import DATASETS, download, find, unpack
+from morphgrid.corpora.archives import unpack
+from morphgrid.corpora.datasets import DATASETS, download, find
 from morphgrid.errors import MorphgridError, UserError
 from morphgrid.files import write_lines
 from morphgrid.resources import ROOT

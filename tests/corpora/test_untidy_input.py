@@ -12,8 +12,9 @@ import soundfile
 
 from morphgrid.corpora.formats import read_documents, read_speech
 from morphgrid.errors import UserError
-from morphgrid.files import read_table
+from morphgrid.files import read_table, write_table
 from morphgrid.grid.jobs import text
+from morphgrid.grid.jobs.reuse import mismatches
 from morphgrid.grid.recipe.loading import load_recipe
 from morphgrid.languages import load_language
 from morphgrid.resources import ROOT
@@ -122,3 +123,21 @@ def test_an_xml_entity_opens_no_other_file(tmp_path):
     (tmp_path / "a.xml").write_text(xml, encoding="utf-8")
     with pytest.raises(UserError, match=r"a\.xml:1"):
         list(next(read_documents("tei", tmp_path, [], [], ())).paragraphs)
+
+
+def test_an_emptied_utt2spk_is_not_a_corpus_without_speakers(tmp_path, tone):
+    for name, content in {"text": "a да", "wav.scp": "a tone.wav", "utt2spk": ""}.items():
+        (tmp_path / name).write_text(content, encoding="utf-8")
+    assert "no speaker" in read_speech("kaldi", tmp_path, (), {}).utterances[0].fault
+
+
+@pytest.mark.parametrize(
+    ("name", "is_seen"), [("1_2", True), ("news_1_2", True), ("news_1-news_1_2", True), ("2_2", False)]
+)
+def test_a_reused_model_is_not_tested_on_its_training_speech_under_a_longer_id(tmp_path, name, is_seen):
+    for file in ("final.mdl", "phones.txt", "mfcc.conf"):
+        (tmp_path / file).touch()
+    write_table(tmp_path / "text", {"1_2": ["да"]})
+    write_table(tmp_path / "data/test/text", {name: ["да"], "old_1_2": ["нет"]})
+    found = mismatches(tmp_path, tmp_path / "mfcc.conf", tmp_path / "text", None, None, tmp_path / "data")
+    assert list(found) == [f"{tmp_path} was trained on 1 utterances of test, such as {name}."] * is_seen

@@ -80,3 +80,15 @@ def test_packed_files_are_read_and_those_passed_over_are_listed(tmp_path):
     (note,) = text.normalize(tmp_path / "out", "ru", {"path": tmp_path / "books"}, "plain", [], [], "all")
     assert list(own_lines(tmp_path / "out/sentences.txt")) == ["кот спит", "пес ест"]
     assert (list(own_lines(tmp_path / "out/unread.txt")), "unread.txt" in note) == (["notes.doc"], True)
+
+
+def test_linked_folders_and_capital_extensions_are_read_once(tmp_path):
+    write_lines(tmp_path / "books/own/A.TXT", ["Кот спит."])
+    write_lines(tmp_path / "books/own/skipped.txt", ["Кит плывёт."])
+    write_lines(tmp_path / "books/.old/c.txt", ["Кит спит."])
+    write_lines(tmp_path / "elsewhere/b.txt", ["Пес ест."])
+    for name, target in {"alias": "own", "shelf": "../elsewhere", "loop": "."}.items():
+        (tmp_path / "books" / name).symlink_to(target)
+    exclude = ["own/s*", ".old/*"]
+    text.normalize(tmp_path / "out", "ru", {"path": tmp_path / "books"}, "plain", [], exclude, "all")
+    assert list(own_lines(tmp_path / "out/sentences.txt")) == ["кот спит", "пес ест"]

@@ -9,6 +9,7 @@ import typer
 
 from morphgrid import toolchain
 from morphgrid.errors import UserError
+from morphgrid.files import write_lines
 
 
 def init(
@@ -28,7 +29,7 @@ def init(
     elif out.exists():
         raise UserError(f"{out} exists. Choose another --out.")
     else:
-        out.write_text(recipe, encoding="utf-8")
+        write_lines(out, recipe.splitlines())
 
 
 def validate(

@@ -19,7 +19,7 @@ Cell = Annotated[str | None, typer.Option(help="A cell of its results. By defaul
 
 def transcribe(
     recordings: Annotated[
-        list[Path], typer.Argument(metavar="AUDIO...", help="In any common format and length.")
+        list[Path], typer.Argument(metavar="AUDIO...", help="In any common format, up to 48 hours each.")
     ],
     exp: Exp,
     cell: Cell = None,

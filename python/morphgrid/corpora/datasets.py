@@ -9,11 +9,9 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from morphgrid.corpora.archives import TAR_SUFFIXES, unpack
+from morphgrid.corpora.archives import TAR_SUFFIXES
 from morphgrid.errors import MorphgridError, UserError
 from morphgrid.resources import ROOT
-
-__all__ = ["DATASETS", "DataSet", "download", "find", "unpack"]
 
 
 class DataSet(NamedTuple):

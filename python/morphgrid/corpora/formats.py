@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 from importlib import import_module
 from pathlib import Path
 from typing import Literal, get_args
@@ -10,6 +11,7 @@ from unicodedata import normalize
 from morphgrid.corpora.records import Document, Settings, SpeechCorpus, TaggedSentence
 from morphgrid.corpora.text_formats.noise import Noise
 from morphgrid.errors import UserError
+from morphgrid.files import visible_files
 from morphgrid.languages.base import Language
 
 SpeechFormat = Literal[
@@ -94,18 +96,39 @@ def corpus_files(format: str, root: Path, files: Sequence[str], exclude: Sequenc
     """The files by their names below `root`, in a fixed order."""
     if root.is_file():
         return {root.name: root}
-    patterns = files or [import_module(f"{__package__}.text_formats.{format}").FILES]
-    paths = sorted(_matching(root, patterns) - _matching(root, exclude))
+    usual = import_module(f"{__package__}.text_formats.{format}").FILES
+    present = [path for path in visible_files(root) if path.is_file()]
+    wanted = _matching(root, present, files or [usual], any_case=not files)
+    unwanted = _matching(root, present, exclude, any_case=False)
+    paths = sorted(path for place, path in wanted.items() if place not in unwanted)
     return {path.relative_to(root).as_posix(): path for path in paths}
 
 
-def _matching(root: Path, patterns: Sequence[str]) -> set[Path]:
-    paths: set[Path] = set()
+def _matching(
+    root: Path, present: Sequence[Path], patterns: Sequence[str], *, any_case: bool
+) -> dict[Path, Path]:
+    """By their real places, so that a folder and a link to it give each file once."""
+
+    def parts(path: Path) -> list[str]:
+        # Names that come from macOS hold й and ё decomposed.
+        return [normalize("NFC", part.lower() if any_case else part) for part in path.parts]
+
+    paths: dict[Path, Path] = {}
     for pattern in patterns:
-        # Names that come from macOS hold й and ё decomposed, and ._ files beside the real ones.
-        found = {path for form in ("NFC", "NFD") for path in root.glob(normalize(form, pattern))}
-        found = {path for path in found if path.is_file() and not path.name.startswith(".")}
+        wanted = parts(Path(pattern))
+        found = [path for path in present if _fits(parts(path.relative_to(root)), wanted)]
+        if any(part.startswith(".") for part in wanted[:-1]):  # a hidden folder is seen only when named
+            found = [path for path in root.glob(pattern) if path.is_file()]
         if not found:
             raise UserError(f"No file in {root.resolve()} matches {pattern}")
-        paths |= found
+        paths |= {path.parent.resolve() / path.name: path for path in found}
     return paths
+
+
+def _fits(parts: Sequence[str], pattern: Sequence[str]) -> bool:
+    """As Path.glob matches, whose ** would pass over linked folders."""
+    if not parts or not pattern:
+        return not parts and not pattern
+    if pattern[0] == "**":
+        return any(_fits(parts[start:], pattern[1:]) for start in range(len(parts)))
+    return fnmatchcase(parts[0], pattern[0]) and _fits(parts[1:], pattern[1:])

@@ -18,6 +18,7 @@ from morphgrid.errors import UserError
 SHORTEST_SECONDS = 0.1
 LONGEST_SECONDS = 10 * 60
 LONGEST_SEGMENTED_SECONDS = 12 * 3600
+LONGEST_WHOLE_SECONDS = 48 * 3600
 _RATES = range(4000, 768001)
 _SLACK_SECONDS = 0.5
 """By so much a header or a segment may overstate a length: encoders pad, and times are rounded."""
@@ -29,9 +30,9 @@ class Sound(NamedTuple):
 
 
 def read(path: Path, sample_rate: int) -> Samples:
-    """Mono samples between -1 and 1, of a recording of any length."""
+    """Mono samples between -1 and 1, of a whole recording."""
     try:
-        return _mono(_decode(Recording(path), sample_rate, math.inf).samples)
+        return _mono(_decode(Recording(path), sample_rate, LONGEST_WHOLE_SECONDS).samples)
     except AudioError as error:
         raise UserError(f"{path} {error}") from error
 
@@ -97,19 +98,20 @@ def _open(recording: Recording) -> BinaryIO:
         return io.BytesIO(done.stdout)
     try:
         if not recording.path.is_file():
-            raise AudioError("is missing")
+            raise AudioError("is a folder: name its recordings" if recording.path.is_dir() else "is missing")
         return recording.path.open("rb")
     except OSError as error:
         raise AudioError(f"cannot be read: {error.strerror}") from error
 
 
-def _decode(recording: Recording, sample_rate: int, longest: float) -> Sound:
+def _decode(recording: Recording, sample_rate: int, longest: int) -> Sound:
     """Frames by channels. Blocks are resampled as they come, so only the result is ever held whole."""
     with _open(recording) as file:
         rate, stated, blocks = open_stream(file, recording.path.name)
         if rate not in _RATES:
             raise AudioError(f"has a sample rate of {rate} Hz")
-        too_long = AudioError(f"is longer than {longest / 60:.0f} minutes: cut it into utterances")
+        limit = f"{longest // 3600} hours" if longest > 3600 else f"{longest // 60} minutes"
+        too_long = AudioError(f"is longer than {limit}: cut it into parts")
         if (stated or 0) > longest:
             raise too_long
         parts, frames, resampler = [], 0, None

@@ -47,10 +47,10 @@ def _utterances(
     segments = _table(directory / "segments", encodings) if has_audio else {}
     if any(source.endswith("|") for source in sources.values()) and has_audio:
         _check_permission(script, settings)
-    bases = folder.root, folder.top, directory
+    bases, has_speakers = (folder.root, folder.top, directory), (directory / "utt2spk").is_file()
 
     def locate(utterance: Utterance) -> Utterance:
-        if speakers and not utterance.speaker:
+        if has_speakers and not utterance.speaker:
             raise UserError("utt2spk gives it no speaker, or two")
         if not has_audio:
             if not (entry := _FEATURES.fullmatch(sources.get(utterance.id, ""))):

@@ -11,6 +11,7 @@ from unicodedata import normalize
 
 from morphgrid.corpora.records import Recording, Utterance
 from morphgrid.errors import UserError
+from morphgrid.files import visible_files
 
 AUDIO = re.compile(
     r"\.(wav|flac|ogg|oga|opus|mp3|m4a|mp4|aac|wma|webm|amr|aiff?|au|caf|sph|shn|adc|adc\.shn)$",
@@ -36,17 +37,7 @@ class CorpusFolder:
 
     @cached_property
     def _everything(self) -> list[Path]:
-        """Without hidden files, such as the ._ files of macOS."""
-        paths, seen = list[Path](), set[str]()
-        for folder, folders, files in os.walk(self.root, followlinks=True):
-            seen.add(os.path.realpath(folder))
-            folders[:] = sorted(
-                name
-                for name in folders
-                if name[0] != "." and os.path.realpath(Path(folder, name)) not in seen
-            )
-            paths += (Path(folder, name) for name in files if name[0] != ".")
-        return sorted(paths)
+        return visible_files(self.root)
 
     @cached_property
     def files(self) -> list[Path]:

@@ -1,11 +1,13 @@
 """Stage 4: another experiment's acoustic model."""
 
+import re
 import shutil
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from morphgrid.errors import UserError
-from morphgrid.files import own_lines
+from morphgrid.files import own_lines, read_table
 from morphgrid.lexicons.pronouncer import Pronouncer
 from morphgrid.units.phone_set import PhoneSet
 
@@ -33,11 +35,20 @@ def mismatches(
     symbols = [line.split()[0] for line in own_lines(model / "phones.txt") if not line.startswith("#")]
     if phones and symbols != PhoneSet(Pronouncer(phones).phones).symbols:
         yield f"{model} has other phones. Use the `language` and `lexicon` that it was trained with."
-    trained_on = set(own_lines(its_text))
+    trained_on = defaultdict(list)
+    for name, words in read_table(its_text).items():
+        trained_on[tuple(words)].append(name)
     for text in sorted(data.glob("*/text")):
-        if text.parent.name != "train" and (seen := trained_on.intersection(own_lines(text))):
-            example = min(seen).split()[0]
-            yield f"{model} was trained on {len(seen)} utterances of {text.parent.name}, such as {example}."
+        said = read_table(text) if text.parent.name != "train" else {}
+        if seen := [n for n, words in said.items() if any(_same(n, o) for o in trained_on[tuple(words)])]:
+            yield f"{model} was trained on {len(seen)} utterances of {text.parent.name}, such as {seen[0]}."
+
+
+def _same(one: str, other: str) -> bool:
+    """Whether two ids differ only by the corpus's or speaker's name that stage 1 may put before them."""
+    short, long = sorted((re.split("[_-]", name) for name in (one, other)), key=len)
+    rest = iter(long)
+    return short[-1] == long[-1] and all(part in rest for part in short)
 
 
 def _options(config: Path) -> set[str]:

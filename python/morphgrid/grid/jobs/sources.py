@@ -4,7 +4,8 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from morphgrid.corpora.datasets import download, find, unpack
+from morphgrid.corpora.archives import unpack
+from morphgrid.corpora.datasets import download, find
 from morphgrid.files import write_lines
 from morphgrid.grid.digests import file_names, listing, listing_digest
 

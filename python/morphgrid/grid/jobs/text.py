@@ -52,10 +52,7 @@ def normalize(
         raise UserError(f"{root(location)} holds no sentence in the language '{language}'.")
     if format == "plain" and not files and root(location).is_dir():
         named = set(corpus_files(format, root(location), [], []))
-        others = sorted(
-            name for name in corpus_files(format, root(location), ["**/*"], []) if name not in named
-        )
-        if others := [name for name in others if not name.startswith(".")]:
+        if others := sorted(corpus_files(format, root(location), ["**/*"], []).keys() - named):
             left_out["files not named *.txt (unread.txt; set `files` to read them)"] = len(others)
             write_lines(out / "unread.txt", others)
     write_json(out / "documents.json", documents)
