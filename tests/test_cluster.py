@@ -57,6 +57,7 @@ def test_slurm_gives_the_same_results(slurm, small, tmp_path):
     assert run.results == small.results
     assert any("_" in job for job in queue("--states=completed"))
     assert (run.exp / "log/features/train.2.log").exists()
+    assert (run.exp / "features/train/log/compute.2.log").stat().st_size
     archive = "features/train/split/2/feats.ark"
     assert (run.exp / archive).read_bytes() == (small.exp / archive).read_bytes()
 
@@ -97,12 +98,14 @@ def test_a_failed_shard_fails_its_task_and_is_named_by_its_log(slurm, small, tmp
     (failure,), _ = decode_both_sets(exp, damaged=True)
     assert failure.log == exp / "log/decoded.2.log"
     assert not (exp / "decoded").exists()
+    assert not queue("--states=running,pending")
 
 
 @pytest.mark.full
 def test_slurm_gives_the_same_results_from_nothing(slurm, small, recipe_run, tmp_path):
     run = recipe_run(tmp_path / "exp")
     run("--cmd", "slurm")
+    assert not queue("--states=all", "--name=morphgrid-0")  # Downloads stay on the submitting machine.
     assert run.results == small.results
 
 
@@ -162,4 +165,5 @@ def test_a_launcher_of_kaldis_kind_gives_the_same_results(small, tmp_path):
     ran = re.findall(r"\d+/\d+: (\S+),", run("--cmd", f"{launcher} --mem 4G").stderr)
     assert run.results == small.results
     assert len((tmp_path / "calls").read_bytes()) - 2 == len(ran) > 5  # And two shards of features.
+    assert (run.exp / "log/features/train.2.launcher.1.log").exists()
     assert "hands paths to a shell" in small("--cmd", str(launcher), status=2).stderr

@@ -112,8 +112,12 @@ def test_a_changed_model_reruns_only_what_depends_on_it(small, tmp_path):
 def test_a_static_graph_holds_the_cells_own_model(small, tmp_path):
     run = small.copy(tmp_path / "copy")
     run("--set", "lms.kn3={order: 3, prune: 1e-4, sweep: {static: [true, false]}}")
+    assert ("tri3.word.kn3", "test") not in run.rows  # It has left the recipe.
     one, two = (run.rows[f"tri3.word.kn3-{static}", "test"] for static in (True, False))
     assert one["ppl"] == two["ppl"]
+    grammar = subprocess.check_output(["fstprint", run.exp / "graph/tri3.word.kn3-True/G.fst"]).splitlines()
+    # Each n-gram but <s> is an arc with a word, or a final state.
+    assert sum(line.split()[2:3] != [b"0"] for line in grammar) == pytest.approx(int(one["ngrams"]), abs=2)
     assert float(one["cer"]) == pytest.approx(float(two["cer"]), abs=3)
     assert read_json(run.exp / "rescore/tri3.word.kn3-True/test/seconds.json").keys() == {
         "fmllr/tri3/test",

@@ -78,10 +78,8 @@ spread() {
     trap - EXIT
     exit 0
   fi
-  for_shards "$1" unless_spread "$2"
+  if [[ ! -f $work/spread.1 ]]; then for_shards "$@"; fi
 }
-
-unless_spread() { if [[ ! -f $work/spread.$n ]]; then "$1"; fi; }
 
 # per_shard PREFIX: set $parts to PREFIX.1, PREFIX.2, ..., the fixed order in which shards are summed.
 per_shard() {

@@ -10,10 +10,12 @@ from rich.console import Console
 
 from morphgrid.errors import UserError
 from morphgrid.files import read_json, write_json
+from morphgrid.grid.code import changed, merged, version
 from morphgrid.grid.experiment import Experiment
 from morphgrid.grid.pools.local import LocalPool
 from morphgrid.grid.progress import Progress
-from morphgrid.grid.scheduler import Scheduler, require, stale_tasks
+from morphgrid.grid.scheduler import Scheduler
+from morphgrid.grid.staleness import require, stale_tasks
 from morphgrid.grid.task import Source, Task
 
 
@@ -73,10 +75,43 @@ def test_a_task_depends_on_the_code_that_it_used_and_no_other(run, chain, tmp_pa
     assert list(stale_tasks(Experiment(tmp_path / "exp"), chain).values()) == [
         "its code changed: corpora/text_formats/plain.py"
     ]
-    # A run from a later stage builds on it all the same: it may come from another release or machine.
+
+
+def remade(exp, name, release, code):
+    """As if `release` had made the task, with these versions of its code. 0.1.0 did not name itself."""
+    path = exp / f".morphgrid/tasks/{name}.json"
+    record = {key: value for key, value in read_json(path).items() if key != "release" or release != "0.1.0"}
+    write_json(path, record | {"code": record["code"] | code})
+
+
+@pytest.mark.parametrize(
+    ("release", "code", "tasks", "refusal"),
+    [
+        ("this", {"package:razdel": "0"}, ["first", "second"], None),
+        ("0.1.0", {"module:files.py": "older"}, ["first", "second"], None),
+        ("this", {"module:files.py": "edited"}, ["first", "second"], "first, as its code changed: files.py"),
+        ("0.1.0", {"module:files.py": "older"}, ["first"], "second, as others like it .* of files.py"),
+    ],
+)
+def test_later_stages_build_on_another_machine_or_release_but_not_on_edited_or_mixed_code(
+    run, chain, tmp_path, release, code, tasks, refusal
+):
+    run(chain)
+    for name in tasks:
+        remade(tmp_path / "exp", name, release, code)
     later = Experiment(tmp_path / "exp")
-    require(later, chain)
-    assert later.digests.keys() == set(chain)
+    if refusal:
+        with pytest.raises(UserError, match=refusal):
+            require(later, chain)
+    else:
+        require(later, chain)
+        assert later.digests.keys() == set(chain)
+
+
+def test_code_that_changed_between_a_tasks_shards_matches_no_version():
+    now = {name: version(name) for name in ("script:steps/decode.sh", "script:utils/jobs.sh")}
+    assert changed(merged([now, now])) == []
+    assert changed(merged([now, now | {"script:utils/jobs.sh": "older"}, now])) == ["utils/jobs.sh"]
 
 
 def test_a_failure_stops_only_what_depends_on_it(run, chain, tmp_path):

@@ -5,7 +5,7 @@ A task runs in a process of its own, so what it imported and ran is exactly what
 
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -21,6 +21,7 @@ _PLUMBING = re.compile(r"grid/(?!jobs/)|(errors|resources|toolchain|kaldi)\.py|c
 _DISTRIBUTIONS = {"pycrfsuite": ["python-crfsuite"], "slovnet": ["slovnet", "natasha"], "yaml": ["pyyaml"]}
 _SCRIPT_PART = re.compile(r"\b(?:utils|conf)/[\w-]+\.\w+")
 _MODULE = re.compile(r"-m morphgrid\.([\w.]+)")
+_EDITED = "edited while running"
 
 
 def code_used(since: float) -> dict[str, str]:
@@ -39,12 +40,29 @@ def code_used(since: float) -> dict[str, str]:
             names.update(_script_parts(program))
     versions = {name: version(name) for name in sorted(names) if version(name)}
     edited = [name for name in versions if (file := _file(name)) and file.stat().st_mtime > since]
-    return versions | dict.fromkeys(edited, "edited while running")
+    return versions | dict.fromkeys(edited, _EDITED)
 
 
-def changed(versions: Mapping[str, str]) -> list[str]:
-    """The files and packages that are no longer as `code_used` found them."""
-    return [name.partition(":")[2] or "Kaldi" for name, was in versions.items() if version(name) != was]
+def merged(parts: Iterable[Mapping[str, str]]) -> dict[str, str]:
+    """What the several processes of one task used."""
+    versions: dict[str, str] = {}
+    for part in parts:
+        versions |= {name: own if versions.get(name, own) == own else _EDITED for name, own in part.items()}
+    return versions
+
+
+def release() -> str:
+    return version("package:morphgrid")
+
+
+def changed(versions: Mapping[str, str], *, packages: bool = True) -> list[str]:
+    """What is no longer as `code_used` found it: morphgrid's files and, if asked for, Kaldi and packages."""
+    names = [name for name in versions if packages or _file(name)]
+    return [label(name) for name in names if version(name) != versions[name]]
+
+
+def label(name: str) -> str:
+    return name.partition(":")[2] or "Kaldi"
 
 
 def _script_parts(script: str) -> set[str]:

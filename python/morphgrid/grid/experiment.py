@@ -11,14 +11,17 @@ from typing import Any
 
 from morphgrid.corpora.datasets import find
 from morphgrid.errors import UserError
-from morphgrid.files import read_json, write_json
+from morphgrid.files import read_json
 from morphgrid.grid import code
 from morphgrid.grid.digests import file_names, listing, listing_digest
-from morphgrid.grid.task import DataSet, Input, Source, Task
+from morphgrid.grid.task import DataSet, Input, Source, Task, label
+from morphgrid.grid.whole import write_whole
 
 FORMAT = 1
 STATE = Path(".morphgrid")
 MISSING = "it has not been made"
+_UNNAMED_RELEASE = "0.1.0"
+"""Its records do not say which release made them."""
 
 
 class Experiment:
@@ -58,13 +61,15 @@ class Experiment:
 
     def record(self, name: str) -> dict[str, Any]:
         """How a task's folder was made; empty if that is not known."""
-        return self._load(Path("tasks", f"{name}.json"))
+        record = self._load(Path("tasks", f"{name}.json"))
+        return record and {"release": _UNNAMED_RELEASE} | record
 
     def staleness(self, task: Task, *, inherited: bool = False) -> str | None:
         """Why the task must run, or None. The tasks that it needs must have been settled.
 
-        An `inherited` task may come from another machine or release. It stands whatever code made it, and a
-        user's file that is no longer at hand counts as unchanged.
+        An `inherited` task may come from another machine or release, so neither other packages nor another
+        release's code make it stale, and a user's file that is no longer at hand counts as unchanged. An
+        edit to this release's code does.
         """
         record = self.record(task.name)
         if not record or not (self.root / task.name).is_dir():
@@ -75,9 +80,10 @@ class Experiment:
         if changed := _differences(record["settings"], key["settings"]):
             return f"its settings changed: {', '.join(changed)}"
         if changed := _differences(record["inputs"], key["inputs"]):
-            names = dict.fromkeys(_label(task.inputs[at]) if at in task.inputs else at for at in changed)
+            names = dict.fromkeys(label(task.inputs[at]) if at in task.inputs else at for at in changed)
             return f"its input changed: {', '.join(names)}"
-        if not inherited and (changed := code.changed(record["code"])):
+        upgraded = inherited and record["release"] != code.release()
+        if not upgraded and (changed := code.changed(record["code"], packages=not inherited)):
             return f"its code changed: {', '.join(changed)}"
         files = listing(self.root / task.name, record["files"], record["files"])
         if lost := [name for name, entry in record["files"].items() if files.get(name, [])[3:] != entry[3:]]:
@@ -130,20 +136,13 @@ class Experiment:
 
     def _save(self, name: Path, value: dict[str, Any]) -> None:
         if not self.read_only:
-            partial = self.root / STATE / "record.partial"
-            write_json(partial, value)
-            (self.root / STATE / name).parent.mkdir(parents=True, exist_ok=True)
-            partial.replace(self.root / STATE / name)
+            write_whole(self.root / STATE / name, json.dumps(value, ensure_ascii=False, indent=1))
 
 
 def locate(value: Source | DataSet) -> Path | None:
     if isinstance(value, Source):
         return value.path
     return next(filter(None, (find(value.name, folder) for folder in value.folders)), None)
-
-
-def _label(value: Input) -> str:
-    return str(value.path) if isinstance(value, Source) else value.name
 
 
 def _differences(old: dict[str, Any], new: dict[str, Any]) -> list[str]:

@@ -2,12 +2,12 @@
 
 import platform
 from collections.abc import Sequence
-from importlib import metadata
 from typing import Any
 
+from morphgrid.grid.code import release
 from morphgrid.grid.experiment import Experiment
 from morphgrid.grid.recipe.schema import Recipe
-from morphgrid.grid.task import STAGES, Source, Task
+from morphgrid.grid.task import STAGES, Task, label
 
 
 def provenance(experiment: Experiment, recipe: Recipe, tasks: Sequence[Task]) -> dict[str, Any]:
@@ -21,9 +21,7 @@ def provenance(experiment: Experiment, recipe: Recipe, tasks: Sequence[Task]) ->
                 versions.setdefault(package or kind, set()).add(version)
         for place, value in task.inputs.items():
             if not isinstance(value, Task):
-                checksums[str(value.path) if isinstance(value, Source) else value.name] = record["inputs"][
-                    place
-                ]
+                checksums[label(value)] = record["inputs"][place]
     stages = []
     for number, name in enumerate(STAGES):
         own = [record for task, record in records.items() if task.stage == number]
@@ -38,7 +36,7 @@ def provenance(experiment: Experiment, recipe: Recipe, tasks: Sequence[Task]) ->
             }
         )
     return {
-        "morphgrid": metadata.version("morphgrid"),
+        "morphgrid": ", ".join(sorted({record["release"] for record in records.values()} | {release()})),
         "python": platform.python_version(),
         "versions": {name: ", ".join(sorted(found)) for name, found in sorted(versions.items())},
         "seed": recipe.seed,

@@ -18,8 +18,10 @@ from morphgrid.grid.pools.local import LocalPool
 from morphgrid.grid.progress import Progress
 from morphgrid.grid.provenance import provenance
 from morphgrid.grid.recipe.schema import Recipe
-from morphgrid.grid.scheduler import Failure, Scheduler, require, stale_tasks
+from morphgrid.grid.scheduler import Failure, Scheduler
+from morphgrid.grid.staleness import require, stale_tasks
 from morphgrid.grid.task import Task
+from morphgrid.grid.whole import write_whole
 from morphgrid.report.results import read_results
 from morphgrid.report.terminal import ranked_table
 
@@ -89,14 +91,8 @@ def _check_sources(tasks: Sequence[Task], exp: Path) -> None:
                     )
 
 
-def _publish(path: Path, content: bytes) -> None:
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(content)
-    partial.replace(path)
-
-
 def _show_results(exp: Path) -> None:
-    _publish(path := exp / "results.tsv", (exp / RANKING / path.name).read_bytes())
+    write_whole(path := exp / "results.tsv", (exp / RANKING / path.name).read_text(encoding="utf-8"))
     print(f"\n{ranked_table(read_results(path))}\nResults: {path}")
 
 
@@ -105,7 +101,7 @@ def _show_page(exp: Path, record: dict[str, Any]) -> None:
     from morphgrid.report.page import DRAFT, finished_page
 
     page = finished_page((exp / REPORT / DRAFT).read_text(encoding="utf-8"), exp.resolve().name, record)
-    _publish(path := exp / "report.html", page.encode(errors="replace"))
+    write_whole(path := exp / "report.html", page)
     print(f"Report:  {path}")
 
 

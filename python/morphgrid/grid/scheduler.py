@@ -8,12 +8,11 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from morphgrid.errors import UserError
 from morphgrid.files import read_json, write_json
-from morphgrid.grid.experiment import MISSING, STATE, Experiment
+from morphgrid.grid.experiment import STATE, Experiment
 from morphgrid.grid.pools.base import Job, Pool, write_script
 from morphgrid.grid.progress import Progress
-from morphgrid.grid.task import STAGES, DataSet, Input, Source, Task
+from morphgrid.grid.task import DataSet, Input, Source, Task
 from morphgrid.grid.worker import PATH_KEY
 
 
@@ -23,29 +22,6 @@ class Failure:
     cause: str
     log: Path
     exit_status: int
-
-
-def require(experiment: Experiment, tasks: Sequence[Task]) -> None:
-    """Refuse to go on unless these tasks, of stages that were not asked for, are up to date."""
-    for task in sorted(tasks, key=lambda task: task.stage):
-        if reason := experiment.staleness(task, inherited=True):
-            state = "is missing" if reason == MISSING else "is out of date"
-            raise UserError(
-                f"Stage {task.stage} ({STAGES[task.stage]}) {state} in {experiment.root}: {task.name}, "
-                f"as {reason}. Run with --stage {task.stage}."
-            )
-
-
-def stale_tasks(experiment: Experiment, tasks: Sequence[Task]) -> dict[Task, str]:
-    """What a run would do, and why."""
-    reasons: dict[Task, str] = {}
-    for task in tasks:
-        waiting = [need.name for need in task.needs if need in reasons]
-        if waiting and experiment.record(task.name):
-            reasons[task] = f"if {waiting[0]} comes out changed"
-        elif reason := experiment.staleness(task):
-            reasons[task] = reason
-    return reasons
 
 
 @dataclass
@@ -102,7 +78,7 @@ class Scheduler:
                 if self._running:
                     self._collect()
         finally:
-            self.pool.cancel()
+            self.pool.cancel(list(self._running))
         return self._failures
 
     def _consider(self, task: Task) -> None:
@@ -122,8 +98,8 @@ class Scheduler:
 
     def _start(self, turn: _Turn) -> None:
         root, attempt, task = self.experiment.root, turn.attempt, turn.attempt.task
-        (root / turn.folder / "out").mkdir(parents=True)
         (root / turn.log).parent.mkdir(parents=True, exist_ok=True)
+        (root / turn.log).write_bytes(b"")  # A job that never starts must not show the last run's log.
         order = {
             "name": task.name,
             "job": task.job,
@@ -134,7 +110,8 @@ class Scheduler:
             "gather": [] if turn.shard else list(attempt.shards.values()),
         }
         write_json(root / turn.folder / "order.json", order)
-        job = Job(write_script(root, turn.folder, turn.log), task.stage, task.sharded and not attempt.shards)
+        script = write_script(root, turn.folder, turn.log)
+        job = Job(script, root / turn.log, task.stage, task.sharded and not attempt.shards)
         self._running[job] = turn
         self.pool.start(job)
         self.progress.started(task)
@@ -150,15 +127,13 @@ class Scheduler:
         job, ending = self.pool.wait()
         root, turn = self.experiment.root, self._running.pop(job)
         attempt, task = turn.attempt, turn.attempt.task
-        if task not in self._unsettled:  # Another of its shards failed.
-            return
         try:
             outcome = read_json(root / turn.folder / "outcome.json")
         except (FileNotFoundError, ValueError):
             outcome = {"error": ending, "exit_status": 1}
         if "error" in outcome:
             self._failures.append(Failure(task, outcome["error"], root / turn.log, outcome["exit_status"]))
-            self._ready = [other for other in self._ready if other.attempt is not attempt]
+            self._give_up(attempt)
             self.progress.failed(task)
         elif turn.shard:
             attempt.shards[turn.shard] = outcome
@@ -174,6 +149,14 @@ class Scheduler:
         for out in (root / attempt.folder).glob("*/out"):
             shutil.rmtree(out, ignore_errors=True)
         self._unsettled.remove(task)
+
+    def _give_up(self, attempt: _Attempt) -> None:
+        """One shard's failure ends the others."""
+        self._ready = [turn for turn in self._ready if turn.attempt is not attempt]
+        jobs = [job for job, turn in self._running.items() if turn.attempt is attempt]
+        self.pool.cancel(jobs)
+        for job in jobs:
+            del self._running[job]
 
 
 def _longest_chains(tasks: Sequence[Task]) -> dict[Task, float]:

@@ -70,6 +70,10 @@ class Task:
 Input = Task | Source | DataSet
 
 
+def label(value: Input) -> str:
+    return str(value.path) if isinstance(value, Source) else value.name
+
+
 def _inputs(value: object, place: str) -> Iterator[tuple[str, Input]]:
     if isinstance(value, Input):
         yield place.removeprefix("."), value

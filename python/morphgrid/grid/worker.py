@@ -2,6 +2,7 @@
 
 import errno
 import gc
+import json
 import logging
 import os
 import resource
@@ -17,9 +18,10 @@ from pathlib import Path
 from typing import Any
 
 from morphgrid.errors import MorphgridError
-from morphgrid.files import own_lines, read_json, write_json, write_lines
-from morphgrid.grid.code import code_used
+from morphgrid.files import own_lines, read_json, write_lines
+from morphgrid.grid import code
 from morphgrid.grid.digests import file_names, listing
+from morphgrid.grid.whole import write_whole
 
 PATH_KEY = "$path"
 
@@ -28,6 +30,8 @@ def work(order: dict[str, Any]) -> dict[str, Any]:
     """Fill the folder `out`, and describe the outcome."""
     started = time.time()
     out, shards = Path(order["out"]), order["gather"]
+    shutil.rmtree(out, ignore_errors=True)  # A cluster may start a job a second time.
+    out.mkdir()
     for shard in shards:
         shutil.copytree(shard["out"], out, dirs_exist_ok=True)
     spent = sum(shard["cpu_seconds"] for shard in shards)
@@ -40,13 +44,14 @@ def work(order: dict[str, Any]) -> dict[str, Any]:
         "cpu_seconds": round(spent + own.ru_utime + own.ru_stime + children.ru_utime + children.ru_stime, 2),
         "peak_megabytes": max(peaks),
     }
+    used = code.merged([code.code_used(started), *(shard["code"] for shard in shards)])
     if order["shard"]:
-        return cost | {"out": str(out)}
+        return cost | {"out": str(out), "code": used}
     # Kaldi's script files name other files, which are about to move with the folder.
     for script in out.rglob("*.scp"):
         write_lines(script, [line.replace(f" {out}/", f" {order['name']}/") for line in own_lines(script)])
     files = listing(out, file_names(out, skip="log"), {})
-    return cost | {"notes": notes, "code": code_used(started), "files": files}
+    return cost | {"notes": notes, "release": code.release(), "code": used, "files": files}
 
 
 def call_job(name: str, job: str, out: Path, arguments: Mapping[str, Any]) -> list[str]:
@@ -93,10 +98,8 @@ def main() -> None:
         outcome = _failure(error)
     if "error" in outcome:
         shutil.rmtree(order["out"], ignore_errors=True)  # On a full disk, this makes room to say so.
-    partial = Path(order["outcome"]).with_suffix(".partial")
     sys.stderr.flush()
-    write_json(partial, outcome)
-    partial.replace(order["outcome"])
+    write_whole(Path(order["outcome"]), json.dumps(outcome))
 
 
 if __name__ == "__main__":

@@ -25,6 +25,10 @@ def _static(plan: Planner, cell: Cell) -> passes.Static | None:
     return passes.Static(cell.lm, language_model(plan, cell)) if plan.recipe.all_lms[cell.lm].static else None
 
 
+def graph(plan: Planner, cell: Cell) -> Task:
+    return passes.graph(plan, acoustic.model(plan, cell.am), cell.unit, _static(plan, cell))
+
+
 def lattices(plan: Planner, cell: Cell, subset: str) -> Task:
     return passes.first(plan, acoustic.model(plan, cell.am), cell.unit, subset, _static(plan, cell))
 

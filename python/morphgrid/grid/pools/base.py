@@ -3,10 +3,12 @@
 import os
 import shlex
 import sys
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from morphgrid.files import write_lines
+from morphgrid.grid.whole import write_whole
 
 # Results must not depend on the number of cores, on hash order or on the locale.
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
@@ -18,6 +20,7 @@ class Job(NamedTuple):
     """One process: a task, or one of its shards."""
 
     script: Path
+    log: Path
     stage: int
     sharded: bool
     """Whether it can use more cores than one."""
@@ -34,7 +37,8 @@ class Pool(Protocol):
     def wait(self) -> tuple[Job, str]:
         """The next job to end, and how it ended, for when it left no word itself."""
 
-    def cancel(self) -> None: ...
+    def cancel(self, jobs: Collection[Job]) -> None:
+        """`wait` will not return these."""
 
 
 def write_script(root: Path, folder: Path, log: Path) -> Path:
@@ -58,6 +62,4 @@ def write_script(root: Path, folder: Path, log: Path) -> Path:
 
 
 def allow_cores(script: Path, cores: int) -> None:
-    partial = script.with_name(f"{CORES}.partial")
-    write_lines(partial, [str(cores)])
-    partial.replace(script.with_name(CORES))
+    write_whole(script.with_name(CORES), f"{cores}\n")

@@ -6,6 +6,7 @@ import shlex
 import shutil
 import signal
 import subprocess
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
@@ -37,7 +38,7 @@ class LauncherPool(Processes):
 
     def start(self, job: Job) -> None:
         allow_cores(job.script, self._cores)
-        log = job.script.with_name("launcher.JOB.log")
+        log = job.log.resolve().with_suffix(".launcher.JOB.log")
         self.spawn(job, [*self._command, "JOB=1:1", str(log), "bash", str(job.script)])
 
     def wait(self) -> tuple[Job, str]:
@@ -45,11 +46,12 @@ class LauncherPool(Processes):
         said = job.script.with_name("launch.log").read_text(encoding="utf-8", errors="replace").split("\n")
         return job, f"{self._command[0]} ended with status {status}. {' '.join(said[-4:])}".strip()
 
-    def cancel(self) -> None:
-        """Launchers take their jobs off the queue when they are interrupted."""
-        for process in self.running.values():
+    def cancel(self, jobs: Collection[Job]) -> None:
+        """Whether an interrupted launcher takes its job off the queue is up to it."""
+        processes = [self.running[job] for job in self.running.keys() & jobs]
+        for process in processes:
             os.killpg(process.pid, signal.SIGINT)
-        for process in self.running.values():
+        for process in processes:
             with suppress(subprocess.TimeoutExpired):
                 process.wait(_GRACE_SECONDS)
-        super().cancel()
+        super().cancel(jobs)

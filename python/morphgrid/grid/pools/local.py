@@ -5,6 +5,7 @@ import queue
 import signal
 import subprocess
 import threading
+from collections.abc import Collection
 from contextlib import suppress
 
 from morphgrid.grid.pools.base import Job, allow_cores
@@ -33,12 +34,13 @@ class Processes:
         threading.Thread(target=watch, daemon=True).start()
 
     def reap(self) -> tuple[Job, int]:
-        job = self._ended.get()
+        while (job := self._ended.get()) not in self.running:  # It was cancelled.
+            pass
         return job, _end(self.running.pop(job))
 
-    def cancel(self) -> None:
-        while self.running:
-            _end(self.running.popitem()[1])
+    def cancel(self, jobs: Collection[Job]) -> None:
+        for job in self.running.keys() & jobs:
+            _end(self.running.pop(job))
 
 
 class LocalPool(Processes):

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import time
 from collections import defaultdict
+from collections.abc import Collection
 from pathlib import Path
 
 import submitit
@@ -71,20 +72,18 @@ class SlurmPool:
             for job in self._ids:
                 deadline, how = self._ended.get(job, (float("inf"), "left no result"))
                 if job.script.with_name("outcome.json").exists() or time.monotonic() > deadline:
-                    return (
-                        job,
-                        f"Slurm job {self._ids.pop(job)} {how}. Slurm's own messages are in {self._logs}.",
-                    )
+                    number = self._ids.pop(job)
+                    return job, f"Slurm job {number} {how}. Slurm's own messages are in {self._logs}."
             # Only now, so that what several ended jobs made ready goes as one array.
             self._submit()
             time.sleep(_POLL_SECONDS)
             if time.monotonic() > self._asked + _QUEUE_SECONDS:
                 self._look_at_queue()
 
-    def cancel(self) -> None:
-        if self._ids:
-            subprocess.run(["scancel", "--quiet", *self._ids.values()], check=False)
-            self._ids.clear()
+    def cancel(self, jobs: Collection[Job]) -> None:
+        self._waiting = [job for job in self._waiting if job not in jobs]
+        if numbers := [self._ids.pop(job) for job in self._ids.keys() & jobs]:
+            subprocess.run(["scancel", "--quiet", *numbers], check=False)
 
     def _submit(self) -> None:
         arrays = defaultdict[tuple[int, bool], list[Job]](list)

@@ -141,6 +141,8 @@ class Recipe(Section):
                 raise mistake("give `speech` and `acoustic`, or else `simulation`.", key)
         if self.simulation and self.statistics.resample == "speaker":
             raise mistake("a `simulation` has no speakers.", "statistics", "resample")
+        if self.simulation and any(model.static for model in self.all_lms.values()):
+            raise mistake("a `simulation` has no graph, so no model can be `static`.", "lms")
         if self.simulation:
             _known(
                 [self.simulation.source], list(self.text.sources), "`text.sources`", "simulation", "source"

@@ -1,0 +1,39 @@
+"""What a run may build on, and what it would do."""
+
+from collections.abc import Sequence
+
+from morphgrid.errors import UserError
+from morphgrid.grid import code
+from morphgrid.grid.experiment import MISSING, Experiment
+from morphgrid.grid.task import STAGES, Task
+
+
+def require(experiment: Experiment, tasks: Sequence[Task]) -> None:
+    """Refuse to go on unless these tasks, of stages that were not asked for, are up to date.
+
+    Other code may have made them, but not two versions of it the same step of different cells.
+    """
+    versions: dict[tuple[int, str, str], str] = {}
+    for task in sorted(tasks, key=lambda task: task.stage):
+        reason = experiment.staleness(task, inherited=True)
+        for name, version in () if reason else experiment.record(task.name)["code"].items():
+            if versions.setdefault((task.stage, task.job, name), version) != version:
+                reason = f"others like it were made with another version of {code.label(name)}"
+        if reason:
+            state = "is missing" if reason == MISSING else "is out of date"
+            raise UserError(
+                f"Stage {task.stage} ({STAGES[task.stage]}) {state} in {experiment.root}: {task.name}, "
+                f"as {reason}. Run with --stage {task.stage}."
+            )
+
+
+def stale_tasks(experiment: Experiment, tasks: Sequence[Task]) -> dict[Task, str]:
+    """What a run would do, and why."""
+    reasons: dict[Task, str] = {}
+    for task in tasks:
+        waiting = [need.name for need in task.needs if need in reasons]
+        if waiting and experiment.record(task.name):
+            reasons[task] = f"if {waiting[0]} comes out changed"
+        elif reason := experiment.staleness(task):
+            reasons[task] = reason
+    return reasons
