@@ -1,6 +1,6 @@
 """Time each stage of the recipe `benchmark`, and the same grid with stock Kaldi scripts and SRILM.
 
-    python tests/benchmarks/grid.py [--data DIR] [--kaldi CHECKOUT --srilm BIN] [--static] WORK
+    python tests/benchmarks/grid.py [--data DIR] [--kaldi CHECKOUT --srilm BIN] WORK
 
 Source path.sh first, and leave the machine otherwise idle. WORK must be new, and takes about 5 GB.
 The peer needs a checkout of Kaldi, for its scripts only, and the folder of your own build of ngram-count.
@@ -71,9 +71,9 @@ def main():
     for n, stage in enumerate(stages):
         ours = f"{stage['cpu_seconds']:.0f}", stage["peak_megabytes"]
         row(f"{n} {STAGES[n]}", ours[0], beside("cpu", n), ours[1], beside("peak", n))
-    row(
-        "3 to 10, with the run's own process", f"{cpu:.0f}", f"{peer.cpu.total():.0f}" if peer else "", "", ""
-    )
+    # The peer pronounces its words within stages 4 and 5, so ours of stage 2 count too.
+    total = f"{cpu + stages[2]['cpu_seconds']:.0f}", f"{peer.cpu.total():.0f}" if peer else ""
+    row("2 to 10, with the run's own process", *total, "", "")
     heading("Cell", "Test WER", "Stock WER", "One more LM: wall s", "CPU s", "Stock CPU s")
     for unit, order in ORDERS.items():
         cell = f"{unit}.kn{order}"

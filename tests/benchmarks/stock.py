@@ -6,10 +6,13 @@ rules, a pruned bigram builds the graph, the full model rescores, and dev choose
 
 import os
 import re
+import shlex
 import shutil
+import sys
 import time
 from collections import Counter
 from contextlib import contextmanager
+from pathlib import Path
 
 import sentencepiece
 from measuring import measure
@@ -45,6 +48,25 @@ def marked(pieces):
         else:
             joined.append(piece)
     return [f"{piece}@@" for piece in joined[:-1]] + joined[-1:]
+
+
+def segment(unit, text, jobs):
+    counts = Counter(word for line in own_lines(text) for word in line.split())
+    if unit == "sentencepiece":
+        sentencepiece.SentencePieceTrainer.train(
+            input=text, model_prefix=unit, vocab_size=16000, character_coverage=1.0, num_threads=jobs
+        )
+        model = sentencepiece.SentencePieceProcessor(f"{unit}.model")
+        cuts = ([piece.lstrip("▁") for piece in model.encode(word, out_type=str)] for word in counts)
+    elif unit == "syllable":
+        vowel = f"[{''.join(VOWELS)}]"
+        cuts = (re.findall(f".*?{vowel}(?=.*{vowel})|.+", word) for word in counts)
+    else:
+        cuts = ([word] for word in counts)
+    tokens = {word: " ".join(marked(cut)) for word, cut in zip(counts, cuts, strict=True)}
+    lines = (" ".join(map(tokens.__getitem__, line.split())) for line in own_lines(text))
+    write_lines(Path(f"{unit}.txt"), lines)
+    write_lines(Path(f"{unit}.tokens"), set(" ".join(tokens.values()).split()))
 
 
 class Stock:
@@ -122,30 +144,11 @@ class Stock:
         self.shell(stage, f"{script} dict/{name} '<unk>' dict/{name}/work lang/{name}")
 
     def units(self, unit):
+        """In a process of its own, since every later command would inherit this one's peak memory."""
         text = self.exp / "text/all/sentences.txt"
-        with self.own_time(5):
-            counts = Counter(word for line in own_lines(text) for word in line.split())
-            if unit == "sentencepiece":
-                sentencepiece.SentencePieceTrainer.train(
-                    input=text,
-                    model_prefix=self.folder / unit,
-                    vocab_size=16000,
-                    character_coverage=1.0,
-                    num_threads=self.jobs,
-                    minloglevel=2,
-                )
-                model = sentencepiece.SentencePieceProcessor(str(self.folder / f"{unit}.model"))
-                cuts = ([piece.lstrip("▁") for piece in model.encode(word, out_type=str)] for word in counts)
-            elif unit == "syllable":
-                vowel = f"[{''.join(VOWELS)}]"
-                cuts = (re.findall(f".*?{vowel}(?=.*{vowel})|.+", word) for word in counts)
-            else:
-                cuts = ([word] for word in counts)
-            tokens = {word: " ".join(marked(cut)) for word, cut in zip(counts, cuts, strict=True)}
-            lines = (" ".join(map(tokens.__getitem__, line.split())) for line in own_lines(text))
-            write_lines(self.folder / f"{unit}.txt", lines)
+        self.shell(5, shlex.join([sys.executable, __file__, unit, str(text), str(self.jobs)]))
         script = "utils/prepare_lang.sh" if unit == "word" else "utils/subword/prepare_lang_subword.sh"
-        self.lang(5, unit, " ".join(tokens.values()).split(), script)
+        self.lang(5, unit, own_lines(self.folder / f"{unit}.tokens"), script)
 
     def cell(self, unit, order):
         count = f"ngram-count -text {unit}.txt -kndiscount -interpolate -gt3min 1 -gt4min 1"
@@ -168,7 +171,9 @@ class Stock:
                 f"steps/lmrescore_const_arpa.sh --skip-scoring true lang/{unit}_small lang/{unit}_full "
                 f"data/{name} tri2/{unit}_{name} tri2/{unit}_{name}_full",
             )
-        best = min(range(14, 31), key=lambda weight: self.score(unit, "dev", weight))
+        rates = {weight: self.score(unit, "dev", weight) for weight in range(14, 31)}
+        while (best := min(rates, key=rates.get)) == max(rates):
+            rates[best + 1] = self.score(unit, "dev", best + 1)
         self.wer[unit] = self.score(unit, "test", best)
         self.one_more[unit] = self.cpu.total() - before
 
@@ -182,3 +187,7 @@ class Stock:
         heard = read_table(self.folder / found / "words")
         said = read_table(self.folder / "data" / name / "text")
         return 100 * sum(error_counts(said, heard).values()) / sum(map(len, said.values()))
+
+
+if __name__ == "__main__":
+    segment(sys.argv[1], Path(sys.argv[2]), int(sys.argv[3]))
