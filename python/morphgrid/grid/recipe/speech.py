@@ -110,7 +110,9 @@ class Corpus(Located):
     def settings(self, fold: str) -> dict[str, Any]:
         """What the readers take, with the fold's split in place."""
         in_fold = self.model_copy(update={"split": self.folds[fold]}) if self.folds else self
-        return in_fold.model_dump(mode="json", exclude={"dataset", "path", "folds"})
+        # A setting that release 0.1 lacked would make its experiment folders out of date.
+        unused = set() if self.noise_marks else {"noise_marks"}
+        return in_fold.model_dump(mode="json", exclude={"dataset", "path", "folds", *unused})
 
     @model_validator(mode="after")
     def _keys_of_its_format(self) -> Self:
