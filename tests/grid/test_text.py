@@ -50,6 +50,13 @@ def test_repeats_and_long_stretches_of_held_out_sentences_are_removed_and_counte
     assert (summary["leaks"], summary["duplicates"], summary["files_left_out"]) == (3, 1, 0)
 
 
+def test_a_paragraph_that_lost_words_is_listed(select, tmp_path):
+    select(book=["Кот спит.", "Он сказал\tbonjour и ушёл.", "Пёс ест."])
+    (line,) = own_lines(tmp_path / "raw/left_out.txt")
+    (cause,) = read_json(tmp_path / "raw/left_out.json")
+    assert line == f"book.txt\t{cause} 1\tОн сказал bonjour и ушёл."
+
+
 def test_the_source_of_the_prompts_is_left_out_whole(select, tmp_path):
     kept, _ = select(source=[*PROMPTS, "чичиков приехал"], other=OTHER)
     assert kept == [*OTHER, "еж спит"]

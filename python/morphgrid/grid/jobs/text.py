@@ -31,16 +31,20 @@ def normalize(
     channel: Channel,
 ) -> list[str]:
     tongue, left_out, documents = load_language(language), Counter[str](), []
-    errors = []
+    errors, damaged = [], []
 
     def sentences() -> Iterator[str]:
         for document in read_documents(format, root(location), files, exclude, tongue.encodings, channel):
             count = 0
             try:
                 for paragraph in document.paragraphs:
-                    for sentence in tongue.sentences(paragraph, left_out):
+                    own = Counter[str]()
+                    for sentence in tongue.sentences(paragraph, own):
                         count += 1
                         yield " ".join(sentence)
+                    if own:
+                        left_out.update(own)
+                        damaged.append(f"{document.name}\t{_counted(own)}\t{' '.join(paragraph.split())}")
             except UserError as error:
                 errors.append(str(error))
             documents.append((document.name, count))
@@ -57,8 +61,12 @@ def normalize(
             write_lines(out / "unread.txt", others)
     write_json(out / "documents.json", documents)
     write_json(out / "left_out.json", left_out)
-    causes = ", ".join(f"{cause} {count:,}" for cause, count in left_out.most_common())
-    return [f"left out: {causes}"] if causes else []
+    write_lines(out / "left_out.txt", damaged)
+    return [f"left out: {_counted(left_out)}"] if left_out else []
+
+
+def _counted(causes: Counter[str]) -> str:
+    return ", ".join(f"{cause} {count:,}" for cause, count in causes.most_common())
 
 
 def held_out_sentences(data: Iterable[Path]) -> tuple[list[list[str]], list[list[str]]]:
