@@ -1,3 +1,4 @@
+import filecmp
 import io
 import os
 import re
@@ -10,6 +11,8 @@ import pytest
 
 from morphgrid.acoustics.likelihoods import read_matrices
 from morphgrid.files import read_json, read_table
+from morphgrid.grid.export import export
+from morphgrid.grid.finished import Finished
 
 BEST = "tri3.syllable.kn4"
 
@@ -125,6 +128,16 @@ def test_a_static_graph_holds_the_cells_own_model(small, tmp_path):
         "rescore/tri3.word.kn3-True/test",
     }
     assert (run.exp / "oracle/tri3.word.kn3-True/test").is_dir()
+    export(Finished(run.exp), "tri3.word.kn3-True", tmp_path / "model")
+    assert filecmp.cmp(
+        tmp_path / "model/graph/HCLG.fst", run.exp / "graph/tri3.word.kn3-True/HCLG.fst", False
+    )
+
+
+def test_a_static_cell_can_be_rescored(small):
+    planned = small("--dry-run", "--set", "lms.kn4.static=true").stdout
+    assert "graph/tri3.syllable.kn4:" in planned
+    assert "rescore/tri3.syllable.kn4.pos-gnc/test:" in planned
 
 
 def test_new_text_never_retrains_acoustics(small):

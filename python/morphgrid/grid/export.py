@@ -8,7 +8,7 @@ from morphgrid import kaldi
 from morphgrid.errors import UserError
 from morphgrid.files import read_json, read_table, write_json, write_lines
 from morphgrid.grid.finished import Finished
-from morphgrid.grid.plan import acoustic, cells, data, passes, units
+from morphgrid.grid.plan import acoustic, cells, data, units
 from morphgrid.ngram.arpa import write_arpa
 from morphgrid.ngram.model import Model
 from morphgrid.resources import ROOT
@@ -34,7 +34,7 @@ def export(finished: Finished, name: str | None, out: Path) -> str:
     tasks = {
         "model": am.task,
         "lang": units.inventory(plan, cell.unit),
-        "graph": passes.graph(plan, am, cell.unit),
+        "graph": cells.graph(plan, cell),
     }
     weights = read_json(finished.root / cells.hypotheses(plan, cell, "dev").name / "weights.json")
     out.parent.mkdir(parents=True, exist_ok=True)
