@@ -9,10 +9,10 @@ import pytest
 import soundfile
 import soxr
 
+from morphgrid.acoustics.word_times import word_times
 from morphgrid.files import read_table, write_table
 from morphgrid.lexicons.pronouncer import Pronouncer
 from morphgrid.scoring.align import edit_counts, error_counts
-from morphgrid.units.timing import word_times
 
 
 def morphgrid(*arguments, status=0):

@@ -1,1 +1,1 @@
-"""The few parts of acoustic modelling that are faster outside Kaldi."""
+"""What is done with an acoustic model outside Kaldi."""

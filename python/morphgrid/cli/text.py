@@ -72,8 +72,10 @@ def segment(
     from morphgrid.units.pieces import pieces
     from morphgrid.units.segmenters import Segmenter
 
-    if marks == "affix" and unit != "morpheme":
-        raise UserError("Only --unit morpheme has affixes to mark.")
+    if (marks == "affix" or prefixes) and unit != "morpheme":
+        raise UserError("Only --unit morpheme has affixes to mark or cut off.")
+    if size and unit not in ("word", "morfessor", "sentencepiece"):
+        raise UserError(f"--unit {unit} has no --size.")
     language = load_language(code)
     lines = line_spellings(file, language)
     counts, spellings = count_spellings(lines, language)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from morphgrid.acoustics.word_times import word_times
 from morphgrid.corpora.speech import audio
 from morphgrid.corpora.speech.datadir import Entry, write_data_directory
 from morphgrid.corpora.speech.pauses import speech_pieces
@@ -16,7 +17,6 @@ from morphgrid.grid.worker import call_job
 from morphgrid.lexicons.pronouncer import Pronouncer
 from morphgrid.rescoring.combination import confidences, posteriors
 from morphgrid.rescoring.nbest import NBest
-from morphgrid.units.timing import word_times
 
 
 class Word(NamedTuple):
