@@ -53,7 +53,7 @@ stage 6  # Language models                                             -> lm/
 stage 7  # Decoding graphs            steps/make_graph.sh              -> graph/
 stage 8  # Decode, once per unit      steps/{estimate_fmllr,decode}.sh -> decode/
 stage 9  # Rescore, tuning on dev                                      -> rescore/
-stage 10 # Score and report                                            -> results.tsv
+stage 10 # Score and report                                            -> results.tsv report.html
 
 # One process runs them all, so that a stage's idle cores can start on the next. Only stale tasks run.
 exec "$MORPHGRID_PYTHON" -P -m morphgrid stages "${options[@]}" "${stages[@]}"

@@ -4,12 +4,12 @@ account: null
 jobs: 100 # in the queue at once, unless --nj says otherwise
 sbatch: {} # further options, such as {qos: normal}
 
-# For each task.
+# For each job.
 minutes: 240
 megabytes: 4000
-cores: 2 # for a task with shards (features, training, decoding); any other gets one
+cores: 2 # for training an acoustic model; other work is split into jobs of one core
 
-# Where a stage differs. With tens of hours of speech, give stages 3, 4 and 8 up to 32 cores.
+# Where a stage differs. With tens of hours of speech, give stage 4 up to 32 cores.
 stages:
   6: {megabytes: 8000} # language models
   7: {megabytes: 8000} # graphs

@@ -110,8 +110,8 @@ class Scheduler:
             "gather": [] if turn.shard else list(attempt.shards.values()),
         }
         write_json(root / turn.folder / "order.json", order)
-        script = write_script(root, turn.folder, turn.log)
-        job = Job(script, root / turn.log, task.stage, task.sharded and not attempt.shards)
+        script, spread = write_script(root, turn.folder, turn.log), self.pool.spreads and task.shards
+        job = Job(script, root / turn.log, task.stage, task.sharded and not spread)
         self._running[job] = turn
         self.pool.start(job)
         self.progress.started(task)
