@@ -126,7 +126,7 @@ def test_two_systems_are_tested_by_sentence_or_by_speaker(score, tmp_path):
         score(ref + "x да\n", ref, options="--utt2spk utt2spk")
 
 
-@pytest.mark.parametrize("arguments", ["empty empty", "ref absent", "--by speaker ref ref"])
+@pytest.mark.parametrize("arguments", ["empty empty", "ref empty", "ref absent", "--by speaker ref ref"])
 def test_a_users_mistake_ends_with_status_2(tmp_path, arguments):
     (tmp_path / "ref").write_text(REF, encoding="utf-8")
     (tmp_path / "empty").touch()

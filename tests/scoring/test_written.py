@@ -1,3 +1,5 @@
+from unicodedata import normalize
+
 import pytest
 
 from morphgrid.languages import load_language
@@ -38,3 +40,8 @@ def test_numbers_are_read_and_what_cannot_be_read_stays(code, text, expected):
 def test_words_that_were_scored_once_are_not_read_again():
     assert words("niema go", "pl") == "niema go"
     assert words("Niema go", "pl") == "nie ma go"
+
+
+@pytest.mark.parametrize(("code", "text"), [("ru", "мой край"), ("pl", "gęś żółta"), (None, "мой żółw")])
+def test_decomposed_letters_give_the_same_words(code, text):
+    assert words(normalize("NFD", text), code) == text

@@ -47,6 +47,9 @@ def score(
         raise UserError(f"{ref}: it has no words. Each line needs an utterance's id and what was said.")
     paths = [hyp] if hyp2 is None else [hyp, hyp2]
     outputs = [read_hypotheses(path, references, language) for path in paths]
+    for path, heard in zip(paths, outputs, strict=True):
+        if not heard:
+            raise UserError(f"{path}: it has no utterance. Each line needs an id and what was heard.")
     speakers = None if utt2spk is None else read_speakers(utt2spk, references, language)
     figures = _figures(references, outputs, speakers, by, seed)
 

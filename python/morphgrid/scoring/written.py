@@ -27,7 +27,7 @@ _SPOKEN_SIGNS = "%‰&#@§"
 def written_words(texts: Sequence[str], language: Language | None) -> list[list[str]]:
     """The words of each text. If all are in scored form already, as a run's are, none is read again."""
     if all(map(_is_scored, texts)):
-        return [text.split() for text in texts]
+        return list(map(scored_words, texts))  # It still composes their letters: и and a breve are й.
     cleaned = (_NOT_SPEECH.sub(" ", decode(text, Counter())).translate(_BRACKETS) for text in texts)
     return [_bare(text) if language is None else _spoken(text, language) for text in cleaned]
 
