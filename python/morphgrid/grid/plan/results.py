@@ -136,7 +136,7 @@ def _combination(am: str, name: str, plan: Planner, subset: str) -> dict[str, An
 def _cell(cell: Cell, plan: Planner, subset: str) -> dict[str, Any]:
     inventory, speech = units.inventory(plan, cell.unit), data.speech(plan)
     if cell.rescoring:
-        name, job = cells.lists_name(plan, cell), "oracle.of_lists"
+        name, job = f"{cells.lists_name(plan, cell)}.lists", "oracle.of_lists"
         choices = {"lists": cells.lists(plan, cell, subset)}
     else:
         lattices = cells.lattices(plan, cell, subset)
