@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from morphgrid.files import write_lines
-from morphgrid.report import plots
 from morphgrid.report.answer import answer
 from morphgrid.report.browser import browser_data
 from morphgrid.report.diagnosis import confusions_table, kinds_table, speakers_table
-from morphgrid.report.figures import Plot, styled
 from morphgrid.report.latex import document, latex
 from morphgrid.report.page import DRAFT, draft_page
+from morphgrid.report.plots.costs import costs
+from morphgrid.report.plots.figures import Plot, styled
+from morphgrid.report.plots.rows import error_bars, intervals, matrix
+from morphgrid.report.plots.tuning import tuning
 from morphgrid.report.results import Row
 from morphgrid.report.standing import Standing, cells_table
 from morphgrid.report.tables import Table, write_plain
@@ -54,8 +56,8 @@ def write_report(
     by: str,
 ) -> None:
     with styled():
-        parts, tuning = [_part(own, pairs, words, by) for own in sets], plots.tuning(curves)
-    items = [*(item for part in parts for item in part.values()), tuning, *papers, cuts, *data]
+        parts, tuned = [_part(own, pairs, words, by) for own in sets], tuning(curves)
+    items = [*(item for part in parts for item in part.values()), tuned, *papers, cuts, *data]
     tables = [item for item in items if isinstance(item, Table)]
     for table in tables:
         write_plain(out / "tables", table)
@@ -65,7 +67,7 @@ def write_report(
     for plot in (item for item in items if isinstance(item, Plot)):
         (out / "figures" / f"{plot.name}.svg").write_bytes(plot.svg)
         (out / "figures" / f"{plot.name}.pdf").write_bytes(plot.pdf)
-    write_lines(out / DRAFT, [draft_page(sets=parts, tuning=tuning, papers=papers, cuts=cuts, data=data)])
+    write_lines(out / DRAFT, [draft_page(sets=parts, tuning=tuned, papers=papers, cuts=cuts, data=data)])
 
 
 def _part(own: Recognised, pairs: Sequence[Row], words: Words, by: str) -> dict[str, Any]:
@@ -76,10 +78,10 @@ def _part(own: Recognised, pairs: Sequence[Row], words: Words, by: str) -> dict[
     kinds = kinds_table(name, own.systems, words.stems, words.real, words.unseen, words.dictionary)
     several = len(set(own.speakers.values())) > 1
     return part | {
-        "intervals": plots.intervals(standing, by),
-        "matrix": plots.matrix(standing, pairs),
-        "costs": plots.costs(standing),
-        "bars": plots.error_bars(kinds),
+        "intervals": intervals(standing, by),
+        "matrix": matrix(standing, pairs),
+        "costs": costs(standing),
+        "bars": error_bars(kinds),
         "kinds": kinds,
         "speakers": speakers_table(name, own.systems, own.speakers) if several else None,
         "confusions": confusions_table(name, own.systems),

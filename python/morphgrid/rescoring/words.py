@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from morphgrid.rescoring.lattice import Lattices, read_lattices
 from morphgrid.rescoring.vocabulary import Vocabulary
+from morphgrid.units.tokens import opens_word
 
 NON_WORDS = 20
 """The most spellings outside the vocabulary that are followed from one word boundary to one state."""
@@ -31,7 +32,7 @@ class WordLattices:
             beam,
         )
         self._marked = any(" " in spelling for spelling in spellings)
-        self._opening = [spelling[:1] == " " != spelling for spelling in spellings]
+        self._opening = list(map(opens_word, spellings))
         self._left_marked = any(self._opening)
         self._numbers: dict[tuple[int, ...], int] = {(): 0}
         self.lattices = read_lattices(self._lines(units))

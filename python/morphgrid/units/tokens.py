@@ -6,6 +6,11 @@ from pathlib import Path
 from morphgrid.files import own_lines
 
 
+def opens_word(spelling: str) -> bool:
+    """Whether a token with letters starts a word, as under left marks."""
+    return spelling.startswith(" ") and spelling != " "
+
+
 class Tokens:
     def __init__(self, inventory: Path) -> None:
         rows = [line.split("\t") for line in own_lines(inventory / "tokens.tsv")]

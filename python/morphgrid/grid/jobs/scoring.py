@@ -19,7 +19,7 @@ from morphgrid.scoring.perplexity import perplexity, word_log_probabilities
 from morphgrid.scoring.significance import interval
 from morphgrid.scoring.words import scored_words
 from morphgrid.units.marks import WORD_TAG
-from morphgrid.units.tokens import Tokens
+from morphgrid.units.tokens import Tokens, opens_word
 
 Measures = dict[str, list[Any]]
 """Lists that are joined across folds before anything is summed or averaged."""
@@ -135,7 +135,7 @@ def _unit_measures(
     model, summary = Model.load(lm / "model"), read_json(lm / "summary.json")
     vocabulary = set(tokens.vocabulary).intersection(model.vocabulary)
     opening = [WORD_TAG] if WORD_TAG in vocabulary else []
-    openers = {s for s, text in zip(tokens.symbols, tokens.spellings, strict=True) if text[:1] == " " != text}
+    openers = {s for s, text in zip(tokens.symbols, tokens.spellings, strict=True) if opens_word(text)}
     flat = {name: [*opening, *chain(*words)] for name, words in said.items()}
     # A supplied model may know tokens that the recogniser cannot say. They are out of vocabulary too.
     known = [

@@ -1,25 +1,22 @@
-"""The plots. Each is None where the run gives it nothing to show. Call them under `figures.styled`."""
+"""Plots with a row for each cell: intervals, the matrix of differences, and kinds of error."""
 
-import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from itertools import cycle, groupby, permutations
+from collections.abc import Sequence
+from itertools import groupby, permutations
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PolyCollection
-from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.collections import PolyCollection
 
 from morphgrid.report.comparisons import UNTESTED
 from morphgrid.report.diagnosis import KINDS
-from morphgrid.report.figures import (
+from morphgrid.report.plots.figures import (
     BLUE,
     GREY,
     INK,
     ORANGE,
     PALE,
-    SERIES,
     VERMILION,
     Plot,
     add_legend,
@@ -27,7 +24,7 @@ from morphgrid.report.figures import (
     saved,
 )
 from morphgrid.report.results import Row
-from morphgrid.report.standing import Entry, Standing
+from morphgrid.report.standing import Standing
 from morphgrid.report.tables import Table, typeset
 from morphgrid.scoring.significance import LEVEL
 
@@ -47,9 +44,6 @@ _SHADES = {
     1: ("worse, uncorrected", "#fbe6b8"),
     2: ("the row is worse", ORANGE),
 }
-_UNITS = ("word", "syllable", "morpheme", "morfessor", "sentencepiece", "grapheme", "combination")
-_COSTS = {"lexicon_size": "Lexicon size", "rtf": "Real-time factor", "ppl_word": "Perplexity per word"}
-_WEIGHTS = {"lm_weight": "LM weight", "word_penalty": "Word penalty", "sharpness": "Sharpness of posteriors"}
 
 
 def intervals(standing: Standing, by: str) -> Plot:
@@ -135,40 +129,6 @@ def matrix(standing: Standing, pairs: Sequence[Row]) -> Plot | None:
     return saved(figure, f"matrix.{standing.set}", f"Significant differences on {standing.set}", note)
 
 
-def costs(standing: Standing) -> Plot | None:
-    panels = {key: [entry for entry in standing.scored if entry.number(key) > 0] for key in _COSTS}
-    if not (panels := {key: entries for key, entries in panels.items() if len(entries) > 1}):
-        return None
-    kinds = {_kind(entry) for entries in panels.values() for entry in entries}
-    series = zip(dict.fromkeys([*_UNITS, *sorted(kinds)]), cycle(SERIES), strict=False)
-    looks: dict[str, dict[str, Any]] = {
-        kind: {"color": colour, "marker": marker} for kind, (colour, marker) in series if kind in kinds
-    }
-    figure = new_figure(2.4)
-    axes = figure.subplots(1, len(panels), squeeze=False, sharey=True)[0]
-    for ax, (key, entries) in zip(axes, panels.items(), strict=True):
-        for kind, look in looks.items():
-            own = [entry for entry in entries if _kind(entry) == kind]
-            ax.plot(
-                [e.number(key) for e in own],
-                [e.number("wer") for e in own],
-                linestyle="",
-                mew=0,
-                ms=4.8,
-                **look,
-            )
-        _spread(ax, [entry.number(key) for entry in entries])
-        ax.set_xlabel(_COSTS[key])
-        ax.margins(0.12)
-        ax.grid(axis="y")
-    for ax, (key, entries) in zip(axes, panels.items(), strict=True):
-        _number(ax, {entry.place: (entry.number(key), entry.number("wer")) for entry in entries[:_FEW]})
-    axes[0].set_ylabel(f"WER on {standing.set} (%)")
-    add_legend(figure, looks)
-    note = "Numbers are places on dev, where there is room. A panel has the cells that have its measure."
-    return saved(figure, f"costs.{standing.set}", f"What accuracy costs on {standing.set}", note)
-
-
 def error_bars(table: Table) -> Plot:
     figure = new_figure(_height(len(table.rows)))
     ax, left, legend = figure.subplots(), np.zeros(len(table.rows)), {}
@@ -182,51 +142,6 @@ def error_bars(table: Table) -> Plot:
     _rows(ax, [row[0] for row in table.rows])
     add_legend(figure, legend)
     return saved(figure, table.name, table.title, "Each bar adds up to the cell's WER.")
-
-
-def tuning(curves: Mapping[str, Sequence[Mapping[str, Any]]]) -> Plot | None:
-    """By cell, the winner first. A curve has a `weight`, the `points` tried and the value `chosen`."""
-    panels = defaultdict[str, list[tuple[str, Mapping[str, Any]]]](list)
-    for name, own in curves.items():
-        for curve in own:
-            weight = curve["weight"].rpartition(".")[2]
-            panels[_WEIGHTS.get(weight, f"Added weight: {weight.replace('_', ' ')}")].append((name, curve))
-    if not panels:
-        return None
-    leaders = dict.fromkeys(
-        [*(lines[0][0] for lines in panels.values()), *(name for name in curves if curves[name])]
-    )
-    shown = [name for name in curves if name in list(leaders)[: len(SERIES) - 1]]
-    looks: dict[str, dict[str, Any]] = {
-        name: {"color": c, "marker": m} for name, (c, m) in zip(shown, SERIES, strict=False)
-    }
-    across = min(3, len(panels))
-    down = math.ceil(len(panels) / across)
-    figure = new_figure(0.7 + 1.75 * down)
-    for number, (heading, lines) in enumerate(
-        sorted(panels.items(), key=lambda item: item[0] not in _WEIGHTS.values())
-    ):
-        ax = figure.add_subplot(down, across, number + 1)
-        rest = [curve["points"] for name, curve in lines if name not in looks]
-        ax.add_collection(LineCollection(rest, colors=PALE, linewidths=0.6))
-        for name, curve in (line for line in reversed(lines) if line[0] in looks):
-            values, rates = zip(*curve["points"], strict=True)
-            ax.plot(values, rates, markevery=[values.index(curve["chosen"])], **looks[name])
-        ax.autoscale_view()
-        ax.set(xlabel=heading, ylabel="WER on dev (%)" * (number % across == 0))
-        ax.locator_params(nbins=5)
-        ax.grid(axis="y")
-    add_legend(
-        figure,
-        {name: look | {"linestyle": "-"} for name, look in looks.items()},
-        max(1, min(4, 115 // (max(map(len, looks)) + 6))),
-    )
-    note = "One weight varies while the others stay as tuned. A mark shows the value chosen."
-    folds = any(len({name for name, _ in lines}) < len(lines) for lines in panels.values())
-    note += " Each fold has its curve." * folds
-    return saved(
-        figure, "tuning", "Tuning on dev", note + " Further cells are grey." * (len(leaders) > len(looks))
-    )
 
 
 def _height(rows: int) -> float:
@@ -252,36 +167,3 @@ def _box(left: float, right: float, y: float, half: float) -> list[tuple[float, 
 
 def _swatch(colour: str) -> dict[str, Any]:
     return {"marker": "s", "color": colour, "markersize": 6}
-
-
-def _kind(entry: Entry) -> str:
-    return next((kind for kind in _UNITS if entry.row["unit"].startswith(kind)), entry.row["unit"])
-
-
-def _spread(ax: Axes, values: Sequence[float]) -> None:
-    """Logarithmic where the values span a power of ten."""
-    if (span := max(values) / min(values)) >= 10:
-        ax.set_xscale("log")
-        ax.xaxis.set_major_locator(LogLocator(subs=(1, 3) if span < 200 else (1,)))
-        ax.xaxis.set_minor_locator(NullLocator())
-    else:
-        ax.xaxis.set_major_locator(MaxNLocator(4))
-    ax.xaxis.set_major_formatter(EngFormatter(sep="") if max(values) >= 10_000 else "{x:g}")
-
-
-def _number(ax: Axes, points: Mapping[int, tuple[float, float]]) -> None:
-    """Each point's number, on a side where it covers no other point or number."""
-    ax.autoscale_view()
-    spots = (ax.transScale + ax.transLimits).transform(list(points.values()))
-    taken = list(spots)
-    for (place, point), spot in zip(points.items(), spots, strict=True):
-        for side in (1, -1):
-            wanted = spot + np.array([0.055 * side, 0])
-            if not any((abs(wanted - other) < (0.05, 0.05)).all() for other in taken):
-                align: dict[str, Any] = {"ha": "left" if side > 0 else "right", "va": "center_baseline"}
-                label = ax.annotate(
-                    str(place), point, (4 * side, 0), textcoords="offset points", size=6, **align
-                )
-                label.set_in_layout(False)
-                taken.append(wanted)
-                break

@@ -1,0 +1,91 @@
+"""WER against lexicon size, speed and perplexity."""
+
+from collections.abc import Mapping, Sequence
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, NullLocator
+
+from morphgrid.report.plots.figures import (
+    SERIES,
+    Plot,
+    add_legend,
+    new_figure,
+    saved,
+)
+from morphgrid.report.standing import Entry, Standing
+
+_MOST_NUMBERED = 24
+_UNITS = ("word", "syllable", "morpheme", "morfessor", "sentencepiece", "grapheme", "combination")
+_COSTS = {"lexicon_size": "Lexicon size", "rtf": "Real-time factor", "ppl_word": "Perplexity per word"}
+
+
+def costs(standing: Standing) -> Plot | None:
+    panels = {key: [entry for entry in standing.scored if entry.number(key) > 0] for key in _COSTS}
+    if not (panels := {key: entries for key, entries in panels.items() if len(entries) > 1}):
+        return None
+    kinds = {_kind(entry) for entries in panels.values() for entry in entries}
+    series = zip(dict.fromkeys([*_UNITS, *sorted(kinds)]), cycle(SERIES), strict=False)
+    looks: dict[str, dict[str, Any]] = {
+        kind: {"color": colour, "marker": marker} for kind, (colour, marker) in series if kind in kinds
+    }
+    figure = new_figure(2.4)
+    axes = figure.subplots(1, len(panels), squeeze=False, sharey=True)[0]
+    for ax, (key, entries) in zip(axes, panels.items(), strict=True):
+        for kind, look in looks.items():
+            own = [entry for entry in entries if _kind(entry) == kind]
+            ax.plot(
+                [e.number(key) for e in own],
+                [e.number("wer") for e in own],
+                linestyle="",
+                mew=0,
+                ms=4.8,
+                **look,
+            )
+        _spread(ax, [entry.number(key) for entry in entries])
+        ax.set_xlabel(_COSTS[key])
+        ax.margins(0.12)
+        ax.grid(axis="y")
+    for ax, (key, entries) in zip(axes, panels.items(), strict=True):
+        _number(
+            ax, {entry.place: (entry.number(key), entry.number("wer")) for entry in entries[:_MOST_NUMBERED]}
+        )
+    axes[0].set_ylabel(f"WER on {standing.set} (%)")
+    add_legend(figure, looks)
+    note = "Numbers are places on dev, where there is room. A panel has the cells that have its measure."
+    return saved(figure, f"costs.{standing.set}", f"What accuracy costs on {standing.set}", note)
+
+
+def _kind(entry: Entry) -> str:
+    return next((kind for kind in _UNITS if entry.row["unit"].startswith(kind)), entry.row["unit"])
+
+
+def _spread(ax: Axes, values: Sequence[float]) -> None:
+    """Logarithmic where the values span a power of ten."""
+    if (span := max(values) / min(values)) >= 10:
+        ax.set_xscale("log")
+        ax.xaxis.set_major_locator(LogLocator(subs=(1, 3) if span < 200 else (1,)))
+        ax.xaxis.set_minor_locator(NullLocator())
+    else:
+        ax.xaxis.set_major_locator(MaxNLocator(4))
+    ax.xaxis.set_major_formatter(EngFormatter(sep="") if max(values) >= 10_000 else "{x:g}")
+
+
+def _number(ax: Axes, points: Mapping[int, tuple[float, float]]) -> None:
+    """Each point's number, on a side where it covers no other point or number."""
+    ax.autoscale_view()
+    spots = (ax.transScale + ax.transLimits).transform(list(points.values()))
+    taken = list(spots)
+    for (place, point), spot in zip(points.items(), spots, strict=True):
+        for side in (1, -1):
+            wanted = spot + np.array([0.055 * side, 0])
+            if not any((abs(wanted - other) < (0.05, 0.05)).all() for other in taken):
+                align: dict[str, Any] = {"ha": "left" if side > 0 else "right", "va": "center_baseline"}
+                label = ax.annotate(
+                    str(place), point, (4 * side, 0), textcoords="offset points", size=6, **align
+                )
+                label.set_in_layout(False)
+                taken.append(wanted)
+                break

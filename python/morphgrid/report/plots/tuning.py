@@ -1,0 +1,64 @@
+"""The curves along which each weight was tuned on dev."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from matplotlib.collections import LineCollection
+
+from morphgrid.report.plots.figures import (
+    PALE,
+    SERIES,
+    Plot,
+    add_legend,
+    new_figure,
+    saved,
+)
+
+_WEIGHTS = {"lm_weight": "LM weight", "word_penalty": "Word penalty", "sharpness": "Sharpness of posteriors"}
+
+
+def tuning(curves: Mapping[str, Sequence[Mapping[str, Any]]]) -> Plot | None:
+    """By cell, the winner first. A curve has a `weight`, the `points` tried and the value `chosen`."""
+    panels = defaultdict[str, list[tuple[str, Mapping[str, Any]]]](list)
+    for name, own in curves.items():
+        for curve in own:
+            weight = curve["weight"].rpartition(".")[2]
+            panels[_WEIGHTS.get(weight, f"Added weight: {weight.replace('_', ' ')}")].append((name, curve))
+    if not panels:
+        return None
+    leaders = dict.fromkeys(
+        [*(lines[0][0] for lines in panels.values()), *(name for name in curves if curves[name])]
+    )
+    shown = [name for name in curves if name in list(leaders)[: len(SERIES) - 1]]
+    looks: dict[str, dict[str, Any]] = {
+        name: {"color": c, "marker": m} for name, (c, m) in zip(shown, SERIES, strict=False)
+    }
+    across = min(3, len(panels))
+    down = math.ceil(len(panels) / across)
+    figure = new_figure(0.7 + 1.75 * down)
+    for number, (heading, lines) in enumerate(
+        sorted(panels.items(), key=lambda item: item[0] not in _WEIGHTS.values())
+    ):
+        ax = figure.add_subplot(down, across, number + 1)
+        rest = [curve["points"] for name, curve in lines if name not in looks]
+        ax.add_collection(LineCollection(rest, colors=PALE, linewidths=0.6))
+        for name, curve in (line for line in reversed(lines) if line[0] in looks):
+            values, rates = zip(*curve["points"], strict=True)
+            ax.plot(values, rates, markevery=[values.index(curve["chosen"])], **looks[name])
+        ax.autoscale_view()
+        ax.set(xlabel=heading, ylabel="WER on dev (%)" * (number % across == 0))
+        ax.locator_params(nbins=5)
+        ax.grid(axis="y")
+    add_legend(
+        figure,
+        {name: look | {"linestyle": "-"} for name, look in looks.items()},
+        max(1, min(4, 115 // (max(map(len, looks)) + 6))),
+    )
+    note = "One weight varies while the others stay as tuned. A mark shows the value chosen."
+    folds = any(len({name for name, _ in lines}) < len(lines) for lines in panels.values())
+    note += " Each fold has its curve." * folds
+    return saved(
+        figure, "tuning", "Tuning on dev", note + " Further cells are grey." * (len(leaders) > len(looks))
+    )
