@@ -109,28 +109,29 @@ def test_a_changed_model_reruns_only_what_depends_on_it(small, tmp_path):
     ran = re.findall(r"\d+/\d+: (\S+),", run("--stage", "6", *setting).stderr)
     assert set(ran) == set(re.findall(r"^stage \d+: (\S+):", planned, re.MULTILINE))
     assert run.rows["tri3.syllable.wb4", "test"]["order"] == "3"
-    assert run.rows[BEST, "test"] == small.rows[BEST, "test"]
+    for column in ("wer", "ci_low", "ci_high", "lm_weight", "rtf"):  # Its rank depends on the other cells.
+        assert run.rows[BEST, "test"][column] == small.rows[BEST, "test"][column]
 
 
 def test_a_static_graph_holds_the_cells_own_model(small, tmp_path):
     run = small.copy(tmp_path / "copy")
     run("--set", "lms.kn3={order: 3, prune: 1e-4, sweep: {static: [true, false]}}")
     assert ("tri3.word.kn3", "test") not in run.rows  # It has left the recipe.
-    one, two = (run.rows[f"tri3.word.kn3-{static}", "test"] for static in (True, False))
+    one, two = (run.rows[f"tri3.word.kn3-{static}", "test"] for static in ("true", "false"))
     assert one["ppl"] == two["ppl"]
-    grammar = subprocess.check_output(["fstprint", run.exp / "graph/tri3.word.kn3-True/G.fst"]).splitlines()
+    grammar = subprocess.check_output(["fstprint", run.exp / "graph/tri3.word.kn3-true/G.fst"]).splitlines()
     # Each n-gram but <s> is an arc with a word, or a final state.
     assert sum(line.split()[2:3] != [b"0"] for line in grammar) == pytest.approx(int(one["ngrams"]), abs=2)
     assert float(one["cer"]) == pytest.approx(float(two["cer"]), abs=3)
-    assert read_json(run.exp / "rescore/tri3.word.kn3-True/test/seconds.json").keys() == {
+    assert read_json(run.exp / "rescore/tri3.word.kn3-true/test/seconds.json").keys() == {
         "fmllr/tri3/test",
-        "decode/tri3.word.kn3-True/test",
-        "rescore/tri3.word.kn3-True/test",
+        "decode/tri3.word.kn3-true/test",
+        "rescore/tri3.word.kn3-true/test",
     }
-    assert (run.exp / "oracle/tri3.word.kn3-True/test").is_dir()
-    export(Finished(run.exp), "tri3.word.kn3-True", tmp_path / "model")
+    assert (run.exp / "oracle/tri3.word.kn3-true/test").is_dir()
+    export(Finished(run.exp), "tri3.word.kn3-true", tmp_path / "model")
     assert filecmp.cmp(
-        tmp_path / "model/graph/HCLG.fst", run.exp / "graph/tri3.word.kn3-True/HCLG.fst", False
+        tmp_path / "model/graph/HCLG.fst", run.exp / "graph/tri3.word.kn3-true/HCLG.fst", False
     )
 
 

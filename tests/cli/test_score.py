@@ -75,6 +75,7 @@ def test_every_form_of_a_file_scores_the_same(score, form, encoding, newline):
         ("u1,мама мыла\n", "add a header"),
         ('{"id": "u1"}\n', "hyp:1: it needs a string under one of pred_text"),
         ('[\n{"id": "u1", "text": "да"}\n]\n', "one object a line"),
+        ('// mine\n{"id": "u1", "text": "да"}\n', "hyp:1: write JSON as one object a line"),
     ],
 )
 def test_a_doubtful_file_is_refused_with_its_cause(score, hyp, message):

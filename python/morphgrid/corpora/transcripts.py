@@ -39,6 +39,7 @@ HYPOTHESES = ("pred_text", "hypothesis", "hyp", "prediction", *_TEXTS)
 SPEAKERS = ("speaker", "speaker_id", "spk", "client_id")
 
 _COMMENT = re.compile(r"\s*(?:;;|#\s|$)")
+_JSON = re.compile(r'\s*(?:\[\s*)?(?:\{\s*"|[\[{]\s*$)')
 _TRN = re.compile(r"(.*)\(\s*([^()\s][^()]*?)\s*\)\s*")
 _ALTERNATIVES = re.compile(r"\{[^{}]*/[^{}]*\}")
 _CTM = re.compile(r"\s*(\S+)\s+(\S+)\s+(\d+(?:\.\d*)?)\s+\d+(?:\.\d*)?\s+(\S+)(?:\s+(?:-?[\d.]+\S*|NA))?\s*")
@@ -101,7 +102,7 @@ def _texts(path: Path, language: Language | None, keys: Sequence[str]) -> dict[s
 def _entries(path: Path, encodings: Sequence[str], keys: Sequence[str]) -> Iterable[_Entry]:
     numbered = enumerate(read_lines(path, encodings), 1)
     lines = {number: line for number, line in numbered if not _COMMENT.match(line)}
-    if re.match(r'\s*(?:\[\s*)?(?:\{\s*"|[\[{]\s*$)', next(iter(lines.values()), "")):
+    if any(map(_JSON.match, lines.values())):
         return _json(path, lines, keys)
     if (table := _table(path, encodings, keys)) is not None:
         return table
