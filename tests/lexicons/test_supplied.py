@@ -82,6 +82,15 @@ def test_a_tables_headings_and_notes_are_no_phones(tmp_path):
         read_lexicon(tmp_path / "lexicon", RUSSIAN)
 
 
+def test_a_runs_own_lexicon_can_be_supplied(tmp_path):
+    (tmp_path / "lexicon").write_text("ель\t1\tj e1\tlj\t\nда\t0.5\td\ta1\nно n o1", encoding="utf-8")
+    assert read_lexicon(tmp_path / "lexicon", RUSSIAN)[0] == {
+        "да": {("d", "a1"): 0.5},
+        "ель": {("j", "e1", "lj"): 1},
+        "но": {("n", "o1"): 1},
+    }
+
+
 def test_validate_counts_a_word_that_the_lexicon_lacks_as_out_of_vocabulary(tmp_path, builders):
     soundfile.write(wav := tmp_path / "a.wav", [0.1, -0.1] * 2000, 16000)
     texts = {"train": "да но ну", "dev": "но да", "test": "ну да"}

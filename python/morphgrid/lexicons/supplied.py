@@ -32,6 +32,8 @@ def read_lexicon(path: Path, language: Language) -> tuple[Lexicon, list[str]]:
     lexicon: Lexicon = defaultdict(dict)
     left_out, errors, lines = [], [], list(read_lines(path, language.encodings))
     start = _header_lines(lines)
+    if _has_letter_columns(lines[start:]):
+        lines = [line.replace("\t", " ") for line in lines]
     weighted = _has_weights(map(_fields, lines[start:]))
     for number, line in enumerate(lines[start:], start + 1):
         try:
@@ -58,6 +60,13 @@ def _header_lines(lines: Sequence[str]) -> int:
     """How many lines a table's title and headings take."""
     rows = enumerate(map(_fields, lines[:MOST_TITLE_LINES]), 1)
     return next((number for number, fields in rows if _HEADER.fullmatch(" ".join(fields))), 0)
+
+
+def _has_letter_columns(lines: Sequence[str]) -> bool:
+    """As in a run's own lexicon.tsv: the word, its probability, and the phones of each letter."""
+    rows = [line.split("\t") for line in lines if line.strip()]
+    fitting = [row for row in rows if len(row) == 2 + len(row[0]) and _NUMBER.fullmatch(row[1])]
+    return 2 * len(fitting) > len(rows)
 
 
 def _fields(line: str) -> list[str]:
