@@ -113,7 +113,7 @@ class Experiment:
         self.rows = {row["cell"]: row for row in self.results if row["set"] == "test"}
         return self
 
-    def report(self, tables=None, published=None):
+    def report(self, tables=None, published=None, simulated=False):
         (out := self.root / "report").mkdir()
         with chdir(self.root):
             self.notes = report.write(
@@ -122,6 +122,7 @@ class Experiment:
                 self.cells,
                 {"": Path("data")},
                 self.by,
+                simulated,
                 self.language,
                 dictionary=None,
                 texts={"text/all": Path("text/all")},

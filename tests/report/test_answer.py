@@ -29,8 +29,10 @@ def test_a_wide_lead_is_real_and_holds_for_the_one_speaker(run):
     row = result.rows["a.good"]
     assert result.verdicts == {"a.bad": "worse", "a.good": "winner", "a.worst": "worse"}
     wer = 100 * int(row["errors"]) / int(row["ref_words"])
-    assert result.answer.startswith(f"a.good won on dev, and has {wer:.1f} % WER on test. Its lead is real")
+    assert result.answer.startswith(f"a.good won on dev, and has {wer:.2f} % WER on test. Its lead is real")
     assert f"{int(row['ref_words']):,} words in 80 utterances by 1 speaker" in result.answer
+    assert f"interval is {row['ci_low']} to {row['ci_high']}," in result.answer
+    assert f"a.bad is {result.rows['a.bad']['wer_difference']} points behind" in result.answer
     assert "It holds for that speaker only." in result.answer
 
 

@@ -66,6 +66,21 @@ def test_a_recipes_table_has_an_outside_row_and_the_papers_figure_last(hostile):
     assert hostile.notes == ["the published figures for lost match no table's rows and columns"]
 
 
+def test_a_simulations_tables_say_so_and_no_p_reads_as_zero(generated, tmp_path):
+    said = generated.sentences(40)
+    experiment = generated.Experiment(tmp_path, said)
+    for name, rate in {"am.word.good": 0.05, "am.word.bad": 0.7}.items():
+        experiment.add(name, generated.misheard(said, rate))
+    table = {"title": "T", "rows": {"Good": {"": "word.good"}}, "columns": ["wer"], "baseline": "word.bad"}
+    experiment.rank().report({"mine": table}, simulated=True)
+    mine, cells = ((tmp_path / f"report/tables/{n}.md").read_text("utf-8") for n in ("mine", "cells.test"))
+    assert r"| \<0.0001 |" in mine
+    assert "in points of WER from word.bad" in mine
+    assert "No audio" in mine
+    assert "No audio" in cells
+    assert "simulated noise. The winner" in experiment.page.read_text("utf-8")
+
+
 @pytest.mark.parametrize(("shared", "label"), [([], "Different data"), (["nkjp"], "also uses nkjp")])
 def test_published_figures_find_their_rows_under_any_acoustic_model(shared, label):
     rows = [["dev", "1 (tri2)", "5"], ["test", "1 (tri2)", "6"], ["test", "10 (tri2)", "7"]]

@@ -42,6 +42,12 @@ def test_words_that_were_scored_once_are_not_read_again():
     assert words("Niema go", "pl") == "nie ma go"
 
 
+@pytest.mark.parametrize("code", [None, "ru", "pl", "uk"])
+@pytest.mark.parametrize("text", ["kennedy'ego tam", "д'артаньян тут", "под'езд", "don't", "п’ять"])
+def test_an_apostrophe_is_read_alike_with_and_without_punctuation(code, text):
+    assert words(text, code) == words(f"{text.capitalize()}.", code)
+
+
 @pytest.mark.parametrize(("code", "text"), [("ru", "мой край"), ("pl", "gęś żółta"), (None, "мой żółw")])
 def test_decomposed_letters_give_the_same_words(code, text):
     assert words(normalize("NFD", text), code) == text

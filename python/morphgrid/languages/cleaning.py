@@ -12,6 +12,9 @@ GAP = "\N{OBJECT REPLACEMENT CHARACTER}"
 Unread = tuple[str, str]
 """The cause for which some text was left out, and that text."""
 
+DECODED = "HTML entity (decoded)"
+"""Counted with the causes for leaving text out, though nothing is lost."""
+
 ANNOTATION = re.compile(r"\[([^\W\d][^\[\]]*)\]")
 """A transcriber's remark, such as [шум]."""
 
@@ -62,7 +65,7 @@ def _decode_entity(match: re.Match[str], counts: Counter[str]) -> str:
     name = match[1]
     if name[0] != "#" and f"{name};" not in html5:
         return match[0]
-    counts["HTML entity (decoded)"] += 1
+    counts[DECODED] += 1
     return html.unescape(f"&{name};")
 
 

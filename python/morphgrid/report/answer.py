@@ -17,7 +17,7 @@ class Answer(NamedTuple):
     """The size of the test, and whom it speaks for."""
 
 
-def answer(standing: Standing, by: str) -> Answer:
+def answer(standing: Standing, by: str, caveat: str = "") -> Answer:
     winner, *others = standing.entries
     if not winner.scored:
         headline = Markup("{} won on dev, but failed on {}.").format(_names([winner]), standing.set)
@@ -33,7 +33,7 @@ def answer(standing: Standing, by: str) -> Answer:
     return Answer(
         Markup(sentence).format(_names([winner]), _wer(winner), standing.set),
         Markup(" ").join(findings),
-        Markup(" ").join([*_scope(winner, by), *_level_on_dev(winner, rivals)]),
+        Markup(" ").join(filter(None, [caveat, *_scope(winner, by), *_level_on_dev(winner, rivals)])),
     )
 
 
@@ -93,8 +93,7 @@ def _scope(winner: Entry, by: str) -> Iterator[str]:
     if not winner.row["ci_low"]:
         yield f"The set has {size}. An interval by {by} needs at least two named {by}s."
         return
-    low, high = winner.number("ci_low"), winner.number("ci_high")
-    yield f"The 95\u00a0% interval is {low:.1f} to {high:.1f}, over {size}."
+    yield f"The winner's 95\u00a0% interval is {winner.span('ci_low', 'ci_high')}, over {size}."
     if by == "speaker":
         yield "Speakers were resampled, so it allows for the choice of speakers."
     elif speakers:
@@ -120,8 +119,8 @@ def _are(entries: Sequence[Entry]) -> str:
 
 
 def _wer(entry: Entry) -> str:
-    return f"{100 * entry.number('errors') / entry.number('ref_words'):.1f}"
+    return entry.row["wer"]
 
 
 def _points(entry: Entry) -> str:
-    return f"{abs(entry.number('wer_difference')):.1f} points"
+    return f"{abs(entry.number('wer_difference')):.2f} points"

@@ -42,7 +42,8 @@ def chosen_table(
         if any(find(subset, am, system) for system in systems.values()):
             values = [value for system in systems.values() for value in figures(subset, am, system)]
             lines.append([subset, f"{label} ({am})" if several else label, *values])
-    return Table(name, title, ["set", "system", *headings], lines, labels=2)
+    note = f"The reduction is in points of WER from {baseline}, and p is not corrected." * bool(baseline)
+    return Table(name, title, ["set", "system", *headings], lines, note, labels=2)
 
 
 def with_published(
@@ -68,4 +69,4 @@ def with_published(
         else "Different data: the figures cannot be compared, only their order."
     )
     note = f"In brackets: {source.rstrip('.')}. The paper used {data.rstrip('.')}. {caveat}"
-    return replace(table, published=published, note=note) if published else table
+    return replace(table, published=published).noted(note) if published else table

@@ -27,6 +27,11 @@ class Entry(NamedTuple):
     def verdict(self) -> str:
         return self.row["verdict"] if self.scored else "failed"
 
+    @property
+    def exact_wer(self) -> float:
+        """To round from, since the row's own figures are rounded already."""
+        return 100 * self.number("errors") / self.number("ref_words")
+
     def number(self, key: str) -> float:
         return float(self.row[key] or "nan")
 
@@ -81,8 +86,9 @@ def cells_table(standing: Standing, by: str) -> Table:
     ]
     header = [key for key in rows[0] if any(row[key] for row in rows)]
     note = (
-        "Rates are in percent. Δ WER is the difference from the winner on dev, and p is that of a paired "
-        f"bootstrap by {by}, with Holm's correction. A cell is tied unless p is below 0.05."
+        f"Rates are in percent. Δ WER is a cell's WER on {standing.set} less the winner's, and p is that of "
+        f"a paired bootstrap by {by}, with Holm's correction. A cell is tied unless p is below 0.05."
     )
+    note += " PPL/word is over the words that all cells know." * ("ppl_word" in header)
     title = f"All cells on {standing.set}, in their order on dev"
     return Table(f"cells.{standing.set}", title, header, [[row[k] for k in header] for row in rows], note, 0)

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -44,11 +44,16 @@ class Table:
     published: dict[str, list[str]] = field(default_factory=dict)
     """For some headings, a paper's figure in each row."""
 
+    def noted(self, more: str) -> "Table":
+        return replace(self, note=f"{self.note} {more}".strip())
+
     @cached_property
     def columns(self) -> list[Column]:
         columns = []
         for place, key in enumerate(self.header):
             values = [row[place] for row in self.rows]
+            if key.endswith("p_t_test"):
+                values = ["<0.0001" if value == "0.0000" else value for value in values]
             numeric = place >= self.labels and all(map(_FIGURE.fullmatch, values))
             start, _, last = key.rpartition(" ")
             heading = f"{start} {_HEADINGS.get(last, last)}".strip()
@@ -62,7 +67,8 @@ def typeset(figure: str) -> str:
 
 
 def p_text(value: str) -> str:
-    return value and ("<0.001" if float(value) < 0.001 else f"{float(value):.3f}")
+    """With the three digits of results.tsv, which are not rounded again."""
+    return value and ("<0.001" if float(value) < 0.001 else f"{float(value):#.3g}")
 
 
 def write_tsv(path: Path, rows: Iterable[Sequence[str]]) -> None:

@@ -54,9 +54,12 @@ def write_report(
     cuts: Table | None,
     data: Sequence[Table],
     by: str,
+    simulated: bool,
 ) -> None:
+    caveat = "No audio was recognised: the input is text with simulated noise." * simulated
+    papers = [table.noted(caveat) for table in papers]
     with styled():
-        parts, tuned = [_part(own, pairs, words, by) for own in sets], tuning(curves)
+        parts, tuned = [_part(own, pairs, words, by, caveat) for own in sets], tuning(curves)
     items = [*(item for part in parts for item in part.values()), tuned, *papers, cuts, *data]
     tables = [item for item in items if isinstance(item, Table)]
     for table in tables:
@@ -70,9 +73,10 @@ def write_report(
     write_lines(out / DRAFT, [draft_page(sets=parts, tuning=tuned, papers=papers, cuts=cuts, data=data)])
 
 
-def _part(own: Recognised, pairs: Sequence[Row], words: Words, by: str) -> dict[str, Any]:
+def _part(own: Recognised, pairs: Sequence[Row], words: Words, by: str, caveat: str) -> dict[str, Any]:
     standing, name = own.standing, own.standing.set
-    part: dict[str, Any] = {"name": name, "answer": answer(standing, by), "cells": cells_table(standing, by)}
+    cells = cells_table(standing, by).noted(caveat)
+    part: dict[str, Any] = {"name": name, "answer": answer(standing, by, caveat), "cells": cells}
     if not own.systems:
         return part
     kinds = kinds_table(name, own.systems, words.stems, words.real, words.unseen, words.dictionary)

@@ -27,7 +27,7 @@ _SPOKEN_SIGNS = "%‰&#@§"
 def written_words(texts: Sequence[str], language: Language | None) -> list[list[str]]:
     """The words of each text. If all are in scored form already, as a run's are, none is read again."""
     if all(map(_is_scored, texts)):
-        return list(map(scored_words, texts))  # It still composes their letters: и and a breve are й.
+        return [_rescored(text, language) for text in texts]
     cleaned = (_NOT_SPEECH.sub(" ", decode(text, Counter())).translate(_BRACKETS) for text in texts)
     return [_bare(text) if language is None else _spoken(text, language) for text in cleaned]
 
@@ -35,6 +35,14 @@ def written_words(texts: Sequence[str], language: Language | None) -> list[list[
 def _is_scored(text: str) -> bool:
     letters = all(unicodedata.category(sign)[0] in "LM" or sign in " '" for sign in set(text))
     return letters and not _QUOTED.search(text) and scored_words(text) == decode(text, Counter()).split()
+
+
+def _rescored(text: str, language: Language | None) -> list[str]:
+    """Letters are still composed (и and a breve are й), and a language may drop apostrophes: kennedy'ego."""
+    words = scored_words(text)
+    if language is None or "'" not in text:
+        return words
+    return [part for word in words for part in (_spoken(word, language) if "'" in word else [word])]
 
 
 @cache

@@ -29,6 +29,7 @@ def write(
     cells: Sequence[Any],
     data: Mapping[str, Path],
     by: str,
+    simulated: bool,
     language: str,
     dictionary: Path | None,
     texts: Folders,
@@ -75,6 +76,7 @@ def write(
         cuts_table(segmented, seen) if segmented else None,
         data_tables(data, list(cells[0]["scores"]), _made(texts), _made(sources), lost),
         by,
+        simulated,
     )
     unmatched = published.keys() - {table.name for table in papers if table.published}
     return [

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from morphgrid.files import read_json, read_table
 from morphgrid.grid.jobs.sets import listed, pooled_name, speakers_of
+from morphgrid.languages.cleaning import DECODED
 from morphgrid.report.tables import Table
 
 _MOST_CAUSES = 8
@@ -34,7 +35,10 @@ def data_tables(
             if n
         ),
     ]
-    note = "The lists are in data/, normalized/ and text/*/leaks.tsv."
+    note = (
+        "What was not read is counted by the word or mark. "
+        "The lists are in data/, normalized/ and text/*/leaks.tsv."
+    )
     tables = [
         _sets_table(data, sets),
         Table("data.text", "Language-model text", ["Text", "Sentences", "Words", "Distinct words"], sizes),
@@ -84,7 +88,8 @@ def _utterances_left_out(data: Mapping[str, Path]) -> Iterator[list[str]]:
 def _text_left_out(sources: Mapping[str, Path], texts: Mapping[str, Path]) -> Iterator[list[str]]:
     for name, folder in sources.items():
         for cause, count in Counter(read_json(folder / "left_out.json")).most_common():
-            yield [name, f"not read: {cause}", str(count)]
+            if cause != DECODED:
+                yield [name, f"not read: {cause}", str(count)]
     causes = {
         "duplicates": "repeated sentences",
         "leaks": "sentences that repeat dev or test",

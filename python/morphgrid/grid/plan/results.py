@@ -74,6 +74,7 @@ def _report(plan: Planner, ranking: Task) -> Task:
             for name, table in recipe.tables.items()
         },
         "analyses": analyses,
+        "simulated": recipe.simulation is not None,
         "published": {
             paper.table or name: paper.model_dump(include={"source", "data", "columns"})
             | {"rows": paper.figures, "shared": paper.datasets if datasets >= set(paper.datasets) else []}

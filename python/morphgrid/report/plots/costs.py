@@ -55,6 +55,7 @@ def costs(standing: Standing) -> Plot | None:
     axes[0].set_ylabel(f"WER on {standing.set} (%)")
     add_legend(figure, looks)
     note = "Numbers are places on dev, where there is room. A panel has the cells that have its measure."
+    note += " Perplexity is over the words that all cells know." * ("ppl_word" in panels)
     return saved(figure, f"costs.{standing.set}", f"What accuracy costs on {standing.set}", note)
 
 

@@ -95,7 +95,8 @@ def matrix(standing: Standing, pairs: Sequence[Row]) -> Plot | None:
     places = {entry.name: place for place, entry in enumerate(entries)}
     differences, shades = np.zeros((count, count)), np.full((count, count), np.nan)
     for pair in pairs:
-        y, x, difference = places[pair["cell"]], places[pair["other"]], float(pair["wer_difference"])
+        y, x = places[pair["cell"]], places[pair["other"]]
+        difference = entries[y].exact_wer - entries[x].exact_wer
         alone = float(pair["p_bootstrap"] or 1) < LEVEL
         strength = {"better": -2, "worse": 2}.get(pair["verdict"], alone * np.sign(difference))
         differences[[y, x], [x, y]], shades[[y, x], [x, y]] = (difference, -difference), (strength, -strength)
