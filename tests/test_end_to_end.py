@@ -109,8 +109,10 @@ def test_a_changed_model_reruns_only_what_depends_on_it(small, tmp_path):
     ran = re.findall(r"\d+/\d+: (\S+),", run("--stage", "6", *setting).stderr)
     assert set(ran) == set(re.findall(r"^stage \d+: (\S+):", planned, re.MULTILINE))
     assert run.rows["tri3.syllable.wb4", "test"]["order"] == "3"
-    for column in ("wer", "ci_low", "ci_high", "lm_weight", "rtf"):  # Its rank depends on the other cells.
-        assert run.rows[BEST, "test"][column] == small.rows[BEST, "test"][column]
+    against_winner = dict.fromkeys(  # The changed cell was the winner.
+        ["wer_difference", "difference_low", "difference_high", "p_bootstrap", "p_holm"]
+    )
+    assert run.rows[BEST, "test"] | against_winner == small.rows[BEST, "test"] | against_winner
 
 
 def test_a_static_graph_holds_the_cells_own_model(small, tmp_path):
