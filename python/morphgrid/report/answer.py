@@ -31,7 +31,7 @@ def answer(standing: Standing, by: str, caveat: str = "") -> Answer:
     if failed := [entry for entry in others if not entry.scored]:
         findings.append(Markup("{} failed.").format(_names(failed)))
     return Answer(
-        Markup(sentence).format(_names([winner]), _wer(winner), standing.set),
+        Markup(sentence).format(_names([winner]), winner.row["wer"], standing.set),
         Markup(" ").join(findings),
         Markup(" ").join(filter(None, [caveat, *_scope(winner, by), *_level_on_dev(winner, rivals)])),
     )
@@ -72,7 +72,9 @@ def _against_rivals(winner: Entry, rivals: Sequence[Entry]) -> Iterator[Markup]:
         subject = _names(worse) if len(worse) == 1 else f"The other {len(worse)} cells"
         yield Markup("{} {} significantly worse.").format(subject, _are(worse))
     if best.number("errors") < winner.number("errors"):
-        yield Markup("On this set, the best cell is {1}, with {0}\u00a0%.").format(_wer(best), _names([best]))
+        yield Markup("On this set, the best cell is {1}, with {0}\u00a0%.").format(
+            best.row["wer"], _names([best])
+        )
 
 
 def _against_outside(entry: Entry) -> Markup:
@@ -80,7 +82,7 @@ def _against_outside(entry: Entry) -> Markup:
         entry.verdict, f"is significantly {entry.verdict}, by {_points(entry)}"
     )
     return Markup("From outside the grid, {} has {}\u00a0% and {}.").format(
-        _names([entry]), _wer(entry), outcome
+        _names([entry]), entry.row["wer"], outcome
     )
 
 
@@ -116,10 +118,6 @@ def _names(entries: Sequence[Entry]) -> Markup:
 
 def _are(entries: Sequence[Entry]) -> str:
     return "is" if len(entries) == 1 else "are"
-
-
-def _wer(entry: Entry) -> str:
-    return entry.row["wer"]
 
 
 def _points(entry: Entry) -> str:

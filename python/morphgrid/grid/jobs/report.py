@@ -74,7 +74,7 @@ def write(
         },
         papers,
         cuts_table(segmented, seen) if segmented else None,
-        data_tables(data, list(cells[0]["scores"]), _made(texts), _made(sources), lost),
+        data_tables(data, list(cells[0]["scores"]), _made(texts), _made(sources), lost, simulated),
         by,
         simulated,
     )

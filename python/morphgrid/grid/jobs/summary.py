@@ -18,6 +18,7 @@ def data_tables(
     texts: Mapping[str, Path],
     sources: Mapping[str, Path],
     lost: Mapping[str, int],
+    simulated: bool,
 ) -> list[Table]:
     """`lost` counts the utterances without a hypothesis, by cell and set."""
     summaries = {
@@ -40,14 +41,14 @@ def data_tables(
         "The lists are in data/, normalized/ and text/*/leaks.tsv."
     )
     tables = [
-        _sets_table(data, sets),
+        _sets_table(data, sets, simulated),
         Table("data.text", "Language-model text", ["Text", "Sentences", "Words", "Distinct words"], sizes),
         Table("data.left_out", "What was left out", ["From", "What", "Count"], left_out, note),
     ]
     return [table for table in tables if table.rows]
 
 
-def _sets_table(data: Mapping[str, Path], sets: Sequence[str]) -> Table:
+def _sets_table(data: Mapping[str, Path], sets: Sequence[str], simulated: bool) -> Table:
     rows = []
     for fold, folder in data.items():
         for subset in (name for name in ("train", *sets) if (folder / name / "text").exists()):
@@ -68,7 +69,7 @@ def _sets_table(data: Mapping[str, Path], sets: Sequence[str]) -> Table:
                 }
             )
     header = [key for key in rows[0] if any(row[key] for row in rows)]
-    title = "Speech" if "Minutes" in header else "Sentences, heard as noisy letters"
+    title = "Sentences, heard as noisy letters" if simulated else "Speech"
     return Table("data.speech", title, header, [[row[key] for key in header] for row in rows])
 
 
