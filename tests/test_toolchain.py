@@ -115,6 +115,22 @@ def test_every_dependency_is_pinned_by_name_and_number():
     assert names(project["dependencies"] + project["optional-dependencies"]["test"]) <= names(lines)
 
 
+@pytest.mark.parametrize(
+    ("spec", "status", "said"),
+    [("sctk[", 1, "sctk["), pytest.param("sctk ==2.4.12", 0, "sctk-2.4.12", marks=pytest.mark.full)],
+)
+def test_a_crash_at_pythons_shutdown_cannot_change_how_an_install_ends(tmp_path, spec, status, said):
+    (tmp_path / "specs").write_text(f"sctk {spec}\n", encoding="utf-8")
+    # Rattler's threads crash a shutdown only now and then; this crashes every one.
+    (tmp_path / "sitecustomize.py").write_bytes(b"import atexit, os; atexit.register(os.abort)")
+    command = [sys.executable, ROOT / "utils/install_conda.py", tmp_path / "specs", tmp_path / "sctk"]
+    env = os.environ | {"PYTHONPATH": str(tmp_path), "PYTHONUNBUFFERED": ""}
+    result = subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert result.returncode == status
+    assert said in result.stdout + result.stderr
+    assert (tmp_path / "sctk/bin/sclite").exists() == (status == 0)
+
+
 @pytest.mark.full
 def test_set_up_survives_a_kill_a_rival_and_a_move(checkout):
     shutil.copytree(ROOT / "python", checkout / "python")
