@@ -2,7 +2,7 @@ import pytest
 
 from morphgrid.report.answer import answer
 from morphgrid.report.results import ranked
-from morphgrid.report.standing import standings
+from morphgrid.report.standing import cells_table, standings
 from morphgrid.report.terminal import ranked_table
 
 
@@ -34,6 +34,12 @@ def test_a_wide_lead_is_real_and_holds_for_the_one_speaker(run):
     assert f"interval is {row['ci_low']} to {row['ci_high']}," in result.answer
     assert f"a.bad is {result.rows['a.bad']['wer_difference']} points behind" in result.answer
     assert "It holds for that speaker only." in result.answer
+
+
+def test_the_table_of_cells_rounds_no_figure_a_second_time(run):
+    figures = {"ppl_word": "101.50", "rtf": "0.0475"}  # of 101.496 and 0.04746, which are not 102 and 0.048
+    table = cells_table(standings([row | figures for row in run({"a.one": 0.3}).results])[0], "sentence")
+    assert figures.items() <= dict(zip(table.header, table.rows[0], strict=True)).items()
 
 
 def test_the_winner_is_chosen_on_dev_even_if_it_loses_on_test(run):

@@ -12,7 +12,7 @@ from morphgrid.files import write_lines
 from morphgrid.report.latex import text
 from morphgrid.report.papers import with_published
 from morphgrid.report.results import read_results, write_results
-from morphgrid.report.tables import Table, markdown, write_plain
+from morphgrid.report.tables import Table, markdown, typeset, write_plain
 
 
 def pdf_text(path):
@@ -32,6 +32,11 @@ def test_every_table_compiles_whatever_its_letters(hostile, need, tmp_path):
     printed = pdf_text(folder / "tables.pdf")
     assert r"\input{no} %&#" in printed
     assert "(7.50)" in printed
+
+
+def test_thousands_are_parted_before_the_point_alone():
+    figures = ["242670", "2551.85", "0.12345", "-1.31", "6.81e-08"]
+    assert list(map(typeset, figures)) == ["242,670", "2,551.85", "0.12345", "−1.31", "6.81e-08"]
 
 
 def test_latex_keeps_polish_and_changes_font_for_cyrillic():

@@ -78,9 +78,7 @@ def cells_table(standing: Standing, by: str) -> Table:
             "95 % interval": entry.span("ci_low", "ci_high"),
             "wer_difference": entry.row["wer_difference"] and f"{entry.number('wer_difference'):+.2f}",
             "p_holm": p_text(entry.row["p_holm"]),
-            **{key: entry.row[key] for key in ("cer", "oracle_wer", "oov", "lexicon_size")},
-            "ppl_word": entry.row["ppl_word"] and f"{entry.number('ppl_word'):.0f}",
-            "rtf": entry.row["rtf"] and f"{entry.number('rtf'):.3f}",
+            **{key: entry.row[key] for key in ("cer", "oracle_wer", "oov", "lexicon_size", "ppl_word", "rtf")},
         }
         for entry in standing.entries
     ]

@@ -63,7 +63,7 @@ class Table:
 
 def typeset(figure: str) -> str:
     """With thousands parted, and a true minus sign."""
-    return f"{int(figure):,}" if figure.isdecimal() else re.sub(r"(?<!e)-", "−", figure)
+    return re.sub(r"(?<!e)-", "−", re.sub(r"(?<![.\d])\d{4,}", lambda whole: f"{int(whole[0]):,}", figure))
 
 
 def p_text(value: str) -> str:
