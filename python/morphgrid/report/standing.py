@@ -78,7 +78,9 @@ def cells_table(standing: Standing, by: str) -> Table:
             "95 % interval": entry.span("ci_low", "ci_high"),
             "wer_difference": entry.row["wer_difference"] and f"{entry.number('wer_difference'):+.2f}",
             "p_holm": p_text(entry.row["p_holm"]),
-            **{key: entry.row[key] for key in ("cer", "oracle_wer", "oov", "lexicon_size", "ppl_word", "rtf")},
+            **{
+                key: entry.row[key] for key in ("cer", "oracle_wer", "oov", "lexicon_size", "ppl_word", "rtf")
+            },
         }
         for entry in standing.entries
     ]

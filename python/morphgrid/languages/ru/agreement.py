@@ -26,6 +26,8 @@ _GOVERNORS = {
     for phrase in phrases.split()
 }  # fmt: skip
 _GENITIVE_VERBS = frozenset({"достигать", "достигнуть", "достичь", "лишиться", "хватать", "хватить"})
+# These stand in the genitive even where the number does not: прошло целых пять лет.
+_APPRAISALS = frozenset({"целых", "добрых", "полных", "неполных", "долгих", "битых", "жалких", "считанных"})
 # A noun of action takes the genitive (строительство пяти домов); these only name a measure.
 _ACTION_SUFFIXES = ("ние", "тие", "ство", "ция")
 _MEASURES = frozenset({"население", "расстояние", "количество", "давление", "напряжение", "дистанция"})
@@ -60,6 +62,10 @@ def governed(tokens: Tokens, position: int) -> tuple[str, ...]:
 
 def quantity_cases(tokens: Tokens, position: int) -> tuple[str, ...]:
     """The likeliest cases of a quantity at `position`."""
+    if tokens[position - 1].key in _APPRAISALS:
+        position -= 1
+    elif tokens[position - 3].key == "каких" and tokens.hyphen_at(position - 2):  # каких-нибудь
+        position -= 3
     if cases := governed(tokens, position):
         return cases
     for analysis in analyses(tokens[position - 1].key)[:1]:
