@@ -98,7 +98,8 @@ def test_a_failed_shard_fails_its_task_and_is_named_by_its_log(slurm, small, tmp
     (failure,), _ = decode_both_sets(exp, damaged=True)
     assert failure.log == exp / "log/decoded.2.log"
     assert not (exp / "decoded").exists()
-    assert not queue("--states=running,pending")
+    # The failed job, the array's second, may still be on its way out.
+    assert not [job for job in queue("--states=running,pending") if job.endswith("_0")]
 
 
 @pytest.mark.full
