@@ -4,7 +4,6 @@ import gzip
 import io
 import json
 import lzma
-import os
 import re
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -18,18 +17,6 @@ _SAMPLE = 1 << 20
 # chardet takes UTF-8 with a few bytes of another encoding for 8-bit text, which garbles all of it into other
 # letters. Five two-byte letters with only ASCII between them do not occur in 8-bit text by chance.
 _UTF8_STRETCH = re.compile(rb"(?:[\xc3-\xc5\xd0\xd1][\x80-\xbf][\0-\x7f]{0,99}){5}")
-
-
-def visible_files(root: Path) -> list[Path]:
-    """The files below a folder and its linked folders, without hidden ones such as the ._ files of macOS."""
-    paths, seen = list[Path](), set[str]()
-    for folder, folders, files in os.walk(root, followlinks=True):
-        seen.add(os.path.realpath(folder))
-        folders[:] = sorted(
-            name for name in folders if name[0] != "." and os.path.realpath(Path(folder, name)) not in seen
-        )
-        paths += (Path(folder, name) for name in files if name[0] != ".")
-    return sorted(paths)
 
 
 def open_bytes(path: Path) -> BinaryIO:

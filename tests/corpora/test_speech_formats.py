@@ -117,6 +117,13 @@ def test_a_missing_recording_is_not_taken_for_its_namesake(tmp_path, builders, t
     assert [(u.id, u.fault) for u in utterances] == [("a/1", None), ("b/1", "its recording 1.wav is missing")]
 
 
+def test_a_layout_is_recognised_through_a_link(tmp_path, spoken):
+    lay_out("commonvoice", root := tmp_path / "c", spoken)
+    (root / "ru/clips").rename(root / "ru/audio")
+    (root / "ru/clips").symlink_to("audio")
+    assert detect_format(root) == ("commonvoice", {})
+
+
 def test_audio_outside_the_corpus_is_refused_until_it_is_linked_in(tmp_path, builders, tone):
     outside = builders.folder(tmp_path / "outside", [("1", "a", tone, "да")])
     add(tmp_path / "c/a.csv", f"audio,text\n{outside}/a/1.wav,да\n../outside/a/1.wav,нет")

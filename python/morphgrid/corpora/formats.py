@@ -11,7 +11,7 @@ from unicodedata import normalize
 from morphgrid.corpora.records import Document, Settings, SpeechCorpus, TaggedSentence
 from morphgrid.corpora.text_formats.noise import Noise
 from morphgrid.errors import UserError
-from morphgrid.files import visible_files
+from morphgrid.folders import by_real_place, visible_files
 from morphgrid.languages.base import Language
 
 SpeechFormat = Literal[
@@ -113,7 +113,7 @@ def _matching(
         # Names that come from macOS hold й and ё decomposed.
         return [normalize("NFC", part.lower() if any_case else part) for part in path.parts]
 
-    paths: dict[Path, Path] = {}
+    paths: list[Path] = []
     for pattern in patterns:
         wanted = parts(Path(pattern))
         found = [path for path in present if _fits(parts(path.relative_to(root)), wanted)]
@@ -121,8 +121,8 @@ def _matching(
             found = [path for path in root.glob(pattern) if path.is_file()]
         if not found:
             raise UserError(f"No file in {root.resolve()} matches {pattern}")
-        paths |= {path.parent.resolve() / path.name: path for path in found}
-    return paths
+        paths += found
+    return by_real_place(paths)
 
 
 def _fits(parts: Sequence[str], pattern: Sequence[str]) -> bool:

@@ -2,10 +2,11 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
+
+from morphgrid.folders import files_below
 
 Listing = dict[str, list[Any]]
 """File name -> [size, modification time, change time, SHA-256]."""
@@ -20,14 +21,7 @@ def file_names(root: Path, skip: str) -> Iterator[str]:
     """The files below `root`, outside folders named `skip`. A single file has the name ""."""
     if root.is_file():
         yield ""
-    seen = set()
-    for folder, folders, files in os.walk(root, followlinks=True):
-        seen.add(os.path.realpath(folder))
-        folders[:] = sorted(
-            name for name in folders if name != skip and os.path.realpath(Path(folder, name)) not in seen
-        )
-        prefix = Path(folder).relative_to(root)
-        yield from ((prefix / name).as_posix() for name in files)
+    yield from (path.relative_to(root).as_posix() for path in files_below(root, skip.__ne__))
 
 
 def listing(root: Path, names: Iterable[str], known: Listing) -> Listing:

@@ -11,7 +11,7 @@ from unicodedata import normalize
 
 from morphgrid.corpora.records import Recording, Utterance
 from morphgrid.errors import UserError
-from morphgrid.files import visible_files
+from morphgrid.folders import by_real_place, visible_files
 
 AUDIO = re.compile(
     r"\.(wav|flac|ogg|oga|opus|mp3|m4a|mp4|aac|wma|webm|amr|aiff?|au|caf|sph|shn|adc|adc\.shn)$",
@@ -41,11 +41,19 @@ class CorpusFolder:
 
     @cached_property
     def files(self) -> list[Path]:
-        return [path for path in self._everything if path.is_relative_to(self.top)]
+        return self._once(self._everything)
 
     def matching(self, pattern: str) -> list[Path]:
         """The files whose paths end as the lower-case `pattern` does."""
-        return [path for path in self.files if PurePosixPath(str(path).lower()).match(pattern)]
+        return self._once(p for p in self._everything if PurePosixPath(str(p).lower()).match(pattern))
+
+    def _once(self, paths: Iterable[Path]) -> list[Path]:
+        """Those below `top`, each under a name that gives its set if one does, as a link test -> eval92."""
+        below = [path for path in paths if path.is_relative_to(self.top)]
+        kept = by_real_place(below)
+        if len(kept) < len(below):
+            kept |= by_real_place(path for path in below if self.subset_of(path.parent))
+        return sorted(kept.values())
 
     def origin(self, path: Path, line: int | None = None) -> str:
         return path.relative_to(self.root).as_posix() + (f":{line}" if line else "")
@@ -89,7 +97,7 @@ class CorpusFolder:
             moved = wanted[-len(own) :] == own and (len(own) > 1 or written.is_absolute())
             if below or moved:
                 found.append(path)
-        found = [path for path in found if path.name == written.name] or found
+        found = list(by_real_place([path for path in found if path.name == written.name] or found).values())
         if len(found) > 1:
             raise UserError(f"{name} could be {self.origin(found[0])} or {self.origin(found[1])}")
         if not found:
