@@ -3,15 +3,19 @@
 import io
 import os
 import re
+import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from rich.console import Console
 
+from morphgrid.corpora.speech_formats.kaldi import PERMISSION
 from morphgrid.errors import UserError
-from morphgrid.files import read_json, write_json
+from morphgrid.files import own_lines, read_json, write_json, write_lines
 from morphgrid.grid.code import changed, merged, version
 from morphgrid.grid.experiment import Experiment
+from morphgrid.grid.pools.base import write_script
 from morphgrid.grid.pools.local import LocalPool
 from morphgrid.grid.progress import Progress
 from morphgrid.grid.scheduler import Scheduler
@@ -57,6 +61,28 @@ def test_a_file_replaced_under_the_same_name_size_and_date_is_noticed(run, chain
     os.utime(book, ns=(status.st_atime_ns, status.st_mtime_ns))
     assert run(chain) == ["first", "second"]
     assert (tmp_path / "exp/second/sentences.txt").read_text(encoding="utf-8") == "кит спит\n"
+
+
+def test_a_link_that_points_elsewhere_in_its_folder_is_noticed(run, tmp_path):
+    link = tmp_path / "books/use/latest"
+    for folder, line in {"a": "Кот спит.", "b": "Кит спит.", "use": "Пес ест."}.items():
+        write_lines(tmp_path / "books" / folder / "book.txt", [line])
+    task = normalizing("first", Source(tmp_path / "books"), ["use/latest/*.txt"])
+    for target, expected in {"../a": "кот спит\n", "../b": "кит спит\n"}.items():
+        link.unlink(missing_ok=True)
+        link.symlink_to(target)
+        assert run([task]) == ["first"]
+        assert (tmp_path / "exp/first/sentences.txt").read_text(encoding="utf-8") == expected
+
+
+@pytest.mark.parametrize(("given", "inherited"), [("1", ""), ("", "1")])
+def test_a_job_may_run_commands_as_its_run_may_whatever_the_launcher_passes_on(
+    tmp_path, monkeypatch, given, inherited
+):
+    monkeypatch.setenv(PERMISSION, given)
+    *setting, _ = own_lines(write_script(tmp_path, Path("task"), Path("log")))
+    command = ["bash", "-c", "\n".join([*setting, f"printf %s ${PERMISSION} ''"])]
+    assert subprocess.check_output(command, env=os.environ | {PERMISSION: inherited}, text=True) == given
 
 
 def test_a_damaged_file_is_rebuilt_and_an_equal_result_stops_there(run, chain, tmp_path):

@@ -47,6 +47,7 @@ def write_script(root: Path, folder: Path, log: Path) -> Path:
     settings = _ENVIRONMENT | {
         "PATH": os.environ["PATH"],
         "MORPHGRID_PYTHON": sys.executable,
+        "MORPHGRID_ALLOW_COMMANDS": os.environ.get("MORPHGRID_ALLOW_COMMANDS", ""),
         "MORPHGRID_CORES": str(folder / CORES),
     }
     command = [sys.executable, "-P", "-m", "morphgrid.grid.worker", str(folder / "order.json")]
