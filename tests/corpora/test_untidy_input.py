@@ -10,12 +10,13 @@ import numpy as np
 import pytest
 import soundfile
 
-from morphgrid.corpora.formats import read_documents, read_speech
+from morphgrid.corpora.formats import corpus_files, read_documents, read_speech
 from morphgrid.errors import UserError
-from morphgrid.files import read_table, write_table
+from morphgrid.files import read_table, write_lines, write_table
 from morphgrid.grid.jobs import text
 from morphgrid.grid.jobs.reuse import mismatches
 from morphgrid.grid.recipe.loading import load_recipe
+from morphgrid.grid.validate import Validation
 from morphgrid.languages import load_language
 from morphgrid.resources import ROOT
 from morphgrid.units.segmenters import Segmenter
@@ -129,6 +130,61 @@ def test_an_emptied_utt2spk_is_not_a_corpus_without_speakers(tmp_path, tone):
     for name, content in {"text": "a да", "wav.scp": "a tone.wav", "utt2spk": ""}.items():
         (tmp_path / name).write_text(content, encoding="utf-8")
     assert "no speaker" in read_speech("kaldi", tmp_path, (), {}).utterances[0].fault
+
+
+def test_a_link_hides_no_text_from_a_pattern(tmp_path):
+    for name in ("texts/2019/a", "texts/2020/b", "texts/2020/draft"):
+        write_lines(tmp_path / f"{name}.txt", ["да"])
+    (tmp_path / "latest").symlink_to("texts/2020")
+
+    def read(files, exclude):
+        return list(corpus_files("plain", tmp_path, files, exclude))
+
+    kept = ["texts/2019/a.txt", "texts/2020/b.txt"]
+    assert read(["texts/**/*.txt"], []) == [*kept, "texts/2020/draft.txt"]
+    assert read([], ["texts/*/draft.txt"]) == read([], ["latest/draft.txt"]) == kept
+    assert read(["latest/b*"], []) == ["latest/b.txt"]
+
+
+@pytest.mark.parametrize(
+    ("link", "target", "folder", "origins"),
+    [
+        ("a", "ru/anna", "ru", ["ru/anna/1.wav", "ru/oleg/2.wav"]),
+        ("ru/latest", "oleg", None, ["ru/anna/1.wav", "ru/oleg/2.wav"]),
+        ("ru/test", "oleg", None, ["ru/anna/1.wav", "ru/test/2.wav"]),
+    ],
+)
+def test_a_link_neither_hides_nor_doubles_a_speaker(tmp_path, builders, tone, link, target, folder, origins):
+    builders.folder(tmp_path / "c/ru", [("1", "anna", tone, "да"), ("2", "oleg", tone, "нет")])
+    (tmp_path / "c" / link).symlink_to(target)
+    found = read_speech("folder", tmp_path / "c", (), {"folder": folder}).utterances
+    assert [u.audio.path for u in found] == [tmp_path / "c" / origin for origin in origins]
+
+
+@pytest.mark.parametrize(("speaker", "is_seen"), [("anna", True), ("oleg", False)])
+def test_a_reused_model_knows_its_speech_when_both_experiments_renamed_it(tmp_path, speaker, is_seen):
+    model = tmp_path / "am/tri2"
+    for file in ("final.mdl", "phones.txt", "mfcc.conf"):
+        write_lines(model / file, [])
+    write_table(tmp_path / "text", {"a_u1": ["да"]})
+    write_table(tmp_path / "ours/test/text", {"cv_u1": ["да"]})
+    for folder, row in {"data": "a_u1\tu1\tanna", "ours": f"cv_u1\tu1\t{speaker}"}.items():
+        write_lines(tmp_path / folder / "renamed.tsv", ["utterance\tgiven_id\tgiven_speaker", row])
+    found = mismatches(model, model / "mfcc.conf", tmp_path / "text", None, None, tmp_path / "ours")
+    assert list(found) == [f"{model} was trained on 1 utterances of test, such as cv_u1."] * is_seen
+
+
+def test_validate_reads_outside_hypotheses_under_the_corpus_own_ids(tmp_path, builders, tone):
+    texts = {"train": "да но ну", "dev": "но да", "test": "ну да"}
+    builders.folder(tmp_path / "c", [(f"{name} 1", name, tone, text) for name, text in texts.items()])
+    write_lines(tmp_path / "good.tsv", ["test 1\tну да", "train 1\tда"])
+    write_lines(tmp_path / "stray.tsv", ["other\tну да"])
+    rows = ", ".join(f"{name}: {{test: {name}.tsv}}" for name in ("good", "stray", "absent"))
+    corpus = "speech: {corpora: {c: {format: folder, path: c}}}"
+    write_lines(tmp_path / "my.yaml", ["extends: standard", "language: ru", corpus, f"outside: {{{rows}}}"])
+    stray, absent = Validation(load_recipe(tmp_path / "my.yaml"), tmp_path, tmp_path / "scratch").problems
+    assert stray.startswith(f"outside.stray.test: {tmp_path}/stray.tsv: no reference has the id 'other'")
+    assert absent == f"outside.absent.test: {tmp_path}/absent.tsv does not exist."
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from morphgrid.corpora.speech.datadir import Entry, write_data_directory
 from morphgrid.corpora.speech.survey import Survey, survey
 from morphgrid.errors import UserError
 from morphgrid.files import own_lines, read_table, write_lines, write_table
-from morphgrid.grid.jobs import acoustic, lexicon, reuse, tags, text
+from morphgrid.grid.jobs import acoustic, lexicon, outside, reuse, speech, tags, text
 from morphgrid.grid.recipe.fields import Located
 from morphgrid.grid.recipe.schema import Recipe
 from morphgrid.languages import load_language
@@ -45,6 +45,7 @@ class Validation:
         self._text()
         self._tagged_corpora()
         self._other_files()
+        self._outside_hypotheses()
         self._reused_model()
         self.problems = list(dict.fromkeys(self.problems))
 
@@ -93,6 +94,7 @@ class Validation:
             write_lines(data / name / "sentences", map(" ".join, described.sentences))
             write_table(data / name / "text", described.transcripts)
         write_table(data / "train/text.spelled", found.sets["train"].transcripts)
+        speech.write_lists(data, found.gathered, found.used, found.left_out)
         return data if any(described.transcripts for described in found.sets.values()) else None
 
     def _text(self) -> None:
@@ -187,6 +189,17 @@ class Validation:
                 if lm.arpa:
                     self.facts.append(f"{name}: {sum(read_arpa(lm.arpa).sizes):,} n-grams")
 
+    def _outside_hypotheses(self) -> None:
+        for name, files in self._recipe.outside.items():
+            for subset, path in files.items():
+                with self._checking(f"outside.{name}.{subset}"):
+                    if not path.is_file():
+                        raise UserError(f"{path} does not exist.")
+                    for data in self._data_folders.values():
+                        # An empty set has been reported.
+                        if any(data.glob(f"{subset}/text")) and read_table(data / subset / "text"):
+                            outside.read(self._scratch / "outside", path, self._recipe.language, data, subset)
+
     def _reused_model(self) -> None:
         recipe = self._recipe
         if not (model := recipe.acoustic and recipe.acoustic.reuse):
@@ -224,7 +237,7 @@ def _in_fold(fold: str, line: str) -> str:
 
 
 def _described(found: Survey) -> Iterator[str]:
-    yield from found.notes
+    yield from found.gathered.notes
     for name, one in found.sets.items():
         rates = _counted(Counter({f"{rate} Hz": count for rate, count in one.sample_rates.items()}))
         sizes = (
@@ -235,7 +248,7 @@ def _described(found: Survey) -> Iterator[str]:
         yield f"{a} and {b} share {overlap.speakers} speakers and {overlap.sentences} sentences"
     if characters := found.unexpected_characters:
         yield f"unexpected characters: {_counted(Counter({repr(c): n for c, n in characters.items()}))}"
-    for cause, count in Counter(item.cause for item in found.unused).items():
+    for cause, count in Counter(item.cause for item in found.gathered.unused).items():
         yield f"{count:,} utterances are not used: {cause}"
     yield from (f"left out: {item.origin}: {item.id}: {item.cause}" for item in found.left_out)
 

@@ -10,7 +10,7 @@ from unicodedata import category
 from morphgrid.corpora.leaks import parts
 from morphgrid.corpora.records import LeftOut, Settings
 from morphgrid.corpora.speech.checking import Heard, corpus_errors, excess, hear, total_errors
-from morphgrid.corpora.speech.gathering import gather
+from morphgrid.corpora.speech.gathering import Gathered, Member, gather
 from morphgrid.languages.base import STRESS, Language
 
 
@@ -35,8 +35,8 @@ class Survey:
     errors: list[str]
     """What would stop the run."""
     left_out: list[LeftOut]
-    unused: list[LeftOut]
-    notes: list[str]
+    used: list[Member]
+    gathered: Gathered
     sets: dict[str, SetSurvey]
     overlaps: dict[tuple[str, str], Overlap]
     unexpected_characters: Counter[str]
@@ -49,10 +49,11 @@ def survey(
     """Each corpus's settings include `root`, its folder. Every recording is decoded."""
     gathered = gather(corpora, language, seed)
     errors, sets, left_out = list(corpus_errors(gathered, most_left_out)), {}, list[LeftOut]()
-    characters = Counter[str]()
+    characters, used = Counter[str](), list[Member]()
     for name, members in gathered.sets.items():
         heard, lost = hear(members, sample_rate)
         left_out += lost
+        used += (item.member for item in heard)
         sets[name] = _describe(heard, language)
         if members or not gathered.errors:
             errors += excess(name, len(heard), lost, most_left_out)
@@ -62,9 +63,7 @@ def survey(
     errors = errors or list(total_errors(gathered, usable, left_out, most_left_out))
     overlaps = {(a, b): _overlap(sets[a], sets[b]) for a, b in combinations(sets, 2)}
     unexpected = Counter({c: n for c, n in characters.items() if not _is_expected(c, language)})
-    return Survey(
-        errors, gathered.unplaced + left_out, gathered.unused, gathered.notes, sets, overlaps, unexpected
-    )
+    return Survey(errors, gathered.unplaced + left_out, used, gathered, sets, overlaps, unexpected)
 
 
 def _describe(heard: Sequence[Heard], language: Language) -> SetSurvey:

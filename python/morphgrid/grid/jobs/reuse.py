@@ -8,6 +8,7 @@ from pathlib import Path
 
 from morphgrid.errors import UserError
 from morphgrid.files import own_lines, read_table
+from morphgrid.grid.jobs.sets import listed
 from morphgrid.lexicons.pronouncer import Pronouncer
 from morphgrid.units.phone_set import PhoneSet
 
@@ -38,10 +39,23 @@ def mismatches(
     trained_on = defaultdict(list)
     for name, words in read_table(its_text).items():
         trained_on[tuple(words)].append(name)
+    its_origins, origins = _origins(model.parent.parent / "data"), _origins(data)
+
+    def was_heard(name: str, words: list[str]) -> bool:
+        return any(
+            _same(name, other) or (name in origins and origins[name] == its_origins.get(other))
+            for other in trained_on[tuple(words)]
+        )
+
     for text in sorted(data.glob("*/text")):
         said = read_table(text) if text.parent.name != "train" else {}
-        if seen := [n for n, words in said.items() if any(_same(n, o) for o in trained_on[tuple(words)])]:
+        if seen := [name for name, words in said.items() if was_heard(name, words)]:
             yield f"{model} was trained on {len(seen)} utterances of {text.parent.name}, such as {seen[0]}."
+
+
+def _origins(data: Path) -> dict[str, tuple[str, str]]:
+    """The id and speaker that its corpus gave each utterance that stage 1 renamed."""
+    return {row["utterance"]: (row["given_id"], row["given_speaker"]) for row in listed(data / "renamed.tsv")}
 
 
 def _same(one: str, other: str) -> bool:

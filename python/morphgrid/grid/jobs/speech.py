@@ -54,7 +54,7 @@ def prepare(
             inner = {" ".join(words) for member in usable for words in parts(member.text, tongue)}
             write_lines(out / subset / "sentences", sorted(inner))
     _stop_for(total_errors(gathered, len(used), left_out, most_left_out))
-    return notes + _write_lists(out, gathered, used, gathered.unplaced + left_out)
+    return notes + write_lists(out, gathered, used, gathered.unplaced + left_out)
 
 
 def _stop_for(errors: Iterable[str]) -> None:
@@ -89,7 +89,7 @@ def _write_set(
     return entries, lost
 
 
-def _write_lists(
+def write_lists(
     out: Path, gathered: Gathered, used: Sequence[Member], left_out: Sequence[LeftOut]
 ) -> list[str]:
     """left_out.tsv, and those of the other lists that have a row."""
