@@ -94,12 +94,13 @@ def test_shards_decode_as_jobs_of_one_array(slurm, small, tmp_path):
 
 
 def test_a_failed_shard_fails_its_task_and_is_named_by_its_log(slurm, small, tmp_path):
-    exp = small.copy(tmp_path / "exp").exp
+    exp, before = small.copy(tmp_path / "exp").exp, set(queue("--states=all"))
     (failure,), _ = decode_both_sets(exp, damaged=True)
     assert failure.log == exp / "log/decoded.2.log"
     assert not (exp / "decoded").exists()
-    # The failed job, the array's second, may still be on its way out.
-    assert not [job for job in queue("--states=running,pending") if job.endswith("_0")]
+    while queue():  # The failed job writes its outcome before it ends.
+        time.sleep(0.1)
+    assert len(set(queue("--states=cancelled")) - before) == 1
 
 
 @pytest.mark.full
