@@ -97,7 +97,9 @@ class CorpusFolder:
             moved = wanted[-len(own) :] == own and (len(own) > 1 or written.is_absolute())
             if below or moved:
                 found.append(path)
-        found = list(by_real_place([path for path in found if path.name == written.name] or found).values())
+        found = [path for path in found if path.name == written.name] or found
+        if len(found) > 1:  # They may be names of one file, which only the disk can tell.
+            found = list(by_real_place(found).values())
         if len(found) > 1:
             raise UserError(f"{name} could be {self.origin(found[0])} or {self.origin(found[1])}")
         if not found:
