@@ -197,7 +197,7 @@ class Validation:
                         raise UserError(f"{path} does not exist.")
                     for data in self._data_folders.values():
                         # An empty set has been reported.
-                        if any(data.glob(f"{subset}/text")) and read_table(data / subset / "text"):
+                        if (said := data / subset / "text").exists() and read_table(said):
                             outside.read(self._scratch / "outside", path, self._recipe.language, data, subset)
 
     def _reused_model(self) -> None:

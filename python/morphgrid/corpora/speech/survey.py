@@ -59,8 +59,7 @@ def survey(
             errors += excess(name, len(heard), lost, most_left_out)
         for member in members:
             characters.update(member.text)
-    usable = sum(len(described.transcripts) for described in sets.values())
-    errors = errors or list(total_errors(gathered, usable, left_out, most_left_out))
+    errors = errors or list(total_errors(gathered, len(used), left_out, most_left_out))
     overlaps = {(a, b): _overlap(sets[a], sets[b]) for a, b in combinations(sets, 2)}
     unexpected = Counter({c: n for c, n in characters.items() if not _is_expected(c, language)})
     return Survey(errors, gathered.unplaced + left_out, used, gathered, sets, overlaps, unexpected)
