@@ -36,12 +36,6 @@ def test_a_few_words_are_enough_to_tell_the_encoding(tmp_path, line, encodings):
         assert list(read_lines(tmp_path / "text", encodings)) == [line]
 
 
-def test_files_of_two_encodings_joined_are_refused(tmp_path):
-    (tmp_path / "text").write_bytes(LINES[0].encode() + b"\n" + LINES[2].encode("cp1251"))
-    with pytest.raises(UserError, match="mixes UTF-8"):
-        list(read_lines(tmp_path / "text", ["cp1251", "koi8_r"]))
-
-
 def test_an_endless_line_is_refused(tmp_path):
     (tmp_path / "text").write_bytes(b"one\n" + b"a " * 5_000_001)
     with pytest.raises(UserError, match="text:2: a line may have at most 10,000,000"):

@@ -4,7 +4,6 @@ import gzip
 import io
 import json
 import lzma
-import re
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -14,9 +13,6 @@ from morphgrid.errors import UserError
 
 LONGEST_LINE = 10_000_000
 _SAMPLE = 1 << 20
-# chardet takes UTF-8 with a few bytes of another encoding for 8-bit text, which garbles all of it into other
-# letters. Five two-byte letters with only ASCII between them do not occur in 8-bit text by chance.
-_UTF8_STRETCH = re.compile(rb"(?:[\xc3-\xc5\xd0\xd1][\x80-\xbf][\0-\x7f]{0,99}){5}")
 
 
 def open_bytes(path: Path) -> BinaryIO:
@@ -38,8 +34,6 @@ def read_lines(path: Path, encodings: Sequence[str] = ()) -> Iterator[str]:
         )
         if found["encoding"] is None:
             raise UserError(f"{path}: this is not text in a known encoding. Save it as UTF-8.")
-        if not found["encoding"].lower().startswith("utf") and _UTF8_STRETCH.search(sample):
-            raise UserError(f"{path}: it mixes UTF-8 with another encoding. Save all of it as UTF-8.")
         with io.TextIOWrapper(open_bytes(path), encoding=found["encoding"]) as text:
             for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 1), ""), 1):
                 if len(line) > LONGEST_LINE:

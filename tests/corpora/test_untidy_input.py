@@ -41,6 +41,14 @@ def test_spellings_of_a_word_are_one_word_in_speech_and_text(corpus, prepared, t
     assert next(iter(read_table(tmp_path / "all/words.txt").items())) == ("еще", [str(len(forms) + 2)])
 
 
+def test_capitals_in_eight_bits_are_refused_until_their_encoding_is_named(corpus, prepared):
+    for path in corpus["path"].rglob("*.txt"):
+        path.write_bytes(f"НАША КОШКА {path.read_text(encoding='utf-8').upper()} ЗА ОКНОМ".encode("cp1251"))
+    with pytest.raises(UserError, match=r"garbled by a wrong encoding.*`encoding`"):
+        prepared(corpus)
+    assert prepared(corpus | {"encoding": "cp1251"}).table("text")["u0"].startswith("наша кошка ")
+
+
 def test_mixed_audio_is_converted_and_nothing_is_dropped(corpus, prepared):
     kinds = {"001/u0": (8000, "PCM_16"), "001/u3": (44100, "PCM_24"), "005/u1": (48000, "FLOAT")}
     for name, (rate, subtype) in kinds.items():

@@ -20,6 +20,7 @@ from morphgrid.corpora.text_formats.guessing import guess_format, guess_language
 from morphgrid.errors import UserError
 from morphgrid.languages import load_language
 from morphgrid.languages.base import Language, Tag
+from morphgrid.languages.garbled import read_paragraphs
 from morphgrid.tagging.names import TaggerKind
 
 _BATCH = 20_000
@@ -132,8 +133,9 @@ def _untagged(
 ) -> Iterator[tuple[str, list[str]]]:
     left_out = Counter[str]()
     for document in read_documents(format, path, [], [], language.encodings, channel):
-        for number, paragraph in enumerate(document.paragraphs):
-            for sentence in language.sentences(paragraph, left_out):
+        for number, paragraph in enumerate(read_paragraphs(document.paragraphs, language, document.path)):
+            left_out.update(paragraph.left_out)
+            for sentence in paragraph.sentences:
                 yield f"{document.name}#{number}", _segments(sentence, language)
     _report(path, left_out)
 

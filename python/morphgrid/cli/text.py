@@ -13,6 +13,7 @@ from morphgrid.errors import UserError
 from morphgrid.files import read_lines
 from morphgrid.languages import LANGUAGES, load_language
 from morphgrid.languages.base import Language, Pronunciation
+from morphgrid.languages.garbled import read_paragraphs
 from morphgrid.lexicons.spellings import count_spellings
 from morphgrid.units.settings import Cutting, Marking, Marks, UnitKind
 
@@ -26,8 +27,9 @@ _DECISIVE = 1000
 def _lines(file: Path, language: Language) -> Iterator[list[list[str]]]:
     """The sentences of each line, as spellings."""
     left_out = Counter[str]()
-    for line in read_lines(file, language.encodings):
-        yield list(language.sentences(line, left_out))
+    for line in read_paragraphs(read_lines(file, language.encodings), language, file):
+        left_out.update(line.left_out)
+        yield line.sentences
     for cause, count in left_out.most_common():
         print(f"left out: {cause}: {count}", file=sys.stderr)
 

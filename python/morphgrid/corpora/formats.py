@@ -59,7 +59,7 @@ def read_documents(
         raise UserError(f"{root}: the format {format} does not tell speech from text. Leave the channel out.")
     options = () if channel == "all" else (channel,)
     for name, path in corpus_files(format, root, files, exclude).items():
-        yield Document(name, reader.paragraphs(path, encodings, *options))
+        yield Document(name, path, reader.paragraphs(path, encodings, *options))
 
 
 def read_tagged(

@@ -76,4 +76,5 @@ class TaggedSentence(NamedTuple):
 
 class Document(NamedTuple):
     name: str
+    path: Path
     paragraphs: Iterator[str]

@@ -17,6 +17,7 @@ from morphgrid.corpora.speech_formats.places import AUDIO
 from morphgrid.errors import UserError
 from morphgrid.files import read_lines
 from morphgrid.languages.base import Language
+from morphgrid.languages.garbled import refuse_garbled
 from morphgrid.scoring.written import written_words
 
 # Keys and headings, by precedence. NeMo writes its hypothesis as pred_text beside the reference's text.
@@ -96,6 +97,8 @@ def _texts(path: Path, language: Language | None, keys: Sequence[str]) -> dict[s
                 f"{path}:{line}: the id '{entry.name}' is on line {first.line} too, with other words. "
                 "Give each utterance one line, with an id of its own."
             )
+    if language:
+        refuse_garbled({entry.line: entry.text for entry in entries.values()}, language, path)
     return {name: entry.text for name, entry in entries.items()}
 
 

@@ -50,6 +50,8 @@ class Language(ABC):
     """Every letter of a plain word."""
     encodings: tuple[str, ...]
     """The 8-bit encodings in which its files are met."""
+    misspellings: tuple[str, ...] = ()
+    """Patterns in lower case that its spelling forbids, and that those encodings give when confused."""
 
     lists_word_forms = False
 

@@ -11,6 +11,7 @@ from morphgrid.corpora.speech_formats.columns import MOST_TITLE_LINES
 from morphgrid.errors import UserError
 from morphgrid.files import read_lines
 from morphgrid.languages.base import Language
+from morphgrid.languages.garbled import refuse_garbled
 from morphgrid.lexicons.globalphone import parse_entry
 
 Lexicon = dict[str, dict[tuple[str, ...], float]]
@@ -31,6 +32,7 @@ def read_lexicon(path: Path, language: Language) -> tuple[Lexicon, list[str]]:
     """Pronunciations by plain word, and the headwords that are not one word of the language."""
     lexicon: Lexicon = defaultdict(dict)
     left_out, errors, lines = [], [], list(read_lines(path, language.encodings))
+    refuse_garbled({n: "".join(_fields(line)[:1]) for n, line in enumerate(lines, 1)}, language, path)
     start = _header_lines(lines)
     if _has_letter_columns(lines[start:]):
         lines = [line.replace("\t", " ") for line in lines]

@@ -8,6 +8,7 @@ from morphgrid.errors import UserError
 from morphgrid.files import read_lines
 from morphgrid.languages.base import Language, Morph
 from morphgrid.languages.cleaning import decode
+from morphgrid.languages.garbled import refuse_garbled
 
 _PREFIXES = {"PREF", "PREFIX"}
 _ENDINGS = {"END", "ENDING", "POSTFIX", "AFFIX"}
@@ -23,8 +24,9 @@ def read_morph_dictionary(path: Path, language: Language) -> tuple[dict[str, lis
     Those are headings, hyphenated words, which never reach a segmenter whole, and a word's later entries.
     """
     cuts: dict[str, list[Morph]] = {}
-    passed_over = 0
-    for number, line in enumerate(read_lines(path, language.encodings), 1):
+    passed_over, lines = 0, dict(enumerate(read_lines(path, language.encodings), 1))
+    refuse_garbled(lines, language, path)
+    for number, line in lines.items():
         fields = _FIELD.findall(language.plain(decode(line, Counter()).lower()))
         analysis = next(filter(_ANALYSIS.fullmatch, fields), None)
         if not fields or (analysis is None and not cuts):

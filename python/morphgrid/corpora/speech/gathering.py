@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import NamedTuple
 
 from morphgrid.corpora.formats import read_speech
@@ -11,6 +12,7 @@ from morphgrid.corpora.speech import seeded_split, subsets
 from morphgrid.corpora.speech.marks import Mark, without_marks
 from morphgrid.corpora.speech.naming import Given, rename
 from morphgrid.errors import UserError
+from morphgrid.languages import garbled
 from morphgrid.languages.base import Language
 
 
@@ -56,6 +58,7 @@ def gather(corpora: Mapping[str, Settings], language: Language, seed: int) -> Ga
     for name, settings in corpora.items():
         try:
             corpus = read_speech(settings["format"], settings["root"], language.encodings, settings)
+            corpus.utterances = _mark_garbled(corpus.utterances, language, settings["root"])
         except UserError as error:
             result.errors.append(f"{name}: {error}")
             continue
@@ -94,6 +97,16 @@ def gather(corpora: Mapping[str, Settings], language: Language, seed: int) -> Ga
         key, speaker = names.get(n, member[:2])
         result.sets[subset].append(member._replace(id=key, speaker=speaker))
     return result
+
+
+def _mark_garbled(utterances: list[Utterance], language: Language, root: Path) -> list[Utterance]:
+    found = garbled.judged((utterance.text for utterance in utterances), language, root)
+    return [
+        replace(utterance, fault=utterance.fault or f"its transcript is {garbled.CAUSE}")
+        if bad
+        else utterance
+        for (_, bad), utterance in zip(found, utterances, strict=True)
+    ]
 
 
 def _sets(utterances: list[Utterance], split: subsets.Split) -> tuple[list[str | None], list[str]]:

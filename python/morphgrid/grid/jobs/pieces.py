@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from morphgrid.files import read_lines, read_table
+from morphgrid.languages.garbled import read_paragraphs
 from morphgrid.lexicons.aligned import read_aligned
 from morphgrid.lexicons.pronouncer import Pronouncer
 from morphgrid.units.cutting import cut_vocabulary
@@ -29,8 +30,10 @@ def cut(
     counts = {word: int(count) for word, (count,) in read_table(text / "words.txt").items()}
     given, passed_over = read_morph_dictionary(morphs, language) if morphs else ({}, 0)
     segmenter = Segmenter.train(out / "segmenter", language, Cutting(**settings), counts, given)
-    lines = read_lines(words, language.encodings) if words else ()
-    listed = {language.plain(w) for line in lines for s in language.sentences(line, left_out) for w in s}
+    listed = set[str]()
+    for line in read_paragraphs(read_lines(words, language.encodings) if words else (), language, words):
+        listed.update(map(language.plain, chain(*line.sentences)))
+        left_out.update(line.left_out)
     further = chain(
         pronouncer.pronounce(sorted(listed)), read_aligned(dictionary / "lexicon.tsv") if dictionary else ()
     )

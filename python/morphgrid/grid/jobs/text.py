@@ -14,6 +14,7 @@ from morphgrid.files import own_lines, read_json, read_table, write_json, write_
 from morphgrid.grid.jobs.sources import root
 from morphgrid.languages import load_language
 from morphgrid.languages.base import Language
+from morphgrid.languages.garbled import read_paragraphs
 from morphgrid.lexicons.spellings import count_spellings
 from morphgrid.ngram.corpus import Corpus
 
@@ -37,11 +38,9 @@ def normalize(
         for document in read_documents(format, root(location), files, exclude, tongue.encodings, channel):
             count = 0
             try:
-                for paragraph in document.paragraphs:
-                    own = Counter[str]()
-                    for sentence in tongue.sentences(paragraph, own):
-                        count += 1
-                        yield " ".join(sentence)
+                for paragraph, found, own in read_paragraphs(document.paragraphs, tongue, document.path):
+                    count += len(found)
+                    yield from map(" ".join, found)
                     if own:
                         left_out.update(own)
                         damaged.append(f"{document.name}\t{_counted(own)}\t{' '.join(paragraph.split())}")

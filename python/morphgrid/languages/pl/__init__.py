@@ -11,6 +11,10 @@ class Polish(Language):
     code = "pl"
     alphabet = "aąbcćdeęfghijklłmnńoópqrsśtuvwxyzźż"
     encodings = ("cp1250", "iso8859_2")
+    misspellings = (
+        r"[±¶ľˇ¦\x80-\x9f](?:(?<=[a-zćęłńóż].)|[a-zćęłńóż])",  # s± for są
+        "š(?<=[bcdgjklłmnprstwzż].)(?![aeiouyáéíý])",  # sš, but not Hašek or Miloš
+    )
 
     def plain(self, spelling: str) -> str:
         return spelling

@@ -11,6 +11,12 @@ class Russian(Language):
     code = "ru"
     alphabet = "абвгдежзийклмнопрстуфхцчшщъыьэюя"
     encodings = ("cp1251", "koi8_r")
+    misspellings = (
+        "[ьъы](?<=[аеиоуыэюяйьъ].)",  # мюь for наш
+        r"[ьъ](?<!\S.)[а-я]",  # ъб for за
+        "ъ[абвгджзклмнопрстуфхцчшщ]",  # тбъх for разу
+        "й(?<=[бвгджзклмнпрстфхцчшщ].)",  # ймй for или
+    )
     lists_word_forms = True
 
     def plain(self, spelling: str) -> str:
