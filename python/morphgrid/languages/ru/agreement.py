@@ -1,5 +1,6 @@
 """What the words around a number or an abbreviation say about its case and gender."""
 
+import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ _GOVERNORS = {
 _GENITIVE_VERBS = frozenset({"достигать", "достигнуть", "достичь", "лишиться", "хватать", "хватить"})
 # These stand in the genitive even where the number does not: прошло целых пять лет.
 _APPRAISALS = frozenset({"целых", "добрых", "полных", "неполных", "долгих", "битых", "жалких", "считанных"})
+_WHOLE = re.compile("цел(ая|ой|ую|ых|ым|ыми)")
 # A noun of action takes the genitive (строительство пяти домов); these only name a measure.
 _ACTION_SUFFIXES = ("ние", "тие", "ство", "ция")
 _MEASURES = frozenset({"население", "расстояние", "количество", "давление", "напряжение", "дистанция"})
@@ -62,6 +64,9 @@ def governed(tokens: Tokens, position: int) -> tuple[str, ...]:
 
 def quantity_cases(tokens: Tokens, position: int) -> tuple[str, ...]:
     """The likeliest cases of a quantity at `position`."""
+    whole = position - 2 - (tokens[position - 1].key == "и")
+    if tokens[whole].kind == "number" and _WHOLE.fullmatch(tokens[whole + 1].key):  # около 2 целых 5 десятых
+        position = whole
     if tokens[position - 1].key in _APPRAISALS:
         position -= 1
     elif tokens[position - 3].key == "каких" and tokens.hyphen_at(position - 2):  # каких-нибудь

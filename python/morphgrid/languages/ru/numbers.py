@@ -6,7 +6,7 @@ from morphgrid.languages.ru.agreement import forms, governed, quantity_cases
 from morphgrid.languages.ru.dates import YEARS, read_date, read_days, read_time, read_years
 from morphgrid.languages.ru.numerals import cardinal, roman
 from morphgrid.languages.ru.ordinals import is_numbered, read_after_noun, read_before_noun, read_suffixed
-from morphgrid.languages.ru.quantities import CURRENCIES, Amount, parse_amount, read_quantity
+from morphgrid.languages.ru.quantities import CURRENCIES, Amount, parse_amount, read_fraction, read_quantity
 from morphgrid.languages.ru.tokens import DASHES, Numbers, Reading, Tokens
 
 _CONJUNCTIONS = ("и", "или")
@@ -79,6 +79,9 @@ def _read_amounts(tokens: Tokens, at: int, amounts: list[Amount], end: int, said
         return read_years(tokens, at, values, end)
     return (
         (read_before_noun(tokens, at, values, end) if numbered else None)
+        or (
+            None if is_numbered(tokens, end + 1) else read_fraction(tokens, at, values, end)
+        )  # 2 пятых класса
         or read_quantity(tokens, at, amounts, end)
         or (read_years(tokens, at, values, end) if " " not in tokens[at].text else None)
         or (read_before_noun(tokens, at, values, end) if _may_number(tokens, values, end) else None)

@@ -1,9 +1,10 @@
 """Cardinal numbers with what they count: nouns, units and money."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from morphgrid.languages.ru.agreement import forms, inflect, noun_after, quantity_cases
+from morphgrid.languages.ru.agreement import Form, forms, inflect, noun_after, quantity_cases
 from morphgrid.languages.ru.numerals import CASES, cardinal, counted_form, fraction, whole_part
 from morphgrid.languages.ru.tokens import Numbers, Reading, Tokens
 
@@ -37,6 +38,7 @@ _COUNT_FORMS = {
     **{f"{prefix}грамм": f"{prefix}граммов" for prefix in ("", "милли", "кило")},
     **{f"{prefix}ваттов": f"{prefix}ватт" for prefix in ("", "кило", "мега")},
 }
+_DENOMINATORS = (*range(2, 21), 100, 1000, 10_000, 100_000, 1_000_000)
 _VULGAR = {"½": "1/2", "¼": "1/4", "¾": "3/4", "⅓": "1/3", "⅔": "2/3"}
 _AMOUNT = re.compile(r"(0|[1-9]\d{0,14})(?:[.,](\d{1,6})|/([1-9]\d{0,2}))?")
 
@@ -105,11 +107,30 @@ def read_quantity(
         gender = forms(units[0].split(",")[0].split()[-1])[0].gender
         return [amount.words(case, gender) for amount in amounts], Reading(words, after)
     nouns = noun_after(tokens, end)
+    if last.counts_as and last.counted_form("nomn") == ("gent", "sing") and cases in (("nomn",), ("accs",)):
+        # A noun that declines as an adjective stays plural: два рабочих, but видел двух рабочих.
+        for noun in _adjectival(nouns):
+            if cases == ("nomn",) or "inan" in noun.grammemes:
+                return [amount.words(cases[0], noun.gender) for amount in amounts], Reading([], end)
     for case in (*cases, *CASES):
         for noun in nouns:
             if (noun.case, noun.number) == last.counted_form(case):
                 own_case = noun.agreement[0] if last.counts_as == 1 else case
                 return [amount.words(own_case, noun.gender) for amount in amounts], Reading([], end)
+    return None
+
+
+def read_fraction(tokens: Tokens, at: int, values: list[int], end: int) -> Numbers | None:
+    """Digits before the words of a fraction: 2 целых 5 десятых, с 3 четвёртыми."""
+    value, key = values[-1], tokens[end].key
+    is_whole = tokens[end + 1 + (tokens[end + 1].key == "и")].kind == "number"
+    if not forms(key, "ADJF"):
+        return None
+    for case in (*quantity_cases(tokens, at), *CASES):
+        readings = [fraction(value, parts, case) for parts in _DENOMINATORS if parts > value]
+        readings += [whole_part(value, case)] * is_whole
+        if any(words[-1].replace("ё", "е") == key for words in readings):
+            return [cardinal(each, case, "femn") for each in values], Reading([], end)
     return None
 
 
@@ -127,6 +148,12 @@ def is_scale(word: str) -> bool:
     return word.startswith(("тысяч", "миллион", "миллиард", "триллион")) and any(
         form.lemma in _SCALES.values() for form in forms(word)
     )
+
+
+def _adjectival(nouns: Sequence[Form]) -> list[Form]:
+    """Only such a noun, or one that does not decline, has one form for the genitive and locative plural."""
+    locative = {noun.lemma for noun in nouns if (noun.case, noun.number) == ("loct", "plur")}
+    return [noun for noun in nouns if (noun.case, noun.number) == ("gent", "plur") and noun.lemma in locative]
 
 
 def _parse(text: str) -> Amount | None:
