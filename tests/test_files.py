@@ -1,4 +1,6 @@
 import gzip
+import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -14,6 +16,13 @@ LINES = ["Ещё хлеб да соль, сказал он.", "", "Всё хор
 def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, encoding, newline, copies):
     (tmp_path / "text").write_bytes(newline.join(LINES * copies).encode(encoding))
     assert list(read_lines(tmp_path / "text", ["cp1251", "koi8_r"])) == LINES * copies
+
+
+@pytest.mark.parametrize("copies", [1, 30_000])
+def test_a_pipe_is_read_whole(tmp_path, copies):
+    (tmp_path / "text").write_bytes("\n".join(LINES * copies).encode("cp1251"))
+    with subprocess.Popen(["cat", tmp_path / "text"], stdout=subprocess.PIPE) as cat:
+        assert list(read_lines(Path(f"/dev/fd/{cat.stdout.fileno()}"), ["cp1251"])) == LINES * copies
 
 
 def test_a_cut_archive_is_an_error_and_not_a_shorter_text(tmp_path):

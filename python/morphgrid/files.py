@@ -24,25 +24,23 @@ def read_lines(path: Path, encodings: Sequence[str] = ()) -> Iterator[str]:
     """The lines of a user's file (plain, gz or xz) in UTF-8, UTF-16 or one of the 8-bit `encodings`."""
     import chardet
 
-    number = 0
+    number, allowed = 0, ["utf-8", "utf-8-sig", "utf-16", *encodings]
     try:
-        with open_bytes(path) as stream:
-            sample = stream.read(_SAMPLE)
-        allowed = ["utf-8", "utf-8-sig", "utf-16", *encodings]
-        found = chardet.detect(
-            sample, max_bytes=_SAMPLE, include_encodings=allowed, no_match_encoding="utf-8"
-        )
-        if found["encoding"] is None:
-            raise UserError(f"{path}: this is not text in a known encoding. Save it as UTF-8.")
-        with io.TextIOWrapper(open_bytes(path), encoding=found["encoding"]) as text:
+        # Opened once, since it may be a pipe.
+        with io.BufferedReader(cast(io.RawIOBase, open_bytes(path)), _SAMPLE) as stream:
+            found = chardet.detect(
+                stream.peek(), max_bytes=_SAMPLE, include_encodings=allowed, no_match_encoding="utf-8"
+            )
+            if found["encoding"] is None:
+                raise UserError(f"{path}: this is not text in a known encoding. Save it as UTF-8.")
+            text = io.TextIOWrapper(stream, encoding=found["encoding"])
             for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 1), ""), 1):
                 if len(line) > LONGEST_LINE:
                     raise UserError(f"{path}:{number}: a line may have at most {LONGEST_LINE:,} characters.")
                 yield line.rstrip("\n").removeprefix("\N{BYTE ORDER MARK}")
     except UnicodeError as error:
-        raise UserError(
-            f"{path}: after line {number}, it is not in a known encoding. Save it as UTF-8."
-        ) from error
+        where = f"after line {number}, " * bool(number)
+        raise UserError(f"{path}: {where}it is not in a known encoding. Save it as UTF-8.") from error
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise UserError(f"{path}: cannot be read ({getattr(error, 'strerror', None) or error}).") from error
 

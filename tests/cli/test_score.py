@@ -83,6 +83,30 @@ def test_a_doubtful_file_is_refused_with_its_cause(score, hyp, message):
         score(REF, hyp)
 
 
+@pytest.mark.parametrize("text", ["Мама мыла раму вчера\n", "Ala ma kota\nA kot ma Alę\n"])
+def test_a_first_word_is_not_taken_for_an_id(score, text):
+    with pytest.raises(UserError, match="ref: its lines start with words"):
+        score(text, text)
+
+
+@pytest.mark.parametrize("text", ["anna мама мыла\n", "anna\tala ma\n", "a ala\nb ma\n"])
+def test_an_id_may_be_all_letters_where_it_is_plainly_one(score, text):
+    assert figures(score(text, text))["ref_words"] == 2
+
+
+def test_a_digit_in_one_line_changes_no_name_in_another(score):
+    ref, hyp = "u1 Z Jakubem w Zakopanem.\nu2 Mam 2 psy.\n", "u1 z jakubem w zakopanem\nu2 mam 2 psy\n"
+    assert figures(score(ref, hyp, options="--json --language pl"))["errors"] == 0
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_pipe_scores_as_its_file(score, form):
+    expected = figures(score(REF, FORMS[form]))
+    with subprocess.Popen(["cat", "hyp"], stdout=subprocess.PIPE) as cat:
+        piped = CliRunner().invoke(app, ["score", "--json", "ref", f"/dev/fd/{cat.stdout.fileno()}"])
+    assert figures(piped) == expected
+
+
 def test_an_id_is_not_guessed_between_folders(score):
     with pytest.raises(UserError, match="could be 'a/u1' or 'b/u1'"):
         score("a/u1 да\nb/u1 нет\n", "u1 да\n")

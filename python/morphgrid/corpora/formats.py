@@ -94,7 +94,7 @@ def read_tagged(
 
 def corpus_files(format: str, root: Path, files: Sequence[str], exclude: Sequence[str]) -> dict[str, Path]:
     """The files by their names below `root`, in a fixed order."""
-    if root.is_file():
+    if root.is_file() or root.is_fifo():
         return {root.name: root}
     usual = import_module(f"{__package__}.text_formats.{format}").FILES
     present = [path for path in visible_files(root) if path.is_file()]

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 from unicodedata import normalize
 
-from morphgrid.corpora.speech_formats.columns import read_rows
+from morphgrid.corpora.speech_formats.columns import parse_rows
 from morphgrid.corpora.speech_formats.places import AUDIO
 from morphgrid.errors import UserError
 from morphgrid.files import read_lines
@@ -40,6 +40,7 @@ HYPOTHESES = ("pred_text", "hypothesis", "hyp", "prediction", *_TEXTS)
 SPEAKERS = ("speaker", "speaker_id", "spk", "client_id")
 
 _COMMENT = re.compile(r"\s*(?:;;|#\s|$)")
+_LATIN = re.compile("[A-Za-z]")
 _JSON = re.compile(r'\s*(?:\[\s*)?(?:\{\s*"|[\[{]\s*$)')
 _TRN = re.compile(r"(.*)\(\s*([^()\s][^()]*?)\s*\)\s*")
 _ALTERNATIVES = re.compile(r"\{[^{}]*/[^{}]*\}")
@@ -103,11 +104,11 @@ def _texts(path: Path, language: Language | None, keys: Sequence[str]) -> dict[s
 
 
 def _entries(path: Path, encodings: Sequence[str], keys: Sequence[str]) -> Iterable[_Entry]:
-    numbered = enumerate(read_lines(path, encodings), 1)
-    lines = {number: line for number, line in numbered if not _COMMENT.match(line)}
+    written = list(read_lines(path, encodings))
+    lines = {number: line for number, line in enumerate(written, 1) if not _COMMENT.match(line)}
     if any(map(_JSON.match, lines.values())):
         return _json(path, lines, keys)
-    if (table := _table(path, encodings, keys)) is not None:
+    if (table := _table(path, written, keys)) is not None:
         return table
 
     # A form that most lines have is the file's, and a line without it is then a fault.
@@ -147,9 +148,9 @@ def _json(path: Path, lines: Lines, keys: Sequence[str]) -> Iterator[_Entry]:
         yield _Entry(number, *values)
 
 
-def _table(path: Path, encodings: Sequence[str], keys: Sequence[str]) -> list[_Entry] | None:
+def _table(path: Path, lines: Sequence[str], keys: Sequence[str]) -> list[_Entry] | None:
     try:
-        _, rows = read_rows(path, encodings, {"id": IDS, "text": keys}, ("id", "text"))
+        _, rows = parse_rows(path, lines, {"id": IDS, "text": keys}, ("id", "text"))
     except UserError:
         return None
     for row in rows:
@@ -178,6 +179,9 @@ def _trn(path: Path, lines: Mapping[int, re.Match[str]]) -> Iterator[_Entry]:
 def _id_first(path: Path, lines: Lines, tabbed: bool) -> Iterator[_Entry]:
     """Before a tab, an id may hold spaces."""
     advice = f"Give an id, a space or tab, and the words; or add a header, such as {IDS[0]} and {_TEXTS[0]}."
+    if not tabbed and _start_with_words(list(lines.values())):
+        first, tab = next(iter(lines.values())).split()[0], "Give each an id, a tab, and the words."
+        raise UserError(f"{path}: its lines start with words, such as '{first}', and not with ids. {tab}")
     for number, line in lines.items():
         name, *rest = line.strip().split("\t") if tabbed and "\t" in line else line.split(maxsplit=1) or [""]
         if sum(bool(cell.strip()) for cell in rest) > 1:
@@ -185,6 +189,15 @@ def _id_first(path: Path, lines: Lines, tabbed: bool) -> Iterator[_Entry]:
         if not tabbed and re.search("[,;|]", name):
             raise UserError(f"{path}:{number}: '{name}' does not look like an id. {advice}")
         yield _Entry(number, "" if tabbed and line[0] == "\t" else name.strip('"'), " ".join(rest))
+
+
+def _start_with_words(lines: Sequence[str]) -> bool:
+    """Ids have a digit or the like, or are single letters, or are Latin where the words are not."""
+    rows = [line.split() for line in lines]
+    names = [row[0] for row in rows]
+    if not all(map(str.isalpha, names)) or not any(name[1:] for name in names):
+        return False
+    return not "".join(names).isascii() or any(_LATIN.search(word) for row in rows for word in row[1:])
 
 
 def _matched(

@@ -24,8 +24,13 @@ class Row(NamedTuple):
 def read_rows(
     path: Path, encodings: Sequence[str], names: Mapping[str, Sequence[str]], required: Sequence[str]
 ) -> tuple[dict[str, str], list[Row]]:
+    return parse_rows(path, list(read_lines(path, encodings)), names, required)
+
+
+def parse_rows(
+    path: Path, lines: Sequence[str], names: Mapping[str, Sequence[str]], required: Sequence[str]
+) -> tuple[dict[str, str], list[Row]]:
     """The heading that each role took, and the rows. A role takes the first of its `names` that is there."""
-    lines = list(read_lines(path, encodings))
     filled = [number for number, line in enumerate(lines) if line.strip()]
     for start in filled[:MOST_TITLE_LINES]:
         for delimiter in _DELIMITERS:
