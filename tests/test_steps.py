@@ -1,6 +1,8 @@
 """What every step promises, whatever it computes."""
 
+import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -29,6 +31,12 @@ def sharded(tmp_path, body):
 
 def test_every_shard_runs(tmp_path):
     assert sorted(sharded(tmp_path, 'echo "$n"').split()) == [b"1", b"2", b"3", b"end"]
+
+
+@pytest.mark.skipif("avx2" not in Path("/proc/cpuinfo").read_text().split(), reason="needs AVX2")
+def test_kaldi_rounds_alike_on_every_processor_with_avx2(tmp_path):
+    said = sharded(tmp_path, "OPENBLAS_VERBOSE=2 gmm-info --help 2>&1")
+    assert said.lower().count(f"core: {os.environ.get('OPENBLAS_CORETYPE', 'Haswell')}".lower().encode()) == 3
 
 
 def test_a_failing_member_of_one_shards_pipe_fails_the_step(tmp_path):

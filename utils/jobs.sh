@@ -5,7 +5,9 @@
 # paths through a second shell, and Kaldi takes the failure of such a pipe for the end of its input.
 
 set -euo pipefail
-export LC_ALL=C OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1
+export LC_ALL=C
+# shellcheck source=utils/arithmetic.sh
+. "$(dirname -- "${BASH_SOURCE[0]}")/arithmetic.sh"
 # Kaldi allocates many small objects; huge pages and a larger free list save it up to a fifth of its time.
 export GLIBC_TUNABLES=${GLIBC_TUNABLES-glibc.malloc.hugetlb=1:glibc.malloc.top_pad=33554432:glibc.malloc.tcache_count=2000}
 nj=1

@@ -9,9 +9,10 @@ from typing import NamedTuple, Protocol
 
 from morphgrid.files import write_lines
 from morphgrid.grid.whole import write_whole
+from morphgrid.resources import ROOT
 
-# Results must not depend on the number of cores, on hash order or on the locale.
-_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
+# Results must not depend on hash order or on the locale.
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
 CORES = "cores"
 """The file, beside a task's order, that says how many of its shards may run at once."""
 
@@ -50,12 +51,15 @@ def write_script(root: Path, folder: Path, log: Path) -> Path:
         "MORPHGRID_ALLOW_COMMANDS": os.environ.get("MORPHGRID_ALLOW_COMMANDS", ""),
         "MORPHGRID_CORES": str(folder / CORES),
     }
+    if routines := os.environ.get("OPENBLAS_CORETYPE"):
+        settings["OPENBLAS_CORETYPE"] = routines
     command = [sys.executable, "-P", "-m", "morphgrid.grid.worker", str(folder / "order.json")]
     write_lines(
         script,
         [
             f"cd {shlex.quote(str(root.resolve()))} || exit",
             *(f"export {name}={shlex.quote(value)}" for name, value in settings.items()),
+            f". {shlex.quote(str(ROOT / 'utils/arithmetic.sh'))}",
             f'exec {shlex.join(command)} "$@" >{shlex.quote(str(log))} 2>&1',
         ],
     )
