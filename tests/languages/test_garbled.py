@@ -84,6 +84,11 @@ def test_a_garbled_file_of_one_word_a_line_is_refused(tmp_path, read, line):
         read(tmp_path / "text", RUSSIAN)
 
 
+def test_two_garbled_words_are_enough():
+    line = "ДОБРЫЙ ДЕНЬ".encode("cp1251").decode("koi8_r")
+    assert next(judged([line], RUSSIAN, "text")) == (line, True)
+
+
 def test_one_garbled_reference_is_refused_with_its_line(tmp_path):
     lines = [f"u{number} {TEXTS['ru']}\n".lower() for number in range(200)]
     (tmp_path / "ref").write_bytes("".join(lines[1:]).encode("cp1251") + lines[0].encode())
@@ -95,6 +100,7 @@ def test_one_garbled_reference_is_refused_with_its_line(tmp_path):
     ("code", "line"),
     [
         ("ru", "Шымкент, Йошкар-Ола и Кыйын: из Кыйына в Кыйын, о Кыйыне. Серйозно?"),
+        ("ru", "Уйде, уйде, уйде! Ыыы, аыыы! МВД, ФСБ и ЦСКА"),
         ("ru", "Въ лѣсу съ отцомъ, подъ дубомъ, объявленіе"),
         ("ru", "Буквы ь, ъ и ы. Р. С. Иванов, ±5 °C"),
         ("pl", "Krško, Krško i Krško: Miloš, Hašek, Šiška i František. 5 ± 2, 6 ± 1, 7 ± 3"),

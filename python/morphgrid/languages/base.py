@@ -50,10 +50,12 @@ class Language(ABC):
     """Every letter of a plain word."""
     encodings: tuple[str, ...]
     """The 8-bit encodings in which its files are met."""
-    misspellings: tuple[str, ...] = ()
-    """Patterns in lower case that its spelling forbids, and that those encodings give when confused."""
 
     lists_word_forms = False
+
+    def garbled_signs(self, line: str) -> list[str]:
+        """What in a line shows that one of its `encodings` was read as another."""
+        return []
 
     @abstractmethod
     def plain(self, spelling: str) -> str:

@@ -14,9 +14,12 @@ from morphgrid.languages.base import Language
 CAUSE = "garbled by a wrong encoding"
 
 # What UTF-8 becomes in a Latin code page, in Windows-1251 and in KOI8-R.
-_IN_ANY_LANGUAGE = ("[ÃÄÅĂĹ](?<=[a-z].)", r"[РС][^\0-\x7fА-я][РС][^\0-\x7fА-я]", "[─-■](?<=[пя].)")
-# A sign or two, however often repeated, may be a misprint or a name: Krško.
-_FEWEST_KINDS = 3
+_IN_ANY_LANGUAGE = [
+    re.compile(pattern)
+    for pattern in ("[ÃÄÅĂĹ](?<=[a-z].).?", r"[РС][^\0-\x7fА-я][РС][^\0-\x7fА-я]", "[─-■](?<=[пя].)")
+]
+# One sign, however often repeated, may be a misprint or a name: Krško.
+_FEWEST_KINDS = 2
 _WORDS_PER_SIGN_IN_LINE = 10
 _WORDS_PER_SIGN_IN_FILE = 50
 
@@ -29,10 +32,11 @@ class Paragraph(NamedTuple):
 
 def judged(lines: Iterable[str], language: Language, origin: object) -> Iterator[tuple[str, bool]]:
     """Each line, and whether it is garbled. A file with much of it is refused, since short lines hide it."""
-    blind, own = (list(map(re.compile, patterns)) for patterns in (_IN_ANY_LANGUAGE, language.misspellings))
     all_signs, all_words, worst = Counter[str](), 0, (0, "")
     for line in lines:
-        signs, words = _signs(blind, line) + _signs(own, line.lower()), len(line.split())
+        signs = [sign for pattern in _IN_ANY_LANGUAGE for sign in pattern.findall(line)]
+        signs += language.garbled_signs(line)
+        words = len(line.split())
         all_words += words
         if signs:
             all_signs.update(signs)
@@ -54,11 +58,6 @@ def read_paragraphs(texts: Iterable[str], language: Language, origin: object) ->
     for text, garbled in judged(texts, language, origin):
         left_out = Counter[str]([f"paragraph {CAUSE}"] if garbled else [])
         yield Paragraph(text, [] if garbled else list(language.sentences(text, left_out)), left_out)
-
-
-def _signs(patterns: Iterable[re.Pattern[str]], line: str) -> list[str]:
-    """Each with its neighbours, which tell one kind from another."""
-    return [line[max(0, m.start() - 1) : m.end() + 1] for pattern in patterns for m in pattern.finditer(line)]
 
 
 def _are_many(signs: Counter[str], least: float) -> bool:

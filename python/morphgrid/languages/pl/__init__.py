@@ -1,20 +1,25 @@
 """Polish."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from morphgrid.languages.base import Language, Morph, Pronunciation, Tag
 from morphgrid.languages.entries import Entry
 
+# Its encodings differ in ą, ś and ź: są is read as s± or sš, which is unlike Hašek and Miloš.
+_GARBLED = re.compile(
+    r"[a-zćęłńóż][±¶ľˇ¦\x80-\x9f]|[¶ľ¦\x80-\x9f][a-zćęłńóż]|[bcdgjklłmnprstwzż]š(?![aeiouyáéíý])"
+)
+
 
 class Polish(Language):
     code = "pl"
     alphabet = "aąbcćdeęfghijklłmnńoópqrsśtuvwxyzźż"
     encodings = ("cp1250", "iso8859_2")
-    misspellings = (
-        r"[±¶ľˇ¦\x80-\x9f](?:(?<=[a-zćęłńóż].)|[a-zćęłńóż])",  # s± for są
-        "š(?<=[bcdgjklłmnprstwzż].)(?![aeiouyáéíý])",  # sš, but not Hašek or Miloš
-    )
+
+    def garbled_signs(self, line: str) -> list[str]:
+        return _GARBLED.findall(line.lower())
 
     def plain(self, spelling: str) -> str:
         return spelling

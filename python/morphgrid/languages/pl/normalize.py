@@ -7,10 +7,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from morphgrid.errors import UserError
+from morphgrid.languages.capitals import recased
 from morphgrid.languages.cleaning import ANNOTATION, GAP, Unread, decode, leave_out, strip_marks
 from morphgrid.languages.pl.abbreviations import FIRST_TOKENS, UNITS, read_abbreviation
 from morphgrid.languages.pl.agreement import governed
-from morphgrid.languages.pl.dictionary import is_abbreviation
+from morphgrid.languages.pl.dictionary import is_abbreviation, is_known
 from morphgrid.languages.pl.foreign import is_foreign, passages
 from morphgrid.languages.pl.numbers import Reading, read_number, read_roman
 from morphgrid.languages.pl.numerals import roman
@@ -44,6 +45,14 @@ _NOTE = re.compile(r"(?i)[(\[](?:(?:franc|fr|niem|ang|łac|wł|ros|gr)\.|przyp\.
 _HEADING = re.compile(
     r"^\s*+(?:(?:[0-9]{1,3}|[IVXL]+)[.)]|(?:[0-9]+|[IVXL]+)\s*$)(?![0-9]|\s*[a-ząćęłńóśźż])"
 )
+_KEPT_IN_CAPITALS = re.compile(
+    r"(?:[IVXL]{2,}|[VX]|USD|EUR|(?<=°)C)\b"
+    r"|I\b(?!,?\s+(?!WIEK(?:|U|IEM)\b|W\.)\w)"  # before most words, it is the conjunction
+    rf"|(?!(?:{'|'.join(short.upper() for short in (*UNITS, *FIRST_TOKENS) if short.islower())})\b)"
+    r"[^\W\dAĄEĘIOÓUY]{2,}\b"  # an acronym: PKP
+    r"|(?<!-)[AOUZ]\.|(?<![IVX] )W\."  # an initial, though a word too
+    r"|\w*[А-ЯІ]"  # some Cyrillic letters look Latin only as capitals
+)
 _BEFORE_LETTERS = frozenset({"oś", "osi", "zmienna", "zmiennej", "litera", "litery", "i", "oraz", "="})
 _MODERNISED = "old spelling (modernised)"
 _SHORT = frozenset({"r", "w", "e", "d", "p", "itd", "itp", "etc", "br", "jw", *UNITS})
@@ -61,16 +70,16 @@ class _Token(NamedTuple):
 def sentences(paragraph: str, left_out: Counter[str]) -> Iterator[list[str]]:
     unread: list[Unread] = []
     text = leave_out(_clean(paragraph, left_out, unread), "bare number", _HEADING, GAP, unread)
-    found = _read(text, unread, keep_foreign=False)
+    found = _read(text, unread, keep_foreign=False, caseless=paragraph.islower())
     left_out.update(cause for cause, _ in unread)
     return iter(found)
 
 
 def transcript(text: str) -> list[str]:
     unread: list[Unread] = []
-    text = leave_out(_clean(text, Counter(), unread), "annotation", ANNOTATION, GAP, unread)
+    said = leave_out(_clean(text, Counter(), unread), "annotation", ANNOTATION, GAP, unread)
     # What a speaker said stays, in whatever language, if Polish letters spell it.
-    found = _read(text, unread, keep_foreign=True)
+    found = _read(said, unread, keep_foreign=True, caseless=text.islower())
     for cause, token in unread:
         if cause not in ("footnote mark", "markup", _MODERNISED):
             raise UserError(
@@ -80,13 +89,19 @@ def transcript(text: str) -> list[str]:
 
 
 def _clean(text: str, counts: Counter[str], unread: list[Unread]) -> str:
-    text = strip_marks(decode(text, counts), unread)
+    text = recased(strip_marks(decode(text, counts), unread), _KEPT_IN_CAPITALS, _is_name)
     if "(" in text or "[" in text:
         text = leave_out(text, "editor's note", _NOTE, GAP, unread)
     if _DIGIT.search(text):
         for pattern, new in _SPACED:
             text = pattern.sub(new, text)
     return text
+
+
+@lru_cache(maxsize=100_000)
+def _is_name(word: str) -> bool:
+    """Or an acronym. The dictionary has them only with a capital, if at all."""
+    return word not in UNITS and word not in FIRST_TOKENS and len(word) > 1 and not is_known(word)
 
 
 @lru_cache(maxsize=600_000)
@@ -122,9 +137,20 @@ def _classify(token: str) -> _Token:
     return _Token("old" if modern[1] or token.islower() else "old or name", tuple(modern[0].split()), special)
 
 
-def _read(text: str, unread: list[Unread], keep_foreign: bool) -> list[list[str]]:
+def _with_names(tokens: list[str], classes: list[_Token]) -> list[_Token]:
+    """Without capitals, what looks old may be a name (zakopanem, kasia), unless a word is surely old."""
+    pairs = zip(tokens, classes, strict=True)
+    as_names = [_classify(token.capitalize()) if one.kind == "old" else one for token, one in pairs]
+    if any(one.kind == "old" for one in as_names):
+        return classes
+    return [one if name.kind == "old or name" else name for one, name in zip(classes, as_names, strict=True)]
+
+
+def _read(text: str, unread: list[Unread], keep_foreign: bool, caseless: bool) -> list[list[str]]:
     tokens = _TOKEN.findall(text)
     classes = list(map(_classify, tokens))
+    if caseless:
+        classes = _with_names(tokens, classes)
     foreign: set[int] = set()
     if not keep_foreign and (seeds := [at for at, one in enumerate(classes) if one.foreign]):
         foreign = passages(tokens, [one.kind in ("unknown", "foreign word") for one in classes], seeds)

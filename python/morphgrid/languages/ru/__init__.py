@@ -11,13 +11,12 @@ class Russian(Language):
     code = "ru"
     alphabet = "абвгдежзийклмнопрстуфхцчшщъыьэюя"
     encodings = ("cp1251", "koi8_r")
-    misspellings = (
-        "[ьъы](?<=[аеиоуыэюяйьъ].)",  # мюь for наш
-        r"[ьъ](?<!\S.)[а-я]",  # ъб for за
-        "ъ[абвгджзклмнопрстуфхцчшщ]",  # тбъх for разу
-        "й(?<=[бвгджзклмнпрстфхцчшщ].)",  # ймй for или
-    )
     lists_word_forms = True
+
+    def garbled_signs(self, line: str) -> list[str]:
+        from morphgrid.languages.ru.swapped import swapped_words
+
+        return swapped_words(line)
 
     def plain(self, spelling: str) -> str:
         return spelling.replace(STRESS, "").replace("ё", "е")

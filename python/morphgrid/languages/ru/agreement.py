@@ -29,7 +29,7 @@ _GOVERNORS = {
 _GENITIVE_VERBS = frozenset({"достигать", "достигнуть", "достичь", "лишиться", "хватать", "хватить"})
 # These stand in the genitive even where the number does not: прошло целых пять лет.
 _APPRAISALS = frozenset({"целых", "добрых", "полных", "неполных", "долгих", "битых", "жалких", "считанных"})
-_WHOLE = re.compile("цел(ая|ой|ую|ых|ым|ыми)")
+_WHOLE = re.compile("цел(ая|ой|ую|ые|ых|ым|ыми)")
 # A noun of action takes the genitive (строительство пяти домов); these only name a measure.
 _ACTION_SUFFIXES = ("ние", "тие", "ство", "ция")
 _MEASURES = frozenset({"население", "расстояние", "количество", "давление", "напряжение", "дистанция"})
@@ -92,6 +92,12 @@ def quantity_cases(tokens: Tokens, position: int) -> tuple[str, ...]:
     return ("nomn",)
 
 
+def may_be_genitive(tokens: Tokens, position: int) -> bool:
+    """After a noun or a negation: группа трёх учёных, не было двух рабочих."""
+    negated = any(tokens[position - step].key in ("не", "нет", "ни") for step in (1, 2, 3))
+    return negated or any(found.tag.POS == "NOUN" for found in analyses(tokens[position - 1].key)[:1])
+
+
 @lru_cache(maxsize=50_000)
 def forms(word: str, pos: str = "NOUN") -> tuple[Form, ...]:
     """The word's analyses as a noun, or as an adjective or participle; none for a function word."""
@@ -125,6 +131,10 @@ def noun_after(tokens: Tokens, position: int) -> tuple[Form, ...]:
 
 def is_name(word: str) -> bool:
     return any(form.grammemes & _NAMES for form in forms(word))
+
+
+def is_likely_name(word: str) -> bool:
+    return any(form.grammemes & _NAMES for form in forms(word)[:1])
 
 
 @cache

@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from morphgrid.errors import UserError
+from morphgrid.languages.capitals import recased
 from morphgrid.languages.cleaning import ANNOTATION, GAP, Unread, decode, leave_out, strip_marks
 from morphgrid.languages.ru.abbreviations import DOTTED, FIRST_TOKENS, is_unreadable, read_abbreviation
+from morphgrid.languages.ru.agreement import is_likely_name
 from morphgrid.languages.ru.numbers import read_number, read_roman
 from morphgrid.languages.ru.orthography import is_pre_reform, modern_form
 from morphgrid.languages.ru.quantities import is_scale, read_unit
@@ -39,6 +41,8 @@ _SILENT_NUMBERS = [
         ("footnote mark", r"(?:(?<=[а-яё]{4})|(?<=[а-яё]{5}[.,!?])|(?<=[а-яё!?.]»))[0-9]{1,3}(?![\w-])", " "),
     )
 ]
+# Latin letters (some look Russian only as capitals), numerals in Cyrillic, initials that are words.
+_KEPT_IN_CAPITALS = re.compile(r"\w*[A-Z]|Х+\b|[АИОУ]\.")
 # Latin letters that pass for one-letter Russian words.
 _LATIN_WORDS = {"a": "а", "c": "с", "o": "о", "y": "у"}
 _CAUSES = {"word": "abbreviation", "foreign": "foreign word", "number": "number", "symbol": "symbol"}
@@ -46,7 +50,7 @@ _CAUSES = {"word": "abbreviation", "foreign": "foreign word", "number": "number"
 
 def sentences(paragraph: str, left_out: Counter[str]) -> Iterator[list[str]]:
     unread: list[Unread] = []
-    text = strip_marks(decode(paragraph, left_out), unread)
+    text = _clean(paragraph, left_out, unread)
     text = leave_out(text, "editor's note", _NOTE, GAP, unread) if "(" in text or "[" in text else text
     found = _read_ordinary(text)
     if found is None:
@@ -61,7 +65,7 @@ def sentences(paragraph: str, left_out: Counter[str]) -> Iterator[list[str]]:
 
 def transcript(text: str) -> list[str]:
     unread: list[Unread] = []
-    text = strip_marks(decode(text, Counter()), unread)
+    text = _clean(text, Counter(), unread)
     text = leave_out(text, "editor's note", _NOTE, GAP, unread)
     text = leave_out(text, "annotation", ANNOTATION, GAP, unread)
     found = _read(text, unread)
@@ -71,6 +75,10 @@ def transcript(text: str) -> list[str]:
                 f"cannot read '{token}' aloud ({cause}): write what was said in Russian words, or remove it"
             )
     return [word for sentence in found for word in sentence]
+
+
+def _clean(text: str, counts: Counter[str], unread: list[Unread]) -> str:
+    return recased(strip_marks(decode(text, counts), unread), _KEPT_IN_CAPITALS, is_likely_name)
 
 
 def _read_ordinary(text: str) -> list[list[str]] | None:

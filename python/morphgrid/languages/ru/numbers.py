@@ -81,7 +81,7 @@ def _read_amounts(tokens: Tokens, at: int, amounts: list[Amount], end: int, said
         (read_before_noun(tokens, at, values, end) if numbered else None)
         or (
             None if is_numbered(tokens, end + 1) else read_fraction(tokens, at, values, end)
-        )  # 2 пятых класса
+        )  # 2 десятых класса
         or read_quantity(tokens, at, amounts, end)
         or (read_years(tokens, at, values, end) if " " not in tokens[at].text else None)
         or (read_before_noun(tokens, at, values, end) if _may_number(tokens, values, end) else None)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from morphgrid.languages.ru.agreement import Form, forms, inflect, noun_after, quantity_cases
+from morphgrid.languages.ru.agreement import Form, forms, inflect, may_be_genitive, noun_after, quantity_cases
+from morphgrid.languages.ru.dictionary import analyses
 from morphgrid.languages.ru.numerals import CASES, cardinal, counted_form, fraction, whole_part
 from morphgrid.languages.ru.tokens import Numbers, Reading, Tokens
 
@@ -38,7 +39,7 @@ _COUNT_FORMS = {
     **{f"{prefix}грамм": f"{prefix}граммов" for prefix in ("", "милли", "кило")},
     **{f"{prefix}ваттов": f"{prefix}ватт" for prefix in ("", "кило", "мега")},
 }
-_DENOMINATORS = (*range(2, 21), 100, 1000, 10_000, 100_000, 1_000_000)
+_DENOMINATORS = [10**power for power in range(1, 7)]
 _VULGAR = {"½": "1/2", "¼": "1/4", "¾": "3/4", "⅓": "1/3", "⅔": "2/3"}
 _AMOUNT = re.compile(r"(0|[1-9]\d{0,14})(?:[.,](\d{1,6})|/([1-9]\d{0,2}))?")
 
@@ -107,7 +108,8 @@ def read_quantity(
         gender = forms(units[0].split(",")[0].split()[-1])[0].gender
         return [amount.words(case, gender) for amount in amounts], Reading(words, after)
     nouns = noun_after(tokens, end)
-    if last.counts_as and last.counted_form("nomn") == ("gent", "sing") and cases in (("nomn",), ("accs",)):
+    is_few = last.counts_as is not None and last.counted_form("nomn") == ("gent", "sing")
+    if is_few and cases in (("nomn",), ("accs",)) and not may_be_genitive(tokens, at):
         # A noun that declines as an adjective stays plural: два рабочих, but видел двух рабочих.
         for noun in _adjectival(nouns):
             if cases == ("nomn",) or "inan" in noun.grammemes:
@@ -121,15 +123,16 @@ def read_quantity(
 
 
 def read_fraction(tokens: Tokens, at: int, values: list[int], end: int) -> Numbers | None:
-    """Digits before the words of a fraction: 2 целых 5 десятых, с 3 четвёртыми."""
-    value, key = values[-1], tokens[end].key
-    is_whole = tokens[end + 1 + (tokens[end + 1].key == "и")].kind == "number"
+    """Digits before the words of a decimal fraction: 2 целых 5 десятых, с 3 сотыми."""
+    value, key = values[-1], tokens[end].key.replace("ые", "ых")  # две целые, as well as две целых
     if not forms(key, "ADJF"):
         return None
+    after = tokens[end + 1 + (tokens[end + 1].key == "и")]
+    is_whole = after.kind == "number" or any(found.tag.POS == "NUMR" for found in analyses(after.key))
     for case in (*quantity_cases(tokens, at), *CASES):
         readings = [fraction(value, parts, case) for parts in _DENOMINATORS if parts > value]
         readings += [whole_part(value, case)] * is_whole
-        if any(words[-1].replace("ё", "е") == key for words in readings):
+        if any(words[-1] == key for words in readings):
             return [cardinal(each, case, "femn") for each in values], Reading([], end)
     return None
 

@@ -1,0 +1,25 @@
+"""Windows-1251 read as KOI8-R, or the reverse. Each gives the other's letters: книга is ЙМХЦЮ or ЛОЙЗБ."""
+
+import re
+from functools import lru_cache
+from itertools import islice
+
+from morphgrid.languages.ru.dictionary import analyser
+
+# A shorter word is too often another one by chance.
+_LONG_WORD = re.compile("[а-яА-Я]{4,}")
+_TRIED = 4
+
+
+def swapped_words(line: str) -> list[str]:
+    """The words that the dictionary has only once they are swapped back. The first few decide for a line."""
+    if not any(_is_swapped(word[0]) for word in islice(_LONG_WORD.finditer(line), _TRIED)):
+        return []
+    return [word.lower() for word in _LONG_WORD.findall(line) if _is_swapped(word)]
+
+
+@lru_cache(maxsize=200_000)
+def _is_swapped(word: str) -> bool:
+    is_known = analyser().word_is_known
+    restored = word.encode("cp1251").decode("koi8_r"), word.encode("koi8_r").decode("cp1251")
+    return not is_known(word) and any(map(is_known, restored))
