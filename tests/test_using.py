@@ -81,6 +81,8 @@ def test_mistakes_are_named(small, tmp_path):
     (tmp_path / "b.wav").touch()
     message = morphgrid("transcribe", "--exp", small.exp, "a.wav", tmp_path / "b.wav", status=2)
     assert message == f"morphgrid: a.wav is missing\n{tmp_path}/b.wav is empty\n"
+    twins = morphgrid("transcribe", "--exp", small.exp, "--ctm", "a b.wav", "a_b.wav", status=2)
+    assert "would both be called a_b.wav" in twins
     assert "Did you mean 'tri3.word.kn3'" in morphgrid(
         "export", "--exp", small.exp, "--cell", "word.kn3", "x", status=2
     )

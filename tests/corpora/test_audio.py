@@ -1,3 +1,5 @@
+import os
+
 import av
 import numpy as np
 import pytest
@@ -53,6 +55,20 @@ def test_rates_and_sample_widths_are_converted(tmp_path, rate, subtype):
 def test_stereo_keeps_its_speech_at_full_level(tmp_path, gains):
     soundfile.write(tmp_path / "a.wav", np.outer(tone(16000), gains), 16000)
     assert_is_the_tone(audio.read(tmp_path / "a.wav", 16000))
+
+
+@pytest.mark.parametrize(("gain", "bleed"), [(1, 0), (0.8, 0.05), (0.05, 0)])
+def test_stereo_with_a_speaker_on_each_side_keeps_both(tmp_path, gain, bleed):
+    first, second = np.outer(tone(16000), [1, bleed]), np.outer(tone(16000), [bleed * gain, gain])
+    soundfile.write(tmp_path / "a.wav", np.concatenate([first, second]), 16000)
+    early, late = np.split(audio.read(tmp_path / "a.wav", 16000), 2)
+    assert late.std() / early.std() == pytest.approx(gain, rel=0.01)
+
+
+def test_a_pipe_is_refused_as_one(tmp_path):
+    os.mkfifo(tmp_path / "a.wav")
+    with pytest.raises(UserError, match="is a pipe"):
+        audio.read(tmp_path / "a.wav", 16000)
 
 
 def test_a_wav_written_to_a_pipe_is_not_truncated(tmp_path):

@@ -41,3 +41,9 @@ def test_long_silences_go_and_a_quiet_speaker_stays():
 
 def test_an_ordinary_utterance_is_kept_whole():
     assert speech_pieces((syllables(5) + hiss(5)).astype(np.float32)[:-3], 8000) == [(0, 39997)]
+
+
+@pytest.mark.parametrize("gain", [1, 0.1, 0.02])
+def test_a_quiet_recording_is_cut_like_a_loud_one(gain):
+    samples = np.rint(gain * 32768 * (syllables(5) + hiss(5))) / 32768
+    assert speech_pieces(samples.astype(np.float32), 8000) == [(0, 40000)]

@@ -12,6 +12,7 @@ from typing import Annotated
 import typer
 
 from morphgrid import toolchain
+from morphgrid.errors import UserError
 
 Exp = Annotated[Path, typer.Option(help="A finished experiment's folder.")]
 Cell = Annotated[str | None, typer.Option(help="A cell of its results. By default, the best on dev.")]
@@ -35,8 +36,7 @@ def transcribe(
     chosen = finished.chosen(cell)
     toolchain.activate(install=True)
     os.environ["MORPHGRID_PYTHON"] = sys.executable
-    stems = [path.stem for path in recordings]
-    names = stems if len(set(stems)) == len(stems) else list(map(str, recordings))
+    names = _names(recordings, "_" if ctm else " ")
     # Kaldi's messages are for a log. A failure carries its own cause.
     with TemporaryDirectory() as scratch, contextlib.redirect_stderr(io.StringIO()):
         transcription = Transcription(finished, chosen, recordings, Path(scratch))
@@ -44,12 +44,21 @@ def transcribe(
             for name, timed in zip(names, transcription.timed_words(), strict=True):
                 for word in timed:
                     times = f"{word.start:.2f} {word.seconds:.2f}"
-                    print(re.sub(r"\s", "_", name), 1, times, word.text, f"{word.confidence:.2f}")
+                    print(name, 1, times, word.text, f"{word.confidence:.2f}")
         else:
             for name, words in zip(names, transcription.words(), strict=True):
-                print(re.sub(r"\s", " ", name), " ".join(words), sep="\t")
+                print(name, " ".join(words), sep="\t")
     for note in transcription.notes:
         print(note, file=sys.stderr)
+
+
+def _names(recordings: list[Path], space: str) -> list[str]:
+    """Their stems, or their paths if two would have one name."""
+    for written in ([path.stem for path in recordings], map(str, recordings)):
+        names = [re.sub(r"\s", space, name) for name in written]
+        if len(set(names)) == len(set(recordings)):
+            return names
+    raise UserError(f"Two recordings would both be called {max(names, key=names.count)}. Rename one.")
 
 
 def export(out: Annotated[Path, typer.Argument(help="A new folder.")], exp: Exp, cell: Cell = None) -> None:

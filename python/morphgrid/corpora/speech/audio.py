@@ -20,6 +20,8 @@ LONGEST_SECONDS = 10 * 60
 LONGEST_SEGMENTED_SECONDS = 12 * 3600
 LONGEST_WHOLE_SECONDS = 48 * 3600
 _RATES = range(4000, 768001)
+_DEAD_CHANNEL = 1e-4
+"""In power: 40 dB below the loudest."""
 _SLACK_SECONDS = 0.5
 """By so much a header or a segment may overstate a length: encoders pad, and times are rounded."""
 
@@ -97,6 +99,8 @@ def _open(recording: Recording) -> BinaryIO:
             )
         return io.BytesIO(done.stdout)
     try:
+        if recording.path.is_fifo():
+            raise AudioError("is a pipe: save it as a file")
         if not recording.path.is_file():
             raise AudioError("is a folder: name its recordings" if recording.path.is_dir() else "is missing")
         return recording.path.open("rb")
@@ -135,9 +139,13 @@ def _decode(recording: Recording, sample_rate: int, longest: int) -> Sound:
 
 
 def _mono(channels: Samples) -> Samples:
-    """The mean; or the loudest channel, if the mean loses half its power to a dead or inverted one."""
+    """The mean of the live channels, which may each hold a speaker; or the loudest, if they cancel."""
     if channels.shape[1] == 1:
         return channels[:, 0]
-    mean: Samples = channels.mean(axis=1)
-    loudest: Samples = max(channels.T, key=lambda channel: float(channel.var()))
-    return mean if 2 * mean.var() >= loudest.var() else loudest
+    powers = np.array([channel.var() for channel in channels.T])
+    live = powers >= _DEAD_CHANNEL * powers.max()
+    total: Samples = channels.sum(axis=1, where=live)
+    # The powers of unrelated channels add up.
+    if 2 * total.var() < powers[live].sum():
+        return channels[:, powers.argmax()]
+    return total / np.float32(live.sum())

@@ -11,7 +11,9 @@ _FRAMES_PER_SECOND = 100
 _PAUSE_FRAMES = 30
 _SYLLABLE_FRAMES = 10
 _MARGIN_FRAMES = 75
-_DEAD_POWER = (1 / 32768) ** 2
+_LAST_BIT = (1 / 32768) ** 2
+_DEAD_BELOW_PEAK = 1e-7
+"""In power: 70 dB. The pauses of a quiet recording are below the last bit too, but are not dead."""
 _ABOVE_BACKGROUND = 4
 """In power: 6 dB."""
 
@@ -26,9 +28,9 @@ def speech_pieces(samples: NDArray[np.float32], sample_rate: int) -> list[Span]:
     """
     hop = sample_rate // _FRAMES_PER_SECOND
     power = _energy(samples, hop) / hop
-    live = power > _DEAD_POWER
-    if live.sum() < _SYLLABLE_FRAMES:
+    if (power > _LAST_BIT).sum() < _SYLLABLE_FRAMES:
         return []
+    live = power > min(_LAST_BIT, _DEAD_BELOW_PEAK * power.max())
     level = np.zeros(len(power))
     level[live] = _moving_mean(power[live], _SYLLABLE_FRAMES)
     loud = level > _ABOVE_BACKGROUND * np.quantile(level[live], 0.05)
