@@ -83,7 +83,7 @@ def test_a_doubtful_file_is_refused_with_its_cause(score, hyp, message):
         score(REF, hyp)
 
 
-@pytest.mark.parametrize("text", ["Мама мыла раму вчера\n", "Ala ma kota\nA kot ma Alę\n"])
+@pytest.mark.parametrize("text", ["Мама мыла раму вчера\n", "Ala ma kota\n5 psów szczeka\n"])
 def test_a_first_word_is_not_taken_for_an_id(score, text):
     with pytest.raises(UserError, match="ref: its lines start with words"):
         score(text, text)
@@ -92,6 +92,11 @@ def test_a_first_word_is_not_taken_for_an_id(score, text):
 @pytest.mark.parametrize("text", ["anna мама мыла\n", "anna\tala ma\n", "a ala\nb ma\n"])
 def test_an_id_may_be_all_letters_where_it_is_plainly_one(score, text):
     assert figures(score(text, text))["ref_words"] == 2
+
+
+def test_a_mark_in_small_letters_leaves_capitals_readable(score):
+    ref, hyp = "u1 JAN I MARIA [noise] MAJĄ 5 KM\n", "u1 jan i maria [noise] mają pięć kilometrów\n"
+    assert figures(score(ref, hyp, options="--json --language pl"))["errors"] == 0
 
 
 def test_a_digit_in_one_line_changes_no_name_in_another(score):

@@ -18,6 +18,7 @@ Koszt to 135 mln zł, 20 tys. zł, 5 proc. i 1099 USD.
 To było w 1992 r. Rosja miała m.in. 5 km, np. przy ul. Długiej.
 Z Jakubem w Zakopanem, z listem od Millera.
 Zygmunt III dał ci akt I.
+Adam i... Ewa, a potem Piotr i
 Dyrektor SP na osiedlu 40-lecia.
 """
 SENTENCES = [

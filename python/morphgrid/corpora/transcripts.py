@@ -192,10 +192,10 @@ def _id_first(path: Path, lines: Lines, tabbed: bool) -> Iterator[_Entry]:
 
 
 def _start_with_words(lines: Sequence[str]) -> bool:
-    """Ids have a digit or the like, or are single letters, or are Latin where the words are not."""
+    """Most ids have a digit or the like, or are single letters, or are Latin where the words are not."""
     rows = [line.split() for line in lines]
-    names = [row[0] for row in rows]
-    if not all(map(str.isalpha, names)) or not any(name[1:] for name in names):
+    names = [row[0] for row in rows if row[0].isalpha()]
+    if 2 * len(names) < len(rows) or not any(name[1:] for name in names):
         return False
     return not "".join(names).isascii() or any(_LATIN.search(word) for row in rows for word in row[1:])
 

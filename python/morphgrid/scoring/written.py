@@ -20,6 +20,7 @@ CONTEXT = 2  # words on either side that can make a token readable: 5 км, XIX 
 _NOT_SPEECH = re.compile(r"(?i)</?s>|<eps>|<sil>|<\|[^|<>]*\|>")
 # A language takes what is in these for a note, and leaves it out.
 _BRACKETS = str.maketrans("[]{}", "    ")
+_MARK = re.compile(r"[<\[{][^<>\[\]{}]*[>\]}]")
 _QUOTED = re.compile(r"(?<!\S)'.*'(?!\S)")
 _SPOKEN_SIGNS = "%‰&#@§"
 
@@ -28,8 +29,13 @@ def written_words(texts: Sequence[str], language: Language | None) -> list[list[
     """The words of each text. If all are in scored form already, as a run's are, none is read again."""
     if all(map(_is_scored, texts)):
         return [_rescored(text, language) for text in texts]
-    cleaned = (_NOT_SPEECH.sub(" ", decode(text, Counter())).translate(_BRACKETS) for text in texts)
-    return [_bare(text) if language is None else _spoken(text, language) for text in cleaned]
+    return [_bare(text) if language is None else _spoken(text, language) for text in map(_cleaned, texts)]
+
+
+def _cleaned(text: str) -> str:
+    """A mark in small letters does not keep a text from being read as one in capitals."""
+    text = _NOT_SPEECH.sub(" ", decode(text, Counter()))
+    return (text.upper() if _MARK.sub("", text).isupper() else text).translate(_BRACKETS)
 
 
 def _is_scored(text: str) -> bool:

@@ -47,7 +47,8 @@ _HEADING = re.compile(
 )
 _KEPT_IN_CAPITALS = re.compile(
     r"(?:[IVXL]{2,}|[VX]|USD|EUR|(?<=°)C)\b"
-    r"|I\b(?!,?\s+(?!WIEK(?:|U|IEM)\b|W\.)\w)"  # before most words, it is the conjunction
+    r"|I(?=\.(?!\.)| WIEK(?:|U|IEM)\b| W\.)"  # elsewhere it is the conjunction, unless it ends a heading
+    r"|(?:(?<=AKT )|(?<=SCENA )|(?<=ROZDZIAŁ )|(?<=TOM )|(?<=CZĘŚĆ ))I$"
     rf"|(?!(?:{'|'.join(short.upper() for short in (*UNITS, *FIRST_TOKENS) if short.islower())})\b)"
     r"[^\W\dAĄEĘIOÓUY]{2,}\b"  # an acronym: PKP
     r"|(?<!-)[AOUZ]\.|(?<![IVX] )W\."  # an initial, though a word too
