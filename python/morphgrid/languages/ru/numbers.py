@@ -77,11 +77,10 @@ def _read_amounts(tokens: Tokens, at: int, amounts: list[Amount], end: int, said
     numbered |= tokens[end].key in _CENTURY and 4 < values[-1] <= 21
     if values[0] in YEARS and tokens[end].text.istitle():  # в 1812 Наполеона: a name is not counted
         return read_years(tokens, at, values, end)
+    may_be_fraction = not is_numbered(tokens, end + 1)  # 2 десятых класса
     return (
         (read_before_noun(tokens, at, values, end) if numbered else None)
-        or (
-            None if is_numbered(tokens, end + 1) else read_fraction(tokens, at, values, end)
-        )  # 2 десятых класса
+        or (read_fraction(tokens, at, values, end) if may_be_fraction else None)
         or read_quantity(tokens, at, amounts, end)
         or (read_years(tokens, at, values, end) if " " not in tokens[at].text else None)
         or (read_before_noun(tokens, at, values, end) if _may_number(tokens, values, end) else None)
