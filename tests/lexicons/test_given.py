@@ -1,5 +1,4 @@
 import random
-import re
 
 from morphgrid.files import read_table
 from morphgrid.grid.jobs import lexicon
@@ -28,7 +27,6 @@ def test_phones_without_word_boundaries_are_divided_by_the_letters(tmp_path):
     sounds = {"я": ("j", "a"), "ь": (), **{letter: (letter.upper(),) for letter in "кротилнус"}}
     rng = random.Random(0)
     words = [rng.choice("кня") + "".join(rng.choices(list(sounds), k=rng.randint(1, 5))) for _ in range(100)]
-    words = [re.sub("(?<=[яоиуь])ь", "", word) for word in words]  # ь follows a consonant
     right = {word: sum((sounds[letter] for letter in word), ()) for word in words}
     sentences = [rng.sample(words, 4) for _ in range(200)]
     said = {f"u{n}": (s, " ".join(p for word in s for p in right[word])) for n, s in enumerate(sentences)}

@@ -179,9 +179,8 @@ def _trn(path: Path, lines: Mapping[int, re.Match[str]]) -> Iterator[_Entry]:
 def _id_first(path: Path, lines: Lines, tabbed: bool) -> Iterator[_Entry]:
     """Before a tab, an id may hold spaces."""
     advice = f"Give an id, a space or tab, and the words; or add a header, such as {IDS[0]} and {_TEXTS[0]}."
-    if not tabbed and _start_with_words(list(lines.values())):
-        first, tab = next(iter(lines.values())).split()[0], "Give each an id, a tab, and the words."
-        raise UserError(f"{path}: its lines start with words, such as '{first}', and not with ids. {tab}")
+    if not tabbed:
+        _check_ids(path, [line.split() for line in lines.values()])
     for number, line in lines.items():
         name, *rest = line.strip().split("\t") if tabbed and "\t" in line else line.split(maxsplit=1) or [""]
         if sum(bool(cell.strip()) for cell in rest) > 1:
@@ -191,13 +190,16 @@ def _id_first(path: Path, lines: Lines, tabbed: bool) -> Iterator[_Entry]:
         yield _Entry(number, "" if tabbed and line[0] == "\t" else name.strip('"'), " ".join(rest))
 
 
-def _start_with_words(lines: Sequence[str]) -> bool:
+def _check_ids(path: Path, rows: Sequence[Sequence[str]]) -> None:
     """Most ids have a digit or the like, or are single letters, or are Latin where the words are not."""
-    rows = [line.split() for line in lines]
     names = [row[0] for row in rows if row[0].isalpha()]
     if 2 * len(names) < len(rows) or not any(name[1:] for name in names):
-        return False
-    return not "".join(names).isascii() or any(_LATIN.search(word) for row in rows for word in row[1:])
+        return
+    if not "".join(names).isascii() or any(_LATIN.search(word) for row in rows for word in row[1:]):
+        raise UserError(
+            f"{path}: its lines start with words, such as '{rows[0][0]}', and not with ids. "
+            "Give each an id, a tab, and the words."
+        )
 
 
 def _matched(

@@ -51,7 +51,6 @@ _CAUSES = {"word": "abbreviation", "foreign": "foreign word", "number": "number"
 def sentences(paragraph: str, left_out: Counter[str]) -> Iterator[list[str]]:
     unread: list[Unread] = []
     text = _clean(paragraph, left_out, unread)
-    text = leave_out(text, "editor's note", _NOTE, GAP, unread) if "(" in text or "[" in text else text
     found = _read_ordinary(text)
     if found is None:
         if _DIGIT_OR_ROMAN.search(text):
@@ -66,7 +65,6 @@ def sentences(paragraph: str, left_out: Counter[str]) -> Iterator[list[str]]:
 def transcript(text: str) -> list[str]:
     unread: list[Unread] = []
     text = _clean(text, Counter(), unread)
-    text = leave_out(text, "editor's note", _NOTE, GAP, unread)
     text = leave_out(text, "annotation", ANNOTATION, GAP, unread)
     found = _read(text, unread)
     for cause, token in unread:
@@ -78,7 +76,8 @@ def transcript(text: str) -> list[str]:
 
 
 def _clean(text: str, counts: Counter[str], unread: list[Unread]) -> str:
-    return recased(strip_marks(decode(text, counts), unread), _KEPT_IN_CAPITALS, is_likely_name)
+    text = recased(strip_marks(decode(text, counts), unread), _KEPT_IN_CAPITALS, is_likely_name)
+    return leave_out(text, "editor's note", _NOTE, GAP, unread) if "(" in text or "[" in text else text
 
 
 def _read_ordinary(text: str) -> list[list[str]] | None:

@@ -2,10 +2,11 @@
 
 import re
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, permutations
 
 from morphgrid.languages.ru.dictionary import analyser
 
+_ENCODINGS = ("cp1251", "koi8_r")
 # A shorter word is too often another one by chance.
 _LONG_WORD = re.compile("[а-яА-Я]{4,}")
 _TRIED = 4
@@ -21,5 +22,6 @@ def swapped_words(line: str) -> list[str]:
 @lru_cache(maxsize=200_000)
 def _is_swapped(word: str) -> bool:
     is_known = analyser().word_is_known
-    restored = word.encode("cp1251").decode("koi8_r"), word.encode("koi8_r").decode("cp1251")
-    return not is_known(word) and any(map(is_known, restored))
+    if is_known(word):
+        return False
+    return any(is_known(word.encode(read).decode(meant)) for read, meant in permutations(_ENCODINGS))
