@@ -8,9 +8,9 @@ import sys
 import numpy as np
 import pytest
 
-from morphgrid.acoustics.likelihoods import read_matrices
 from morphgrid.files import read_json, read_table
 from morphgrid.grid.experiment import Experiment
+from morphgrid.matrices import read_matrices
 
 BEST = "tri3.syllable.kn4"
 
@@ -86,7 +86,7 @@ def test_likelihoods_survive_being_suspended(small, tmp_path):
         process.send_signal(signal.SIGSTOP)
         os.waitpid(process.pid, os.WUNTRACED)
         process.send_signal(signal.SIGCONT)
-        names = [key.decode() for key, _ in read_matrices(io.BytesIO(start + process.stdout.read()))]
+        names = [key for key, _ in read_matrices(io.BytesIO(start + process.stdout.read()))]
     assert names == list(read_table(small.exp / "data/dev/text"))
 
 

@@ -1,12 +1,13 @@
 """morphgrid's resampler as matrices, with which plain Kaldi programs can compute the same samples."""
 
 import math
-import struct
 from pathlib import Path
 
 import numpy as np
 import soxr
 from numpy.typing import NDArray
+
+from morphgrid.matrices import write_matrix
 
 USUAL_RATES = (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000, 88200, 96000)
 _REACH = 128
@@ -19,8 +20,8 @@ def write_resamplers(folder: Path, sample_rate: int) -> None:
     folder.mkdir()
     for rate in USUAL_RATES:
         if rate != sample_rate and (matrix := _matrix(rate, sample_rate)) is not None:
-            header = b"\0BFM " + struct.pack("<bibi", 4, len(matrix), 4, matrix.shape[1])
-            (folder / f"{rate}.mat").write_bytes(header + matrix.astype("<f4").tobytes())
+            with (folder / f"{rate}.mat").open("wb") as file:
+                write_matrix(file, matrix)
 
 
 def _matrix(old_rate: int, new_rate: int) -> NDArray[np.float32] | None:
