@@ -21,7 +21,7 @@ _SAMPLE = 1 << 20
 def _open_zstd(path: Path, mode: str) -> BinaryIO:
     import pyarrow as pa
 
-    # Unlike zstandard's reader, this one notices a file that is cut short.
+    # Unlike the zstandard package's reader, this one notices a file that is cut short.
     return io.BufferedReader(pa.CompressedInputStream(path.open(mode), "zstd"))
 
 

@@ -1,6 +1,5 @@
 """Unpacking tar and zip archives and Debian packages, which may come from anyone."""
 
-import bz2
 import gzip
 import io
 import lzma
@@ -10,21 +9,15 @@ import tarfile
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, cast
+from typing import IO, cast
 
 from morphgrid.errors import UserError
-from morphgrid.files import read_failures, zip_members
+from morphgrid.files import open_bytes, read_failures, zip_members
 
 TAR_SUFFIXES = (".tar", ".tar.bz2", ".tar.gz", ".tar.xz", ".tar.zst", ".tgz")
-_READERS: dict[str, Callable[[IO[bytes]], Any]] = {
-    ".bz2": bz2.open,
-    ".gz": gzip.open,
-    ".tgz": gzip.open,
-    ".xz": lzma.open,
-}
 _CHUNK = 1 << 20
 
 
@@ -37,20 +30,21 @@ def unpack(source: Path, out: Path) -> list[str]:
 
     A tar archive loses its top folder if it has only one. A package keeps its paths (usr/share/...).
     """
-    if not source.name.endswith((*TAR_SUFFIXES, ".deb")):
+    is_package = source.name.endswith(".deb")
+    if not (is_package or source.name.endswith(TAR_SUFFIXES)):
         raise UserError(f"{source}: cannot unpack this. Give a folder, .deb or {', '.join(TAR_SUFFIXES)}.")
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=out) as scratch:
-        top = Path(scratch)
+        (top := Path(scratch, "files")).mkdir()
         try:
-            with _tar_stream(source, out) as stream:
+            with _decompressed(_package_data(source, Path(scratch)) if is_package else source) as stream:
                 left_out = _extract(stream, top, source)
         except (_DamageError, tarfile.TarError, lzma.LZMAError, zlib.error, EOFError, OSError) as error:
-            if isinstance(error, OSError) and error.errno:  # the disk's fault; gzip and bz2 give no number
+            if isinstance(error, OSError) and error.errno:  # the disk's fault; damage has no number
                 raise
             raise UserError(f"{source} is damaged or incomplete ({error}). Obtain it again.") from error
         entries = list(top.iterdir())
-        if not source.name.endswith(".deb") and len(entries) == 1 and entries[0].is_dir():
+        if not is_package and len(entries) == 1 and entries[0].is_dir():
             entries = list(entries[0].iterdir())
         for entry in entries:
             entry.rename(out / entry.name)
@@ -63,58 +57,38 @@ def unzip(source: Path, out: Path) -> None:
         archive.extractall(out, zip_members(archive))
 
 
-@contextmanager
-def _tar_stream(source: Path, scratch: Path) -> Iterator[IO[bytes]]:
-    with source.open("rb") as file:
-        if not source.name.endswith(".deb"):
-            with _decompressed(file, source.name) as stream:
-                yield stream
-            return
-        name, size = _seek_package_data(file)
-        # A decompressor would take what follows the member for damage.
-        with tempfile.TemporaryFile(dir=scratch) as data:
-            shutil.copyfileobj(file, data, _CHUNK)
-            data.truncate(min(size, data.tell()))
-            data.seek(0)
-            with _decompressed(data, name) as stream:
-                yield stream
-
-
-def _seek_package_data(file: IO[bytes]) -> tuple[str, int]:
-    """Move to a package's data member and return its name and size.
+def _package_data(source: Path, scratch: Path) -> Path:
+    """Copy the tar archive that holds a package's files into `scratch`, and return its path.
 
     A .deb is an ar archive: each member has a 60-byte header and is padded to an even length.
     """
-    if file.read(8) == b"!<arch>\n":
-        while (header := file.read(60))[48:58].strip().isdigit():
+    with source.open("rb") as file:
+        is_ar = file.read(8) == b"!<arch>\n"
+        while is_ar and (header := file.read(60))[48:58].strip().isdigit():
             name, size = header[:16].decode("latin-1").rstrip(" /"), int(header[48:58])
-            if name.startswith("data.tar"):
-                return name, size
+            if name.startswith("data.") and name.removeprefix("data") in TAR_SUFFIXES:
+                with (scratch / name).open("wb") as data:
+                    shutil.copyfileobj(file, data, _CHUNK)
+                    data.truncate(min(size, data.tell()))  # A decompressor would take the rest for damage.
+                return scratch / name
             file.seek(size + size % 2, io.SEEK_CUR)
     raise _DamageError("it is not a Debian package with data")
 
 
 @contextmanager
-def _decompressed(file: IO[bytes], name: str) -> Iterator[IO[bytes]]:
-    if name.endswith(".xz") and shutil.which("xz"):
+def _decompressed(path: Path) -> Iterator[IO[bytes]]:
+    if path.suffix == ".xz" and shutil.which("xz"):
         # The program uses every core, the module only one.
         command = ["xz", "--decompress", "--stdout", "--threads=0"]
-        process = subprocess.Popen(command, stdin=file, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-        with process:
-            assert process.stdout
-            yield process.stdout
-        if process.returncode:
+        with path.open("rb") as file:
+            xz = subprocess.Popen(command, stdin=file, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        with xz:
+            yield cast(IO[bytes], xz.stdout)
+        if xz.returncode:
             raise _DamageError("xz cannot read it to its end")
-    elif name.endswith(".zst"):
-        import zstandard
-
-        try:
-            yield zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
-        except zstandard.ZstdError as error:
-            raise _DamageError(error) from error
     else:
-        reader = _READERS.get(PurePosixPath(name).suffix)
-        yield reader(file) if reader else file
+        with gzip.open(path) if path.suffix == ".tgz" else open_bytes(path) as stream:
+            yield cast(IO[bytes], stream)
 
 
 def _extract(stream: IO[bytes], top: Path, source: Path) -> list[str]:

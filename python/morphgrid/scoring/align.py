@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from rapidfuzz.distance import Levenshtein
+
 from morphgrid.scoring.alignments import (
     GAP_COST,
     SUBSTITUTION_COST,
@@ -11,8 +13,9 @@ from morphgrid.scoring.alignments import (
     check_utterances,
 )
 
-# Up to so many pairs of words, plain Python is quicker than arrays.
+# Up to so many pairs of words, `_cheapest` is quicker than `align_all`.
 _FEW_CELLS = 10_000
+_COSTS = (GAP_COST, GAP_COST, SUBSTITUTION_COST)
 
 
 def align(ref: Sequence[str], hyp: Sequence[str]) -> Pairs:
@@ -35,28 +38,21 @@ def _agreeing(ref: Sequence[str], hyp: Sequence[str]) -> int:
 
 
 def _cheapest(ref: Sequence[str], hyp: Sequence[str]) -> Pairs:
+    """rapidfuzz gives the costs. Its own alignment has equal costs for all errors, so we trace the path."""
     if len(ref) * len(hyp) > _FEW_CELLS:
         return align_all({"": ref}, {"": hyp}).pairs("")
-    costs = [[GAP_COST * j for j in range(len(hyp) + 1)]]
-    for said in ref:
-        above = costs[-1]
-        row = [above[0] + GAP_COST]
-        for heard, diagonal, up in zip(hyp, above, above[1:], strict=False):
-            row.append(
-                diagonal
-                if said == heard
-                else min(diagonal + SUBSTITUTION_COST, up + GAP_COST, row[-1] + GAP_COST)
-            )
-        costs.append(row)
+
+    def cost(i: int, j: int) -> int:
+        return Levenshtein.distance(ref[:i], hyp[:j], weights=_COSTS)
 
     # From the end, sclite prefers a pair of words, then an insertion, then a deletion.
     pairs: Pairs = []
     i, j = len(ref), len(hyp)
     while i or j:
-        if i and j and (ref[i - 1] == hyp[j - 1] or costs[i][j] == costs[i - 1][j - 1] + SUBSTITUTION_COST):
+        if i and j and (ref[i - 1] == hyp[j - 1] or cost(i, j) == cost(i - 1, j - 1) + SUBSTITUTION_COST):
             i, j = i - 1, j - 1
             pairs.append((ref[i], hyp[j]))
-        elif j and costs[i][j] == costs[i][j - 1] + GAP_COST:
+        elif j and cost(i, j) == cost(i, j - 1) + GAP_COST:
             j -= 1
             pairs.append((None, hyp[j]))
         else:
@@ -103,24 +99,6 @@ def character_error_counts(
     """The Levenshtein distance between the `characters` of each reference and of its hypothesis."""
     check_utterances(references, hypotheses)
     return {
-        name: _levenshtein(characters(words), characters(hypotheses.get(name, ())))
+        name: Levenshtein.distance(characters(words), characters(hypotheses.get(name, ())))
         for name, words in references.items()
     }
-
-
-def _levenshtein(said: str, heard: str) -> int:
-    """Myers's (1999) algorithm, which takes an hour's speech in seconds where the plain table takes minutes.
-
-    A column of the table is two integers, with a bit set where it rises or falls from the row above.
-    """
-    places: dict[str, int] = {}
-    for place, letter in enumerate(said):
-        places[letter] = places.get(letter, 0) | 1 << place
-    rises = every = (1 << len(said)) - 1
-    falls = 0
-    for letter in heard:
-        same = places.get(letter, 0)
-        free = (((same & rises) + rises) ^ rises) | same | falls
-        more, less = (falls | every ^ (free | rises)) << 1 | 1, (free & rises) << 1
-        rises, falls = (less | every ^ (free | more)) & every, free & more & every
-    return len(heard) + rises.bit_count() - falls.bit_count()

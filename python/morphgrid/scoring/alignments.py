@@ -2,8 +2,8 @@
 
 sclite's costs are 3, 3 and 4 for an insertion, a deletion and a substitution. Its errors are therefore at
 times above the Levenshtein distance, and never below it. Alignments of equal cost can differ in their errors
-(3 substitutions, or 2 deletions and 2 insertions), so ties must break as sclite's do; those of kaldialign's
-`sclite_mode` do not.
+(3 substitutions, or 2 deletions and 2 insertions), so ties must break as sclite's do; those of rapidfuzz and
+of kaldialign's `sclite_mode` do not.
 """
 
 from collections import defaultdict
