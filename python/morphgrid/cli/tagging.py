@@ -2,7 +2,6 @@
 
 import json
 import logging
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
@@ -13,7 +12,8 @@ from typing import Annotated, Literal, get_args
 
 import typer
 
-from morphgrid.cli.text import Code, File, line_spellings, read_text
+from morphgrid.api.text import read_text
+from morphgrid.cli.text import Code, File, line_spellings, printed_remarks
 from morphgrid.corpora.formats import Channel, TaggedFormat, read_tagged
 from morphgrid.corpora.records import TaggedSentence
 from morphgrid.corpora.text_formats.guessing import guess_format, guess_language
@@ -71,10 +71,12 @@ def compare_corpora(
             for sentence in _read([path], language, channel, nj):
                 yield sentence.paragraph, list(map(language.parse_tag, sentence.tags))
             return
-        sentences = _untagged(formats[path], path, language, channel)
-        while batch := list(islice(sentences, _BATCH)):
-            paragraphs, segments = zip(*batch, strict=True)
-            yield from zip(paragraphs, tagger()(segments), strict=True)
+        with printed_remarks() as remarks:
+            text = read_text(path, language, remarks, formats[path], channel)
+            sentences = ((name, _segments(words, language)) for name, own in text for words in own)
+            while batch := list(islice(sentences, _BATCH)):
+                paragraphs, segments = zip(*batch, strict=True)
+                yield from zip(paragraphs, tagger()(segments), strict=True)
 
     _print(compare(read(a, channel_a), read(b, channel_b), seed), as_json)
 
@@ -120,24 +122,12 @@ def _read(
     paths: Sequence[Path], language: Language, channel: Channel = "all", workers: int = 1
 ) -> Iterator[TaggedSentence]:
     for path in paths:
-        left_out = Counter[str]()
-        yield from read_tagged(
-            guess_format(path), path, [], [], language, channel=channel, workers=workers, left_out=left_out
-        )
-        _report(path, left_out)
-
-
-def _untagged(
-    format: str, path: Path, language: Language, channel: Channel
-) -> Iterator[tuple[str, list[str]]]:
-    for name, sentences in read_text(path, language, format, channel):
-        for sentence in sentences:
-            yield name, _segments(sentence, language)
-
-
-def _report(path: Path, left_out: Counter[str]) -> None:
-    for cause, count in left_out.most_common():
-        print(f"{path}: left out: {cause}: {count}", file=sys.stderr)
+        format, left_out = guess_format(path), Counter[str]()
+        with printed_remarks() as remarks:
+            yield from read_tagged(
+                format, path, [], [], language, channel=channel, workers=workers, left_out=left_out
+            )
+            remarks.extend(f"{path}: left out: {cause}: {count}" for cause, count in left_out.most_common())
 
 
 def _print(tables: Mapping[str, list[list[str]]], as_json: bool) -> None:

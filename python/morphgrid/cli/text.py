@@ -1,8 +1,8 @@
 """Commands that treat a text as a run does."""
 
 import sys
-from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,12 +10,10 @@ from typing import Annotated
 
 import typer
 
-from morphgrid.corpora.formats import Channel, read_documents
-from morphgrid.corpora.text_formats.reading import Reading
+from morphgrid.api.text import iter_sentences, read_text
 from morphgrid.errors import UserError
 from morphgrid.languages import LANGUAGES, load_language
 from morphgrid.languages.base import Language, Pronunciation
-from morphgrid.languages.garbled import read_paragraphs
 from morphgrid.lexicons.spellings import count_spellings
 from morphgrid.units.settings import Cutting, Marking, Marks, UnitKind
 
@@ -23,45 +21,31 @@ File = Annotated[
     Path, typer.Argument(help="A text, or a folder or archive of texts, in any format that a recipe reads.")
 ]
 Code = Annotated[str, typer.Option("--language", help="The language's code.")]
+Replacements = Annotated[Path | None, typer.Option(help="A file of written<TAB>said lines, as a recipe has.")]
 
 _DECISIVE = 1000
 """A spelling seen so often outweighs whatever a dictionary says."""
 
 
-def read_text(
-    path: Path, language: Language, format: str = "plain", channel: Channel = "all", *, by_line: bool = False
-) -> Iterator[tuple[str, list[list[str]]]]:
-    """Each paragraph's name and sentences, as spellings. What was left out is printed at the end."""
-    left_out, reading = Counter[str](), Reading(language, by_line)
-    for document in read_documents(format, path, [], [], language.encodings, channel, reading):
-        for number, paragraph in enumerate(read_paragraphs(document.paragraphs, language, document.path)):
-            left_out.update(paragraph.left_out)
-            yield f"{document.name}#{number}", paragraph.sentences
-    for remark in (
-        *reading.notes,
-        *(f"not read: {name}: {kind}" for name, kind in reading.unread.items()),
-        *(f"left out: {cause}: {count}" for cause, count in left_out.most_common()),
-    ):
+@contextmanager
+def printed_remarks() -> Iterator[list[str]]:
+    """Give a list to add remarks to, and print them on standard error if the block succeeds."""
+    yield (remarks := list[str]())
+    for remark in remarks:
         print(remark, file=sys.stderr)
 
 
 def line_spellings(file: Path, language: Language) -> list[list[str]]:
-    """The spellings of each line of plain text, or of each paragraph of another format."""
-    return [list(chain(*sentences)) for _, sentences in read_text(file, language, by_line=True)]
+    """Return the spellings of each line of plain text, or of each paragraph of another format."""
+    with printed_remarks() as remarks:
+        return [list(chain(*sentences)) for _, sentences in read_text(file, language, remarks, by_line=True)]
 
 
-def normalize(
-    file: File,
-    code: Code,
-    replacements: Annotated[
-        Path | None, typer.Option(help="A file of written<TAB>said lines, as a recipe has.")
-    ] = None,
-) -> None:
+def normalize(file: File, code: Code, replacements: Replacements = None) -> None:
     """Print one normalised sentence a line."""
-    language = load_language(code, replacements)
-    for _, line in read_text(file, language):
-        for sentence in line:
-            print(*map(language.plain, sentence))
+    with printed_remarks() as remarks:
+        for sentence in iter_sentences(file, code, replacements, remarks):
+            print(sentence)
 
 
 def g2p(

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from pathlib import Path
 from unicodedata import normalize
 
 from morphgrid.corpora.speech_formats.places import AUDIO
@@ -41,9 +40,9 @@ class Names:
 
 
 def matched(
-    path: Path, ids: Iterable[str], names: Collection[str], others: Collection[str] = ()
+    origin: object, ids: Iterable[str], names: Collection[str], others: Collection[str] = ()
 ) -> tuple[dict[str, str], list[str]]:
-    """The id that stands for each of `names`, and the ids that stand for none of `names` or `others`."""
+    """Return the id that stands for each of `names`, and the ids that fit none of `names` or `others`."""
     index, own = Names([*names, *others]), set(names)
     found: dict[str, str] = {}
     strays = []
@@ -53,10 +52,10 @@ def matched(
         fitting = [name for name in alike if name in own]
         if len(fitting) > 1:
             raise UserError(
-                f"{path}: '{written}' could be '{fitting[0]}' or '{fitting[1]}'. Write it in full."
+                f"{origin}: '{written}' could be '{fitting[0]}' or '{fitting[1]}'. Write it in full."
             )
         if fitting and found.setdefault(fitting[0], written) != written:
-            raise UserError(f"{path}: both '{found[fitting[0]]}' and '{written}' stand for '{fitting[0]}'.")
+            raise UserError(f"{origin}: both '{found[fitting[0]]}' and '{written}' stand for '{fitting[0]}'.")
     return found, strays
 
 

@@ -59,8 +59,21 @@ class Piece(NamedTuple):
     speaker: str = ""
 
 
+class InMemory(NamedTuple):
+    """Texts by id that come from no file. Messages call them `name`."""
+
+    name: str
+    texts: Mapping[str, str]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+Source = Path | InMemory
+
+
 def read_pieces(
-    path: Path, encodings: Sequence[str], wanted: Wanted, names: Collection[str] = ()
+    path: Source, encodings: Sequence[str], wanted: Wanted, names: Collection[str] = ()
 ) -> dict[str, list[Piece]]:
     """Reads the pieces under each id, in order of time. A text file may be called after one of `names`."""
     found = defaultdict[str, list[Piece]](list)
@@ -81,7 +94,12 @@ def read_pieces(
     return dict(found)
 
 
-def _pieces(path: Path, encodings: Sequence[str], wanted: Wanted, names: Collection[str]) -> Iterable[Piece]:
+def _pieces(
+    path: Source, encodings: Sequence[str], wanted: Wanted, names: Collection[str]
+) -> Iterable[Piece]:
+    if isinstance(path, InMemory):
+        _no_columns(path, wanted)
+        return (Piece(number, name, text) for number, (name, text) in enumerate(path.texts.items(), 1))
     if path.is_dir():
         _no_columns(path, wanted)
         return _cues(whisper.read_folder(path, encodings))
@@ -110,7 +128,7 @@ def _pieces(path: Path, encodings: Sequence[str], wanted: Wanted, names: Collect
     return _id_first(path, lines, tabbed)
 
 
-def _no_columns(path: Path, wanted: Wanted) -> None:
+def _no_columns(path: Source, wanted: Wanted) -> None:
     if wanted.column is not None:
         raise UserError(f"{path}: it has no header with an id column and '{wanted.column}'.")
 

@@ -6,13 +6,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, chain
-from pathlib import Path
 from typing import NamedTuple
 
 from morphgrid.corpora.ids import matched
 from morphgrid.corpora.speech.marks import Mark, without_marks
 from morphgrid.corpora.transcript_columns import HYPOTHESES, REFERENCES, SPEAKERS, Wanted
-from morphgrid.corpora.transcript_forms import Piece, read_pieces
+from morphgrid.corpora.transcript_forms import Piece, Source, read_pieces
 from morphgrid.errors import UserError
 from morphgrid.languages.base import Language
 from morphgrid.languages.garbled import refuse_garbled
@@ -56,7 +55,7 @@ class _Heard(NamedTuple):
 
 
 def read_transcripts(
-    path: Path, language: Language | None = None, wanted: Wanted | None = None, noises: Collection[str] = ()
+    path: Source, language: Language | None = None, wanted: Wanted | None = None, noises: Collection[str] = ()
 ) -> References:
     """Reads references. As in a run, marks go, and one that may hide words rules its utterance out."""
     result, texts = References({}, noises=noises), dict[str, str]()
@@ -76,7 +75,7 @@ def read_transcripts(
 
 
 def read_hypotheses(
-    path: Path,
+    path: Source,
     references: References,
     language: Language | None = None,
     wanted: Wanted | None = None,
@@ -112,7 +111,7 @@ def read_hypotheses(
     return found
 
 
-def read_speakers(path: Path, references: References, language: Language | None = None) -> dict[str, str]:
+def read_speakers(path: Source, references: References, language: Language | None = None) -> dict[str, str]:
     """The speaker of each reference, from a file like Kaldi's utt2spk, which may list more."""
     given = _read(path, language, Wanted(SPEAKERS))
     ids, _ = matched(path, given, references.ids)
@@ -125,7 +124,7 @@ def read_speakers(path: Path, references: References, language: Language | None 
 
 
 def _read(
-    path: Path, language: Language | None, wanted: Wanted, names: Collection[str] = ()
+    path: Source, language: Language | None, wanted: Wanted, names: Collection[str] = ()
 ) -> dict[str, list[Piece]]:
     found = read_pieces(path, language.encodings if language else (), wanted, names)
     if language:
@@ -143,7 +142,7 @@ def _unmarked(text: str, noises: Collection[str]) -> tuple[str, list[Mark]]:
     return " ".join(stretches), marks
 
 
-def _joined(path: Path, pieces: Sequence[Piece]) -> str:
+def _joined(path: Source, pieces: Sequence[Piece]) -> str:
     if len({piece.channel for piece in pieces}) > 1:
         raise UserError(
             f"{path}: '{pieces[0].name}' has several channels. "
@@ -159,7 +158,7 @@ def _named(segments: Sequence[Piece]) -> list[Piece]:
 
 
 def _by_segment(
-    path: Path, pieces: Sequence[Piece], segments: Sequence[Piece], unscored: Mapping[str, Mark]
+    path: Source, pieces: Sequence[Piece], segments: Sequence[Piece], unscored: Mapping[str, Mark]
 ) -> Iterator[_Heard]:
     """What was heard in the scored segments of one recording."""
     channels, heard = _by_channel(segments), _by_channel(pieces)

@@ -1,0 +1,1 @@
+"""The functions that Python users call, and that the commands call too."""
