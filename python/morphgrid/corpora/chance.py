@@ -12,7 +12,7 @@ _PRIOR_WORDS = 20_000
 
 
 def first_copies(tokens: Ints) -> Bools:
-    """Marks the words of a text that are not part of a repeated passage, such as a book's second copy."""
+    """Mark the words of a text that are not part of a repeated passage, such as a book's second copy."""
     windows = len(tokens) - _PASSAGE + 2
     fresh = np.ones(len(tokens), np.bool_)
     if windows < 2:
@@ -36,7 +36,7 @@ def first_copies(tokens: Ints) -> Bools:
 
 
 def surprisals(text: Ints, prompts: Corpus, numbers: Bools) -> tuple[Floats, Floats]:
-    """-ln P of each word of the prompts: alone, and after the word before it.
+    """Return -ln P of each word of the prompts: alone, and after the word before it.
 
     The model is the bigram of `text`, with Witten-Bell smoothing. One occurrence is taken off every count,
     since it may be the quotation that is being judged. The words marked in `numbers` surprise nobody.

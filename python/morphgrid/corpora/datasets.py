@@ -41,7 +41,7 @@ DATASETS = {
 
 
 def find(name: str, data_dir: Path) -> Path | None:
-    """The set's folder, or else its tar archive, or else its Debian package."""
+    """Return the set's folder in `data_dir`, or else its tar archive or Debian package; None if absent."""
     folder = data_dir / name
     if folder.is_dir() and any(folder.iterdir()):
         return folder
@@ -56,7 +56,7 @@ def find(name: str, data_dir: Path) -> Path | None:
 
 
 def download(name: str, folder: Path, data_dir: Path | None = None) -> Path:
-    """Put an open set into `folder`, whole or not at all, and return what `find` will.
+    """Download an open data set into `folder`, whole or not at all, and return its path.
 
     Messages ask the user to put the set in `data_dir`, which is `folder` unless given.
     """

@@ -29,7 +29,7 @@ def read_documents(
     channel: Channel = "all",
     reading: Reading | None = None,
 ) -> Iterator[Document]:
-    """The file `root`, or the files below it that match a pattern of `files` and none of `exclude`.
+    """Read the file `root`, or the files below it that match a pattern of `files` and none of `exclude`.
 
     An archive is read as a folder. Its files are removed afterwards, so read each document before the next.
     `reading` gives the language, and is told what was passed over.
@@ -53,7 +53,7 @@ def read_tagged(
     workers: int = 1,
     left_out: Counter[str],
 ) -> Iterator[TaggedSentence]:
-    """The sentences of the files that `read_documents` would read, in the form that hypotheses have.
+    """Read the tagged sentences of the files that `read_documents` would read, written as hypotheses are.
 
     `noise` (by default `Noise()`) and `workers` bear on NKJP only.
     """

@@ -13,8 +13,9 @@ _PREFIXES = tuple(map(re.compile, (r"[^-]+-", r"[^_]+_", r"[^-]+-[^_]+_")))
 
 
 class Names:
-    """Ids agree if one is the end of the other's path, whatever their case and audio extension.
+    """An index of utterance ids, in which an id can be looked up by another spelling of it.
 
+    Ids agree if one is the end of the other's path, whatever their case and audio extension.
     A run writes `digits/0` as `digits_0`, so those agree too. The fullest match wins.
     """
 
@@ -30,7 +31,7 @@ class Names:
                 self._ends[end].append(name)
 
     def fitting(self, written: str) -> list[str]:
-        """The names that an id may stand for."""
+        """Return the names that an id may stand for."""
         if written in self._exact:
             return [written]
         whole, *ends = _ends(path := _path(written))

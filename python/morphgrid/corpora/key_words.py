@@ -30,14 +30,14 @@ _SHARED = 0.0025
 
 
 class Stream:
-    """A text's words, by their numbers in `vocabulary`."""
+    """A text as word ids in `vocabulary`, in which the extent of a work can be searched for."""
 
     def __init__(self, words: Ints, vocabulary: Sequence[str]) -> None:
         self.words, self._vocabulary = words, vocabulary
         self._is_small = len(words) < _SMALL_TEXT
 
     def reach(self, starts: Ints, ends: Ints) -> tuple[list[Span], bool]:
-        """Finds the spans that are like these quotations' surroundings, and whether they stand out."""
+        """Find the spans whose vocabulary is like that around these quotations, and whether it stands out."""
         low, high = max(int(starts[0]) - LONGEST_WORK, 0), min(int(ends[-1]) + LONGEST_WORK, len(self.words))
         near, starts, ends = self._stems[low:high], starts - low, ends - low
         spans, stands_out = self._grow(near, starts, ends, surroundings(starts, ends, len(near)))
@@ -129,10 +129,12 @@ class Stream:
 
 
 def size(spans: list[Span]) -> int:
+    """Return the number of words in the spans."""
     return sum(end - start for start, end in spans)
 
 
 def union(spans: list[Span]) -> list[Span]:
+    """Merge the spans that touch or overlap, and return them in order."""
     merged: list[Span] = []
     for start, end in sorted(spans):
         if merged and start <= merged[-1][1]:
@@ -147,7 +149,7 @@ def _places(spans: list[Span]) -> Ints:
 
 
 def surroundings(starts: Ints, ends: Ints, words: int) -> list[Span]:
-    """The text between quotations that lie close together, and as much beyond them as lies between two."""
+    """Return the spans that join nearby quotations, each with a margin as wide as the mean gap."""
     margin = min(_AROUND, int(np.mean(starts[1:] - ends[:-1])))
     apart = np.flatnonzero(starts[1:] - ends[:-1] > 2 * _AROUND)
     firsts = np.maximum(starts[np.append(0, apart + 1)] - margin, 0)

@@ -25,6 +25,8 @@ class _File(NamedTuple):
 
 
 class LeakReport:
+    """What `find_leaks` removed from each file of a text, as tables and as notes for the user."""
+
     def __init__(self, text: Corpus, leaks: Leaks, files: Sequence[tuple[str, int]]) -> None:
         """`files` are the names and the numbers of sentences of the text's files, in order."""
         self._text, self._leaks, self._names = text, leaks, [name for name, _ in files]
@@ -56,14 +58,14 @@ class LeakReport:
         }
 
     def files(self) -> Iterator[str]:
-        """The lines of leaks.tsv."""
+        """Yield the lines of leaks.tsv."""
         yield "\t".join(_File._fields)
         for row in self._files:
             cells = row._asdict() | {"left_out_whole": "yes" if row.left_out_whole else "no"}
             yield "\t".join(map(str, cells.values()))
 
     def quotations(self) -> Iterator[str]:
-        """The lines of quotations.tsv: each different quotation of each file."""
+        """Yield the lines of quotations.tsv: each different quotation of each file."""
         yield "file\tquotation\tprompt"
         found, text, rows = self._leaks.quotations, self._text, set[tuple[int, str, int]]()
         for file, start, end, prompt in zip(
@@ -74,7 +76,7 @@ class LeakReport:
             yield f"{self._names[file]}\t{words}\t{' '.join(self._leaks.prompts[prompt])}"
 
     def notes(self) -> list[str]:
-        """A sentence on each of the files that lost most."""
+        """Describe in a sentence each of the files that lost most."""
         ranked = sorted(self._files, key=lambda row: (-row.words_of_source, -row.words_removed))
         notes = list(map(_note, ranked[:_MOST_NOTES]))
         if rest := ranked[_MOST_NOTES:]:

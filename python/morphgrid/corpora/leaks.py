@@ -33,7 +33,7 @@ _OWN_LIST = 0.5
 
 
 def parts(text: str, language: Language) -> list[list[str]]:
-    """The sentences that are held out beside the utterance that has this transcript."""
+    """Split a transcript into the sentences that are held out in addition to the whole utterance."""
     found = (list(map(language.plain, sentence)) for sentence in language.sentences(text, Counter()))
     return [sentence for sentence in found if len(sentence) >= SHORTEST_PART]
 
@@ -49,7 +49,7 @@ class HeldOut(NamedTuple):
 
 @dataclass(frozen=True)
 class Leaks:
-    """What must go from a text. The masks have an entry for each of its words."""
+    """The words that must be removed from a text. The masks have an entry for each of its words."""
 
     prompts: list[tuple[str, ...]]
     quotations: Quotations
@@ -60,7 +60,7 @@ class Leaks:
     """The sentences of the works from which the prompts were read."""
 
     def remains(self, text: Corpus) -> Iterator[tuple[int, slice | None]]:
-        """The number of each sentence that stays, and which of its words do, if not all."""
+        """Yield the number of each sentence that stays, with the slice of it that does, or None for all."""
         gone = self.quoting | self.in_work
         lost = marked_words(gone, text.boundaries)
         cut = set(np.flatnonzero(lost).tolist())
@@ -74,12 +74,12 @@ class Leaks:
 
 
 def marked_words(marks: Bools, boundaries: Ints) -> Ints:
-    """How many words are marked between each boundary and the next."""
+    """Count the marked words between each boundary and the next."""
     return np.diff(np.searchsorted(np.flatnonzero(marks), boundaries))
 
 
 def find_leaks(text: Corpus, held_out: HeldOut, language: Language, works_end: int | None = None) -> Leaks:
-    """Finds the held-out sentences in a text of plain words, and the works from which they were read.
+    """Find the held-out sentences in a text of plain words, and the works from which they were read.
 
     No work is looked for beyond the word `works_end`: the rest of the text loses only its quotations.
     """

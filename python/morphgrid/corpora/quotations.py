@@ -34,11 +34,12 @@ class Quotations(NamedTuple):
     """Whether it is so complete and so unlikely that the prompt may have been read from this place."""
 
     def only(self, chosen: Bools | Ints) -> "Quotations":
+        """Return the quotations that a mask or a list of indices selects."""
         return Quotations(self.starts[chosen], self.ends[chosen], self.prompts[chosen], self.telling[chosen])
 
 
 def find_quotations(text: Ints, fresh: Bools, prompts: Corpus, numbers: Bools) -> Quotations:
-    """The quotations of `prompts` in `text`, in the text's order. Both number their words alike.
+    """Return the quotations of `prompts` in `text`, in the text's order. Both number their words alike.
 
     `fresh` marks the words of the text that are no copy, and `numbers` the numerals of the vocabulary.
     """

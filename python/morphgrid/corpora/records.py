@@ -10,6 +10,8 @@ Settings = Mapping[str, Any]
 
 
 class Recording(NamedTuple):
+    """Where an utterance's audio is, and which part of it is meant."""
+
     path: Path
     """The file, or the folder in which `command` runs."""
     command: str | None = None
@@ -32,6 +34,8 @@ class Recording(NamedTuple):
 
 @dataclass(frozen=True)
 class Utterance:
+    """An utterance as its corpus gives it, before it is normalised, named and put in a set."""
+
     id: str
     text: str
     """As the corpus writes it."""
@@ -74,6 +78,10 @@ class SpeechCorpus:
     spellings: set[str] = field(default_factory=set)
     """Stress-marked words from the corpus's own dictionary. It was made with the test prompts in view,
     so it may inform training transcripts only."""
+
+    def leave_out(self, origin: str, cause: str, key: str = "") -> None:
+        """Record a line that is too damaged to be an utterance, under its id `key` if it has one."""
+        self.left_out.append(LeftOut(key, origin, cause))
 
 
 class Token(NamedTuple):

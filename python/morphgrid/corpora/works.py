@@ -23,7 +23,7 @@ _FEWEST = 3
 
 
 def find_works(text: Stream, fresh: Bools, quotations: Quotations, prompts: int) -> list[Span]:
-    """The spans of the works that hold these quotations, which come in order and do not overlap.
+    """Find the spans of the works that hold these quotations, which come in order and do not overlap.
 
     `prompts` is the number of prompts, and `fresh` marks the words that are no copy of an earlier passage.
     """

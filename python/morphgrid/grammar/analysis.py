@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 
 class Readings(NamedTuple):
-    """Sets of bits, one for each combination of case, number and gender; a verb has the one bit."""
+    """A word's readings as sets of bits, one per case, number and gender. A verb has a single bit."""
 
     noun: int = 0
     adjective: int = 0
@@ -30,7 +30,7 @@ _VERB = Readings(verb=1)
 
 
 def best_analysis(words: Sequence[Word], cases: Sequence[int]) -> list[int]:
-    """The places of the linked words. The words come heaviest first, and `cases` has each case's bits."""
+    """Return the places of the linked words. `words` come heaviest first; `cases` has each case's bits."""
     queue: list[tuple[int, int, _Bound]] = []
     newest_first = count(0, -1)
     branches = [[word.readings for word in words]]

@@ -11,7 +11,7 @@ LONGEST_STRETCH = 40
 
 
 class Parser:
-    """A verb takes one noun per case, and a noun any adjectives that agree with it, in any order."""
+    """Links a verb to one noun per case, and a noun to any adjectives that agree with it, in any order."""
 
     def __init__(self, entries: Callable[[str], Iterable[Entry]]) -> None:
         self._bits: dict[tuple[str, str, str], int] = {}
@@ -21,7 +21,7 @@ class Parser:
         self._analyse = lru_cache(maxsize=50_000)(self._linked_places)
 
     def linked(self, words: Sequence[str]) -> list[bool]:
-        """For each word, whether it is linked in the analysis that links the most letters."""
+        """Return for each word whether it is linked in the analysis that links the most letters."""
         linked = [False] * len(words)
         stretches = -(-len(words) // LONGEST_STRETCH)
         for i in range(stretches):
@@ -33,7 +33,7 @@ class Parser:
         return linked
 
     def linked_share(self, words: Sequence[str]) -> float:
-        """lp / l in the cost f - HC * lp / l. It is 0 for an empty sentence."""
+        """Return the share of letters in linked words (0 of none): lp / l in the cost f - HC * lp / l."""
         letters = sum(len(word) for word, linked in zip(words, self.linked(words), strict=True) if linked)
         return letters / sum(map(len, words)) if letters else 0.0
 

@@ -12,7 +12,7 @@ _OTHER_NAMES = {"rus": "ru", "pol": "pl"}
 
 
 def load_language(code: str, replacements: Path | None = None) -> Language:
-    """The language of this code, with a user's table of replacements if one is given."""
+    """Return the language of this code, with a user's table of replacements if one is given."""
     language = _by_code(code)
     if replacements:
         from morphgrid.languages.replacements import read_replacements

@@ -9,12 +9,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from morphgrid.errors import UserError
 from morphgrid.languages.entries import Entry
 
 STRESS = "\N{COMBINING ACUTE ACCENT}"
 
 
-Letters = tuple[tuple[str, ...], ...]
+Phones = tuple[str, ...]
+Letters = tuple[Phones, ...]
 
 
 class Pronunciation(NamedTuple):
@@ -24,7 +26,7 @@ class Pronunciation(NamedTuple):
     probability: float = 1.0
 
     @property
-    def phones(self) -> tuple[str, ...]:
+    def phones(self) -> Phones:
         return tuple(phone for letter in self.letters for phone in letter)
 
 
@@ -43,7 +45,10 @@ class Tag(NamedTuple):
 
 
 class Language(ABC):
-    """Methods import what they need when called, so a task depends only on the code that it uses."""
+    """The rules of one language.
+
+    Methods import what they need when called, so a task depends only on the code that it uses.
+    """
 
     code: str
     alphabet: str
@@ -55,89 +60,95 @@ class Language(ABC):
     replacements: Callable[[str], str] | None = None
 
     def replaced(self, text: str) -> str:
-        """Applies the user's table of replacements. Call it once, where a user's text comes in."""
+        """Apply the user's table of replacements. Call it once, where a user's text comes in."""
         return self.replacements(text) if self.replacements else text
 
     def upper(self, text: str) -> str:
-        """The text in capitals."""
+        """Return the text in capitals."""
         return text.upper()
 
     def garbled_signs(self, line: str) -> list[str]:
-        """What in a line shows that one of its `encodings` was read as another."""
+        """Return the parts of a line which show that one of the `encodings` was read as another."""
         return []
 
-    @abstractmethod
     def plain(self, spelling: str) -> str:
-        """The word, or words, without stress marks or optional diacritics."""
+        """Return the word, or words, without stress marks or optional diacritics."""
+        return spelling
 
     @abstractmethod
     def sentences(self, paragraph: str, left_out: Counter[str]) -> Iterator[list[str]]:
-        """Running text as sentences of lower-case spellings, with hyphenated words split.
+        """Normalise running text into sentences of lower-case spellings, with hyphenated words split.
 
         What cannot be read aloud is counted in `left_out` by cause, and its neighbours are never joined.
         """
 
     @abstractmethod
     def transcript(self, text: str) -> list[str]:
-        """The spellings of one utterance. Raises `UserError` if some of it cannot be read aloud."""
+        """Normalise one utterance into spellings, or raise a `UserError` if some of it cannot be read."""
 
-    @abstractmethod
     def phones(self) -> list[list[str]]:
-        """Every phone but silence. The stressed and unstressed forms of a vowel share a list."""
+        """Return every phone but silence. The stressed and unstressed forms of a vowel share a list."""
+        raise self._lacks("pronunciation")
 
-    @abstractmethod
     def pronounce(
         self, words: Iterable[str], spellings: Mapping[str, Mapping[str, int]] | None = None
     ) -> dict[str, list[Pronunciation]]:
-        """Each plain word's pronunciations, likeliest first, with probabilities that sum to one.
+        """Return each plain word's pronunciations, likeliest first, with probabilities that sum to one.
 
         `spellings[word]` counts how a text wrote the word, where it ever differed from the plain form.
         """
+        raise self._lacks("pronunciation")
 
-    @abstractmethod
     def ipa(self, pronunciation: Pronunciation) -> list[str]:
-        """Its segments in the International Phonetic Alphabet."""
+        """Return a pronunciation's segments in the International Phonetic Alphabet."""
+        raise self._lacks("IPA")
 
-    @abstractmethod
     def syllables(self, word: str) -> list[str]:
-        """Pieces that join to the plain word."""
+        """Split a plain word into its syllables."""
+        raise self._lacks("syllables")
 
-    @abstractmethod
     def morphemes(self, words: Sequence[str]) -> list[list[Morph]]:
-        """For each plain word, the morphs that join to it: prefixes, one stem, and at most one ending."""
+        """Split each plain word into its morphs: prefixes, one stem, and at most one ending."""
+        raise self._lacks("morphemes")
 
     def knows(self, word: str) -> bool:
-        """Whether the dictionary lists this lower-case word, which may hold a hyphen. It never guesses."""
+        """Return whether the dictionary lists this lower-case word, which may hold a hyphen."""
         return False
 
     def respelled(self, word: str) -> list[str]:
-        """Plain words that sound roughly like a word with letters outside the alphabet, if it can tell."""
+        """Respell a foreign word as plain words that sound roughly like it; none if that is not possible."""
         return []
 
     def word_forms(self) -> Iterator[str]:
-        """Every plain word of the language's dictionary, perhaps repeated, if it `lists_word_forms`."""
+        """Yield every plain word of the dictionary, perhaps repeated, if the language `lists_word_forms`."""
         return iter(())
 
-    @abstractmethod
     def entries(self, word: str) -> tuple[Entry, ...]:
-        """The word's lexical entries, for the partial parser."""
+        """Return the word's lexical entries, for the partial parser."""
+        raise self._lacks("grammar")
 
-    @abstractmethod
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[list[Tag]]:
-        """A tag for each segment of each sentence, from the built-in tagger, which needs no corpus."""
+        """Tag each segment of each sentence with the built-in tagger, which needs no corpus."""
+        raise self._lacks("tags")
 
     def segments(self, word: str) -> list[str]:
-        """The pieces of a plain word that each take a tag: zrobił + em."""
+        """Split a plain word into the pieces that each take a tag: zrobił + em."""
         return [word]
 
-    @abstractmethod
     def analyses(self, segment: str) -> list[str]:
-        """The full tags that the language's dictionary allows for a segment; none if it has no idea."""
+        """Return the full tags that the dictionary allows for a segment; none if it cannot tell."""
+        raise self._lacks("tags")
 
-    @abstractmethod
     def full_tag(self, upos: str, xpos: str, features: str) -> str | None:
-        """The full tag for these columns of CoNLL-U; None if they hold none of the language's tag set."""
+        """Return the full tag for these columns of CoNLL-U; None if they are not of the language's set."""
+        raise self._lacks("tags")
 
-    @abstractmethod
     def parse_tag(self, full_tag: str) -> Tag:
-        """The class, gender, number and case in a full tag."""
+        """Return the class, gender, number and case in a full tag."""
+        raise self._lacks("tags")
+
+    def _lacks(self, what: str) -> UserError:
+        return UserError(
+            f"morphgrid has no rules for the {what} of the language '{self.code}'. Any language can use a "
+            "graphemic or supplied lexicon, with words, letters, Morfessor or SentencePiece as units."
+        )

@@ -12,7 +12,10 @@ _SMALL_ROMAN = re.compile(r"(?<![\w'])(\w+ )??([ivx]{2,})(?![\w'])")
 
 
 def recased(text: str, kept: re.Pattern[str], is_name: Callable[[str], bool]) -> str:
-    """`kept` matches at the start of a word that the language writes in capitals anyway."""
+    """Restore the usual capitals of a text that is all in one case. Other text is returned as it is.
+
+    `kept` matches at the start of a word that the language writes in capitals anyway.
+    """
     if text.islower():
         return _with_numerals(text, is_name)
     if text.isupper() and len(text.split(maxsplit=1)) > 1:

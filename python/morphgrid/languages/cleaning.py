@@ -4,7 +4,10 @@ import html
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterable
 from html.entities import html5
+
+from morphgrid.errors import UserError
 
 GAP = "\N{OBJECT REPLACEMENT CHARACTER}"
 """Stands where something was left out, so that its neighbours are not taken for a phrase."""
@@ -54,7 +57,7 @@ _ANY_MARK = re.compile(r"[<#\[{¹²³⁰⁴-⁹/@]")
 
 
 def decode(text: str, counts: Counter[str]) -> str:
-    """The same text in composed letters, without HTML entities or invisible characters."""
+    """Return the text in composed letters, without HTML entities or invisible characters."""
     if "&" in text:
         text = _ENTITY.sub(lambda match: _decode_entity(match, counts), text)
     text = _VARIANT.sub(lambda match: _USUAL[match[0]], _INVISIBLE.sub("", text))
@@ -70,7 +73,7 @@ def _decode_entity(match: re.Match[str], counts: Counter[str]) -> str:
 
 
 def strip_marks(text: str, left_out: list[Unread]) -> str:
-    """The text without markup, footnote marks and the like, which are listed in `left_out`."""
+    """Remove markup, footnote marks and the like from a text, and list them in `left_out`."""
     if _ANY_MARK.search(text):
         for cause, trigger, pattern, replacement in _MARKS:
             if trigger.search(text):
@@ -81,7 +84,14 @@ def strip_marks(text: str, left_out: list[Unread]) -> str:
 def leave_out(
     text: str, cause: str, pattern: re.Pattern[str], replacement: str, left_out: list[Unread]
 ) -> str:
-    """The text with every match replaced, and listed in `left_out`."""
+    """Replace every match of `pattern` in a text, and list it in `left_out` under `cause`."""
     found = [(cause, match[0]) for match in pattern.finditer(text)]
     left_out += found
     return pattern.sub(replacement, text) if found else text
+
+
+def refuse_lost(unread: Iterable[Unread], advice: str, *harmless: str) -> None:
+    """Raise a `UserError` if a transcript lost more than markup, footnote marks and `harmless` causes."""
+    for cause, token in unread:
+        if cause not in ("footnote mark", "markup", *harmless):
+            raise UserError(f"cannot read '{token}' aloud ({cause}): write what was said in {advice}")

@@ -4,33 +4,27 @@ import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 
-
-def _codes(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from morphgrid.languages.word_lists import by_word, word_set
 
 _NUM2WORDS_CODES = {"kk": "kz", "nb": "no"}
-_DECIMAL_POINT = _codes("am ar bn cy en fa he ja kn ko te th")
+_DECIMAL_POINT = word_set("am ar bn cy en fa he ja kn ko te th")
 # The other languages with a decimal comma part thousands with a space only.
-_DOT_IN_THOUSANDS = _codes("az ca da de es id is it nl pt ro sl sr tet tr vi")
-_DOT_AFTER_ORDINAL = _codes("cs da de fi hu is lv no sk sl sr tr")
-_YEAR_IS_ORDINAL = _codes("az be kz lt lv sr tg uk")
-_ONE_HAS_ONE_FORM = _codes("az en eo fa fi hu id ja kz tg th tr vi")
+_DOT_IN_THOUSANDS = word_set("az ca da de es id is it nl pt ro sl sr tet tr vi")
+_DOT_AFTER_ORDINAL = word_set("cs da de fi hu is lv no sk sl sr tr")
+_YEAR_IS_ORDINAL = word_set("az be kz lt lv sr tg uk")
+_ONE_HAS_ONE_FORM = word_set("az en eo fa fi hu id ja kz tg th tr vi")
 # Before these conjunctions and prepositions, 1 counts nothing, so it needs no gender: premere 1 per.
 _AFTER_BARE_ONE = {
     "it": "per e o oppure se a", "es": "para y o si a", "ca": "per i o si a", "pt": "para e ou se a",
     "fr": "pour et ou si à", "de": "für und oder um bis", "nl": "voor en of om tot",
 }  # fmt: skip
-_POINT_WORDS = {
-    code: word
-    for word, codes in {
-        "point": "en", "virgola": "it", "virgule": "fr", "coma": "es ca", "vírgula": "pt", "virgulă": "ro",
-        "komma": "de nl sv da no is", "pilkku": "fi", "virgül": "tr", "кома": "uk", "коска": "be",
-        "koma": "id", "komo": "eo", "kablelis": "lt", "komats": "lv", "zapeta": "sr", "phẩy": "vi",
-    }.items()
-    for code in codes.split()
-}  # fmt: skip
-_DECIMALS_ONE_BY_ONE = _codes("en de id")
+_POINT_WORDS = by_word(
+    ("point", "en"), ("virgola", "it"), ("virgule", "fr"), ("coma", "es ca"), ("vírgula", "pt"),
+    ("virgulă", "ro"), ("komma", "de nl sv da no is"), ("pilkku", "fi"), ("virgül", "tr"), ("кома", "uk"),
+    ("коска", "be"), ("koma", "id"), ("komo", "eo"), ("kablelis", "lt"), ("komats", "lv"), ("zapeta", "sr"),
+    ("phẩy", "vi"),
+)  # fmt: skip
+_DECIMALS_ONE_BY_ONE = word_set("en de id")
 # Where num2words departs from the standard spelling: yirmi bir, ettusen, centoventitré.
 _RESPELT = {
     "tr": ("(?=bi[nr]|iki|üç|dört|beş|alt|ye[dt]|sek|dok|(?<!ily)on|yirmi|otuz|kırk|elli|yüz|mily)", " "),
@@ -88,7 +82,7 @@ def _is_year_apart(value: int, code: str) -> bool:
 
 
 class Digits:
-    """Reads the numbers of one language. Each method gives words, or None if num2words has none."""
+    """A reader of one language's numbers. A number that num2words has no words for gives None."""
 
     def __init__(self, code: str) -> None:
         self._code = code = _NUM2WORDS_CODES.get(code, code)
@@ -100,11 +94,11 @@ class Digits:
         )
 
     def grouped(self, text: str) -> str:
-        """Makes one token of a number with spaces between its thousands."""
+        """Make one token of a number with spaces between its thousands."""
         return _SPACED.sub(lambda match: match[0].replace(" ", "_"), text)
 
     def number(self, token: str) -> str | None:
-        """A whole number or a decimal, written with the language's separators."""
+        """Read a whole number or a decimal, written with the language's separators."""
         match = self._number.fullmatch(token)
         whole = match and _cardinal(int(re.sub(r"\D", "", match[1])), self._code)
         if not match or not whole or not match[2]:
@@ -114,13 +108,13 @@ class Digits:
         return f"{whole} {point} {rest}" if point and rest else None
 
     def run(self, digits: str, one_by_one: bool = False) -> str | None:
-        """Digits that may be a code: 007, or a telephone number."""
+        """Read digits that may be a code, such as 007 or a telephone number."""
         one_by_one |= len(digits) > 4 or int(digits[0]) == 0
         words = [_cardinal(int(part), self._code) for part in (digits if one_by_one else [digits])]
         return " ".join(filter(None, words)) if all(words) else None
 
     def is_in_doubt(self, token: str, marks: str, following: str) -> bool:
-        """Whether `number` may be wrong, given the marks after the token and the next word."""
+        """Return whether `number` may be wrong, given the marks after the token and the next word."""
         if marks.startswith(".") and following:
             return following[0].islower() or (self._code in _DOT_AFTER_ORDINAL and len(token) < 4)
         if token == "1" and not marks and following[:1].isalpha() and self._code not in _ONE_HAS_ONE_FORM:

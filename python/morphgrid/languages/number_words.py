@@ -14,6 +14,6 @@ NOUNS_AFTER_NUMBERS = {
 
 
 def number_words(language: Language) -> set[str]:
-    """The plain forms of the numerals, with the nouns of a date, as far as the language's are known."""
-    said = (reading for value in _VALUES + _SCALES for reading in readings(language.code, str(value)))
-    return set(map(language.plain, " ".join([*said, NOUNS_AFTER_NUMBERS.get(language.code, "")]).split()))
+    """Return the plain forms of the numerals, with the nouns of a date, where the language's are known."""
+    numerals = (reading for value in _VALUES + _SCALES for reading in readings(language.code, str(value)))
+    return set(map(language.plain, " ".join([*numerals, NOUNS_AFTER_NUMBERS.get(language.code, "")]).split()))

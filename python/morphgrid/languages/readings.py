@@ -1,6 +1,6 @@
 """Every right way to say a number, so that a recogniser's digits can be matched with a reference's words."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import product
@@ -13,29 +13,25 @@ def _table(rows: str) -> dict[str, list[str]]:
     return {key: forms.split(",") for key, forms in (row.strip().split(" ", 1) for row in rows.split(";"))}
 
 
+def _collectives(first: int, stems: Sequence[str], endings: str) -> dict[str, list[str]]:
+    return {str(n): [stem + ending for ending in endings.split()] for n, stem in enumerate(stems, first)}
+
+
 # Whole readings that the declensions lack: collective numerals, counting aloud, and halves.
+_RUSSIAN_STEMS = ("четвер", "пятер", "шестер", "семер", "восьмер", "девятер", "десятер")
+_POLISH_STEMS = ("pięci", "sześci", "siedmi", "ośmi", "dziewięci", "dziesięci", "jedenaści", "dwanaści")
 _FURTHER = {
     "ru": _table(
         "1 раз; 2 двое,двоих,двоим,двоими; 3 трое,троих,троим,троими;"
-        + "".join(
-            f"{value} {stem}о,{stem}ых,{stem}ым,{stem}ыми;"
-            for value, stem in enumerate(
-                ("четвер", "пятер", "шестер", "семер", "восьмер", "девятер", "десятер"), 4
-            )
-        )
-        + "1,5 полтора,полторы,полутора; 150 полтораста,полутораста; 1500 полторы тысячи,полутора тысяч"
-    ),
+        "1,5 полтора,полторы,полутора; 150 полтораста,полутораста; 1500 полторы тысячи,полутора тысяч"
+    )
+    | _collectives(4, _RUSSIAN_STEMS, "о ых ым ыми"),
     "pl": _table(
         "1 raz,jedni,pierwsi; 2 dwaj,dwoje,dwojga,dwojgu,dwojgiem,drudzy;"
         "3 trzej,troje,trojga,trojgu,trojgiem; 4 czterej,czworo,czworga,czworgu,czworgiem;"
-        + "".join(
-            f"{value} {stem}oro,{stem}orga,{stem}orgu,{stem}orgiem;"
-            for value, stem in enumerate(
-                ("pięci", "sześci", "siedmi", "ośmi", "dziewięci", "dziesięci", "jedenaści", "dwanaści"), 5
-            )
-        )
-        + "0,5 pół; 1,5 półtora,półtorej; 1500 półtora tysiąca"
-    ),
+        "0,5 pół; 1,5 półtora,półtorej; 1500 półtora tysiąca"
+    )
+    | _collectives(5, _POLISH_STEMS, "oro orga orgu orgiem"),
 }
 # Other forms of one word of a reading.
 _DOUBLETS = _table(
@@ -53,7 +49,7 @@ _MINUTE = "минута минуты минуте минуту минутой м
 
 @lru_cache(maxsize=4096)
 def readings(code: str, number: str) -> frozenset[str]:
-    """The spellings of 25, 2,5 or 10:30, in any case and gender, cardinal or ordinal."""
+    """Return every way to say 25, 2,5 or 10:30, in any case and gender, cardinal or ordinal."""
     if len(number) > _MOST_DIGITS:
         return frozenset()
     whole, _, decimals = number.partition(",")

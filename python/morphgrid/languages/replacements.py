@@ -27,7 +27,7 @@ class Replacements:
     def __init__(self, rows: Mapping[tuple[str, ...], str], language: Language) -> None:
         self._upper = language.upper
         self._exact = rows
-        self._any_case = {_key(written): said for written, said in reversed(list(rows.items()))}
+        self._any_case = {_key(written): spoken for written, spoken in reversed(list(rows.items()))}
         self._longest: dict[str, int] = {}
         for key in self._any_case:
             self._longest[key[0]] = max(len(key), self._longest.get(key[0], 0))
@@ -43,8 +43,8 @@ class Replacements:
                 continue
             for end in range(min(len(keys), at + self._longest[keys[at]]), at, -1):
                 if keys[at:end] in self._any_case:
-                    said = self._exact.get(tuple(tokens[at:end]), self._any_case[keys[at:end]])
-                    pieces += [decoded[done : match.start()], self._upper(said) if in_capitals else said]
+                    spoken = self._exact.get(tuple(tokens[at:end]), self._any_case[keys[at:end]])
+                    pieces += [decoded[done : match.start()], self._upper(spoken) if in_capitals else spoken]
                     done = matches[end - 1].end()
                     break
         return _joined([*pieces, decoded[done:]]) if pieces else text
@@ -60,18 +60,18 @@ def _joined(pieces: Sequence[str]) -> str:
 
 
 def read_replacements(path: Path, language: Language) -> Replacements:
-    """Reads lines of `written<TAB>said`, or the columns of a header with these names."""
+    """Read lines of `written<TAB>said`, or the columns of a header with these names."""
     lines = [list(map(_cell, line.split("\t"))) for line in read_lines(path, language.encodings)]
     names = ([cell.lower() for cell in cells] for cells in lines)
     start, header = next(((n, one) for n, one in enumerate(names, 1) if {*_HEADER} <= {*one}), (0, _HEADER))
-    written, said = map(header.index, _HEADER)
+    written, spoken = map(header.index, _HEADER)
     rows: dict[tuple[str, ...], str] = {}
     for number, cells in enumerate(lines[start:], start + 1):
         if not any(cells):
             continue
-        if len(cells) <= max(written, said) or not cells[written] or any(cells[len(header) :]):
+        if len(cells) <= max(written, spoken) or not cells[written] or any(cells[len(header) :]):
             raise UserError(f"{path}:{number}: expected what is written, a tab, and what is said for it.")
-        if rows.setdefault(tuple(_TOKEN.findall(cells[written])), cells[said]) != cells[said]:
+        if rows.setdefault(tuple(_TOKEN.findall(cells[written])), cells[spoken]) != cells[spoken]:
             raise UserError(f"{path}:{number}: '{cells[written]}' already has another replacement.")
     if not rows:
         raise UserError(f"{path} holds no replacement.")

@@ -8,7 +8,7 @@ EDGE = "#"
 
 
 class Rule(NamedTuple):
-    """old -> new / left _ right.
+    """The rewrite rule old -> new / left _ right.
 
     `old` and `new` are space-separated lists, paired in order and applied one pair after another.
     `right` is a regular expression. `left` and `unless` (left contexts that block the rule) are

@@ -14,5 +14,5 @@ class Unsure(str):
 
 
 def sure_stretches(words: Iterable[str]) -> list[list[str]]:
-    """The runs of words between the unsure ones."""
+    """Return the runs of words between the unsure ones."""
     return [list(run) for unsure, run in groupby(words, lambda word: isinstance(word, Unsure)) if not unsure]

@@ -12,14 +12,9 @@ Entry = tuple[str, list[Pronunciation]]
 
 
 def write_aligned(path: Path, entries: Iterable[Entry]) -> None:
-    write_lines(
-        path,
-        (
-            "\t".join([word, f"{variant.probability:.4g}", *map(" ".join, variant.letters)])
-            for word, variants in entries
-            for variant in variants
-        ),
-    )
+    rows = ((word, variant) for word, variants in entries for variant in variants)
+    fields = ([word, f"{variant.probability:.4g}", *map(" ".join, variant.letters)] for word, variant in rows)
+    write_lines(path, map("\t".join, fields))
 
 
 def read_aligned(path: Path) -> Iterator[Entry]:

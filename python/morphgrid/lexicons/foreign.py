@@ -14,7 +14,7 @@ from morphgrid.lexicons.pronouncer import Pronouncer
 def pronounce_transcribed(
     pronouncer: Pronouncer, words: Iterable[str], spellings: Mapping[str, Mapping[str, int]] | None = None
 ) -> dict[str, list[Pronunciation]]:
-    """Pronounces plain words, foreign ones included. A word that a supplied lexicon lacks is passed over.
+    """Pronounce plain words, foreign ones included. A word that a supplied lexicon lacks is passed over.
 
     A foreign word's phones are not aligned to its letters.
     """

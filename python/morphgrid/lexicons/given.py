@@ -7,18 +7,19 @@ from itertools import chain, islice
 from pathlib import Path
 
 from morphgrid.files import write_lines, write_table
-from morphgrid.lexicons.letter_alignment import Phones, Table, align, learn
+from morphgrid.languages.base import Phones
+from morphgrid.lexicons.letter_alignment import Table, align, learn
 
 _PAUSE = re.compile(r"sil|spn?|pau|<\w+>|\[\w{3,}\]", re.IGNORECASE)
 _SAMPLE_LETTERS = 20_000
 
-Said = tuple[tuple[str, ...], Phones]
+Stretch = tuple[tuple[str, ...], Phones]
 """Words in a row, and their phones."""
 
 
 def write_given_phones(folder: Path, utterances: Mapping[str, tuple[Sequence[str], str]]) -> list[str]:
-    """text.phones and lexicon.txt, from each utterance's plain words and its phones as they are written."""
-    texts, stretches, unfit = {}, Counter[Said](), 0
+    """Write text.phones and lexicon.txt from each utterance's words and phones, and return notes."""
+    texts, stretches, unfit = {}, Counter[Stretch](), 0
     for name, (words, written) in utterances.items():
         if not (parts := _parts(written)):
             continue
@@ -52,7 +53,7 @@ def _parts(written: str) -> list[Phones]:
     return list(filter(None, (tuple(p for p in part if not _PAUSE.fullmatch(p)) for part in parts)))
 
 
-def _counted(stretches: Counter[Said]) -> dict[str, Counter[Phones]]:
+def _counted(stretches: Counter[Stretch]) -> dict[str, Counter[Phones]]:
     table: Table = {}
     if any(words[1:] for words, _ in stretches):
         pairs = [("".join(words), phones) for words, phones in stretches]

@@ -10,7 +10,7 @@ _NOT_SPEECH = {"SIL", "+QK"}
 
 
 def parse_entry(line: str, code: str) -> tuple[str, list[str], bool] | None:
-    """The headword in native letters, its phones, and whether they are speech. None for any other line."""
+    """Return a line's headword in native letters, its phones and whether they are speech, or else None."""
     if not (entry := _ENTRY.fullmatch(line)):
         return None
     written = re.sub(r"\(\d+\)$", "", (entry[1] or entry[2] or "").strip())

@@ -3,12 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from morphgrid.languages.base import Language, Pronunciation
+from morphgrid.languages.base import Language, Phones, Pronunciation
 from morphgrid.lexicons.aligned import Entry
 
 _MOST_EXAMPLES = 5000
-
-Phones = tuple[str, ...]
 
 
 def guess(

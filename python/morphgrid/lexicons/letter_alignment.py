@@ -4,11 +4,10 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from morphgrid.languages.base import Pronunciation
+from morphgrid.languages.base import Phones, Pronunciation
 from morphgrid.lexicons.aligned import Entry
 from morphgrid.lexicons.supplied import Lexicon
 
-Phones = tuple[str, ...]
 Table = dict[tuple[str, Phones], float]
 """P(phones | letter)."""
 
@@ -19,6 +18,7 @@ _DRIFT = 15
 
 
 def align_lexicon(lexicon: Lexicon) -> Iterator[Entry]:
+    """Yield each word's pronunciations, likeliest first, with their phones shared among its letters."""
     pairs = [(word, phones) for word, variants in lexicon.items() for phones in variants]
     table = learn(pairs[:: len(pairs) // _SAMPLE + 1])
     for word, variants in lexicon.items():
@@ -28,6 +28,7 @@ def align_lexicon(lexicon: Lexicon) -> Iterator[Entry]:
 
 
 def learn(pairs: Sequence[tuple[str, Phones]]) -> Table:
+    """Estimate P(phones | letter) from pairs of letters and phones."""
     table: Table = {}
     for _ in range(_ROUNDS):
         table = _reestimate(pairs, table)
@@ -65,7 +66,7 @@ def _reestimate(pairs: Sequence[tuple[str, Phones]], table: Table) -> Table:
 
 
 def align(word: str, phones: Phones, table: Table) -> tuple[Phones, ...]:
-    """Each letter's phones."""
+    """Return the phones of each letter, by the likeliest alignment."""
     best: dict[tuple[int, int], tuple[float, tuple[Phones, ...]]] = {(0, 0): (0.0, ())}
     for i, j, k, probability in _arcs(word, phones, table):
         if (i, j) in best:

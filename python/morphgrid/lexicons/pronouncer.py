@@ -13,6 +13,8 @@ _BATCH = 100_000
 
 
 class Pronouncer:
+    """Pronounces words by a language's rules, by their letters or from a supplied lexicon."""
+
     def __init__(self, folder: Path) -> None:
         settings = read_json(folder / "phones.json")
         self._folder = folder
@@ -22,12 +24,13 @@ class Pronouncer:
 
     @staticmethod
     def create(folder: Path, kind: str, language: str, phones: list[list[str]]) -> None:
+        """Write the settings from which a `Pronouncer` of this folder is loaded."""
         write_json(folder / "phones.json", {"kind": kind, "language": language, "phones": phones})
 
     def pronounce(
         self, words: Iterable[str], spellings: Mapping[str, Mapping[str, int]] | None = None
     ) -> Iterator[Entry]:
-        """Pronounces `words` in order, but for those with a foreign letter or not in a supplied lexicon."""
+        """Pronounce `words` in order, skipping those with a foreign letter or not in a supplied lexicon."""
         if self.kind == "graphemic":
             letters = {letter for group in self.phones for letter in group}
             for word in words:

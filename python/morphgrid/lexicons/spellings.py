@@ -10,7 +10,7 @@ from morphgrid.languages.base import Language
 def count_spellings(
     sentences: Iterable[Sequence[str]], language: Language
 ) -> tuple[dict[str, int], dict[str, dict[str, int]]]:
-    """Plain words by falling count, and the spellings of those that were ever written otherwise."""
+    """Count the plain words, commonest first, and the spellings of those ever written otherwise."""
     written = defaultdict[str, dict[str, int]](dict)
     for spelling, count in Counter(chain.from_iterable(sentences)).items():
         written[language.plain(spelling)][spelling] = count

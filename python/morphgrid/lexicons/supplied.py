@@ -29,7 +29,7 @@ _LISTED = 20
 
 
 def read_lexicon(path: Path, language: Language) -> tuple[Lexicon, list[str]]:
-    """Pronunciations by plain word, and the headwords that are not one word of the language."""
+    """Read a lexicon into pronunciations by plain word, and list the headwords that were left out."""
     lexicon: Lexicon = defaultdict(dict)
     left_out, errors, lines = [], [], list(read_lines(path, language.encodings))
     refuse_garbled({n: "".join(_fields(line)[:1]) for n, line in enumerate(lines, 1)}, language, path)

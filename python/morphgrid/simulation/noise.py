@@ -11,7 +11,7 @@ Noise = Literal["next", "random"]
 
 
 def noisy_letters(words: Sequence[str], rate: float, alphabet: str, seed: int, kind: Noise = "next") -> str:
-    """The words joined, with each letter damaged with probability `rate`. The alphabet wraps round.
+    """Join the words, and damage each letter with probability `rate`. The alphabet wraps round.
 
     The places depend on the seed and the words alone, and those of a lower rate are among a higher one's.
     """
@@ -21,9 +21,9 @@ def noisy_letters(words: Sequence[str], rate: float, alphabet: str, seed: int, k
     if strays := sorted(set(letters) - set(alphabet)):
         raise UserError(f"{' '.join(words)!r} has {strays[0]!r}, which is not in the alphabet. Normalise it.")
     draw = random.Random(f"{seed} {letters}").random
-    heard = []
+    noisy = []
     for letter in letters:
         damaged, other = draw() < rate, int(draw() * (len(alphabet) - 1))
         step = 1 + other if kind == "random" else 1
-        heard.append(alphabet[(alphabet.index(letter) + step) % len(alphabet)] if damaged else letter)
-    return "".join(heard)
+        noisy.append(alphabet[(alphabet.index(letter) + step) % len(alphabet)] if damaged else letter)
+    return "".join(noisy)

@@ -21,8 +21,9 @@ _SENTENCES_AT_ONCE = 50
 
 
 class LetterRecogniser:
-    """Tokens are words or sub-word units, spelt as `rescoring.search` spells them; token 0 is epsilon.
+    """Builds lattices of tokens from the letters of sentences.
 
+    Tokens are words or sub-word units, spelt as `rescoring.search` spells them; token 0 is epsilon.
     With `exact`, as in the paper, tokens match letter for letter and only a tail can stay unrecognised.
     Otherwise a token may have wrong letters and any letter may be skipped, each for `letter_cost` (CA).
 
@@ -53,18 +54,18 @@ class LetterRecogniser:
             )
 
     def lattices(self, letters: Mapping[str, str]) -> Lattices:
-        """Every way to read each sentence's letters, with no graph cost. Each sentence has a path."""
+        """Return every way to read each sentence's letters, with no graph cost. Each sentence has a path."""
         sentences, parts = iter(letters.items()), []
         while some := dict(islice(sentences, _SENTENCES_AT_ONCE)):
             parts.append(self._lattices(some))
         return Lattices.concatenate(parts)
 
     def _lattices(self, letters: Mapping[str, str]) -> Lattices:
-        for name, heard in letters.items():
-            if any(map(str.isspace, heard)):
+        for name, sentence in letters.items():
+            if any(map(str.isspace, sentence)):
                 raise UserError(f"The letters of {name} hold white space. Join its words without any.")
         # A place is before each letter, and after a sentence's last.
-        sizes = np.array([len(heard) + 1 for heard in letters.values()])
+        sizes = np.array([len(sentence) + 1 for sentence in letters.values()])
         owner = np.repeat(np.arange(len(sizes)), sizes)
         places = np.arange(len(owner))
         position = places - (np.cumsum(sizes) - sizes)[owner]

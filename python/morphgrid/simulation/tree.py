@@ -26,7 +26,7 @@ def _code_points(text: str) -> Ints:
 
 
 class LexiconTree:
-    """Nodes are numbered by depth, then alphabetically, so a node's children are consecutive."""
+    """A trie of spellings. Nodes are numbered by depth, then alphabetically, so siblings are consecutive."""
 
     def __init__(self, spellings: Sequence[str]) -> None:
         """`spellings[token]` holds its letters alone. A token without any is never matched."""
@@ -50,18 +50,18 @@ class LexiconTree:
         self._tokens = np.argsort(node, kind="stable")
 
     def matches(self, text: str, letters_per_error: int | None) -> Matches:
-        """Every token that fits somewhere in a text which ends with `STOP`.
+        """Find every token that fits somewhere in a text which ends with `STOP`.
 
         With 4 letters per error, a token's first 4 letters may hold one wrong letter, its first 8 two,
         and so on. With None it must fit exactly.
         """
-        heard = _code_points(text)
-        start = np.arange(len(heard))
+        codes = _code_points(text)
+        start = np.arange(len(codes))
         node, errors = np.zeros_like(start), np.zeros_like(start)
         found = []
         for depth in count():
             allowed = 1 + depth // letters_per_error if letters_per_error else 0
-            letter = heard[start + depth]
+            letter = codes[start + depth]
             going = letter != ord(STOP)
 
             spent = np.flatnonzero(going & (errors == allowed))

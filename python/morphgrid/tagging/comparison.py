@@ -39,7 +39,7 @@ class Counts(NamedTuple):
 
 
 def compare(a: Sentences, b: Sentences, seed: int = 0) -> dict[str, Table]:
-    """The tables `corpora`, `round_robin` (Table II), `overlap` (Table III) and `typical`."""
+    """Compare two corpora, in the tables `corpora`, `round_robin` (II), `overlap` (III) and `typical`."""
     index: dict[Tag, int] = defaultdict(count().__next__)
     rng = np.random.default_rng(seed)
     texts = [_Text(sentences, index, rng, name) for name, sentences in (("first", a), ("second", b))]
@@ -55,14 +55,14 @@ def compare(a: Sentences, b: Sentences, seed: int = 0) -> dict[str, Table]:
 
 
 def log_likelihood(a: Ints, b: Ints) -> Floats:
-    """2 a ln(a / Ea) + 2 b ln(b / Eb) for each unit, where Ea = Na (a + b) / (Na + Nb)."""
+    """Return 2 a ln(a / Ea) + 2 b ln(b / Eb) for each unit, where Ea = Na (a + b) / (Na + Nb)."""
     pooled = (a + b) / max(a.sum() + b.sum(), 1)
     terms: list[Floats] = [xlogy(n, n) - xlogy(n, n.sum() * pooled) for n in (a, b)]
     return 2 * (terms[0] + terms[1])
 
 
 def round_robin(counts: dict[int, Counts]) -> Table:
-    """How many n-grams differ at the 5 % level, over the 25 pairs across corpora and the 10 within each."""
+    """Tabulate how many n-grams differ at the 5 % level, over 25 pairs across corpora and 10 within each."""
     table = [["n", "S-T", "S-T sd", "S-S", "S-S sd", "T-T", "T-T sd"]]
     for n, (_, _, s, t) in counts.items():
         table.append([str(n)])
@@ -73,7 +73,7 @@ def round_robin(counts: dict[int, Counts]) -> Table:
 
 
 def overlap(counts: dict[tuple[str, int], Counts]) -> Table:
-    """The k commonest n-grams that two wholes, or two halves, share. Empty where one has fewer than k."""
+    """Tabulate how many of their k commonest n-grams two samples share; empty if one has fewer than k."""
     columns = [f"{pair} over {base}" for base in ("k", "union") for pair in ("S-T", "S-S", "T-T")]
     table = [["tags", "n", "k", *columns]]
     for (tagset, n), (_, _, s, t) in counts.items():
@@ -93,7 +93,7 @@ def _shared(a: Ints, b: Ints, k: int) -> int | None:
 
 
 def typical(counts: dict[int, Counts]) -> Table:
-    """The significant n-grams with the highest statistic, on the side where they are commoner."""
+    """Tabulate the significant n-grams with the highest statistic, on the side where they are commoner."""
     table = [
         ["typical of", "n", "n-gram", "log-likelihood", "S count", "T count", "S per 1000", "T per 1000"]
     ]

@@ -26,7 +26,7 @@ _PADDING = ["", ""]
 
 
 def train(sentences: Sequence[TaggedSentence], lexicon: Lexicon, folder: Path) -> None:
-    """Each tier is trained with the true labels of the tiers before it."""
+    """Train the CRF's tiers into `folder`, each with the true labels of the tiers before it."""
     import pycrfsuite
 
     for tier in range(TIERS):
@@ -90,6 +90,8 @@ class _Tier:
 
 
 class Crf:
+    """The decoder of the tiers that `train` wrote."""
+
     def __init__(self, lexicon: Lexicon, folder: Path) -> None:
         self._lexicon = lexicon
         self._tiers = [_Tier(folder / f"tier{tier + 1}") for tier in range(TIERS)]
@@ -140,7 +142,7 @@ class Crf:
 
 
 def viterbi(scores: Floats, transitions: Floats, starts: Ints, lengths: Ints) -> Ints:
-    """The best label of each row of `scores`. All sentences advance together, a position at a time."""
+    """Return the best label of each row of `scores`. All sentences advance together, a position at a time."""
     best, totals = np.zeros(len(scores), np.intp), scores.copy()
     for position in range(1, lengths.max()):
         rows = starts[lengths > position] + position

@@ -25,7 +25,7 @@ class Accuracy(NamedTuple):
     unknown: Score
 
     def cells(self) -> list[str]:
-        """Under COLUMNS."""
+        """Return the percentages as the cells of a row under `COLUMNS`."""
         return ["" if rate is None else f"{rate:.2f}" for score in self for rate in (score.pos, score.gnc)]
 
 
@@ -35,7 +35,7 @@ def accuracy(
     language: Language,
     known: Container[str],
 ) -> Accuracy:
-    """`known` holds the segments of the training corpus."""
+    """Score predicted tags on all segments, on those `known` from training, and on the others."""
     groups: dict[bool, list[tuple[Tag, Tag]]] = {True: [], False: []}
     for sentence, tags in zip(test, predicted, strict=True):
         for segment, truth, tag in zip(sentence.segments, sentence.tags, tags, strict=True):
@@ -53,7 +53,7 @@ def _score(pairs: list[tuple[Tag, Tag]]) -> Score:
 def smoothing_table(
     train: Sequence[TaggedSentence], test: Sequence[TaggedSentence], language: Language
 ) -> list[list[str]]:
-    """The HMM's accuracy under each lexical and each contextual smoothing."""
+    """Tabulate the HMM's accuracy under each lexical and each contextual smoothing."""
     from morphgrid.tagging.hmm import Hmm, contextual_model
     from morphgrid.tagging.lexicon import Lexicon
 

@@ -26,7 +26,7 @@ _Values = tuple[str, ...]
 
 @cache
 def labels(tag: Tag) -> tuple[str, str, str]:
-    """A tag's label at each tier."""
+    """Return a tag's label at each tier."""
     return tag.pos, f"{tag.number}:{tag.case}", tag.gender
 
 
@@ -45,6 +45,7 @@ class Options:
 
 @lru_cache(200_000)
 def options(analyses: tuple[Tag, ...], decided: tuple[str, ...]) -> Options:
+    """Return the `Options` that a segment's analyses leave, once the labels `decided` are chosen."""
     tier = len(decided)
     return _options(tuple([tag for tag in analyses if labels(tag)[:tier] == decided]), decided)
 
@@ -79,6 +80,7 @@ class Column(Generic[_T]):
         return cls(list(numbers), np.fromiter(map(numbers.__getitem__, items), np.intp, len(items)))
 
     def hashes(self, describe: Callable[[_T], str]) -> Hashes:
+        """Return for each token the hash of what `describe` gives for its value."""
         return np.array([_hash(describe(value)) for value in self.values], np.uint64)[self.ids]
 
     def where(self, test: Callable[[_T], bool]) -> Bools:
@@ -86,7 +88,7 @@ class Column(Generic[_T]):
 
 
 def attributes(tier: int, words: Column[str], open_: Column[Options]) -> Hashes:
-    """A row for each template. The columns hold many sentences, each with two EDGEs on either side."""
+    """Return a row of attributes per template. Each sentence in the columns has two EDGEs on each side."""
     here = np.arange(len(words.ids))
     near = {offset: np.roll(here, -offset) for offset in (-2, -1, 1, 2)}
     word, name = words.hashes(str), open_.hashes(lambda o: o.name)

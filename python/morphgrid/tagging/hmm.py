@@ -23,6 +23,7 @@ from morphgrid.tagging.names import TaggerSmoothing
 def contextual_model(
     sentences: Iterable[TaggedSentence], language: Language, smoothing: TaggerSmoothing
 ) -> Model:
+    """Estimate the trigram model of tags, P(t | the two tags before)."""
     corpus = Corpus.from_sentences([":".join(language.parse_tag(t)) for t in s.tags] for s in sentences)
     return estimate(count(corpus, 3), "witten-bell-backoff" if smoothing == "back-off" else smoothing)
 

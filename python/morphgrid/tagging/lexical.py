@@ -28,7 +28,7 @@ class _Distribution:
 
 
 def lexical_model(lexicon: Lexicon, smoothing: TaggerSmoothing) -> dict[Tag, Probability]:
-    """Back-off and linear smoothing turn from the tag to its class, and from that to the uniform."""
+    """Estimate P(segment | tag). Back-off and linear smoothing fall back on the class, then the uniform."""
     by_tag: defaultdict[Tag, Counter[str]] = defaultdict(Counter)
     by_class: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for segment, tags in lexicon.counts.items():

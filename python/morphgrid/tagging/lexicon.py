@@ -40,13 +40,15 @@ class Lexicon:
         return cls({segment: dict(tags.most_common()) for segment, tags in counts.items()}, language)
 
     def analyses(self, segment: str) -> tuple[Tag, ...]:
+        """Return the tags that the language's dictionary allows for the segment."""
         return tuple(dict.fromkeys(map(self.parse, self._analyses(segment))))
 
     def seen(self, segment: str) -> tuple[Tag, ...]:
+        """Return the tags that the segment had in training."""
         return tuple(map(self.parse, self.counts.get(segment, ())))
 
     def guesses(self, segment: str) -> tuple[Tag, ...]:
-        """The tags of training segments that were seen once and end alike, the longest ending first."""
+        """Return the tags of training segments that were seen once and end alike, longest ending first."""
         found: dict[Tag, None] = {}
         for suffix in _suffixes(segment):
             found |= dict.fromkeys(self._by_suffix.get(suffix, [])[:_GUESSES])

@@ -14,7 +14,7 @@ from morphgrid.tagging.names import TaggerKind, TaggerSmoothing
 
 class Decoder(Protocol):
     def decode(self, sentences: Sequence[Sequence[str]]) -> list[list[Tag]]:
-        """The class, gender, number and case of each segment. No sentence is empty."""
+        """Return the class, gender, number and case of each segment. No sentence is empty."""
 
 
 class Tagger:
@@ -22,12 +22,13 @@ class Tagger:
         self.lexicon, self.decoder = lexicon, decoder
 
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
+        """Return the full tag of each segment of each sentence."""
         distinct = list(dict.fromkeys(tuple(sentence) for sentence in sentences if sentence))
         tagged = dict(zip(distinct, self.decoder.decode(distinct), strict=True))
         return [list(map(self.lexicon.full_tag, s, tagged.get(tuple(s), ()))) for s in sentences]
 
     def parsed(self, sentences: Sequence[Sequence[str]]) -> list[list[Tag]]:
-        """The tags as `Language.tag` gives them."""
+        """Return the tags as `Language.tag` gives them."""
         return [list(map(self.lexicon.parse, tags)) for tags in self.tag(sentences)]
 
 
@@ -39,7 +40,7 @@ def train_tagger(
     lexical: TaggerSmoothing = "linear",
     contextual: TaggerSmoothing = "linear",
 ) -> None:
-    """`lexical` and `contextual` are the HMM's smoothings."""
+    """Train a tagger into `folder`. `lexical` and `contextual` are the HMM's smoothings."""
     sentences = [sentence for sentence in sentences if sentence.segments]
     if not sentences:
         raise UserError("A tagger cannot be trained on nothing: give a corpus with tagged sentences.")

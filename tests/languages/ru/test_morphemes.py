@@ -24,7 +24,7 @@ MARKED = {"prefix": "{}-", "stem": "{}", "ending": "|{}"}
     ],
 )
 def test_split(marked):
-    [morphs] = morphemes([re.sub("[-|]", "", marked)])
+    morphs = morphemes(re.sub("[-|]", "", marked))
     assert "".join(MARKED[morph.kind].format(morph.text) for morph in morphs) == marked
 
 
@@ -33,7 +33,7 @@ def test_any_word_is_prefixes_one_stem_and_at_most_one_ending():
     words = [Russian().plain(word) for word in islice(word_forms(), 0, 100_000, 100)]
     words += [rng.choice(("", "по", "не", "наи")) + word[rng.randrange(len(word)) :] for word in words]
     words += ["".join(rng.choices(Russian.alphabet, k=rng.randint(1, 12))) for _ in range(1000)]
-    for word, morphs in zip(words, morphemes(words), strict=True):
+    for word, morphs in zip(words, map(morphemes, words), strict=True):
         assert "".join(morph.text for morph in morphs) == word
         assert all(morph.text for morph in morphs)
         assert re.fullmatch("p*se?", "".join(morph.kind[0] for morph in morphs))

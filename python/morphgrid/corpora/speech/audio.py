@@ -34,7 +34,7 @@ class Sound(NamedTuple):
 
 
 def read(path: Path, sample_rate: int) -> Samples:
-    """Mono samples between -1 and 1, of a whole recording."""
+    """Decode a whole recording to mono samples between -1 and 1."""
     try:
         return _mono(_decode(Recording(path), sample_rate, LONGEST_WHOLE_SECONDS).samples)
     except AudioError as error:
@@ -42,7 +42,7 @@ def read(path: Path, sample_rate: int) -> Samples:
 
 
 def load(recording: Recording, sample_rate: int) -> Sound:
-    """An utterance's mono samples. The segments of a recording are best asked for in a row."""
+    """Decode an utterance to mono samples. Segments of one recording are quickest if loaded in a row."""
     try:
         if recording.span is None:
             channels, rate = _decode(recording, sample_rate, LONGEST_SECONDS)
@@ -67,7 +67,7 @@ def load(recording: Recording, sample_rate: int) -> Sound:
 
 
 def is_all_of_it(recording: Recording, length: int, sample_rate: int) -> bool:
-    """Whether the `length` samples that `load` has just given are the whole recording, whatever its span."""
+    """Return whether the `length` samples that `load` has just given are the whole recording."""
     if recording.span is None:
         return True
     whole = _segmented(recording.whole, sample_rate)
@@ -76,7 +76,7 @@ def is_all_of_it(recording: Recording, length: int, sample_rate: int) -> bool:
 
 
 def source_rate(recording: Recording) -> int | None:
-    """The sample rate in the recording's header, or None if it cannot be opened."""
+    """Return the sample rate in the recording's header, or None if it cannot be opened."""
     try:
         with _open(recording) as file:
             return open_stream(file, recording.path.name).rate
@@ -85,6 +85,7 @@ def source_rate(recording: Recording) -> int | None:
 
 
 def write(path: Path, samples: Samples, sample_rate: int) -> None:
+    """Write samples between -1 and 1 as a 16-bit WAV file."""
     pcm = np.clip(np.rint(samples * 32768), -32768, 32767).astype(np.int16)
     soundfile.write(path, pcm, sample_rate, format="WAV")
 
@@ -99,7 +100,7 @@ def _segmented(recording: Recording, sample_rate: int) -> Sound | str:
 
 
 def forget() -> None:
-    """Drop the recording that is kept for its other segments."""
+    """Drop the cached recording that `load` keeps for its other segments."""
     _segmented.cache_clear()
     containers.forget()
 

@@ -15,7 +15,7 @@ _PARTICULAR = re.compile(
 
 
 def by_cause(items: Iterable[LeftOut]) -> Iterator[str]:
-    """A line with the count of each cause, the commonest first, and indented lines with a few examples."""
+    """Yield a line with the count of each cause, commonest first, each above a few indented examples."""
     groups = defaultdict[str, list[LeftOut]](list)
     for item in items:
         groups[_PARTICULAR.sub("…", item.cause)].append(item)

@@ -13,6 +13,8 @@ from morphgrid.errors import UserError
 
 
 class Heard(NamedTuple):
+    """An utterance whose recording or features could be read, with its duration."""
+
     member: Member
     """Without a span, if its recording turned out to be cut already."""
     seconds: float
@@ -23,10 +25,13 @@ class Heard(NamedTuple):
 def hear(
     members: Sequence[Member], sample_rate: int, keep: Callable[[Member, Samples], None] | None = None
 ) -> tuple[list[Heard], list[LeftOut]]:
-    """The usable members and the others. `keep` is given each usable recording."""
+    """Open each member's audio or features, and return the usable members and those left out.
+
+    `keep` is called with the samples of each usable recording.
+    """
     stored = {m.id: m.utterance.features for m in members if m.utterance.features and not m.utterance.fault}
     durations = features.durations(stored) if stored else {}
-    heard, lost = [], []
+    usable, lost = [], []
     for member in sorted(members, key=_reading_order):
         utterance = member.utterance
         try:
@@ -36,17 +41,17 @@ def hear(
                 samples, rate = audio.load(utterance.audio, sample_rate)
                 if audio.is_all_of_it(utterance.audio, len(samples), sample_rate):
                     utterance = replace(utterance, audio=utterance.audio._replace(span=None))
-                heard.append(Heard(member._replace(utterance=utterance), len(samples) / sample_rate, rate))
+                usable.append(Heard(member._replace(utterance=utterance), len(samples) / sample_rate, rate))
                 if keep:
                     keep(member, samples)
             elif member.id in durations:
-                heard.append(Heard(member, durations[member.id], None))
+                usable.append(Heard(member, durations[member.id], None))
             else:
                 raise UserError("its features cannot be read")
         except UserError as error:
             lost.append(LeftOut(utterance.id, utterance.origin, str(error)))
     audio.forget()
-    return heard, lost
+    return usable, lost
 
 
 def _reading_order(member: Member) -> tuple[str, str, int]:
@@ -58,7 +63,7 @@ def _reading_order(member: Member) -> tuple[str, str, int]:
 
 
 def corpus_errors(gathered: Gathered, most_left_out: float) -> Iterator[str]:
-    """What stops the run before any recording is opened."""
+    """Yield the errors that can be found before any recording is opened."""
     yield from gathered.errors
     usable = [m.utterance for members in gathered.sets.values() for m in members if not m.utterance.fault]
     if len({utterance.audio is None for utterance in usable}) > 1:
@@ -85,12 +90,13 @@ def _unread_recordings(name: str, utterances: Sequence[Utterance], most_left_out
 def total_errors(
     gathered: Gathered, usable: int, lost: Sequence[LeftOut], most_left_out: float
 ) -> Iterator[str]:
-    """Lines that belong to no set and the sets' own losses may each be within the limit, and not together."""
+    """Yield an error if the sets' losses and the lines in no set together exceed `most_left_out`."""
     if unplaced := gathered.unplaced:
         yield from excess("the speech", usable, [*unplaced, *lost], most_left_out)
 
 
 def excess(name: str, usable: int, lost: Sequence[LeftOut], most_left_out: float) -> Iterator[str]:
+    """Yield an error if `name` has no usable utterance, or lost more than the share `most_left_out`."""
     if not usable or len(lost) > most_left_out * (usable + len(lost)):
         listed = "".join(f"\n  {line}" for line in by_cause(lost))
         yield (

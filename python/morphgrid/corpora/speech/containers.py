@@ -10,7 +10,7 @@ from morphgrid.corpora.speech.decoding import AudioError
 
 
 def from_archive(path: Path, offset: int) -> bytes:
-    """The WAV file that starts at this offset of a Kaldi archive."""
+    """Return the WAV file that starts at this offset of a Kaldi archive."""
     with path.open("rb") as file:
         file.seek(min(offset, size := path.stat().st_size))
         header = file.read(8)
@@ -20,7 +20,7 @@ def from_archive(path: Path, offset: int) -> bytes:
 
 
 def from_parquet(path: Path, column: str, row: int) -> bytes:
-    """The audio file in a cell of a Parquet table. Rows are best asked for in order."""
+    """Return the audio file in a cell of a Parquet table. Reading the rows in order is quickest."""
     import pyarrow
 
     try:

@@ -23,6 +23,7 @@ class Entry(NamedTuple):
 
 
 def write_data_directory(folder: Path, entries: Sequence[Entry], script: str) -> None:
+    """Write a Kaldi data directory with its shards in split/. `script` is "wav.scp" or "feats.scp"."""
     _write(folder, entries, script)
     write_table(folder / "utt2dur", {entry.id: [f"{entry.seconds:.3f}"] for entry in entries})
     for number, shard in enumerate(shards(entries), 1):
@@ -40,7 +41,7 @@ def _write(folder: Path, entries: Sequence[Entry], script: str) -> None:
 
 
 def shards(entries: Sequence[Entry]) -> list[list[Entry]]:
-    """Runs of utterances of about equal duration; a power of two of them, which suits most machines.
+    """Split the utterances into shards of about equal duration, at most a power of two of them.
 
     fMLLR is estimated within a shard, so only a speaker with more than a shard of speech is ever cut,
     and then into equal parts.

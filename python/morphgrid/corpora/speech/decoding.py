@@ -30,7 +30,7 @@ _CHUNK = re.compile(rb"ID3|TAG|APETAGEX|RIFF|[A-Za-z_][\w ]{3}...\x00", re.DOTAL
 
 
 class AudioError(Exception):
-    """What is wrong with a recording, to follow its name: "is empty"."""
+    """A fault of a recording. Its message follows the recording's name, as "is empty" does."""
 
 
 class Stream(NamedTuple):
@@ -42,6 +42,7 @@ class Stream(NamedTuple):
 
 
 def open_stream(file: BinaryIO, name: str) -> Stream:
+    """Open an audio file for decoding, by its content or, if it has no header, by its `name`."""
     start = file.read(1 << 16)
     file.seek(0)
     if not start:

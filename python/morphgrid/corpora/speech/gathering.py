@@ -32,11 +32,12 @@ class Member(NamedTuple):
 
     @property
     def spelled(self) -> list[str]:
+        """All its words, with their stress marks and optional diacritics."""
         return [word for stretch in self.stretches for word in stretch]
 
     @property
     def lm_stretches(self) -> list[list[str]]:
-        """What a language model may learn: the stretches, parted again at each unsure word."""
+        """The runs of its words that a language model may learn, which end at each unsure word."""
         return [run for stretch in self.stretches for run in sure_stretches(stretch)]
 
 
@@ -53,11 +54,12 @@ class Gathered:
 
     @property
     def unplaced(self) -> list[LeftOut]:
+        """The lines of all corpora that were too damaged to be put in a set."""
         return [item for corpus in self.corpora.values() for item in corpus.left_out]
 
 
 def gather(corpora: Mapping[str, Settings], language: Language, seed: int) -> Gathered:
-    """Each corpus's settings include `root`, its folder."""
+    """Read the corpora, and split them into named sets. Each corpus's settings give its folder as `root`."""
     result = Gathered({name: [] for name in subsets.set_names(c.get("split", ()) for c in corpora.values())})
     placed: list[tuple[str, Member]] = []
     to_draw: list[tuple[str, list[Member], list[str]]] = []
@@ -207,7 +209,8 @@ def _draw(
     def sentence(member: Member) -> str:
         return language.plain(" ".join(member.spelled)) or f"{name} {member.utterance.origin}"
 
-    spoken = [seeded_split.spoken(member.utterance, sentence(member)) for member in pool]
+    read = ((member.utterance, sentence(member)) for member in pool)
+    spoken = [seeded_split.Spoken(u.speaker, text, u.cut_from, bool(u.stands_for)) for u, text in read]
     owners = {sentence(member): subset for subset, member in placed}
     drawn = list(zip(seeded_split.draw(spoken, lacking, owners, seed), pool, strict=True))
     lost = [member.utterance for subset, member in drawn if subset is None]

@@ -44,7 +44,7 @@ def inspect(root: Path, encodings: Sequence[str]) -> Inspection:
 
 
 def evident_language(root: Path) -> tuple[str, Inspection] | None:
-    """Russian or Polish, if the transcripts' letters leave no doubt, with the corpus as read in it."""
+    """Return "ru" or "pl" and the corpus as read in it, if the transcripts' letters leave no doubt."""
     for code, (alphabet, signs) in _LETTERS.items():
         found = inspect(root, load_language(code).encodings)
         texts = (utterance.text for utterance in (found.corpus.utterances if found.corpus else ()))
@@ -58,7 +58,7 @@ def evident_language(root: Path) -> tuple[str, Inspection] | None:
 
 
 def sample_rates(utterances: Iterable[Utterance]) -> Counter[int]:
-    """The rates of up to a hundred recordings from all over the corpus."""
+    """Count the sample rates of up to a hundred recordings from all over the corpus."""
     recordings = list(dict.fromkeys(u.audio.whole for u in utterances if u.audio))
     rates = Counter(map(audio.source_rate, recordings[:: len(recordings) // _OPENED + 1]))
     audio.forget()

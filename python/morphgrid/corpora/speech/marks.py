@@ -34,7 +34,10 @@ class Mark(NamedTuple):
 
 
 def without_marks(text: str, noises: Collection[str] = ()) -> tuple[list[str], list[Mark]]:
-    """The stretches of text between unknown words, and the marks. `noises` are further marks of no word."""
+    """Remove a transcript's marks, and return the stretches between unknown words and the marks.
+
+    `noises` are further marks that stand for no word.
+    """
     text, own = decode(text, Counter()), {"#0", *(noise.casefold() for noise in noises)}
     patterns = [rf"(?<!\w){re.escape(noise)}(?!\w)" for noise in sorted(noises, key=len, reverse=True)]
     stretches, marks, start = [""], [], 0

@@ -13,6 +13,8 @@ K = TypeVar("K", bound=Hashable)
 
 
 class Given(NamedTuple):
+    """An utterance's names as its corpus gives them."""
+
     corpus: str
     subset: str
     id: str
@@ -20,7 +22,7 @@ class Given(NamedTuple):
 
 
 def rename(given: Sequence[Given]) -> list[tuple[str, str]]:
-    """Each utterance's id and speaker, unchanged where they can be. One without a speaker is its own."""
+    """Return each utterance's Kaldi id and speaker. One without a speaker is its own speaker."""
     owners = defaultdict[str, set[str]](set)
     for utterance in given:
         for name in filter(None, (utterance.id, utterance.speaker)):

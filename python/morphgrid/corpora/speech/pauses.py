@@ -23,7 +23,7 @@ Span = tuple[int, int]
 
 
 def speech_pieces(samples: NDArray[np.float32], sample_rate: int) -> list[Span]:
-    """The first and the end sample of each piece in which something rises above the background.
+    """Return the first and the end sample of each piece in which something rises above the background.
 
     Features are normalised by their mean, so a long silence would spoil the speech beside it, and silence
     alone would pass for speech.
@@ -55,7 +55,7 @@ def speech_pieces(samples: NDArray[np.float32], sample_rate: int) -> list[Span]:
 
 
 def cut_at_pauses(samples: NDArray[np.float32], sample_rate: int) -> list[Span]:
-    """The first and the end sample of each piece. Together they are the whole recording."""
+    """Cut the whole recording at its quietest points, and return each piece's first and end sample."""
     hop = sample_rate // FRAMES_PER_SECOND
     energy = _moving_mean(frame_powers(samples, hop), _PAUSE_FRAMES)
     shortest, longest = SHORTEST_SECONDS * FRAMES_PER_SECOND, LONGEST_SECONDS * FRAMES_PER_SECOND

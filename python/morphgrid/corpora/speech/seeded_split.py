@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 
-from morphgrid.corpora.records import Recording, Utterance
+from morphgrid.corpora.records import Recording
 
 HELD_OUT_SHARE = 0.1
 MOST_HELD_OUT = 3000
@@ -15,6 +15,8 @@ _TRAINING_WEIGHT = 4
 
 
 class Spoken(NamedTuple):
+    """What `draw` needs to know of an utterance."""
+
     speaker: str | None
     sentence: str
     recording: Recording | None = None
@@ -23,13 +25,8 @@ class Spoken(NamedTuple):
     """Whether it stands for a whole recording that was left out, and so can fill no held-out set."""
 
 
-def spoken(utterance: Utterance, sentence: str) -> Spoken:
-    """What the draw needs to know of an utterance."""
-    return Spoken(utterance.speaker, sentence, utterance.cut_from, bool(utterance.stands_for))
-
-
 def by_speaker(utterances: Sequence[Spoken], held_out: Sequence[str]) -> bool:
-    """Whether there are speakers enough for every set to have its own."""
+    """Return whether there are enough speakers for every set to have its own."""
     return len({_person(u.speaker) for u in utterances if u.speaker and not u.is_unread}) > len(held_out)
 
 
@@ -78,7 +75,7 @@ def _groups(utterances: Sequence[Spoken], held_out: Sequence[str], wanted: float
 def draw(
     utterances: Sequence[Spoken], held_out: Sequence[str], owners: Mapping[str, str], seed: int
 ) -> list[str | None]:
-    """Each utterance's set; None if its speaker and its sentence went to different ones.
+    """Draw each utterance's set. It is None if its speaker and its sentence went to different sets.
 
     `owners` gives the set of each sentence that is already in one.
     """

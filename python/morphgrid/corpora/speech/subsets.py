@@ -14,13 +14,13 @@ USUAL_SETS = ("train", "dev", "test")
 
 
 def set_names(splits: Iterable[Iterable[str]]) -> list[str]:
-    """The sets that corpora with these splits fill, in order. One without a split fills the usual three."""
+    """Return the names of the sets that these splits fill. An empty split fills train, dev and test."""
     names = {name for split in splits for name in (["train", *split] if split else USUAL_SETS)}
     return sorted(names, key=lambda name: (name != "train", name))
 
 
 def assign(utterances: Sequence[Utterance], split: Split) -> list[str | None]:
-    """Each utterance's set, or None. A split without `train` trains on the rest."""
+    """Return the set that `split` puts each utterance in, or None. Without `train`, the rest is train."""
     speakers = {utterance.speaker for utterance in utterances}
     known = ", ".join(sorted(filter(None, speakers))[:5]) or "none"
     # Each mistake once, by the sets that it concerns.

@@ -12,11 +12,12 @@ from morphgrid.corpora.speech_formats.places import stem
 from morphgrid.corpora.speech_formats.tiers import Tier
 from morphgrid.errors import UserError
 
+_DAMAGED = "its TextGrid is damaged or cut short: open it in Praat"
 _EXPONENT = re.compile(r"^(\s*(?:xmin|xmax|number) ?= ?|)(\d[\d.]*e[-+]?\d+)\s*$", re.MULTILINE)
 
 
 def textgrid_tiers(content: str, seconds: float | None = None) -> list[Tier]:
-    """The interval tiers of a TextGrid in the long or the short form, for a recording of `seconds`."""
+    """Parse the interval tiers of a long or short TextGrid, whose recording lasts `seconds`."""
     from praatio.utilities.errors import PraatioException
     from praatio.utilities.textgrid_io import parseTextgridStr
 
@@ -27,19 +28,16 @@ def textgrid_tiers(content: str, seconds: float | None = None) -> list[Tier]:
     try:
         grid = parseTextgridStr(content, includeEmptyIntervals=True)
         tiers = [
-            Tier(
-                tier["name"],
-                [Interval(float(start), float(end), text) for start, end, text in tier["entries"]],
-            )
+            Tier(tier["name"], [Interval(float(a), float(b), text) for a, b, text in tier["entries"]])
             for tier in grid["tiers"]
             if tier["class"] == "IntervalTier"
         ]
     except (PraatioException, ValueError, IndexError) as error:
-        raise UserError("its TextGrid is damaged or cut short: open it in Praat") from error
+        raise UserError(_DAMAGED) from error
     # praatio stops at the first line that it cannot read, so the sizes that the file states are checked.
     stated = re.findall(r'"IntervalTier"\n(?:.*\n){3}\D*(\d+)\n', content)
     if list(map(int, stated)) != [len(tier.intervals) for tier in tiers]:
-        raise UserError("its TextGrid is damaged or cut short: open it in Praat")
+        raise UserError(_DAMAGED)
     # A part that Praat extracted with its times preserved starts later than its sound file does.
     is_part = seconds and abs(grid["xmax"] - grid["xmin"] - seconds) < 0.05
     return _shifted(tiers, -grid["xmin"]) if is_part else tiers
@@ -53,7 +51,7 @@ def _shifted(tiers: list[Tier], shift: float) -> list[Tier]:
 
 
 def elan_tiers(path: Path, recording: str = "") -> tuple[list[Tier], list[str]]:
-    """An ELAN file's tiers, timed for the file named `recording`, and the names of its linked recordings."""
+    """Return an ELAN file's tiers, timed for the file `recording`, and its linked recordings' names."""
     from pympi.Elan import Eaf
 
     try:

@@ -40,7 +40,7 @@ class NoColumnsError(UserError):
 
 
 def read_tables(path: Path, encodings: Sequence[str], names: Names, required: Sequence[str]) -> list[Table]:
-    """The table in a CSV, TSV, JSON lines or Parquet file, or those in a workbook's sheets."""
+    """Read the table in a CSV, TSV, JSON lines or Parquet file, or those in a workbook's sheets."""
     match path.suffix.lower():
         case ".xlsx" | ".xlsm":
             grids = sheets.workbook(path)
@@ -65,7 +65,7 @@ def read_tables(path: Path, encodings: Sequence[str], names: Names, required: Se
 
 
 def parse_table(path: Path, lines: Sequence[str], names: Names, required: Sequence[str]) -> Table:
-    """The table in these lines of delimited text."""
+    """Parse the table in these lines of delimited text."""
     filled = [number for number, line in enumerate(lines) if line.strip()]
     for start in filled[:MOST_TITLE_LINES]:
         for delimiter in _DELIMITERS:
@@ -85,7 +85,7 @@ def parse_rows(
 
 @lru_cache(4096)
 def heading_key(heading: str) -> str:
-    """A heading without its case, spaces and punctuation."""
+    """Return a heading without its case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", heading.casefold())
 
 

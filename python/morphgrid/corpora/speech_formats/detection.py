@@ -21,7 +21,7 @@ from morphgrid.corpora.speech_formats import (
 )
 from morphgrid.corpora.speech_formats.columns import read_tables
 from morphgrid.corpora.speech_formats.headings import column_names
-from morphgrid.corpora.speech_formats.places import AUDIO, CorpusFolder, pairing_key
+from morphgrid.corpora.speech_formats.places import AUDIO, CorpusFolder, pairing_key, set_tables
 from morphgrid.errors import UserError
 from morphgrid.files import read_lines
 
@@ -31,8 +31,8 @@ _MOST_TABLES = 50
 
 
 def detect_format(path: Path, encodings: Sequence[str] = ()) -> Detected | None:
-    """The format and the recipe keys that it needs. It never sets `allow_commands`."""
-    folder, encodings = CorpusFolder(path), encodings or _ANY_BYTES
+    """Return a folder's format and the recipe keys that it needs, which never include `allow_commands`."""
+    folder = CorpusFolder(path, encodings=encodings or _ANY_BYTES)
     signs: dict[str, Callable[[], object]] = {
         "festvox": lambda: folder.matching("etc/txt.done.data"),
         "globalphone": lambda: (
@@ -48,32 +48,31 @@ def detect_format(path: Path, encodings: Sequence[str] = ()) -> Detected | None:
             for file in folder.matching("transcripts.txt")
         ),
         "mailabs": lambda: any(
-            "|" in _opening(file) and not _is_table(file, encodings)
-            for file in folder.matching("metadata.csv")
+            "|" in _opening(file) and _table_fault(folder, file) for file in folder.matching("metadata.csv")
         ),
         "manifest": lambda: any(
             "audio_filepath" in _opening(file) for file in manifest.manifests(folder)[:9]
         ),
         "lhotse": lambda: (found := lhotse.manifests(folder))["cuts"] or found["supervisions"],
         "librispeech": lambda: folder.matching("*.trans.txt"),
-        "fleurs": lambda: any(fleurs.LINE.match(_opening(file)) for file in fleurs.tables(folder)),
+        "fleurs": lambda: any(fleurs.LINE.match(_opening(file)) for file in set_tables(folder)),
         "stm": lambda: folder.matching("*.stm"),
     }
     if format := next((format for format, sign in signs.items() if sign()), None):
         return format, {}
-    if detected := _tables(folder, encodings):
+    if detected := _tables(folder):
         return detected
     beside = _beside_recordings(folder)
     # A few notes beside recordings do not outweigh a list of them all.
     notes = sum(len(files) for files in beside.values() if not recognition.foreign_files(files[:1]))
-    if 2 * notes <= len(folder.recordings) and prompts.lists(folder, encodings):
+    if 2 * notes <= len(folder.recordings) and prompts.lists(folder):
         return "prompts", {}
-    return _sidecars(folder, beside, encodings)
+    return _sidecars(folder, beside)
 
 
 def why_unknown(path: Path, encodings: Sequence[str] = ()) -> list[str]:
-    """What the files of a folder in no known layout seem to be, as far as that can be told."""
-    folder, encodings = CorpusFolder(path), encodings or _ANY_BYTES
+    """Explain what the files of a folder in no known layout seem to be, as far as that can be told."""
+    folder = CorpusFolder(path, encodings=encodings or _ANY_BYTES)
     causes = []
     for files in _beside_recordings(folder).values():
         if kind := recognition.foreign_kind(_opening(files[0])):
@@ -81,21 +80,17 @@ def why_unknown(path: Path, encodings: Sequence[str] = ()) -> list[str]:
     causes = causes or [
         f"{cause}, which is not read." for cause in recognition.foreign_files(folder.files)[:3]
     ]
-    for group in table.table_groups(folder):
-        try:
-            read_tables(group[0], encodings, *column_names({}, "audio", "text"))
-        except UserError as error:
-            causes.append(str(error))
+    causes += filter(None, (_table_fault(folder, group[0]) for group in table.table_groups(folder)))
     return causes or [
         "It holds recordings, but no transcripts." if folder.recordings else "It holds no recordings."
     ]
 
 
-def _tables(folder: CorpusFolder, encodings: Sequence[str]) -> Detected | None:
+def _tables(folder: CorpusFolder) -> Detected | None:
     beside = set(map(pairing_key, folder.recordings))
     for place, every in enumerate(table.table_groups(folder)):
         tried = every[:_MOST_TABLES]
-        if usable := [path for path in tried if _is_table(path, encodings)]:
+        if usable := [path for path in tried if not _table_fault(folder, path)]:
             if len(usable) > 1 and all(pairing_key(path) in beside for path in usable):
                 continue  # Each is the transcript of one recording.
             # Where shards are of several corpora, the reader asks for one, since a single shard is not it.
@@ -122,17 +117,15 @@ def _beside_recordings(folder: CorpusFolder) -> dict[str, list[Path]]:
     return dict(sorted(found.items(), key=lambda item: -len(item[1])))
 
 
-def _sidecars(
-    folder: CorpusFolder, beside: dict[str, list[Path]], encodings: Sequence[str]
-) -> Detected | None:
+def _sidecars(folder: CorpusFolder, beside: dict[str, list[Path]]) -> Detected | None:
     openings = {extension: _opening(files[0]) for extension, files in beside.items()}
-    if timed.is_timed(folder, timed.ALWAYS_TIMED, encodings):
+    if timed.is_timed(folder, timed.ALWAYS_TIMED):
         return "timed", {}
     for extension, opening in openings.items():
         is_fields = re.search(sidecar.PATTERNS["text"], opening, re.MULTILINE | re.IGNORECASE)
         if is_fields and not recognition.timed_kind(opening):
             return "sidecar", {"extension": extension}
-    if any(timed.is_timed(folder, [extension], encodings) for extension in timed.EXTENSIONS):
+    if any(timed.is_timed(folder, [extension]) for extension in timed.EXTENSIONS):
         return "timed", {}
     for extension in sorted(openings, key=lambda extension: extension not in ("lab", "txt")):
         files = beside[extension]
@@ -159,9 +152,10 @@ def _opening(path: Path) -> str:
         return ""
 
 
-def _is_table(path: Path, encodings: Sequence[str]) -> bool:
+def _table_fault(folder: CorpusFolder, path: Path) -> str | None:
+    """Return why the file is not a table of recordings and their text, or None if it is one."""
     try:
-        read_tables(path, encodings, *column_names({}, "audio", "text"))
-    except UserError:
-        return False
-    return True
+        read_tables(path, folder.encodings, *column_names({}, "audio", "text"))
+    except UserError as error:
+        return str(error)
+    return None

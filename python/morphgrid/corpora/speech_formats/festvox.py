@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from morphgrid.corpora.records import LeftOut, Settings, SpeechCorpus, Utterance
+from morphgrid.corpora.records import Settings, SpeechCorpus, Utterance
 from morphgrid.corpora.speech_formats.places import CorpusFolder
 from morphgrid.errors import UserError
 from morphgrid.files import read_lines
@@ -15,21 +15,20 @@ _ENTRY = re.compile(r'\("(\w+)" \S+ \(([1-9]\d*)\)( fix_yo)?')
 _VOWEL = re.compile("[аеёиоуыэюя]")
 
 
-def read(folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> SpeechCorpus:
+def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
     found = folder.matching("etc/txt.done.data")
     if len(found) != 1:
         raise UserError(
             f"{folder.top} should hold one voice, with etc/txt.done.data, but holds {len(found)}."
         )
     prompts, voice = found[0], found[0].parents[1]
-    corpus = SpeechCorpus(spellings=set(_stressed_words(voice, encodings)))
-    for number, line in enumerate(read_lines(prompts, encodings), 1):
-        origin = folder.origin(prompts, number)
+    corpus = SpeechCorpus(spellings=set(_stressed_words(voice, folder.encodings)))
+    for origin, line in folder.lines(prompts):
         if prompt := _PROMPT.fullmatch(line):
             utterance = Utterance(prompt[1], prompt[2].replace('\\"', '"'), origin, voice.name)
             corpus.utterances.append(folder.with_audio(utterance, f"{prompt[1]}.wav", voice / "wav"))
-        elif line.strip():
-            corpus.left_out.append(LeftOut("", origin, 'its line is not ( id "text" )'))
+        else:
+            corpus.leave_out(origin, 'its line is not ( id "text" )')
     return corpus
 
 

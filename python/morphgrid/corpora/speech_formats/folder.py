@@ -1,6 +1,5 @@
 """A folder of recordings, each beside its transcript in a .lab or .txt file."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from morphgrid.corpora.records import Settings, SpeechCorpus, Utterance
@@ -11,11 +10,11 @@ from morphgrid.corpora.speech_formats.sidecar import read_pairs
 from morphgrid.errors import UserError
 
 
-def read(folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> SpeechCorpus:
+def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
     extensions = [settings["extension"]] if settings.get("extension") else ["lab", "txt"]
-    if timed.is_timed(folder, extensions, encodings):
-        return timed.read(folder, encodings, settings)
-    corpus = read_pairs(folder, encodings, extensions, _fields)
+    if timed.is_timed(folder, extensions):
+        return timed.read(folder, settings)
+    corpus = read_pairs(folder, extensions, _fields)
     corpus.utterances = list(map(_without_own_id, corpus.utterances))
     return corpus
 

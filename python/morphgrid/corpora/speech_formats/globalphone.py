@@ -7,7 +7,7 @@ from pathlib import Path
 import yaml
 
 from morphgrid import kaldi
-from morphgrid.corpora.records import LeftOut, Recording, Settings, SpeechCorpus, Utterance
+from morphgrid.corpora.records import Recording, Settings, SpeechCorpus, Utterance
 from morphgrid.corpora.speech_formats.places import CorpusFolder
 from morphgrid.corpora.speech_formats.romanization import to_native
 from morphgrid.errors import UserError
@@ -22,7 +22,7 @@ _TRAIT = re.compile(r"\s*;\s*(sex|age)\s*:\s*(\S.*?)\s*", re.IGNORECASE)
 _FRAGMENT = re.compile(r"<[^<>]*>")
 
 
-def read(folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> SpeechCorpus:
+def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
     recordings: dict[tuple[str, int], Path] = {}
     files: dict[str, dict[str, Path]] = {"trl": {}, "rmn": {}, "spk": {}}
     for path in folder.files:
@@ -50,11 +50,9 @@ def read(folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> 
 
     untranscribed = dict(recordings)
     for speaker, path in sorted(transcripts.items()):
-        for line, number, written in _utterances(path, encodings):
+        for line, number, written in _utterances(path, folder.encodings):
             if number is None:
-                corpus.left_out.append(
-                    LeftOut("", folder.origin(path, line), "no `; number:` stands before it")
-                )
+                corpus.leave_out(folder.origin(path, line), "no `; number:` stands before it")
                 continue
             text, removed = _FRAGMENT.subn(" ", written)
             fragments += removed
@@ -64,7 +62,7 @@ def read(folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> 
     for key, path in untranscribed.items():
         add(key, "", folder.origin(path), "it has no transcript")
     for speaker, path in files["spk"].items():
-        traits = filter(None, map(_TRAIT.fullmatch, read_lines(path, encodings)))
+        traits = filter(None, map(_TRAIT.fullmatch, read_lines(path, folder.encodings)))
         corpus.speakers[speaker] = {trait[1].lower(): trait[2].lower() for trait in traits}
     if fragments:
         corpus.notes.append(f"{fragments} fragments in <angle brackets> are not counted as words")

@@ -43,7 +43,7 @@ COLUMNS = {role: usual.split() for role, usual in _COLUMNS.items()}
 
 
 def column_names(settings: Settings, *required: str) -> tuple[Names, list[str]]:
-    """The headings to look for, and the roles that must be there: those `required` and those in `columns`."""
+    """Return the headings to look for, and the roles that must be there: `required` and the recipe's."""
     given = {role: [name] for role, name in settings.get("columns", {}).items() if name}
     if ignores_times(settings):
         given |= {"start": [], "end": []}
@@ -51,37 +51,37 @@ def column_names(settings: Settings, *required: str) -> tuple[Names, list[str]]:
 
 
 def ignores_times(settings: Settings) -> bool:
-    """Whether the recipe says that the table's times are not those of segments."""
+    """Return whether the recipe says that the table's times are not those of segments."""
     return bool(settings.get("columns", {}).get("start") == "none")
 
 
-def described(table: Table) -> str:
-    """Which column has which role, and which have none."""
+def describe_columns(table: Table) -> str:
+    """Describe for the user which column has which role, and which columns are unused."""
     idle = ["duration"] if "start" not in table.headings or "end" in table.headings else []
-    table = without(table, *idle)
+    table = without_roles(table, *idle)
     roles = ", ".join(f"{role} is '{heading}'" for role, heading in table.headings.items())
     return roles + (f"; unused columns: {', '.join(table.unused)}" if table.unused else "")
 
 
-def without(table: Table, *roles: str) -> Table:
-    """The table with the columns of these roles among the unused ones."""
+def without_roles(table: Table, *roles: str) -> Table:
+    """Return the table with the columns of these roles among the unused ones."""
     kept = {role: heading for role, heading in table.headings.items() if role not in roles}
     unused = [heading for role, heading in table.headings.items() if role in roles]
     return table._replace(headings=kept, unused=table.unused + unused)
 
 
 def without_namesakes(table: Table) -> Table:
-    """Without columns that only share a role's heading: `from` with towns, or `channel` with stations."""
+    """Return the table without columns that only share a role's heading, such as `from` with towns."""
     idle = [
         role for role in _TIMES if not any(_LIKE_A_TIME.match(row.cells.get(role, "")) for row in table.rows)
     ]
     has_sides = all(_SIDE.fullmatch(row.cells.get("channel", "")) for row in table.rows)
     is_cut = "start" in table.headings and "start" not in idle
-    return without(table, *idle, *([] if has_sides and is_cut else ["channel"]))
+    return without_roles(table, *idle, *([] if has_sides and is_cut else ["channel"]))
 
 
 def has_times(table: Table) -> bool:
-    """Whether the rows are segments. A table that gives only a part of their times is refused."""
+    """Return whether the rows are segments. A table that gives only a part of their times is refused."""
     roles = table.headings.keys()
     if "start" in roles and roles & {"end", "duration"}:
         return True
@@ -95,14 +95,14 @@ def has_times(table: Table) -> bool:
 
 
 def has_unknown_unit(table: Table) -> bool:
-    """Whether all times are whole numbers, under a heading that names no unit."""
+    """Return whether all times are whole numbers, under a heading that names no unit."""
     cells = [row.cells[role] for row in table.rows for role in _TIMES if row.cells.get(role)]
     names_unit = heading_key(table.headings["start"]).endswith(_SECONDS[1:] + _MILLISECONDS)
     return bool(cells) and all(map(str.isdigit, cells)) and not names_unit
 
 
 def row_span(cells: Mapping[str, str], headings: Mapping[str, str], unit: float = 1) -> tuple[float, float]:
-    """A row's start and end in seconds. Its times count `unit` seconds, unless the heading says ms."""
+    """Return a row's start and end in seconds. Its times count `unit` seconds, unless the heading says ms."""
 
     def seconds(role: str) -> float:
         key = heading_key(headings[role])

@@ -15,7 +15,7 @@ class Interval(NamedTuple):
 
 
 def utterances(intervals: Sequence[Interval]) -> list[Interval]:
-    """The intervals as they are or, if they are single words, joined into utterances at pauses."""
+    """Return the intervals in order. If they are single words, join them into utterances at pauses."""
     ordered = sorted(intervals, key=lambda interval: interval.start)
     if not are_words(ordered):
         return ordered
@@ -42,12 +42,12 @@ def _short_runs(run: Sequence[Interval]) -> Iterator[Sequence[Interval]]:
 
 
 def are_words(intervals: Sequence[Interval]) -> bool:
-    """Whether nearly all hold a single word."""
+    """Return whether nearly all the intervals hold a single word."""
     return bool(intervals) and sum(" " in interval.text for interval in intervals) <= 0.1 * len(intervals)
 
 
 def covered(intervals: Iterable[Interval]) -> float:
-    """The time that at least one of them covers."""
+    """Return the seconds that at least one of the intervals covers."""
     total = reached = 0.0
     for start, end, _ in sorted(intervals):
         total += max(0, end - max(start, reached))
@@ -56,12 +56,12 @@ def covered(intervals: Iterable[Interval]) -> float:
 
 
 def shared_time(some: Sequence[Interval], others: Sequence[Interval]) -> float:
-    """The time that both cover."""
+    """Return the seconds that both lists of intervals cover."""
     return covered(some) + covered(others) - covered([*some, *others])
 
 
 def overlap(intervals: Iterable[Interval]) -> float:
-    """The share of their time during which another of them goes on, if at most two do at once."""
+    """Return the share of the intervals' time that overlaps another, if at most two overlap at once."""
     listed = list(intervals)
     total = sum(interval.end - interval.start for interval in listed)
     return 2 * (1 - covered(listed) / total) if total > 0 else 0

@@ -18,34 +18,34 @@ _FEATURES = re.compile(r"(.+):(\d+(?:\[(?:\d+:\d+|:)(?:,(?:\d+:\d+|:))?\])?)")
 
 
 def directories(folder: CorpusFolder) -> list[Path]:
-    """Those nearest to the top: split4/ and the like lie below them."""
+    """Find the data directories nearest to the top, which leaves out split4/ and the like."""
     found = [path.parent for path in folder.matching("text")]
     found = [path for path in found if (path / "wav.scp").is_file() or (path / "feats.scp").is_file()]
     depth = min((len(path.parts) for path in found), default=0)
     return [path for path in found if len(path.parts) == depth]
 
 
-def read(folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> SpeechCorpus:
+def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
     corpus, found = SpeechCorpus(), directories(folder)
     if not found:
         raise UserError(f"{folder.top} holds no data directory: a `text` file beside wav.scp or feats.scp.")
     for directory in found:
         subset = set_name(directory.name) if len(found) > 1 else None
-        corpus.utterances += _utterances(folder, directory, subset, encodings, settings)
-        for speaker, sex in _table(directory / "spk2gender", encodings).items():
+        corpus.utterances += _utterances(folder, directory, subset, settings)
+        for speaker, sex in _table(directory / "spk2gender", folder.encodings).items():
             corpus.speakers[speaker] = {"sex": {"f": "female", "m": "male"}.get(sex, sex)}
     return corpus
 
 
 def _utterances(
-    folder: CorpusFolder, directory: Path, subset: str | None, encodings: Sequence[str], settings: Settings
+    folder: CorpusFolder, directory: Path, subset: str | None, settings: Settings
 ) -> Iterator[Utterance]:
     has_audio = (directory / "wav.scp").is_file() and not settings.get("use_features")
     script = directory / ("wav.scp" if has_audio else "feats.scp")
     if not script.is_file():
         raise UserError(f"{script} is missing. Leave `use_features` out.")
-    speakers, sources = _table(directory / "utt2spk", encodings), _table(script, encodings)
-    segments = _table(directory / "segments", encodings) if has_audio else {}
+    speakers, sources = _table(directory / "utt2spk", folder.encodings), _table(script, folder.encodings)
+    segments = _table(directory / "segments", folder.encodings) if has_audio else {}
     if any(source.endswith("|") for source in sources.values()) and has_audio:
         check_permission(script, settings)
     bases, has_speakers = (folder.root, folder.top, directory), (directory / "utt2spk").is_file()
@@ -71,7 +71,7 @@ def _utterances(
         return replace(utterance, audio=Recording(folder.find(source, *bases), None, span, channel))
 
     untranscribed = dict.fromkeys(segments or sources)
-    for number, key, text in _rows(directory / "text", encodings):
+    for number, key, text in _rows(directory / "text", folder.encodings):
         untranscribed.pop(key, None)
         utterance = Utterance(key, text, folder.origin(directory / "text", number), speakers.get(key), subset)
         try:

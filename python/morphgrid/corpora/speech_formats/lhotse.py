@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from morphgrid.corpora.records import LeftOut, Recording, Settings, SpeechCorpus, Utterance
+from morphgrid.corpora.records import Recording, Settings, SpeechCorpus, Utterance
 from morphgrid.corpora.speech_formats.kaldi import check_permission
 from morphgrid.corpora.speech_formats.places import CorpusFolder
 from morphgrid.corpora.speech_formats.times import checked_span
@@ -21,17 +21,14 @@ Item = Mapping[str, Any]
 
 
 def manifests(folder: CorpusFolder) -> dict[str, list[Path]]:
-    """The manifests of cuts, supervisions and recordings, told apart by their first item."""
+    """Find the manifests of cuts, supervisions and recordings, and tell them apart by their first item."""
     found: dict[str, list[Path]] = {kind: [] for kind in _SIGNS}
     for path in folder.files:
         if _MANIFEST.search(path.name) and re.search("cut|sup|rec|audio", path.name.lower()):
             opening = _opening(path)
             kind = next((kind for kind, sign in _SIGNS.items() if sign in opening), None)
-            if (
-                kind
-                and '"duration"' in opening
-                and (kind != "supervisions" or '"storage_path"' not in opening)
-            ):
+            is_features = kind == "supervisions" and '"storage_path"' in opening
+            if kind and '"duration"' in opening and not is_features:
                 found[kind].append(path)
     return found
 
@@ -47,7 +44,7 @@ def _opening(path: Path) -> str:
     return opening
 
 
-def read(folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> SpeechCorpus:
+def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
     found, corpus = manifests(folder), SpeechCorpus()
     has_pairs = bool(found["supervisions"] and found["recordings"])
     paths = found["supervisions" if has_pairs else "cuts"]
@@ -86,7 +83,7 @@ def read(folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> 
                         corpus.speakers[utterance.speaker] = {"sex": str(sex)}
             except (KeyError, TypeError, AttributeError):
                 cause = "it is not a supervision, or a cut of one recording"
-                corpus.left_out.append(LeftOut(str(item.get("id", "")), origin, cause))
+                corpus.leave_out(origin, cause, str(item.get("id", "")))
     if copies:
         corpus.notes.append(f"{copies:,} perturbed copies of utterances are passed over")
     return corpus

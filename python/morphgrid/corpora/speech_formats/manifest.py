@@ -9,10 +9,9 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from morphgrid.corpora.records import LeftOut, Settings, SpeechCorpus, Utterance
+from morphgrid.corpora.records import Settings, SpeechCorpus, Utterance
 from morphgrid.corpora.speech_formats.places import CorpusFolder, ids_of, segment_id
 from morphgrid.errors import UserError
-from morphgrid.files import read_lines
 
 _FIELDS = {"audio_filepath", "text", "offset", "duration", "speaker", "speaker_id"}
 _ROUNDING = 0.5  # Without an offset, the duration is most often that of the whole file, rounded.
@@ -20,31 +19,31 @@ _SPEAKER_IN_PATH = re.compile(r"(?:^|/)audio/([^/]+)/[^/]+/[^/]+$")  # RuLS: aud
 
 
 def manifests(folder: CorpusFolder) -> list[Path]:
-    """Golos has extracts such as 10min.jsonl beside its manifest, so a file of that name comes first."""
+    """Find the JSON files, or only those named manifest if there are any: Golos has extracts beside it."""
     return folder.matching("*manifest*.json*") or folder.matching("*.json") + folder.matching("*.jsonl")
 
 
-def read(folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> SpeechCorpus:
+def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
     paths = folder.all_named(settings["file"]) if settings.get("file") else manifests(folder)
     corpus, rows = SpeechCorpus(), []
     for path in paths:
-        for number, line in enumerate(read_lines(path, encodings), 1):
+        for origin, line in folder.lines(path):
             try:
-                rows += [(path, number, _entry(line))] if line.strip() else []
+                rows.append((path, origin, _entry(line)))
             except UserError as error:
-                corpus.left_out.append(LeftOut("", folder.origin(path, number), str(error)))
+                corpus.leave_out(origin, str(error))
     keys = ids_of([entry["audio_filepath"] for _, _, entry in rows])
     is_in_seconds = _are_seconds([entry for _, _, entry in rows if entry.get("duration")])
     if not is_in_seconds:
         corpus.notes.append("`duration` is not in seconds, so recordings without an offset are taken whole")
-    for (path, number, entry), key in zip(rows, keys, strict=True):
+    for (path, origin, entry), key in zip(rows, keys, strict=True):
         name, start = entry["audio_filepath"], entry.get("offset")
         in_path = _SPEAKER_IN_PATH.search(name.replace("\\", "/"))
         speakers = (entry.get("speaker"), entry.get("speaker_id"), in_path and in_path[1])
         utterance = Utterance(
             key if start is None else segment_id(key, start),
             entry["text"],
-            folder.origin(path, number),
+            origin,
             next((str(speaker).strip() for speaker in speakers if speaker is not None), None),
             folder.subset_of(path) if len(paths) > 1 else None,
         )

@@ -21,7 +21,7 @@ class Pair(NamedTuple):
 
 
 def pairs(folder: CorpusFolder, extensions: Sequence[str]) -> list[Pair]:
-    """Each recording with its transcript, and each transcript that has lost its recording.
+    """Pair each recording with its transcript, and list the transcripts that have no recording too.
 
     Of a recording's transcripts, that with the earliest of the `extensions` is taken.
     """

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
@@ -12,26 +12,29 @@ from unicodedata import normalize
 
 from morphgrid.corpora.records import Recording, Utterance
 from morphgrid.errors import UserError
+from morphgrid.files import read_lines
 from morphgrid.folders import by_real_place, visible_files
+from morphgrid.languages.word_lists import by_word
 
 AUDIO = re.compile(
     r"\.(wav|flac|ogg|oga|opus|mp3|m4a|mp4|aac|wma|webm|amr|aiff?|au|caf|sph|shn|gsm|g722|adc|adc\.shn)$",
     re.IGNORECASE,
 )
 _CODECS = {".g722": 1, ".gsm": 2}
-_SET_NAMES = {
-    "train": ("train", "training"),
-    "dev": ("dev", "devel", "development", "val", "valid", "validation"),
-    "test": ("test", "testing", "eval", "evaluation"),
-}
-SETS = {name: subset for subset, names in _SET_NAMES.items() for name in names}
+SETS = by_word(
+    ("train", "train training"),
+    ("dev", "dev devel development val valid validation"),
+    ("test", "test testing eval evaluation"),
+)
 _NOT_SPEAKERS = {"audio", "clips", "data", "recordings", "wav", "wavs", *SETS}
 ABOUT_THE_CORPUS = re.compile(r"readme|licen[cs]e|copying|copyright|change(s|log)", re.IGNORECASE)
 
 
 class CorpusFolder:
-    def __init__(self, root: Path, inner: str | None = None) -> None:
-        self.root = root.resolve()
+    """The folder of a speech corpus, whose text files are in UTF-8, UTF-16 or one of `encodings`."""
+
+    def __init__(self, root: Path, inner: str | None = None, encodings: Sequence[str] = ()) -> None:
+        self.root, self.encodings = root.resolve(), encodings
         if not self.root.is_dir():
             raise UserError(
                 f"{root} is not a folder. Give the folder that holds the text and the recordings."
@@ -60,7 +63,7 @@ class CorpusFolder:
         return [path for path in self.files if AUDIO.search(path.name)]
 
     def matching(self, pattern: str) -> list[Path]:
-        """The files whose paths end as the lower-case `pattern` does."""
+        """Return the files whose paths end as the lower-case `pattern` does."""
         return self._once(p for p in self._everything if PurePosixPath(str(p).lower()).match(pattern))
 
     def _once(self, paths: Iterable[Path]) -> list[Path]:
@@ -72,17 +75,27 @@ class CorpusFolder:
         return sorted(kept.values())
 
     def origin(self, path: Path, line: int | None = None) -> str:
+        """Name a file, and perhaps a line of it, for messages: train/text:12."""
         return path.relative_to(self.root).as_posix() + (f":{line}" if line else "")
 
+    def lines(self, path: Path) -> Iterator[tuple[str, str]]:
+        """Yield the origin and the text of each line of a file that is not blank."""
+        numbered = enumerate(read_lines(path, self.encodings), 1)
+        return ((self.origin(path, number), line) for number, line in numbered if line.strip())
+
+    def text(self, path: Path) -> str:
+        """Return the whole text of a file."""
+        return "\n".join(read_lines(path, self.encodings))
+
     def named(self, name: str, base: Path) -> Path:
-        """A file or folder that a setting names."""
+        """Return the file or folder below `base` that a setting names, or raise a `UserError`."""
         path = self._inside(base / name)
         if path is None or not path.exists():
             raise UserError(f"{base} has no {name}. Check the corpus's settings.")
         return path
 
     def all_named(self, pattern: str) -> list[Path]:
-        """The file that a setting names, or those that fit it if it has a `*`."""
+        """Return the file that a setting names, or those that fit it if it has a `*`."""
         depth = len(self.top.parts) + len(Path(pattern).parts)
         found = (
             [p for p in self.files if len(p.parts) == depth and p.match(pattern)] if "*" in pattern else []
@@ -90,18 +103,19 @@ class CorpusFolder:
         return found or [self.named(pattern, self.top)]
 
     def subset_of(self, path: Path) -> str | None:
-        """The set that a folder's or file's name gives: dev for dev-clean/a.json or dev_manifest.json."""
+        """Return the set that a path's words name: dev for dev-clean/a.json or dev_manifest.json."""
         words = re.split(r"[\W_]+", path.relative_to(self.top).as_posix().lower())
         return next((SETS[word] for word in words if word in SETS), None)
 
     def with_audio(self, utterance: Utterance, name: str, *bases: Path) -> Utterance:
+        """Return the utterance with the recording that `find` finds, or with the fault that it raises."""
         try:
             return replace(utterance, audio=Recording(self.find(name, *bases)))
         except UserError as error:
             return replace(utterance, fault=utterance.fault or str(error))
 
     def find(self, name: str, *bases: Path) -> Path:
-        """The file that a corpus calls `name`, counted from one of `bases`.
+        """Find the file that a corpus calls `name`, counted from one of `bases`.
 
         Failing that, the one file with such a path: corpora get moved, and their audio converted.
         """
@@ -164,29 +178,30 @@ class CorpusFolder:
 
 
 def stem(name: str) -> str:
+    """Return a file's name without its folders and its audio extension."""
     return AUDIO.sub("", name.replace("\\", "/").rpartition("/")[2])
 
 
 def ids_of(names: Sequence[str]) -> list[str]:
-    """The files' stems, or their whole paths if two files have one stem."""
+    """Return an id for each file: its stem, or its whole path if two files have one stem."""
     if len(set(map(stem, names))) == len(set(names)):
         return list(map(stem, names))
     return [AUDIO.sub("", name.replace("\\", "/")) for name in names]
 
 
 def segment_id(key: str, start: float) -> str:
-    """The id of the part of the recording `key` that starts at this second."""
+    """Return the id of the part of the recording `key` that starts at this second."""
     return f"{key}_{round(start * 1000):08}"
 
 
 def pairing_key(path: Path) -> str:
-    """What a.wav shares with a.txt and a.wav.txt beside it."""
+    """Return the key that a.wav shares with a.txt and a.wav.txt beside it."""
     bare = path if AUDIO.search(path.name) else path.with_suffix("")
     return normalize("NFC", AUDIO.sub("", str(bare)))
 
 
 def speaker_folders(paths: Sequence[Path]) -> list[str | None]:
-    """The highest folder that tells recordings apart: anna in corpus/train/anna/book/1.wav."""
+    """Return each recording's speaker, the highest folder that varies: anna in train/anna/book/1.wav."""
     folders = [[part for part in path.parent.parts if part.lower() not in _NOT_SPEAKERS] for path in paths]
     if all(parts[1:] and re.fullmatch(r"dr[1-8]", parts[-2], re.IGNORECASE) for parts in folders):
         return [parts[-1] for parts in folders]  # TIMIT puts its speakers in folders by dialect region.
@@ -195,12 +210,18 @@ def speaker_folders(paths: Sequence[Path]) -> list[str | None]:
     return [parts[0] if parts else None for parts in folders]
 
 
+def set_tables(folder: CorpusFolder) -> list[Path]:
+    """Return the files train.tsv, dev.tsv and test.tsv, as Common Voice and FLEURS have them."""
+    return [path for name in ("train", "dev", "test") for path in folder.matching(f"{name}.tsv")]
+
+
 def set_folder(path: Path) -> str | None:
-    """The set that one of the folders of a relative path is named after."""
+    """Return the set that one of the folders of a relative path is named after."""
     return next((SETS[part.lower()] for part in path.parent.parts if part.lower() in SETS), None)
 
 
 def set_name(written: str) -> str:
+    """Return a set's usual name, such as dev for Validation. Any other name is only put in lower case."""
     return SETS.get(written.lower(), written.lower())
 
 

@@ -10,18 +10,11 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from morphgrid.corpora.records import LeftOut, Settings, SpeechCorpus, Utterance
-from morphgrid.corpora.speech_formats.places import (
-    AUDIO,
-    CorpusFolder,
-    ids_of,
-    pairing_key,
-    speaker_folders,
-    stem,
-)
+from morphgrid.corpora.records import Settings, SpeechCorpus, Utterance
+from morphgrid.corpora.speech_formats import places
+from morphgrid.corpora.speech_formats.places import AUDIO, CorpusFolder
 from morphgrid.corpora.speech_formats.recognition import LABEL
 from morphgrid.errors import UserError
-from morphgrid.files import read_lines
 
 _LINES = [
     re.compile(rf"\s*(\S.*?){mark}(.*)")
@@ -32,35 +25,34 @@ _SOUND = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>")  # (3 seconds of silenc
 _SAMPLE = 200
 
 
-def lists(folder: CorpusFolder, encodings: Sequence[str]) -> list[Path]:
-    """The files most of whose lines start with the name of a recording."""
-    beside = set(map(pairing_key, folder.recordings))
+def lists(folder: CorpusFolder) -> list[Path]:
+    """Find the files most of whose lines start with the name of a recording."""
+    beside = set(map(places.pairing_key, folder.recordings))
     stems, found = _stems(folder), []
     for path in folder.files:
-        if stems and _LIST.fullmatch(path.name) and pairing_key(path) not in beside and path.is_file():
+        if stems and _LIST.fullmatch(path.name) and places.pairing_key(path) not in beside and path.is_file():
             try:
-                lines = [line for _, line in islice(_entries(path, encodings), _SAMPLE)]
+                lines = [line for _, line in islice(_entries(folder, path), _SAMPLE)]
             except UserError:
                 continue
             found += [path] if 2 * _best_pattern(lines, stems)[0] > len(lines) else []
     return found
 
 
-def read(folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> SpeechCorpus:
-    paths = folder.all_named(settings["file"]) if settings.get("file") else lists(folder, encodings)
+def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
+    paths = folder.all_named(settings["file"]) if settings.get("file") else lists(folder)
     corpus, stems, listed_in = SpeechCorpus(), _stems(folder), dict[Path, Path]()
     found: list[tuple[Utterance, str]] = []
     for path in paths:
-        entries = list(_entries(path, encodings))
+        entries = list(_entries(folder, path))
         pattern = _best_pattern([line for _, line in entries[:_SAMPLE]], stems)[1]
-        rows = [(number, pattern.fullmatch(line)) for number, line in entries]
+        rows = [(origin, pattern.fullmatch(line)) for origin, line in entries]
         _check_columns(path, [row[2].strip() for _, row in rows if row])
         names, inner = [row[1] for _, row in rows if row], settings.get("audio_folder")
         base = folder.named(inner, folder.top) if inner else _base(folder, path, names)
-        for number, row in rows:
-            origin = folder.origin(path, number)
+        for origin, row in rows:
             if not row:
-                corpus.left_out.append(LeftOut("", origin, "its line is not `name: text`"))
+                corpus.leave_out(origin, "its line is not `name: text`")
                 continue
             subset = folder.subset_of(path) if len(paths) > 1 else None
             utterance = folder.with_audio(Utterance("", row[2].strip(), origin, None, subset), row[1], base)
@@ -69,9 +61,9 @@ def read(folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> 
             found.append((utterance, row[1]))
     # Folders in a name, as in digits/1, sort the prompts. Folders above the name tell speakers apart.
     homes = [_home(u.audio.path, name) for u, name in found if u.audio]
-    in_folders = iter(speaker_folders(homes))
+    in_folders = iter(places.speaker_folders(homes))
     speakers = [next(in_folders) if u.audio else None for u, _ in found]
-    keys = ids_of(
+    keys = places.ids_of(
         [f"{speaker}/{name}" if speaker else name for speaker, (_, name) in zip(speakers, found, strict=True)]
     )
     for (utterance, _), key, speaker in zip(found, keys, speakers, strict=True):
@@ -85,12 +77,11 @@ def read(folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> 
 
 
 def _stems(folder: CorpusFolder) -> set[str]:
-    return {stem(path.name).casefold() for path in folder.recordings}
+    return {places.stem(path.name).casefold() for path in folder.recordings}
 
 
-def _entries(path: Path, encodings: Sequence[str]) -> Iterator[tuple[int, str]]:
-    numbered = enumerate(read_lines(path, encodings), 1)
-    return ((number, line) for number, line in numbered if line.strip() and line.lstrip()[0] not in ";#")
+def _entries(folder: CorpusFolder, path: Path) -> Iterator[tuple[str, str]]:
+    return ((origin, line) for origin, line in folder.lines(path) if line.lstrip()[0] not in ";#")
 
 
 def _best_pattern(lines: Sequence[str], stems: set[str]) -> tuple[int, re.Pattern[str]]:
@@ -98,7 +89,7 @@ def _best_pattern(lines: Sequence[str], stems: set[str]) -> tuple[int, re.Patter
 
     def count(pattern: re.Pattern[str]) -> int:
         rows = (pattern.fullmatch(line[:1000]) for line in lines)
-        return sum(bool(row and row[2].strip() and stem(row[1]).casefold() in stems) for row in rows)
+        return sum(bool(row and row[2].strip() and places.stem(row[1]).casefold() in stems) for row in rows)
 
     return max(((count(pattern), pattern) for pattern in _LINES), key=lambda item: item[0])
 

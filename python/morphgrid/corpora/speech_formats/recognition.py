@@ -7,17 +7,12 @@ from pathlib import Path
 
 from morphgrid.corpora.speech_formats.times import TIME, parse_time
 from morphgrid.errors import UserError
+from morphgrid.languages.word_lists import by_word
 
 LABEL = re.compile(rf"\s*\[?({TIME})(?:\s*(?:-->|[-–])\s*|\s+)({TIME})(?:\]\s*|\s+|$)(.*)")
 """A line of TIMIT, HTK or Audacity: a start, an end and the words. Whisper prints [start --> end] words."""
 
-TEXTGRID, ELAN, VTT, SUBTITLES, LABELS = (
-    "a TextGrid",
-    "an ELAN file",
-    "WebVTT",
-    "subtitles",
-    "a list of times",
-)
+TEXTGRID, ELAN, VTT, SUBTITLES = "a TextGrid", "an ELAN file", "WebVTT", "subtitles"
 _TIMED = {
     TEXTGRID: r'\A\s*(?:File type = )?"ooTextFile[^"]*"\s*(?:Object class = )?"TextGrid"',
     ELAN: r"<ANNOTATION_DOCUMENT\b",
@@ -63,12 +58,12 @@ _FOREIGN_SUFFIXES = {
     "an archive (unpack it)": "zip tar tgz 7z rar deb",
     "headerless telephone audio (convert it to WAV)": "g729 ulaw alaw sln raw pcm",
 }
-_BY_SUFFIX = {suffix: name for name, suffixes in _FOREIGN_SUFFIXES.items() for suffix in suffixes.split()}
+_BY_SUFFIX = by_word(*_FOREIGN_SUFFIXES.items())
 _OPENING = 4000
 
 
 def timed_kind(content: str) -> str | None:
-    """The kind of timed transcript that this surely is."""
+    """Return the kind of timed transcript that this surely is, or None."""
     for kind, sign in _TIMED.items():
         if re.search(sign, content[:_OPENING], re.MULTILINE):
             return kind
@@ -77,11 +72,11 @@ def timed_kind(content: str) -> str | None:
     is_sure = len(labels) > 1 or any(
         parse_time(m[1]) == 0 or re.search(r"\t|-->|\.\d\d\d", m[0]) for m in labels
     )
-    return LABELS if is_sure else None
+    return "a list of times" if is_sure else None
 
 
 def label_lines(content: str) -> list[re.Match[str]]:
-    """The file's lines, if each has a start and an end. Audacity writes frequencies after a backslash."""
+    """Parse the file's lines as `LABEL`s, or return none unless each has a start and an end."""
     labels = []
     for line in content.split("\n"):
         if line.strip() and not line.startswith("\\\t"):
@@ -101,7 +96,7 @@ def _is_a_quantity(label: re.Match[str]) -> bool:
 
 
 def foreign_kind(content: str) -> str | None:
-    """The likely name of the file's format, if it is one that is not read as a transcript."""
+    """Return the likely name of the file's format, if it is one that is not read as a transcript."""
     ends = content if len(content) < 2 * _OPENING else f"{content[:_OPENING]}\n{content[-_OPENING:]}"
     if found := next((name for name, sign in _FOREIGN.items() if re.search(sign, ends, re.MULTILINE)), None):
         return found
@@ -111,14 +106,14 @@ def foreign_kind(content: str) -> str | None:
 
 
 def prose(content: str) -> str:
-    """The text of a plain transcript on one line. Any other format is refused by its likely name."""
+    """Return the text of a plain transcript on one line. Any other format is refused by its likely name."""
     if kind := foreign_kind(content):
         raise UserError(f"its transcript is not plain text: it looks like {kind}")
     return " ".join(content.split())
 
 
 def foreign_files(paths: Iterable[Path]) -> list[str]:
-    """Which formats that are not read these files seem to have, the commonest first, each with an example."""
+    """Name the unsupported formats that these files seem to have, commonest first, each by an example."""
     counts, examples = Counter[str](), dict[str, str]()
     for path in paths:
         suffix = re.sub(r"\.(gz|xz|bz2|zst)$", "", path.name.lower()).rpartition(".")[2]

@@ -29,11 +29,12 @@ SpeechFormat = Literal[
 
 
 def read_speech(format: str, root: Path, encodings: Sequence[str], settings: Settings) -> SpeechCorpus:
+    """Read the corpus in `root`, by calling `read(folder, settings)` in the module of its format."""
     from morphgrid.corpora.speech_formats.places import CorpusFolder
 
-    folder = CorpusFolder(root, settings.get("folder"))
     encodings = [settings["encoding"]] if settings.get("encoding") else encodings
-    corpus: SpeechCorpus = import_module(f"{__package__}.{format}").read(folder, encodings, settings)
+    folder = CorpusFolder(root, settings.get("folder"), encodings)
+    corpus: SpeechCorpus = import_module(f"{__package__}.{format}").read(folder, settings)
     if not corpus.utterances:
         first = "".join(f" {item.origin}: {item.cause}." for item in corpus.left_out[:1])
         raise UserError(f"{folder.top} holds no utterance in the format '{format}'.{first}")

@@ -11,7 +11,7 @@ _TABLES = {
 
 
 def to_native(text: str, code: str) -> str:
-    """In lower case. The text of a language without a table is returned as it is."""
+    """Convert romanised text to native lower-case letters. A language without a table is left as it is."""
     if code not in _TABLES:
         return text
     letters, pattern = _rules(code)

@@ -18,7 +18,7 @@ EMBEDDED = "\0"
 
 
 def workbook(path: Path) -> dict[str, Grid]:
-    """The visible sheets of an Excel workbook, by name. A formula gives its saved value."""
+    """Read the visible sheets of an Excel workbook, by name. A formula gives its saved value."""
     import openpyxl
 
     try:
@@ -34,7 +34,7 @@ def workbook(path: Path) -> dict[str, Grid]:
 
 
 def json_lines(path: Path, encodings: Sequence[str]) -> Grid:
-    """The objects' keys as a header, then their values. A line that is not an object is too wide a row."""
+    """Read JSON lines as a header of keys and rows of values. A damaged line gives too wide a row."""
     objects: list[tuple[int, Any]] = []
     for number, line in enumerate(read_lines(path, encodings), 1):
         try:
@@ -48,7 +48,7 @@ def json_lines(path: Path, encodings: Sequence[str]) -> Grid:
 
 
 def parquet(path: Path) -> Grid:
-    """The columns' names, then the rows, counted from 1. Audio that the table holds is not read."""
+    """Read a Parquet table's header and rows, counted from 1, without the audio that it may hold."""
     import pyarrow
     from pyarrow.parquet import ParquetFile
 

@@ -9,49 +9,33 @@ from typing import cast
 from unicodedata import normalize
 
 from morphgrid.corpora.records import Recording, Settings, SpeechCorpus, Utterance
-from morphgrid.corpora.speech_formats import timed
-from morphgrid.corpora.speech_formats.places import (
-    ABOUT_THE_CORPUS,
-    AUDIO,
-    CorpusFolder,
-    ids_of,
-    set_folder,
-    set_name,
-    speaker_folders,
-)
+from morphgrid.corpora.speech_formats import places, timed
+from morphgrid.corpora.speech_formats.places import AUDIO, CorpusFolder
 from morphgrid.corpora.speech_formats.recognition import timed_kind
 from morphgrid.errors import UserError
-from morphgrid.files import read_lines
 
-_KEYS = {
-    "text": "text",
-    "speaker": "speaker",
-    "sex": "sex|gender",
-    "age": "age",
-    "set": "set",
-    "phones": "phones",
-}
+_KEYS = {field: field for field in ("text", "speaker", "sex", "age", "set", "phones")} | {"sex": "sex|gender"}
 PATTERNS = {field: rf"^[ \t]*(?:{keys})[ \t]*[:=](.*)" for field, keys in _KEYS.items()}
 _ANY_FIELD = re.compile(r"\s*(?:[^\W\d][\w.-]*(?: [\w.-]+){0,2}\s*[:=]|\[[^\]]*\]\s*$)")
 
 
-def read(folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> SpeechCorpus:
+def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
     given = {field: pattern for field, pattern in settings.get("patterns", {}).items() if pattern}
     patterns = {field: re.compile(p, re.MULTILINE | re.IGNORECASE) for field, p in (PATTERNS | given).items()}
     extension = settings.get("extension") or "txt"
-    if "text" not in given and timed.is_timed(folder, [extension], encodings):
-        return timed.read(folder, encodings, {"extension": extension})
+    if "text" not in given and timed.is_timed(folder, [extension]):
+        return timed.read(folder, {"extension": extension})
 
     def fields(content: str) -> dict[str, str]:
         if "text" not in given and (kind := timed_kind(content)):
             raise UserError(f"its file is {kind}: use the format `timed`")
         return parse_fields(content, patterns)
 
-    return read_pairs(folder, encodings, [extension], fields, list(given))
+    return read_pairs(folder, [extension], fields, list(given))
 
 
 def parse_fields(content: str, patterns: Mapping[str, re.Pattern[str]]) -> dict[str, str]:
-    """The value of each field that the file has. The text and the phones may go on over several lines."""
+    """Return the value of each field that the file has. The text and the phones may take several lines."""
     matches = {field: match for field, pattern in patterns.items() if (match := pattern.search(content))}
     fields = {field: (match[1] or "").strip() for field, match in matches.items()}
     for field in matches.keys() & {"text", "phones"}:
@@ -92,14 +76,13 @@ def _indent(line: str) -> int:
 
 def read_pairs(
     folder: CorpusFolder,
-    encodings: Sequence[str],
     extensions: Sequence[str],
     parse: Callable[[str], dict[str, str]],
     required: Sequence[str] = (),
 ) -> SpeechCorpus:
-    """`parse` gives a file's fields, and some file must have each `required` one."""
+    """Read each recording's file of fields with `parse`. Some file must have each `required` field."""
     pairs = _pairs(folder, [f".{extension.lower().lstrip('.')}" for extension in extensions])
-    fields = [_fields(folder, audio, text, encodings, parse) for audio, text in pairs]
+    fields = [_fields(folder, audio, text, parse) for audio, text in pairs]
     found = {field for own in fields for field in own}
     if pairs and (absent := [field for field in ("text", *required) if field not in found]):
         faults = (
@@ -113,7 +96,7 @@ def read_pairs(
             f"{first} Check the corpus's `format`, `extension` and `patterns`."
         )
     paths = [(audio or cast(Path, text).with_suffix("")).relative_to(folder.top) for audio, text in pairs]
-    keys, speakers = ids_of([path.as_posix() for path in paths]), speaker_folders(paths)
+    keys, speakers = places.ids_of([path.as_posix() for path in paths]), places.speaker_folders(paths)
     corpus = SpeechCorpus()
     for (audio, text), own, path, key, speaker in zip(pairs, fields, paths, keys, speakers, strict=True):
         lacking = (field for field in ("text", "speaker", "set") if field in found and not own.get(field))
@@ -125,7 +108,7 @@ def read_pairs(
                 own.get("text", ""),
                 folder.origin(text or folder.top / path),
                 named,
-                set_name(own.get("set", "")) or set_folder(path),
+                places.set_name(own.get("set", "")) or places.set_folder(path),
                 Recording(audio) if audio else None,
                 phones=own.get("phones", ""),
                 fault=fault,
@@ -150,22 +133,18 @@ def _pairs(folder: CorpusFolder, suffixes: Sequence[str]) -> list[tuple[Path | N
     for key in sorted(recordings.keys() | texts.keys()):
         if key in recordings:
             pairs += [(audio, texts.get(key)) for audio in recordings[key]]
-        elif not ABOUT_THE_CORPUS.match(texts[key].name):
+        elif not places.ABOUT_THE_CORPUS.match(texts[key].name):
             pairs.append((None, texts[key]))
     return pairs
 
 
 def _fields(
-    folder: CorpusFolder,
-    audio: Path | None,
-    text: Path | None,
-    encodings: Sequence[str],
-    parse: Callable[[str], dict[str, str]],
+    folder: CorpusFolder, audio: Path | None, text: Path | None, parse: Callable[[str], dict[str, str]]
 ) -> dict[str, str]:
     if text is None:
         return {"fault": "it has no transcript beside it"}
     try:
-        fields = parse("\n".join(read_lines(text, encodings)))
+        fields = parse(folder.text(text))
     except UserError as error:
         return {"fault": str(error).removeprefix(f"{folder.root}/")}
     return fields if audio else fields | {"fault": "its recording is missing"}

@@ -12,7 +12,7 @@ class Header(NamedTuple):
 
 
 def header(recording: Path) -> Header | None:
-    """Its length, rate and channels, or None if libsndfile cannot read it."""
+    """Read a recording's length, rate and channels, or return None if libsndfile cannot read it."""
     import soundfile
 
     try:
@@ -23,7 +23,7 @@ def header(recording: Path) -> Header | None:
 
 
 def channels(recording: Path, labels: Collection[str]) -> dict[str, int]:
-    """The channel that each label, in capitals, names. A lone 1 or 0 names none, nor does a mono file's."""
+    """Map labels in capitals to channel numbers. A lone 1 or 0 names none, nor does a mono file's label."""
     is_mono = found.channels == 1 if (found := header(recording)) else len(labels) == 1
     if is_mono or set(labels) in ({"0"}, {"1"}):
         return {}

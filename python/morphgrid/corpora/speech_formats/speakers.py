@@ -15,19 +15,19 @@ _LABEL = re.compile(r"(?i:speaker|спикер|говорящий|mówca)[ _](?:
 def set_labels_apart(corpus: SpeechCorpus) -> None:
     """Put its recording's name before a speaker such as A or SPEAKER_00, if the labels start anew in each.
 
-    They do if several are heard in one recording, and the whole corpus has no more of them than that one.
+    They do if several occur in one recording, and the whole corpus has no more of them than that one.
     """
-    heard = defaultdict[Recording, set[str]](set)
+    labels_in = defaultdict[Recording, set[str]](set)
     for utterance in corpus.utterances:
         if _LABEL.fullmatch(utterance.speaker or "") and (recording := utterance.cut_from):
-            heard[recording].add(str(utterance.speaker))
-    labels = set[str]().union(*heard.values())
-    if len(heard) < 2 or len(labels) < 2 or labels not in heard.values():
+            labels_in[recording].add(str(utterance.speaker))
+    labels = set[str]().union(*labels_in.values())
+    if len(labels_in) < 2 or len(labels) < 2 or labels not in labels_in.values():
         return
     # The folders that all recordings share are no part of a name.
-    top = len(PurePath(commonpath([recording.path.parent for recording in heard])).parts)
-    paths = ["/".join(recording.path.parts[top:]) for recording in heard]
-    names = dict(zip(heard, ids_of(paths), strict=True))
+    top = len(PurePath(commonpath([recording.path.parent for recording in labels_in])).parts)
+    paths = ["/".join(recording.path.parts[top:]) for recording in labels_in]
+    names = dict(zip(labels_in, ids_of(paths), strict=True))
     corpus.utterances = [
         replace(u, speaker=f"{u.recording or names[u.cut_from]}_{u.speaker}")
         if u.speaker in labels and u.cut_from

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
 
 from morphgrid.corpora.records import Settings, SpeechCorpus, Utterance
@@ -15,12 +14,12 @@ from morphgrid.files import read_lines
 _VARIANT = re.compile(r"(?<=\w)\(\d\)")  # TED-LIUM numbers pronunciations: the(2)
 
 
-def read(folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> SpeechCorpus:
+def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
     paths = folder.all_named(settings["file"]) if settings.get("file") else folder.matching("*.stm")
     corpus, has_sets = SpeechCorpus(), len(set(map(folder.subset_of, paths))) > 1
     for path in paths:
         by_recording = defaultdict(list)
-        for segment in parse_segments(path, read_lines(path, encodings)):
+        for segment in parse_segments(path, read_lines(path, folder.encodings)):
             if segment.text and not segment.ignored:
                 by_recording[segment.recording].append(segment)
         subset = folder.subset_of(path) if has_sets else None

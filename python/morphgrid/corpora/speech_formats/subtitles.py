@@ -21,7 +21,7 @@ _MOST_NAMED, _SOME_NAMED = 0.8, 0.1
 
 
 def subtitle_tiers(content: str) -> list[Tier]:
-    """The cues without their markup, by speaker. A name that opens a cue holds until the next name."""
+    """Parse the cues, without markup, into a tier per speaker. A name holds until the next name."""
     cues = list(_cues(content))
     named = [_NAMED.fullmatch(cue.text) for _, cue in cues]
     labels = _speakers(Counter(match[1] or match[3] for match in named if match), len(cues))

@@ -13,18 +13,9 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from morphgrid.corpora.records import LeftOut, Recording, Settings, SpeechCorpus, Utterance
+from morphgrid.corpora.records import Recording, Settings, SpeechCorpus, Utterance
+from morphgrid.corpora.speech_formats import headings
 from morphgrid.corpora.speech_formats.columns import Table, read_tables
-from morphgrid.corpora.speech_formats.headings import (
-    column_names,
-    described,
-    has_times,
-    has_unknown_unit,
-    ignores_times,
-    row_span,
-    without,
-    without_namesakes,
-)
 from morphgrid.corpora.speech_formats.places import SETS, CorpusFolder, ids_of, segment_id, set_name
 from morphgrid.corpora.speech_formats.sheets import EMBEDDED
 from morphgrid.corpora.speech_formats.sound_files import channels
@@ -39,7 +30,7 @@ _SHARD = re.compile(r"(?:(.+?)-)?\d{4,}(?:-of-\d+.*)?\.parquet")
 
 
 def table_groups(folder: CorpusFolder) -> list[list[Path]]:
-    """The tables nearest to the top, for each kind of file that is there."""
+    """Return the tables nearest to the top, for each kind of file that is there."""
     groups = []
     for suffixes in _KINDS:
         # Excel keeps ~$a.xlsx beside a.xlsx while that is open.
@@ -50,14 +41,14 @@ def table_groups(folder: CorpusFolder) -> list[list[Path]]:
 
 
 def belong_together(folder: CorpusFolder, paths: Sequence[Path]) -> bool:
-    """Whether the tables are parts of one corpus: its sets, its shards, or its folders' metadata."""
+    """Return whether the tables are parts of one corpus: its sets, its shards, or its folders' metadata."""
     if all(path.suffix == ".parquet" and _SHARD.fullmatch(path.name) for path in paths):
         # Shards in ru/ and pl/ are different corpora.
         return len({p.parent.parent if p.parent.name.lower() in SETS else p.parent for p in paths}) == 1
     return len(paths) == 1 or all(folder.subset_of(path) or path.stem == "metadata" for path in paths)
 
 
-def read(folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> SpeechCorpus:
+def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
     named = settings.get("file")
     paths = folder.all_named(named) if named else next(iter(table_groups(folder)), [])
     if not paths or not belong_together(folder, paths):
@@ -67,17 +58,18 @@ def read(folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> 
     corpus, subsets = SpeechCorpus(), _subsets(folder, paths)
     notes = dict[str, str]()
     for path, subset in zip(paths, subsets, strict=True):
-        tables = read_tables(path, encodings, *column_names(settings, "audio", "text"))
+        tables = read_tables(path, folder.encodings, *headings.column_names(settings, "audio", "text"))
         inner = settings.get("audio_folder")
         bases = [folder.named(inner, folder.top)] if inner else [path.parent, folder.top]
         for table in tables:
             is_fleurs = {"raw_transcription", "num_samples"} <= set(table.unused)
-            own = without_namesakes(table)
-            own = without(own, "id") if is_fleurs else own  # FLEURS's id is the sentence's.
-            notes.setdefault(described(own) + table.sheet, f"{_name(path, own)}: {described(own)}")
+            own = headings.without_namesakes(table)
+            own = headings.without_roles(own, "id") if is_fleurs else own  # FLEURS's id is the sentence's.
+            columns = headings.describe_columns(own)
+            notes.setdefault(columns + table.sheet, f"{_name(path, own)}: {columns}")
             sheet_set = SETS.get(table.sheet.strip().lower()) if len(tables) > 1 else None
             try:
-                is_timed = not ignores_times(settings) and has_times(own)
+                is_timed = not headings.ignores_times(settings) and headings.has_times(own)
             except UserError as error:
                 raise UserError(f"{path}: {error}") from error
             add_rows(corpus, folder, path, own, bases, sheet_set or subset, len(paths) > 1, is_timed)
@@ -116,7 +108,7 @@ def add_rows(
     if is_timed and len(set(given)) < len(given):  # Segments may be numbered anew in each recording.
         given = [""] * len(given)
     stems = _stems(path, table, has_siblings and not subset)
-    unit = _unit(folder, table, bases) if is_timed and has_unknown_unit(table) else 1
+    unit = _unit(folder, table, bases) if is_timed and headings.has_unknown_unit(table) else 1
     if unit != 1:
         corpus.notes.append(
             f"{_name(path, table)}: by the recordings' lengths, a second is {1 / unit:,.0f} units"
@@ -131,9 +123,9 @@ def add_rows(
             ):
                 raise UserError(fault)
             has_span = is_timed and any(cells.get(role) for role in ("start", "end"))
-            span = row_span(cells, table.headings, unit) if has_span else None
+            span = headings.row_span(cells, table.headings, unit) if has_span else None
         except UserError as error:
-            corpus.left_out.append(LeftOut(key, origin, str(error)))
+            corpus.leave_out(origin, str(error), key)
             continue
         side = cells["channel"].upper() if sides else ""
         if span and not own_id:
@@ -159,7 +151,7 @@ def _unit(folder: CorpusFolder, table: Table, bases: Sequence[Path]) -> float:
     for row in table.rows:
         with suppress(UserError):
             name = row.cells["audio"]
-            lasts[name] = max(lasts.get(name, 0), row_span(row.cells, table.headings)[1])
+            lasts[name] = max(lasts.get(name, 0), headings.row_span(row.cells, table.headings)[1])
     for name, last in islice(lasts.items(), _SAMPLE):
         try:
             votes[whole_number_unit(last, folder.find(name, *bases))] += 1

@@ -2,12 +2,9 @@
 
 import re
 
+from morphgrid.languages.word_lists import word_set
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_SPEECH = _words(
+_SPEECH = word_set(
     "word words wrd token tokens ort orth ortho orthography orthographic text tx txt transcript "
     "transcription utterance utterances utt sentence sentences phrase phrases speech ipu ipus turn turns "
     "trn слово слова текст речь фраза фразы реплики расшифровка транскрипция орфография "
@@ -22,12 +19,14 @@ _NOT_SPEECH = re.compile(
     "|silences?|pos|ipa|kan|mas|gls|ref|tags?|lang|language|interlinear|free)$"
 )
 # Short names that are initials when they stand alone in capitals.
-_SHORT_NOT_SPEECH = _words(
+_SHORT_NOT_SPEECH = word_set(
     "ph phn ft fte ftr ftn fe fr tr tl lit ge gr gl gn mb mp ps nt com cmt id cf hn msa"
 )
-_LANGUAGES = _words("en eng english ru rus russian pl pol polish de deu ger german fra french es spa spanish")
-_NO_NAME = _words("default tier lt mau")  # WebMAUS calls its words ORT-MAU.
-_SPEAKER = _words("speaker speakers spk диктор говорящий mówca")
+_LANGUAGES = word_set(
+    "en eng english ru rus russian pl pol polish de deu ger german fra french es spa spanish"
+)
+_NO_NAME = word_set("default tier lt mau")  # WebMAUS calls its words ORT-MAU.
+_SPEAKER = word_set("speaker speakers spk диктор говорящий mówca")
 
 
 def _name_words(name: str) -> list[str]:
@@ -36,7 +35,7 @@ def _name_words(name: str) -> list[str]:
 
 
 def is_annotation(name: str) -> bool:
-    """Whether the name says that the tier holds phones, a translation, comments or the like."""
+    """Return whether the name says that the tier holds phones, a translation, comments or the like."""
     written = _name_words(name.partition("@")[0])
     words = {word.casefold() for word in written}
     short = {word.casefold() for word in written if "@" in name or not word.isupper()}
@@ -48,27 +47,27 @@ def is_annotation(name: str) -> bool:
 
 
 def is_speech(name: str) -> bool:
-    """Whether the name has a word such as `text` or `words`."""
+    """Return whether the name has a word such as `text` or `words`."""
     return any(word.casefold() in _SPEECH for word in _name_words(name))
 
 
 def is_orthography(name: str) -> bool:
-    """Whether the name promises ordinary spelling, which `transcription` does not."""
+    """Return whether the name promises ordinary spelling, which `transcription` does not."""
     return any(re.match("ort$|orth|орфогр|ortogr", word.casefold()) for word in _name_words(name))
 
 
 def is_language(name: str) -> bool:
-    """Whether the name is that of a language and no more."""
+    """Return whether the name is that of a language and no more."""
     return name.strip().casefold() in _LANGUAGES
 
 
 def lists_speakers(name: str) -> bool:
-    """Whether the tier's labels say who speaks."""
+    """Return whether the tier's labels say who speaks."""
     return name.casefold() in _SPEAKER
 
 
 def speaker_in(name: str) -> str | None:
-    """What the name has besides words such as `text`: Anna in `tx@Anna` and in `Anna - words`."""
+    """Return the speaker in a tier's name, if it has one: Anna in `tx@Anna` and in `Anna - words`."""
     if "@" in name:
         return name.partition("@")[2].strip() or None
     roles, parts = _SPEECH | _NO_NAME, re.findall(r"[^\W_]+", name)

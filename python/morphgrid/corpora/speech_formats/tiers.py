@@ -8,15 +8,8 @@ from statistics import median
 from typing import NamedTuple
 from unicodedata import name as character_name
 
+from morphgrid.corpora.speech_formats import tier_names
 from morphgrid.corpora.speech_formats.intervals import Interval, are_words, covered, overlap, shared_time
-from morphgrid.corpora.speech_formats.tier_names import (
-    is_annotation,
-    is_language,
-    is_orthography,
-    is_speech,
-    lists_speakers,
-    speaker_in,
-)
 from morphgrid.errors import UserError
 
 EMPTY = "its transcript is empty"
@@ -30,6 +23,8 @@ _SILENCE = re.compile(
 
 
 class Tier(NamedTuple):
+    """A named track of intervals in a timed transcript."""
+
     name: str
     intervals: list[Interval]
     speaker: str | None = None
@@ -41,13 +36,13 @@ class Tier(NamedTuple):
 
 
 def speech_tiers(tiers: Iterable[Tier], wanted: Sequence[str] = ()) -> list[Tier]:
-    """The tiers that hold what was said, each with its speaker if it has one.
+    """Choose the tiers that hold the transcript, and give each its speaker if it has one.
 
     `wanted` are patterns for their names. Without them, the tiers' names and contents decide.
     """
-    filled = [tier._replace(intervals=said) for tier in tiers if (said := _said(tier.intervals))]
+    filled = [tier._replace(intervals=own) for tier in tiers if (own := _without_pauses(tier.intervals))]
     names = ", ".join(tier.name for tier in filled if tier.name)
-    labelled = next((tier for tier in filled if lists_speakers(tier.name)), None)
+    labelled = next((tier for tier in filled if tier_names.lists_speakers(tier.name)), None)
     if wanted:
         chosen = [tier for tier in filled if any(p == tier.name or fnmatchcase(tier.name, p) for p in wanted)]
     else:
@@ -80,7 +75,7 @@ def _same_time(tiers: Iterable[Tier]) -> UserError:
     )
 
 
-def _said(intervals: Iterable[Interval]) -> list[Interval]:
+def _without_pauses(intervals: Iterable[Interval]) -> list[Interval]:
     """Without pauses. Aligners write spn for a word that they do not know."""
     texts = ((interval, " ".join(interval.text.split())) for interval in intervals)
     return [
@@ -111,31 +106,31 @@ def _are_phones(intervals: Sequence[Interval]) -> bool:
 
 
 def _is_named_speech(tier: Tier) -> bool:
-    return is_speech(f"{tier.name} {tier.kind}")
+    return tier_names.is_speech(f"{tier.name} {tier.kind}")
 
 
 def _speaker(tier: Tier) -> str | None:
-    is_inherited = tier.root and "@" not in tier.name and not is_annotation(tier.root)
-    return tier.speaker or speaker_in(tier.root if is_inherited else tier.name)
+    is_inherited = tier.root and "@" not in tier.name and not tier_names.is_annotation(tier.root)
+    return tier.speaker or tier_names.speaker_in(tier.root if is_inherited else tier.name)
 
 
 def _by_name_and_content(tiers: Sequence[Tier]) -> list[Tier]:
     possible = [
         tier
         for tier in tiers
-        if not (is_annotation(tier.name) or is_annotation(tier.kind))
+        if not (tier_names.is_annotation(tier.name) or tier_names.is_annotation(tier.kind))
         and (_is_named_speech(tier) or not tier.root)
         and not (_are_phones(tier.intervals) and not re.search("word|слова|słowa", tier.name.casefold()))
     ]
     # A tier called "English" beside "Anna" is a translation. Beside "Russian", either may be.
-    possible = [tier for tier in possible if not is_language(tier.name)] or possible
+    possible = [tier for tier in possible if not tier_names.is_language(tier.name)] or possible
     # A top tier may hold the text, or only ids such as "talk 12" with the text below them.
     with_text = {
         tier.name for tier in possible if not are_words(tier.intervals) and not _are_ids(tier.intervals)
     }
     possible = [tier for tier in possible if not tier.root or tier.root not in with_text]
     # Beside a tier that is just called "text" or "words", other names are not those of speakers.
-    if any(is_speech(tier.name) and not _speaker(tier) for tier in possible):
+    if any(tier_names.is_speech(tier.name) and not _speaker(tier) for tier in possible):
         return list(filter(_is_named_speech, possible))
     return [tier for tier in possible if not _holds_comments(tier, possible)]
 
@@ -153,7 +148,7 @@ def _holds_comments(tier: Tier, tiers: Sequence[Tier]) -> bool:
     return (
         shared_time(tier.intervals, others) >= 0.8 * seconds
         or _script(tier.intervals) != _script(others)
-        or (_can_be_said(others) and not _can_be_said(tier.intervals))
+        or (_has_speech_rate(others) and not _has_speech_rate(tier.intervals))
     )
 
 
@@ -166,7 +161,7 @@ def _script(intervals: Iterable[Interval]) -> list[str]:
     return [character_name(letter, "?").split()[0] for letter, _ in _letters(intervals).most_common(1)]
 
 
-def _can_be_said(intervals: Sequence[Interval]) -> bool:
+def _has_speech_rate(intervals: Sequence[Interval]) -> bool:
     """People say about 13 letters a second."""
     return covered(intervals) <= _letters(intervals).total() <= 40 * covered(intervals)
 
@@ -175,7 +170,7 @@ def _without_repeats(tiers: Sequence[Tier]) -> list[Tier]:
     """One tier for each stretch of a speaker's speech: their utterances, if they have words too."""
 
     def rank(tier: Tier) -> tuple[bool, bool, bool]:
-        return _are_tags(tier.intervals), not _is_named_speech(tier), not is_orthography(tier.name)
+        return _are_tags(tier.intervals), not _is_named_speech(tier), not tier_names.is_orthography(tier.name)
 
     kept: list[Tier] = []
     for tier in sorted(tiers, key=lambda t: (rank(t), are_words(t.intervals))):
@@ -209,14 +204,14 @@ def _vocabulary(tier: Tier) -> set[str]:
     return {word for interval in tier.intervals for word in re.findall(r"\w+", interval.text.casefold())}
 
 
-def _dealt_out(said: Tier, speakers: Tier) -> list[Tier]:
+def _dealt_out(transcript: Tier, speakers: Tier) -> list[Tier]:
     """A tier for each speaker, where the labels of one tier tell who says the words of another."""
     turns, place = sorted(speakers.intervals), 0
     own: dict[str | None, list[Interval]] = {}
-    for interval in sorted(said.intervals):
+    for interval in sorted(transcript.intervals):
         middle = (interval.start + interval.end) / 2
         while place + 1 < len(turns) and turns[place + 1].start <= middle:
             place += 1
         is_inside = turns[place].start <= middle <= turns[place].end
         own.setdefault(turns[place].text if is_inside else None, []).append(interval)
-    return [Tier(said.name, intervals, speaker) for speaker, intervals in own.items()]
+    return [Tier(transcript.name, intervals, speaker) for speaker, intervals in own.items()]

@@ -8,26 +8,12 @@ from itertools import islice
 from pathlib import Path
 
 from morphgrid.corpora.records import Recording, Settings, SpeechCorpus, Utterance
-from morphgrid.corpora.speech_formats import recognition
+from morphgrid.corpora.speech_formats import headings, places, recognition
 from morphgrid.corpora.speech_formats.annotations import elan_tiers, textgrid_tiers
 from morphgrid.corpora.speech_formats.columns import NoColumnsError, Table, read_tables
-from morphgrid.corpora.speech_formats.headings import (
-    column_names,
-    described,
-    has_times,
-    has_unknown_unit,
-    row_span,
-    without,
-)
 from morphgrid.corpora.speech_formats.intervals import Interval, utterances
 from morphgrid.corpora.speech_formats.pairing import Pair, pairs
-from morphgrid.corpora.speech_formats.places import (
-    CorpusFolder,
-    ids_of,
-    segment_id,
-    set_folder,
-    speaker_folders,
-)
+from morphgrid.corpora.speech_formats.places import CorpusFolder
 from morphgrid.corpora.speech_formats.sound_files import header
 from morphgrid.corpora.speech_formats.speakers import set_labels_apart
 from morphgrid.corpora.speech_formats.subtitles import subtitle_tiers
@@ -44,13 +30,13 @@ EXTENSIONS = (*ALWAYS_TIMED, *_TABLES, *_PERHAPS_TIMED)
 _SAMPLE = 20
 
 
-def is_timed(folder: CorpusFolder, extensions: Sequence[str], encodings: Sequence[str]) -> bool:
-    """Whether most transcripts with these extensions give times, by a sample of them."""
+def is_timed(folder: CorpusFolder, extensions: Sequence[str]) -> bool:
+    """Return whether most transcripts with these extensions give times, by a sample of them."""
     if not any(_extension(path) in map(str.lower, extensions) for path in folder.files):
         return False
     paths = [texts[0] for audio, texts in pairs(folder, extensions) if audio and texts]
     sample = paths[:: max(1, len(paths) // _SAMPLE)]
-    return 2 * sum(_has_times(path, encodings) for path in sample) > len(sample)
+    return 2 * sum(_has_times(path, folder.encodings) for path in sample) > len(sample)
 
 
 def _has_times(path: Path, encodings: Sequence[str]) -> bool:
@@ -58,25 +44,25 @@ def _has_times(path: Path, encodings: Sequence[str]) -> bool:
         if _extension(path) in ALWAYS_TIMED:
             return True
         if _extension(path) in _TABLES:
-            return has_times(read_tables(path, encodings, *column_names({}, "text"))[0])
+            return headings.has_times(read_tables(path, encodings, *headings.column_names({}, "text"))[0])
         opening = "\n".join(islice(read_lines(path, encodings), 50))
     except UserError:
         return False
     return bool(recognition.timed_kind(opening) or recognition.label_lines(opening))
 
 
-def read(folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> SpeechCorpus:
+def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
     extensions = [settings["extension"]] if settings.get("extension") else EXTENSIONS
-    paired, reader = pairs(folder, extensions), _Reader(folder, encodings, settings)
+    paired, reader = pairs(folder, extensions), _Reader(folder, settings)
     paths = [(audio or texts[0].with_suffix("")).relative_to(folder.top) for audio, texts in paired]
-    keys, corpus, found = ids_of([path.as_posix() for path in paths]), SpeechCorpus(), []
+    keys, corpus, found = places.ids_of([path.as_posix() for path in paths]), SpeechCorpus(), []
     for key, path, pair in zip(keys, paths, paired, strict=True):
         origin = folder.origin(pair.texts[0] if pair.texts else folder.top / path)
-        found.append(reader.utterances(Utterance(key, "", origin, None, set_folder(path)), pair))
+        found.append(reader.utterances(Utterance(key, "", origin, None, places.set_folder(path)), pair))
     # One name in every file, such as Praat's "Mary", is that of a tier and not of a person.
-    in_folders, names = speaker_folders(paths), {u.speaker for own in found for u in own} - {None}
+    in_folders, names = places.speaker_folders(paths), {u.speaker for own in found for u in own} - {None}
     has_one_name, unnamed = len(names) == 1 and any(in_folders) and not names & reader.participants, 0
-    found = _with_sizes(found, paired, encodings)
+    found = _with_sizes(found, paired, folder.encodings)
     for own, in_folder, key in zip(found, in_folders, keys, strict=True):
         fallback = in_folder or (key if len(own) > 1 else None)
         unnamed += bool(fallback and not in_folder and not all(u.speaker for u in own))
@@ -120,8 +106,8 @@ def _with_sizes(
 class _Reader:
     """Reads a corpus's transcripts, and keeps count of what it made of them."""
 
-    def __init__(self, folder: CorpusFolder, encodings: Sequence[str], settings: Settings) -> None:
-        self._folder, self._encodings, self._settings = folder, encodings, settings
+    def __init__(self, folder: CorpusFolder, settings: Settings) -> None:
+        self._folder, self._settings = folder, settings
         self._read, self._passed_over = Counter[str](), Counter[str]()
         self._columns: dict[str, None] = {}
         self.participants: set[str | None] = set()
@@ -159,10 +145,10 @@ class _Reader:
         self._read.update(list(names))
         self.participants.update(tier.speaker for tier in tiers)
         self._passed_over.update(tier.name for tier in tiers if tier.intervals and tier.name not in names)
-        said = [(interval, tier.speaker) for tier in chosen for interval in utterances(tier.intervals)]
+        segments = [(interval, tier.speaker) for tier in chosen for interval in utterances(tier.intervals)]
         starts, found = Counter[str](), []
-        for (start, end, words), speaker in sorted(said, key=lambda item: item[0]):
-            key = segment_id(whole.id, start) if len(said) > 1 else whole.id
+        for (start, end, words), speaker in sorted(segments, key=lambda item: item[0]):
+            key = places.segment_id(whole.id, start) if len(segments) > 1 else whole.id
             starts[key] += 1  # Two speakers may start at once.
             key += f"_{starts[key]}" if starts[key] > 1 else ""
             utterance = replace(whole, id=key, text=words, speaker=speaker)
@@ -181,7 +167,7 @@ class _Reader:
         with reading(path) as file:
             if file.read(12) == b"ooBinaryFile":
                 raise UserError("its TextGrid is in Praat's binary form: save it as a text file")
-        content = "\n".join(read_lines(path, self._encodings))
+        content = self._folder.text(path)
         if not content.strip():
             raise UserError(EMPTY)
         match recognition.timed_kind(content):
@@ -201,18 +187,17 @@ class _Reader:
         return recognition.prose(content)
 
     def _table_tiers(self, path: Path, audio: Path) -> list[Tier]:
+        names, required = headings.column_names(self._settings, "text", "start")
         try:
-            table = read_tables(path, self._encodings, *column_names(self._settings, "text", "start"))[0]
+            table = read_tables(path, self._folder.encodings, names, required)[0]
         except NoColumnsError:
-            if path.suffix.lower() == ".tsv" and (
-                labels := recognition.label_lines("\n".join(read_lines(path, self._encodings)))
-            ):
+            if path.suffix.lower() == ".tsv" and (labels := recognition.label_lines(self._folder.text(path))):
                 return [_label_tier(labels, path, audio)]
             raise
-        has_times(table)
-        self._columns[described(without(table, "channel"))] = None
+        headings.has_times(table)
+        self._columns[headings.describe_columns(headings.without_roles(table, "channel"))] = None
         tiers = _by_speaker(table, 1)
-        if tiers and has_unknown_unit(table):
+        if tiers and headings.has_unknown_unit(table):
             is_whispers = list(table.headings.values()) == ["text", "start", "end"] and path.suffix == ".tsv"
             last = max(interval.end for tier in tiers for interval in tier.intervals)
             return _by_speaker(table, whole_number_unit(last, audio, 1e-3 if is_whispers else None))
@@ -220,17 +205,17 @@ class _Reader:
 
 
 def _by_speaker(table: Table, unit: float) -> list[Tier]:
-    said = defaultdict[str, list[Interval]](list)
+    segments = defaultdict[str, list[Interval]](list)
     for line, cells, fault in table.rows:
         try:
             if fault:
                 raise UserError(fault)
             if cells["text"]:
-                span = row_span(cells, table.headings, unit)
-                said[cells.get("speaker", "")].append(Interval(*span, cells["text"]))
+                span = headings.row_span(cells, table.headings, unit)
+                segments[cells.get("speaker", "")].append(Interval(*span, cells["text"]))
         except UserError as error:
             raise UserError(f"in line {line}, {error}") from error
-    return [Tier("", intervals, speaker or None) for speaker, intervals in said.items()]
+    return [Tier("", intervals, speaker or None) for speaker, intervals in segments.items()]
 
 
 def _label_tier(labels: Sequence[re.Match[str]], path: Path, audio: Path) -> Tier:

@@ -12,7 +12,7 @@ _HTK_UNIT = 1e-7
 
 
 def parse_time(text: str) -> float:
-    """The number that a time stands for. A clock's time is given in seconds."""
+    """Parse a time as a number. A clock's time, such as 1:02.5, is converted to seconds."""
     if not re.fullmatch(TIME, written := re.sub(r"^(?=[.,]\d)", "0", text.strip().lower())):
         raise UserError(f"'{text}' is not a time" if text else "a time is missing")
     parts = reversed(written.replace(",", ".").split(":"))
@@ -20,14 +20,14 @@ def parse_time(text: str) -> float:
 
 
 def checked_span(start: float, end: float) -> tuple[float, float]:
-    """The start and end, if they can be those of a segment."""
+    """Return the start and end, or raise a `UserError` if they cannot be those of a segment."""
     if not 0 <= start < end < 1e9:
         raise UserError(f"its segment runs from {start:g} to {end:g}")
     return start, end
 
 
 def whole_number_unit(last: float, recording: Path, usual: float | None = None) -> float:
-    """The seconds in a unit of times that are whole numbers, of which `last` is the largest.
+    """Return the length in seconds of the unit of whole-numbered times, of which `last` is the largest.
 
     TIMIT counts samples, HTK 100 ns and Whisper milliseconds. The unit is the one by which the times reach
     the second half of the recording, or else the `usual` one of the file's format.
@@ -48,5 +48,5 @@ def whole_number_unit(last: float, recording: Path, usual: float | None = None) 
 
 
 def label_unit(path: Path) -> float | None:
-    """The usual unit of whole numbers in a label file of this name."""
+    """Return the usual unit of whole numbers in a label file of this name."""
     return _HTK_UNIT if path.suffix.lower() in (".lab", ".rec") else None

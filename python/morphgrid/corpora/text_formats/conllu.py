@@ -17,12 +17,12 @@ _Row = tuple[int, list[str]]
 
 
 def paragraphs(path: Path, encodings: Sequence[str], channel: str = "all") -> Iterator[str]:
-    """Each sentence of a file as it was written."""
+    """Yield each sentence of a file as it was written."""
     return written(read_lines(path, encodings), path, channel)
 
 
 def written(lines: Iterable[str], path: Path, channel: str = "all") -> Iterator[str]:
-    """Each sentence in the lines of the file `path`, as it was written."""
+    """Yield each sentence in the lines of the file `path`, as it was written."""
     for _, rows in _sentences(lines, path, channel):
         text, covered = [], 0
         for _, (number, form, *_, notes) in rows:
@@ -36,6 +36,7 @@ def written(lines: Iterable[str], path: Path, channel: str = "all") -> Iterator[
 def tagged(
     paths: Mapping[str, Path], channel: str, noise: Noise, workers: int, left_out: Counter[str]
 ) -> Iterator[tuple[str, list[Token]]]:
+    """Yield the name of each sentence's paragraph, and the sentence's tokens."""
     for name, path in paths.items():
         for paragraph, rows in _sentences(read_lines(path), path, channel):
             tokens = [

@@ -23,13 +23,15 @@ _DEEPEST = 3
 
 @dataclass(frozen=True)
 class Source:
+    """A reader of text files, folders and archives in one format."""
+
     format: str
     encodings: Sequence[str]
     channel: str
     reading: Reading
 
     def read(self, root: Path, files: Sequence[str], exclude: Sequence[str]) -> Iterator[Document]:
-        """Its documents. The patterns apply within `root`, whether that is a folder or an archive."""
+        """Yield the documents in `root`. The patterns apply within it, be it a folder or an archive."""
         if not root.exists():
             raise UserError(f"{root}: there is no such file or folder.")
         empty, before = True, len(self.reading.unread)

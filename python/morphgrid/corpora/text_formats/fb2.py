@@ -11,7 +11,7 @@ _NOTES = ("notes", "comments", "footnotes", "примечания", "комме�
 
 
 def paragraphs(root: etree._Element) -> Iterator[str]:
-    """The book's paragraphs and lines of verse, without headings, notes and their marks."""
+    """Yield the book's paragraphs and lines of verse, without headings, notes and their marks."""
     for number, body in enumerate(root.iterfind("{*}body")):
         if number and body.get("name", "").lower() in _NOTES:
             continue

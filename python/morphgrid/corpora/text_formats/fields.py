@@ -5,24 +5,18 @@ from collections.abc import Mapping, Sequence
 
 from morphgrid.corpora.text_formats.reading import NotProseError, Reading
 from morphgrid.errors import UserError
+from morphgrid.languages.word_lists import word_set
 
-TEXT_NAMES = {"text", "texts", "sentence", "sentences", "content", "body", "paragraph", "paragraphs"}
-TEXT_NAMES |= {
-    "raw_content",
-    "transcript",
-    "transcription",
-    "текст",
-    "предложение",
-    "tekst",
-    "zdanie",
-    "treść",
-}
+TEXT_NAMES = word_set(
+    "text texts sentence sentences content body paragraph paragraphs raw_content transcript transcription "
+    "текст предложение tekst zdanie treść"
+)
 _WORD = re.compile(r"[^\W\d_]+\S*")
 _ENDED = re.compile(r"[^\W\d_][.!?…][\"'»”)]*\s*$")
 
 
 def choose(columns: Mapping[str, Sequence[str]], named: bool, origin: object, reading: Reading) -> str:
-    """The name of the one column of text, given each column's first values. Others are noted as unused.
+    """Choose the one column of text by each column's first values, and note the others as unused.
 
     Columns that are not `named` by the file go by their numbers.
     """
@@ -51,7 +45,7 @@ def choose(columns: Mapping[str, Sequence[str]], named: bool, origin: object, re
 
 
 def is_heading(line: str) -> bool:
-    """Whether a line above the first row is blank, a comment, or the names of columns."""
+    """Return whether a line above the first row is blank, a comment, or the names of columns."""
     names = line.lower().split()
     return not names or line.startswith("#") or (len(names) == 2 and names[1] in TEXT_NAMES)
 

@@ -29,7 +29,7 @@ _ABOUT = re.compile(
 
 
 def corpus_files(format: str, root: Path, files: Sequence[str], exclude: Sequence[str]) -> dict[str, Path]:
-    """The files by their names below `root`, in a fixed order."""
+    """Find a corpus's files, and return them by their names below `root`, in a fixed order."""
     if root.is_file() or root.is_fifo():
         return {root.name: root}
     present = [path for path in visible_files(root) if path.is_file()]

@@ -13,13 +13,13 @@ _SIGNATURE = re.compile(r"\s+--")
 
 
 def paragraphs(path: Path, encodings: Sequence[str]) -> Iterator[str]:
-    """The sayings of a file."""
+    """Yield the sayings of a file."""
     if path.suffix not in (".dat", ".u8"):  # an index, and a link to the text
         yield from sayings(read_lines(path, encodings))
 
 
 def sayings(lines: Iterable[str]) -> Iterator[str]:
-    """Each saying with its line breaks, and without its signature."""
+    """Yield each saying with its line breaks, and without its signature."""
     for is_separator, own in groupby(lines, lambda line: line.strip() == "%"):
         if not is_separator:
             yield "\n".join(map(str.strip, takewhile(lambda line: not _SIGNATURE.match(line), own)))

@@ -26,7 +26,7 @@ def guess_format(path: Path) -> str:
 
 
 def guess_language(format: str, path: Path) -> Language:
-    """The language whose alphabet covers most of the first paragraphs."""
+    """Return the language whose alphabet covers most of the first paragraphs."""
     paragraphs = (p for document in read_documents(format, path, [], [], ()) for p in document.paragraphs)
     text = "".join(islice(paragraphs, 100)).lower()
     return max(map(load_language, LANGUAGES), key=lambda language: sum(map(text.count, language.alphabet)))

@@ -17,13 +17,13 @@ Dictionary = Callable[[str], bool]
 
 
 def halves(line: str, following: str) -> tuple[str, str] | None:
-    """The two parts of the word that may be broken between these lines, in lower case."""
+    """Return the two parts of the word that may be broken between these lines, in lower case."""
     found = _BREAK.search(f"{line[-80:]}\n{following[:80]}") if line[-1:] in HYPHENS else None
     return (found[1].lower(), found[4].lower()) if found else None
 
 
 def mend(paragraphs: Iterable[str], knows: Dictionary) -> Iterator[str]:
-    """Each paragraph on one line, with the words whole that its line breaks had cut."""
+    """Yield each paragraph on one line, and rejoin the words that its line breaks had cut."""
     rest = iter(paragraphs)
     while batch := list(islice(rest, _PARAGRAPHS_AT_ONCE)):
         context = _Context(batch, knows)

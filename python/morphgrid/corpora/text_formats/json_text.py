@@ -21,7 +21,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def is_json(opening: str, path: Path) -> bool:
-    """Whether a file that begins so is meant to be JSON, even if a line of it is not."""
+    """Return whether a file that begins so is meant to be JSON, even if a line of it is not."""
     named = {".json", ".jsonl", ".ndjson"}.intersection(path.suffixes)
     return bool(
         _OPENING.match(opening)
@@ -31,7 +31,7 @@ def is_json(opening: str, path: Path) -> bool:
 
 
 def paragraphs(lines: Iterable[str], path: Path, reading: Reading) -> Iterator[str]:
-    """The paragraphs of the one field that holds each record's text."""
+    """Yield the paragraphs of the one field that holds each record's text."""
     records = ((where, record) for where, value in _values(lines, path) for record in _records(value))
     first = list(islice(records, SAMPLE_LINES))
     columns: dict[str, list[str]] = {}

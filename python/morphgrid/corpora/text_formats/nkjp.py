@@ -31,6 +31,7 @@ def paragraphs(path: Path, encodings: Sequence[str], channel: str = "all") -> It
 def tagged(
     paths: Mapping[str, Path], channel: str, noise: Noise, workers: int, left_out: Counter[str]
 ) -> Iterator[tuple[str, list[Token]]]:
+    """Yield the name of each sentence's paragraph, and the sentence's tokens. Speech loses its `noise`."""
     for sentences, dropped in _texts(paths, channel, noise, workers):
         left_out.update(dropped)
         yield from sentences

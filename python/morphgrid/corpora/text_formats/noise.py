@@ -10,7 +10,7 @@ from morphgrid.errors import UserError
 
 @dataclass(frozen=True)
 class Noise:
-    """Patterns match a whole lower-case segment; an empty one matches nothing."""
+    """Patterns for the noise in a transcript. Each matches a whole lower-case segment, or if empty none."""
 
     fillers: str = r"y+|e{2,}|a{3,}|m{2,}|h+m+|m+h+m+|y+h+[ym]+"
     """Segments that are dropped alone."""
@@ -27,6 +27,7 @@ class Noise:
                 raise UserError(f"The noise pattern {pattern} is no regular expression: {error}.") from error
 
     def filter(self, tokens: list[Token], left_out: Counter[str]) -> list[Token]:
+        """Return a sentence without its fillers, or no tokens if some of it is incomprehensible."""
         kept = [token for token in tokens if not re.fullmatch(self.fillers, token.form.lower())]
         if any(
             re.fullmatch(self.incomprehensible, token.form.lower())

@@ -25,7 +25,7 @@ _FEWEST_WITHOUT_CAPITALS = 10
 
 
 def find_label(sample: Sequence[str]) -> re.Pattern[str] | None:
-    """The pattern of the label that these lines begin with, if they are labelled. Titles have none."""
+    """Return the pattern of the number or id that these lines begin with, if they have one."""
     lines = [line for line in sample if line.strip()]
     cells = sum(bool(re.match(r"\d+[:;,][^\s\d]", line)) for line in lines) > len(lines) / 2
     for pattern in (_CELL if cells else _NUMBER, _CLAUSE, _ID):
@@ -50,7 +50,7 @@ def find_label(sample: Sequence[str]) -> re.Pattern[str] | None:
 
 
 def without(label: re.Pattern[str], lines: Iterable[str]) -> Iterator[str]:
-    """The lines without their labels, and without a comment or the names of columns above them."""
+    """Yield the lines without their labels, and without a comment or the names of columns above them."""
     for line in dropwhile(lambda line: is_heading(line) and not label.match(line), lines):
         yield _text(found) if (found := label.match(line)) else line
 

@@ -26,7 +26,7 @@ _Reader = Callable[[Iterable[str]], Iterator[str]]
 
 
 def paragraphs(path: Path, encodings: Sequence[str], reading: Reading) -> Iterator[str]:
-    """The file's paragraphs. Raises `NotProseError`, before the first, for a format that is not read."""
+    """Yield the file's paragraphs. A format that is not read raises `NotProseError` before the first."""
     with files.reading(path) as file:
         stream = files.peekable(file)
         if root := _xml_root(stream, path):
@@ -40,7 +40,7 @@ def paragraphs(path: Path, encodings: Sequence[str], reading: Reading) -> Iterat
 
 
 def structure(path: Path) -> str | None:
-    """What the file is, if it has ids, fields or markup that would be taken for tokens."""
+    """Name the file's format, if it has ids, fields or markup that would be taken for tokens."""
     with files.reading(path) as file:
         stream = files.peekable(file)
         if _xml_root(stream, path):

@@ -35,7 +35,7 @@ class Reading:
     """What was taken from tables, and what was not."""
 
     def knows(self, word: str) -> bool:
-        """Whether the language's dictionary has the word."""
+        """Return whether the language's dictionary has the word."""
         return self.language is not None and self.language.knows(word)
 
     def note(self, text: str) -> None:

@@ -33,7 +33,7 @@ class Table(NamedTuple):
 
 
 def find_table(sample: Sequence[str], path: Path) -> Table | None:
-    """The layout of the table that these lines begin, if they begin one."""
+    """Return the layout of the table that these lines begin, if they begin one."""
     csv.field_size_limit(LONGEST_LINE)
     by_name = bool({".csv", ".tsv"} & {suffix.lower() for suffix in path.suffixes})
     for skipped, line in enumerate(sample[:TITLE_ROWS]):
@@ -68,13 +68,13 @@ def find_table(sample: Sequence[str], path: Path) -> Table | None:
 
 
 def has_ids_or_header(table: Table) -> bool:
-    """Whether the table names its column of text, or numbers its rows."""
+    """Return whether the table names its column of text, or numbers its rows."""
     ids = [row[0].strip() for row in table.rows if not row[-1].isdigit()]
     return _names_text(table.rows[0]) or sum(map(str.isdigit, ids)) >= len(table.rows) / 2
 
 
 def paragraphs(lines: Iterable[str], table: Table, path: Path, reading: Reading) -> Iterator[str]:
-    """The cells of the column that holds the text."""
+    """Yield the cells of the column that holds the text."""
     width, headed = _usual_width(table.rows), _has_header(table.rows)
     names = table.rows[0] if headed else [str(number) for number in range(1, width + 1)]
     names = [f"{name} ({at + 1})" if names.count(name) > 1 else name for at, name in enumerate(names)]
@@ -88,9 +88,7 @@ def paragraphs(lines: Iterable[str], table: Table, path: Path, reading: Reading)
     number = 0
     try:
         for number, row in islice(rows, headed, None):
-            if (
-                len(row) == 1 and at == len(names) - 1 and not headed
-            ):  # a line that lacks its number or its text
+            if len(row) == 1 and at == len(names) - 1 and not headed:  # It lacks its number or its text.
                 yield "" if row[0].strip().isdigit() else row[0]
                 continue
             if len(row) <= at or (at < len(names) - 1 and any(row[len(names) :])):

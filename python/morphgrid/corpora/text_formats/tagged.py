@@ -15,7 +15,10 @@ _PART = re.compile(r"[^\W_](?:[^\s‐‑–-]*[^\W_])?")
 def as_hypothesis(
     paragraph: str, tokens: list[Token], language: Language, left_out: Counter[str]
 ) -> TaggedSentence:
-    """Each part of a hyphenated word takes the word's tag. Digits and abbreviations stay as written."""
+    """Write a tagged sentence as a hypothesis would be: in plain lower case, without punctuation.
+
+    Each part of a hyphenated word takes the word's tag. Digits and abbreviations stay as written.
+    """
     sentence = TaggedSentence([], [], paragraph)
     for token in tokens:
         parts = _PART.findall(language.plain(normalize("NFC", token.form.lower())))

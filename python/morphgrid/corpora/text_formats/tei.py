@@ -32,13 +32,13 @@ _SPACE = re.compile(rf"-?\s*{_JOINED}\s*|\s{{2,}}|[^\S ]")
 
 
 def parse_xml(path: Path) -> etree._Element:
-    """The root of a file's tree."""
+    """Parse an XML file, and return the root of its tree."""
     with reading(path) as stream:
         return parse_stream(stream, path)
 
 
 def parse_stream(stream: BinaryIO, path: Path) -> etree._Element:
-    """The root of an open file's tree, without entities from elsewhere, and of at most 256 levels."""
+    """Parse an open XML file of at most 256 levels without external entities, and return its root."""
     try:
         return etree.parse(stream, etree.XMLParser(remove_comments=True, remove_pis=True)).getroot()
     except etree.XMLSyntaxError as error:
@@ -46,7 +46,7 @@ def parse_stream(stream: BinaryIO, path: Path) -> etree._Element:
 
 
 def text_of(element: etree._Element) -> str:
-    """The element's text with single spaces, and with a line break only where it may have broken a word."""
+    """Return the element's text with single spaces, keeping only line breaks that may have cut a word."""
 
     def space(found: re.Match[str]) -> str:
         if _JOINED in found[0]:
@@ -58,12 +58,12 @@ def text_of(element: etree._Element) -> str:
 
 
 def paragraphs(path: Path, encodings: Sequence[str]) -> Iterator[str]:
-    """The paragraphs of a file."""
+    """Yield the paragraphs of a file."""
     yield from paragraphs_below(parse_xml(path))
 
 
 def paragraphs_below(root: etree._Element) -> Iterator[str]:
-    """The paragraphs of every text in the tree. A speech or a stanza is one, as its sentences cross lines."""
+    """Yield the paragraphs of every text in the tree. A whole speech or stanza is one paragraph."""
     is_staged = root.find(".//{*}castList") is not None
     etree.strip_elements(root, *_UNSPOKEN, with_tail=False)
     _keep_one_reading(root)

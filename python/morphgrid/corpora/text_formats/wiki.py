@@ -11,7 +11,7 @@ _MARKUP = re.compile(r"</?[A-Za-z][^<>]*>|__[A-Z]+__|\[\[(?:[^\[\]|]*\|)*|\]\]|^
 
 
 def paragraphs(lines: Iterable[str]) -> Iterator[str]:
-    """The paragraphs of every article."""
+    """Yield the paragraphs of every article."""
     title, body = "", list[str]()
     for line in lines:
         if line.startswith(("<doc ", "<doc>", "</doc>")):
@@ -23,6 +23,6 @@ def paragraphs(lines: Iterable[str]) -> Iterator[str]:
 
 
 def article(lines: Iterable[str], title: str) -> Iterator[str]:
-    """One article's paragraphs, without the title that may be repeated above them."""
+    """Yield one article's paragraphs, without the title that may be repeated above them."""
     texts = [text for line in lines if (text := _MARKUP.sub("", html.unescape(line)).strip())]
     yield from texts[texts[:1] == [html.unescape(title)] :]

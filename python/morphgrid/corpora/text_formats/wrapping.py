@@ -48,7 +48,7 @@ class _Layout(NamedTuple):
 
 
 def unwrap(lines: Iterable[str], knows: Dictionary) -> Iterator[str]:
-    """The paragraphs of a text. Those that were wrapped keep their line breaks, for `hyphens.mend`."""
+    """Join lines into paragraphs. Those that were wrapped keep their line breaks, for `hyphens.mend`."""
     paragraph: list[str] = []
     previous = ""
     for stretch, layout in map(_judged, _stretches(lines)):

@@ -21,9 +21,6 @@ class Polish(Language):
     def garbled_signs(self, line: str) -> list[str]:
         return _GARBLED.findall(line.lower())
 
-    def plain(self, spelling: str) -> str:
-        return spelling
-
     def sentences(self, paragraph: str, left_out: Counter[str]) -> Iterator[list[str]]:
         from morphgrid.languages.pl.normalize import sentences
 
@@ -59,7 +56,7 @@ class Polish(Language):
     def morphemes(self, words: Sequence[str]) -> list[list[Morph]]:
         from morphgrid.languages.pl.morphemes import morphemes
 
-        return morphemes(words)
+        return list(map(morphemes, words))
 
     def knows(self, word: str) -> bool:
         from morphgrid.languages.pl.dictionary import is_known
@@ -82,9 +79,9 @@ class Polish(Language):
         return list(segments(word))
 
     def analyses(self, segment: str) -> list[str]:
-        from morphgrid.languages.pl.analyses import analyses
+        from morphgrid.languages.pl.analyses import rarities
 
-        return analyses(segment)
+        return list(rarities(segment))
 
     def full_tag(self, upos: str, xpos: str, features: str) -> str | None:
         from morphgrid.languages.pl.tagset import to_nkjp

@@ -57,8 +57,8 @@ _BY_FIRST = {
 FIRST_TOKENS = frozenset({*_BY_FIRST, *_TITLES, *_ADJECTIVES, "ok", "wys"})
 
 
-def read_abbreviation(tokens: list[str], at: int, said: list[str]) -> Reading | None:
-    """Reads the abbreviation at `at`. A dot that may be a full stop is left unread."""
+def read_abbreviation(tokens: list[str], at: int, clause: list[str]) -> Reading | None:
+    """Read the abbreviation at `at`. A dot that may be a full stop is left unread."""
     short, dotted = tokens[at].lower(), tokens[at + 1] == "."
     for key, words in _BY_FIRST.get(short, []):
         if key[1:] == tokens[at + 1 : at + len(key)] and (
@@ -68,42 +68,42 @@ def read_abbreviation(tokens: list[str], at: int, said: list[str]) -> Reading | 
             return Reading(words.split(), end, short not in _OF_EITHER_GENDER)
     end = at + 1 + dotted
     after = tokens[end]
-    if short in _TITLES and (dotted or _needs_no_dot(tokens[at], said)):
-        return _title(short, tokens, at, end, said)
-    if short == "wys" and said[-1:] == ["w"]:
+    if short in _TITLES and (dotted or _needs_no_dot(tokens[at], clause)):
+        return _title(short, tokens, at, end, clause)
+    if short == "wys" and clause[-1:] == ["w"]:
         return Reading(["wysokości"], end)
     if short == "ok" and after[:1].isdigit():
         return Reading(["około"], end)
     if dotted and short in _ADJECTIVES:
-        return Reading(_agreeing(_ADJECTIVES[short], tokens, end, said), end)
+        return Reading(_agreeing(_ADJECTIVES[short], tokens, end, clause), end)
     return None
 
 
-def _needs_no_dot(token: str, said: list[str]) -> bool:
+def _needs_no_dot(token: str, clause: list[str]) -> bool:
     """Transcripts often have no punctuation, but ul is also a hive."""
-    return token.lower() in _UNDOTTED or (token == "ul" and governed(said) != () and said[-1] != "w")
+    return token.lower() in _UNDOTTED or (token == "ul" and governed(clause) != () and clause[-1] != "w")
 
 
-def _title(short: str, tokens: list[str], at: int, end: int, said: list[str]) -> Reading | None:
+def _title(short: str, tokens: list[str], at: int, end: int, clause: list[str]) -> Reading | None:
     (noun, gender), after = _TITLES[short], tokens[end]
-    cases = governed(said)
+    cases = governed(clause)
     after_noun = (
-        tokens[at - 1].isalpha() and bool(said) and is_noun(said[-1]) and not lemmas(said[-1]) & TIMES
+        tokens[at - 1].isalpha() and bool(clause) and is_noun(clause[-1]) and not lemmas(clause[-1]) & TIMES
     )
     if not cases and after_noun and short != "nr":
         cases = ("gen",)  # na podstawie art. 5
     if gender == "m1":
         return _person(noun, tokens, end, cases) if _is_name(short, after) else None
-    if short == "godz" and said[-1:] == ["w"]:
+    if short == "godz" and clause[-1:] == ["w"]:
         return Reading(["godzinach"], end)
     if not after[:1].isdigit() and (short in _BEFORE_NUMBERS or not _is_name(short, after)):
         return None
-    if "loc" in cases and (short, said[-1]) not in (("godz", "na"), ("r", "na")):
+    if "loc" in cases and (short, clause[-1]) not in (("godz", "na"), ("r", "na")):
         cases = ("loc", *cases)  # na ulicy, o godzinie
     # A street's name may be an adjective that shows the case: na ul. Długą.
     name = [form for form in forms(after.lower()) if form.pos == "adj" and {gender, "sg"} <= form.values]
     shown = [case for case in (*cases, *CASES) if any(case in form.values for form in name)]
-    sure = not (short == "nr" and said[-1:] == ["z"])
+    sure = not (short == "nr" and clause[-1:] == ["z"])
     return Reading([inflect(noun, "sg", [*shown, *cases, "nom"][0], gender)], end, sure)
 
 
@@ -144,7 +144,8 @@ def _is_man(names: list[Form], case: str) -> bool:
     return any({"m1", case} <= form.values for form in names)
 
 
-def _agreeing(lemma: str, tokens: list[str], at: int, said: list[str]) -> list[str]:
+def _agreeing(lemma: str, tokens: list[str], at: int, clause: list[str]) -> list[str]:
     *lead, last = lemma.split()
     found = nouns(tokens[at]) or nouns(tokens[at].capitalize())
-    return [*lead, adjective(last, *(agreeing(found, said) or agreeing(found, said, "pl") or ("nom", "m3")))]
+    case, gender = agreeing(found, clause) or agreeing(found, clause, "pl") or ("nom", "m3")
+    return [*lead, adjective(last, case, gender)]

@@ -12,7 +12,7 @@ _MOST_ADJECTIVES = 3
 
 
 def nouns(word: str) -> list[Form]:
-    """A word's analyses as a noun, unless it is likelier something else (do, na, to, ma)."""
+    """Return a word's analyses as a noun, unless it is more likely something else (do, na, to, ma)."""
     found = forms(word)
     if any(form.pos in _FUNCTION_WORDS or form.lemma in ("być", "mieć") for form in found):
         return [form for form in found if form.pos == "subst" and form.lemma == "raz"]
@@ -20,7 +20,7 @@ def nouns(word: str) -> list[Form]:
 
 
 def head(tokens: list[str], at: int) -> list[Form]:
-    """The noun at `at`, or after the adjectives there: 5 dużych domów."""
+    """Return the analyses of the noun at `at`, or after the adjectives there: 5 dużych domów."""
     if tokens[at : at + 2] == ["ust", "."]:
         return []
     first = nouns(tokens[at].lower()) or [form for form in nouns(tokens[at]) if "pl" in form.values]
@@ -42,7 +42,7 @@ def gender(form: Form) -> str:
 
 
 def in_case(found: list[Form], cases: Sequence[str], number: str = "sg") -> tuple[str, str] | None:
-    """The first of `cases` that the noun can have, and the gender of an ordinal beside it."""
+    """Return the first of `cases` that the noun can have, and the gender of an ordinal beside it."""
     for case in cases:
         for form in found:
             if {number, case} <= form.values:
@@ -50,6 +50,6 @@ def in_case(found: list[Form], cases: Sequence[str], number: str = "sg") -> tupl
     return None
 
 
-def agreeing(found: list[Form], said: list[str], number: str = "sg") -> tuple[str, str] | None:
-    """The case and gender of an ordinal beside a noun, in a phrase that follows `said`."""
-    return in_case(found, (*governed(said), *CASES), number)
+def agreeing(found: list[Form], clause: list[str], number: str = "sg") -> tuple[str, str] | None:
+    """Return the case and gender of an ordinal beside a noun, in a phrase that follows `clause`."""
+    return in_case(found, (*governed(clause), *CASES), number)

@@ -20,7 +20,7 @@ _RARE_LABELS = ("daw.", "przest.", "arch.", "rzad.", "gwar.", "niepopr.")
 COMMON, NAME, RARE = range(3)
 
 
-class _Reading(NamedTuple):
+class _Analysis(NamedTuple):
     start: int
     end: int
     form: str
@@ -30,7 +30,7 @@ class _Reading(NamedTuple):
 
 @lru_cache(maxsize=200_000)
 def segments(word: str) -> tuple[str, ...]:
-    """zrobił + by + m, żeby + śmy, do + ń."""
+    """Split a word from its clitics: zrobił + by + m, żeby + śmy, do + ń."""
     if not word.endswith(tuple(_CLITICS)):
         return (word,)
     readings = _readings(word)
@@ -47,12 +47,8 @@ def segments(word: str) -> tuple[str, ...]:
     return path if "".join(path) == word and path and (verbal or not whole) else (word,)
 
 
-def analyses(segment: str) -> list[str]:
-    return list(rarities(segment))
-
-
 def rarities(segment: str) -> dict[str, int]:
-    """Each possible tag, with how unusual its reading is, the usual ones first."""
+    """Return each possible tag, with how unusual its reading is, the usual ones first."""
     if segment in _AGGLUTINANTS:
         return {_AGGLUTINANTS[segment]: COMMON}
     readings = _readings(segment)
@@ -68,14 +64,14 @@ def rarities(segment: str) -> dict[str, int]:
     return found
 
 
-def _readings(word: str) -> list[_Reading]:
+def _readings(word: str) -> list[_Analysis]:
     readings = []
     # Capitals match every entry, names and acronyms too.
     for start, end, (form, _, tag, names, labels) in analyser().analyse(word.upper()):
         if tags := _expand(tag):
             rare = names == ["nazwisko"] or (labels and all(map(_is_rare, labels)))
             rarity = RARE if rare else NAME if names and "nazwa_pospolita" not in names else COMMON
-            readings.append(_Reading(start, end, form.lower(), tags, rarity))
+            readings.append(_Analysis(start, end, form.lower(), tags, rarity))
     # Nearly any word is some woman's surname, which has every case and number.
     usual = [r for r in readings if r.rarity != RARE or not (len(r.tags) == 14 and r.tags[0].endswith(":f"))]
     return usual or readings

@@ -26,22 +26,24 @@ def _first_part(value: int, half: bool) -> str:
     return "tysiąc" if value == 1000 else combining(value)
 
 
-def read_compound(tokens: list[str], at: int, said: list[str]) -> Reading | None:
+def read_compound(tokens: list[str], at: int, clause: list[str]) -> Reading | None:
+    """Read a number that is written with an ending or with the rest of its word, if this is one."""
     if match := _SUFFIXED.fullmatch(tokens[at]):
         value, half, suffix = int(match[1]), bool(match[2]), match[4]
         first = _first_part(value, half) if value < 1000 + (not half) else ""
         if first.endswith(suffix) and _SECOND_PART.fullmatch(tokens[at + 1 + (tokens[at + 1] == "-")]):
             return _apart(first, tokens, at + 1)
         if suffix in UNITS and match[3] and tokens[at + 1] == ".":
-            return _shortened(first, suffix, tokens, at + 2, said)
+            return _shortened(first, suffix, tokens, at + 2, clause)
         # Without a hyphen, one letter is part of a code: 5a.
-        ended = None if half or (len(suffix) == 1 and not match[3]) else _with_ending(value, tokens, at, said)
+        is_code = len(suffix) == 1 and not match[3]
+        ended = None if half or is_code else _with_ending(value, tokens, at, clause)
         return ended or (_joined(first, suffix, tokens, at) if first else None)
     if re.fullmatch("[1-9][0-9]{0,2}", tokens[at]):
         value, hyphenated = int(tokens[at]), tokens[at + 1] in DASHES
         part, noun = tokens[at + 1 + hyphenated], head(tokens, at + 1 + hyphenated)
         is_one = hyphenated or not counting(value, noun, CASES)
-        is_adjective = any(form.pos == "adj" for form in forms(part)) and agreeing(noun, said)
+        is_adjective = any(form.pos == "adj" for form in forms(part)) and agreeing(noun, clause)
         if is_one and _SECOND_PART.fullmatch(part) and (is_adjective or part.startswith(("lec", "lat"))):
             reading = _apart(combining(value), tokens, at + 1)
             return reading if reading.sure else None
@@ -53,10 +55,10 @@ def _apart(first: str, tokens: list[str], at: int) -> Reading:
     return Reading([first + tokens[at]], at + 1, is_known(first + tokens[at]))
 
 
-def _shortened(first: str, unit: str, tokens: list[str], at: int, said: list[str]) -> Reading | None:
+def _shortened(first: str, unit: str, tokens: list[str], at: int, clause: list[str]) -> Reading | None:
     """5-proc. rezerwa has an adjective, which agrees with its noun."""
     noun = head(tokens, at)
-    found = agreeing(noun, said) or agreeing(noun, said, "pl")
+    found = agreeing(noun, clause) or agreeing(noun, clause, "pl")
     if not first or unit != "proc" or not found:
         return None
     return Reading([first + adjective("procentowy", *found)], at)
@@ -73,9 +75,9 @@ def _joined(first: str, suffix: str, tokens: list[str], at: int) -> Reading | No
     return Reading([first + (known or regular)[0]], at + 1, not in_range) if known or regular else None
 
 
-def _with_ending(value: int, tokens: list[str], at: int, said: list[str]) -> Reading | None:
+def _with_ending(value: int, tokens: list[str], at: int, clause: list[str]) -> Reading | None:
     suffix = tokens[at].lstrip("0123456789-")
-    found = agreeing(head(tokens, at + 1), said)
+    found = agreeing(head(tokens, at + 1), clause)
     readings = [ordinal(value, *found)] if found else []
     readings += [cardinal(value, case, one) for one in ("m3", "f") for case in CASES]
     readings += [ordinal(value, case, one) for case in CASES for one in ("m3", "f", "n", "pl")]

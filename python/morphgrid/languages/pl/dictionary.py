@@ -8,7 +8,7 @@ from morphgrid.errors import UserError
 
 @cache
 def analyser() -> Any:
-    """A `morfeusz2.Morfeusz` with its default options."""
+    """Return the shared `morfeusz2.Morfeusz`, with its default options."""
     try:
         import morfeusz2
     except ImportError as error:
@@ -20,7 +20,7 @@ def analyser() -> Any:
 
 
 def is_known(word: str, names: bool = False) -> bool:
-    """Whether the dictionary has the word; as a proper name only if `names`."""
+    """Return whether the dictionary has the word; as a proper name only if `names`."""
     return _listed(word)[names]
 
 
@@ -32,7 +32,7 @@ def _listed(word: str) -> tuple[bool, bool]:
 
 
 def is_abbreviation(word: str, dotted: bool) -> bool:
-    """Whether the word, with its dot if it has one, can be nothing but an abbreviation."""
+    """Return whether the word, with its dot if it has one, can be nothing but an abbreviation."""
     tags = [edge[2][2] for edge in analyser().analyse(word + "." * dotted) if edge[0] == 0]
     # Some are also listed as indeclinable nouns: km.
     return any(tag.startswith("brev") for tag in tags) and all(
@@ -41,12 +41,14 @@ def is_abbreviation(word: str, dotted: bool) -> bool:
 
 
 def is_womans_name(word: str) -> bool:
-    """Whether it is a form of a woman's first name, and of no man's."""
+    """Return whether the word is a form of a woman's first name, and of no man's."""
     tags = [edge[2][2] for edge in analyser().analyse(word) if "imię" in edge[2][3] and ":sg" in edge[2][2]]
     return bool(tags) and all(tag.endswith(":f") for tag in tags)
 
 
 class Form(NamedTuple):
+    """One of the dictionary's analyses of a word."""
+
     lemma: str
     pos: str
     values: frozenset[str]
@@ -55,7 +57,7 @@ class Form(NamedTuple):
 
 @lru_cache(maxsize=50_000)
 def forms(word: str) -> list[Form]:
-    """The analyses of a word's first segment, current ones first; names only for a capitalised word."""
+    """Return the analyses of a word's first segment, current ones first; names only if capitalised."""
     found = sorted(analyser().analyse(word), key=lambda edge: bool(edge[2][4])) if word.isalpha() else []
     return [
         _form(lemma, tag)
@@ -66,7 +68,7 @@ def forms(word: str) -> list[Form]:
 
 @cache
 def inflect(noun: str, number: str, case: str, gender: str) -> str:
-    """A form of a noun that the dictionary is known to have."""
+    """Inflect a noun. The dictionary must have the form that is asked for."""
     found = sorted(analyser().generate(noun), key=lambda form: bool(form[4]))
     return next(
         str(text) for text, _, tag, _, _ in found if {number, case, gender} <= _form(noun, tag).values

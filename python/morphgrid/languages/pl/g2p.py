@@ -66,5 +66,5 @@ _rewrite = Rewriter(SPELLING + _ASSIMILATION)
 
 
 def transcribe(words: Sequence[str]) -> list[Letters]:
-    """The phones of each letter of each word. A digraph's phone belongs to its first letter."""
+    """Return the phones of each letter of each word. A digraph's phone belongs to its first letter."""
     return [tuple(map(_PHONES.__getitem__, symbols)) for symbols in _rewrite(words)]

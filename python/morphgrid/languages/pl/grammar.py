@@ -14,6 +14,7 @@ _FUNCTION_WORDS = {"prep", "conj", "comp", "part"}
 
 
 def entries(word: str) -> tuple[Entry, ...]:
+    """Return the word's readings as a noun, an adjective or a verb. A function word has none."""
     # Only a first segment counts: miałem is miał + em. Unless it is a verb, it must be the whole word.
     readings = [
         (lemma.split(":")[0], *tag.split(":"))

@@ -17,7 +17,7 @@ _LONGEST = 5
 
 
 def spelling_out(word: str) -> Literal["never", "also", "first", "only"]:
-    """How the names of the word's letters rank beside its reading as a word."""
+    """Return how spelling the word letter by letter ranks beside reading it as a word."""
     if not 1 < len(word) <= _LONGEST or _is_interjection(word):
         return "never"
     shape = re.sub("[^V]", "C", re.sub(_VOWEL, "V", word))

@@ -5,7 +5,6 @@ which endings the class has. A prefix is cut only if the lemma is still a word w
 """
 
 import re
-from collections.abc import Sequence
 from functools import cache
 
 from morphgrid.languages.base import Morph
@@ -57,11 +56,8 @@ _SHORTEST_STEM = 2
 _SHORTEST_BASE = {"inf": 3, "subst": 5, "adj": 5, "adv": 5}
 
 
-def morphemes(words: Sequence[str]) -> list[list[Morph]]:
-    return [_split(word) for word in words]
-
-
-def _split(word: str) -> list[Morph]:
+def morphemes(word: str) -> list[Morph]:
+    """Split a plain word into its prefixes, its stem and its ending."""
     # The first segment is the word proper, and what follows it is agglutinated.
     edges = [edge[2] for edge in analyser().analyse(word) if edge[0] == 0 and edge[2][2] != "ign"]
     edges = [edge for edge in edges if word == edge[0] or _is_agglutinate(word[len(edge[0]) :])]

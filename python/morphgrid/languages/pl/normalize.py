@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from morphgrid.errors import UserError
 from morphgrid.languages.capitals import recased
-from morphgrid.languages.cleaning import ANNOTATION, GAP, Unread, decode, leave_out, strip_marks
+from morphgrid.languages.cleaning import ANNOTATION, GAP, Unread, decode, leave_out, refuse_lost, strip_marks
 from morphgrid.languages.pl.abbreviations import FIRST_TOKENS, UNITS, read_abbreviation
 from morphgrid.languages.pl.dictionary import is_abbreviation, is_known
 from morphgrid.languages.pl.foreign import is_foreign, passages
@@ -83,6 +82,7 @@ class _Token(NamedTuple):
 
 
 def sentences(paragraph: str, left_out: Counter[str]) -> Iterator[list[str]]:
+    """Normalise running text. See `Language.sentences`."""
     unread: list[Unread] = []
     text = leave_out(_clean(paragraph, left_out, unread), "bare number", _HEADING, GAP, unread)
     found = _read(text, unread, is_transcript=False, caseless=paragraph.islower())
@@ -91,15 +91,11 @@ def sentences(paragraph: str, left_out: Counter[str]) -> Iterator[list[str]]:
 
 
 def transcript(text: str) -> list[str]:
-    """The words of an utterance. What a speaker said stays, in whatever language."""
+    """Normalise one utterance. Foreign words and doubtful readings stay, as `Unsure` words."""
     unread: list[Unread] = []
-    said = leave_out(_clean(text, Counter(), unread), "annotation", ANNOTATION, GAP, unread)
-    found = _read(said, unread, is_transcript=True, caseless=text.islower())
-    for cause, token in unread:
-        if cause not in ("footnote mark", "markup", _MODERNISED):
-            raise UserError(
-                f"cannot read '{token}' aloud ({cause}): write what was said in Polish words, or remove it"
-            )
+    cleaned = leave_out(_clean(text, Counter(), unread), "annotation", ANNOTATION, GAP, unread)
+    found = _read(cleaned, unread, is_transcript=True, caseless=text.islower())
+    refuse_lost(unread, "Polish words, or remove it", _MODERNISED)
     return [word for sentence in found for word in sentence]
 
 
@@ -186,75 +182,74 @@ def _read(text: str, unread: list[Unread], is_transcript: bool, caseless: bool) 
     is_old = "old" in [one.kind for one in classes]
     tokens += _LOOK_AHEAD
     found: list[list[str]] = [[]]
-    said, end, clause = found[0], 0, 0
+    sentence, end, clause_start = found[0], 0, 0
     for at, (kind, words, special, _) in enumerate(classes):
         if at < end:
             continue
         if kind == "mark":
-            clause = len(said) if tokens[at] in _CLAUSE_ENDS else clause
+            clause_start = len(sentence) if tokens[at] in _CLAUSE_ENDS else clause_start
             continue
         if kind == "word" and not special and not foreign:
-            said += words
+            sentence += words
             continue
         token, cause = tokens[at], ""
         if at in foreign:
             cause = "foreign word"
-        elif special and (
-            reading := _read_special(tokens, at, said[max(clause, len(said) - _LONGEST_CLAUSE) :], is_old)
-        ):
+        elif special and (reading := _read_special(tokens, at, _clause(sentence, clause_start), is_old)):
             end = reading.end
             if reading.sure or is_transcript:
-                said += reading.words if reading.sure else map(Unsure, reading.words)
+                sentence += reading.words if reading.sure else map(Unsure, reading.words)
             else:
-                cause = (
-                    "doubtful abbreviation"
-                    if token.lower() in FIRST_TOKENS and token != "I"
-                    else "doubtful number"
-                )
+                is_short = token.lower() in FIRST_TOKENS and token != "I"
+                cause = "doubtful abbreviation" if is_short else "doubtful number"
         elif kind in ("word", "unknown"):
             if special and (cause := _unreadable(tokens, at)):
                 end = at + 1 + (tokens[at + 1] == ".")
             else:
-                said += words
-        elif kind == "old or name" and said and not is_old and _is_polish(token.lower()):
-            said.append(token.lower())
+                sentence += words
+        elif kind == "old or name" and sentence and not is_old and _is_polish(token.lower()):
+            sentence.append(token.lower())
         elif words:
-            said += words
+            sentence += words
             unread.append((_MODERNISED, token))
         elif kind == "end":
-            if said and _ends_sentence(tokens, at):
-                found.append(said := [])
-                clause = 0
+            if sentence and _ends_sentence(tokens, at):
+                found.append(sentence := [])
+                clause_start = 0
         else:
             cause = kind
         if cause and is_transcript:
-            said += map(Unsure, verbatim(token))
+            sentence += map(Unsure, verbatim(token))
         elif cause:
             unread += [(cause, token)] * (token != GAP)
-            found.append(said := [])
-            clause = 0
+            found.append(sentence := [])
+            clause_start = 0
     return [words for words in found if words]
 
 
-def _read_special(tokens: list[str], at: int, said: list[str], is_old: bool) -> Reading | None:
+def _clause(sentence: list[str], start: int) -> list[str]:
+    return sentence[max(start, len(sentence) - _LONGEST_CLAUSE) :]
+
+
+def _read_special(tokens: list[str], at: int, clause: list[str], is_old: bool) -> Reading | None:
     token = tokens[at]
     word = token.lower()
     if token[0].isdigit():
-        return read_number(tokens, at, said)
+        return read_number(tokens, at, clause)
     if token == _MINUS:
-        return read_minus(tokens, at, said) if tokens[at + 1][:1].isdigit() else Reading([], at + 1)
-    if word in FIRST_TOKENS and (reading := read_abbreviation(tokens, at, said)):
+        return read_minus(tokens, at, clause) if tokens[at + 1][:1].isdigit() else Reading([], at + 1)
+    if word in FIRST_TOKENS and (reading := read_abbreviation(tokens, at, clause)):
         return reading
     if word == "niema" and is_there_is_not(tokens[at - 1], tokens[at + 1], is_old):
         return Reading(["nie", "ma"], at + 1)
     # The old conjunction, but not the letter: oś y.
     if word == "y" and tokens[at + 1].isalpha() and (is_old or tokens[at - 1] not in _BEFORE_LETTERS):
         return Reading(["i"], at + 1)
-    if word == "niemi" and governed(said):
+    if word == "niemi" and governed(clause):
         return Reading(["nimi"], at + 1)
     if word in IN_OLD_TEXT and is_old:
         return Reading(IN_OLD_TEXT[word].split(), at + 1)
-    return read_roman(tokens, at, said) if token.isupper() else None
+    return read_roman(tokens, at, clause) if token.isupper() else None
 
 
 def _unreadable(tokens: list[str], at: int) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from morphgrid.languages.roman import roman_value
+from morphgrid.languages.summands import summands
 
 CASES = ("nom", "gen", "dat", "acc", "inst", "loc")
 
@@ -55,7 +56,7 @@ _ROMAN = re.compile("M{0,3}(?:CM|CD|D?C{0,3})(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3}
 
 
 def adjective(lemma: str, case: str, gender: str) -> str:
-    """A form of an adjective in -y or -i. The gender `pl` is the plural that is not masculine personal."""
+    """Inflect an adjective in -y or -i. The gender `pl` is the plural that is not masculine personal."""
     ending = _ADJECTIVE[gender].split()[CASES.index(case)]
     if lemma.endswith("y"):
         return lemma[:-1] + ending
@@ -64,7 +65,7 @@ def adjective(lemma: str, case: str, gender: str) -> str:
 
 
 def counted(value: int, case: str, gender: str) -> tuple[str, str]:
-    """The number and case of a counted noun: jeden dom, dwa domy, pięć domów, pięciu domach."""
+    """Return the number and case of a counted noun: jeden dom, dwa domy, pięć domów, pięciu domach."""
     if value == 1:
         return "sg", case
     few = value % 10 in (2, 3, 4) and value % 100 not in (12, 13, 14) and gender != "m1"
@@ -72,6 +73,7 @@ def counted(value: int, case: str, gender: str) -> tuple[str, str]:
 
 
 def cardinal(value: int, case: str = "nom", gender: str = "m3") -> list[str]:
+    """Return the words of a cardinal number in a case and gender: dwudziestu pięciu."""
     if value == 0:
         return [["zero", "zera", "zeru", "zero", "zerem", "zerze"][CASES.index(case)]]
     if value == 1:
@@ -83,24 +85,17 @@ def cardinal(value: int, case: str = "nom", gender: str = "m3") -> list[str]:
             number, its_case = counted(count, case, "m3")
             words += cardinal(count, case) if count > 1 else []
             words.append(names[CASES.index(its_case) + len(CASES) * (number == "pl")])
-    return words + [_simple(part, case, gender) for part in _parts(value)]
+    return words + [_simple(part, case, gender) for part in summands(value)]
 
 
 def collective(value: int, case: str) -> list[str]:
-    """The numeral for children and for nouns without a singular: dwoje dzieci, z pięciorgiem dzieci."""
-    words, last = cardinal(value, case, "n"), _parts(value % 1000)[-1:]
+    """Return the collective numeral, used for children and plural-only nouns: dwoje, z pięciorgiem."""
+    words, last = cardinal(value, case, "n"), summands(value % 1000)[-1:]
     if not last or not 1 < last[0] < 100:
         return words
     stem = {2: "dwoj", 3: "troj", 4: "czwor"}.get(last[0]) or _OBLIQUE[last[0]][:-1] + "or"
     plain = "e" if stem.endswith("j") else "o"
     return [*words[:-1], stem + (plain, "ga", "gu", plain, "giem", "gu")[CASES.index(case)]]
-
-
-def _parts(value: int) -> list[int]:
-    rest = value % 100
-    return [
-        part for part in (value - rest, *((rest,) if rest < 20 else (rest - rest % 10, rest % 10))) if part
-    ]
 
 
 def _simple(value: int, case: str, gender: str) -> str:
@@ -114,24 +109,23 @@ def _simple(value: int, case: str, gender: str) -> str:
 
 
 def combining(value: int) -> str:
-    """The first part of a compound, for 1 to 999: pięcio|letni, dwudziestodwu|letni."""
+    """Return a number from 1 to 999 as the first part of a compound: pięcio|letni, dwudziestodwu|letni."""
     return "".join(
         _COMBINING.get(part) or (_OBLIQUE[part][:-1] + "o" if part < 100 else _OBLIQUE[part])
-        for part in _parts(value)
+        for part in summands(value)
     )
 
 
 def ordinal(value: int, case: str = "nom", gender: str = "m3") -> list[str]:
-    """For 0 to 999,999. Only tens and units are ordinal, if there are any: sto dwudziesty trzeci."""
+    """Return the words of an ordinal up to 999,999. Only tens and units decline: sto dwudziesty trzeci."""
     if value % 1000 == 0:
         lemma = (combining(value // 1000) if value > 1000 else "") + "tysięczny" if value else "zerowy"
         return [adjective(lemma, case, gender)]
     last = value % 100 or value % 1000
     lead = cardinal(value - last) if value > last else []
-    return lead + [adjective(_ORDINAL[part], case, gender) for part in _parts(last)]
+    return lead + [adjective(_ORDINAL[part], case, gender) for part in summands(last)]
 
 
 def roman(text: str) -> int | None:
-    if not text or not _ROMAN.fullmatch(text):
-        return None
-    return roman_value(text)
+    """Return the value of a Roman numeral, or None if the text is not one."""
+    return roman_value(text) if text and _ROMAN.fullmatch(text) else None

@@ -95,7 +95,7 @@ _VERBS = frozenset({"fin", "praet", "inf", "impt", "imps", "pcon", "pant", "bedz
 
 
 def modernise(token: str) -> tuple[str, bool] | None:
-    """A token's modern words, and whether they hold even if it is a name; None if it is unknown."""
+    """Return a token's modern words, and whether they hold even if it is a name; None if it is unknown."""
     word, is_name = token.lower(), not token.islower()
     if word in _WORDS:
         return _WORDS[word], True
@@ -141,7 +141,7 @@ def _parted(word: str, is_name: bool) -> str:
 
 
 def is_there_is_not(before: str, after: str, is_old: bool) -> bool:
-    """Whether niema between these words is the old nie ma, not the modern adjective (niema scena)."""
+    """Return whether niema between these words is the old nie ma, and not the adjective (niema scena)."""
     around = [form for word in (before, after) for form in forms(word.lower())]
     if any({"sg", "nom", "f"} <= form.values and "gen" not in form.values for form in around):
         return False

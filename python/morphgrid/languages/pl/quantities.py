@@ -15,6 +15,7 @@ _AMOUNT = re.compile(
     r"([1-9][0-9]{0,2}(?:[ .][0-9]{3}){1,4}(?![0-9])|0|[1-9][0-9]{0,14})(?:[,.]([0-9]{1,6}))?"
 )
 _FRACTION = re.compile(r"([1-9][0-9]?)/([2-9]|10|100)")
+_CODE = re.compile(r"\.[0-9]{1,2}$|^[0-9]{6}|^([0-9]{3} ){2}")  # 1.2, 123456, 601 234 567
 _UNDECLINED = frozenset({"procent", "euro", "kilo", "deko", "deka", "peso", "promila"})
 _OF_TIME = frozenset({"godzina", "minuta", "sekunda"})
 _MONEY = frozenset({"złoty", "grosz", "dolar", "euro", "funt", "rubel", "kopiejka", "frank"})
@@ -24,7 +25,7 @@ _NUMBERED = frozenset({"numer", "numeru", "numerem", "numerze", "telefon", "tele
 
 
 def is_unit(tokens: list[str], at: int) -> bool:
-    """Before a number, s. is a page and t. a volume, and m.in. is no unit either."""
+    """Return whether a unit stands at `at`. Before a number, s. is a page and t. a volume."""
     after = tokens[at + 1 + (tokens[at + 1] == ".")]
     is_label = after[:1].isdigit() and tokens[at] in ("s", "t", "m", "pkt", "godz") and after not in _POWERS
     is_label |= tokens[at] in ("s", "t", "pkt", "godz") and after in _POWERS
@@ -32,7 +33,7 @@ def is_unit(tokens: list[str], at: int) -> bool:
 
 
 def is_counted(tokens: list[str], at: int, by_decimal: bool = False) -> bool:
-    """Whether a number could count what stands at `at`."""
+    """Return whether a number could count what stands at `at`."""
     if is_unit(tokens, at) or tokens[at] in _UNDECLINED:
         return True
     wanted = [{"sg", "gen"}] if by_decimal else [{"pl"}]
@@ -41,7 +42,7 @@ def is_counted(tokens: list[str], at: int, by_decimal: bool = False) -> bool:
 
 
 def counting(value: int, found: list[Form], cases: Sequence[str]) -> tuple[str, Form] | None:
-    """The first of `cases` in which the number asks for a form that the noun has, and that form."""
+    """Return the first of `cases` in which the number can count the noun, and the noun's form in it."""
     for case in cases:
         for form in found:
             asked = counted(value, case, gender(form))
@@ -53,6 +54,7 @@ def counting(value: int, found: list[Form], cases: Sequence[str]) -> tuple[str, 
 
 
 def possible_cases(context: Expected) -> tuple[str, ...]:
+    """Return the cases in which a quantity may stand in this context, the likeliest first."""
     if context.preposition == "po":  # po 5 złotych, where the noun could be a locative
         return "acc", *context.cases
     return context.cases if context.preposition else (*context.cases, *CASES)
@@ -62,17 +64,17 @@ def _is_collective(value: int, form: Form) -> bool:
     return form.lemma in ("dziecko", "drzwi") and value % 100 > 1 and value < 1000
 
 
-def read_fraction(tokens: list[str], at: int, said: list[str]) -> Reading | None:
+def read_fraction(tokens: list[str], at: int, clause: list[str]) -> Reading | None:
+    """Read a proper fraction such as 3/4, if this is one."""
     match = _FRACTION.fullmatch(tokens[at])
     if not match or int(match[1]) >= int(match[2]):
         return None
-    context = expected(said)
+    context = expected(clause)
     case = (context.cases or ("nom",))[0]
     number, its_case = counted(int(match[1]), case, "f")
-    words = cardinal(int(match[1]), case, "f") + ordinal(
-        int(match[2]), its_case, "f" if number == "sg" else "pl"
-    )
-    is_address = bool(said) and (said[-1] in _NUMBERED or (len(said) > 1 and tokens[at - 1].istitle()))
+    words = cardinal(int(match[1]), case, "f")
+    words += ordinal(int(match[2]), its_case, "f" if number == "sg" else "pl")
+    is_address = bool(clause) and (clause[-1] in _NUMBERED or (len(clause) > 1 and tokens[at - 1].istitle()))
     return Reading(words, at + 1, context.sure and not is_address and not tokens[at - 1].isdigit())
 
 
@@ -95,31 +97,29 @@ def _say(amounts: Series, case: str, its_gender: str, is_collective: bool = Fals
     return amounts.read(case, say)
 
 
-def read_quantity(tokens: list[str], at: int, said: list[str]) -> Reading | None:
+def read_quantity(tokens: list[str], at: int, clause: list[str]) -> Reading | None:
+    """Read a number or a range as a cardinal that agrees with its noun or unit."""
     if not _AMOUNT.fullmatch(tokens[at]):
         return None
-    amounts = series(tokens, at, said, lambda link, token: link != "," and bool(_AMOUNT.fullmatch(token)))
+    amounts = series(tokens, at, clause, lambda link, token: link != "," and bool(_AMOUNT.fullmatch(token)))
     # The noun may come first: dzieci do lat 10.
-    context = expected(said[:-1] if said[-1:] == ["lat"] and not is_counted(tokens, amounts.end) else said)
-    if said[-1:] and said[-1] in _NUMBERED:
+    follows_noun = clause[-1:] == ["lat"] and not is_counted(tokens, amounts.end)
+    context = expected(clause[:-1] if follows_noun else clause)
+    if clause[-1:] and clause[-1] in _NUMBERED:
         is_short = all(len(token) < 5 for token in amounts.tokens)
         return Reading(
             _say(amounts, "nom", "m3"), amounts.end, is_short and not tokens[amounts.end].isdigit()
         )
     if is_unit(tokens, amounts.end) or tokens[amounts.end] in _UNDECLINED:
         return _with_unit(amounts, tokens, at, context)
-    return _with_noun(amounts, tokens, context) or _alone(amounts, tokens, at, said, context)
-
-
-def _last_case(amounts: Series, case: str) -> str:
-    return "gen" if any(link == "do" for link, _ in amounts.members) else case
+    return _with_noun(amounts, tokens, context) or _alone(amounts, tokens, at, clause, context)
 
 
 def _with_noun(amounts: Series, tokens: list[str], context: Expected) -> Reading | None:
     (value, decimal), found = _amount(amounts.tokens[-1]), head(tokens, amounts.end)
     if decimal:
         return Reading(_say(amounts, "nom", "m3"), amounts.end) if found else None
-    to_last = _last_case(amounts, "") == "gen"
+    to_last = amounts.last_case("") == "gen"
 
     def read(cases: Sequence[str]) -> list[str] | None:
         fit = counting(value, found, ["gen"] if to_last else cases)
@@ -133,35 +133,33 @@ def _with_noun(amounts: Series, tokens: list[str], context: Expected) -> Reading
     return Reading(words, amounts.end, context.sure or read(["gen", *CASES]) == read(CASES))
 
 
-def _alone(amounts: Series, tokens: list[str], at: int, said: list[str], context: Expected) -> Reading:
+def _alone(amounts: Series, tokens: list[str], at: int, clause: list[str], context: Expected) -> Reading:
     """A number that counts nothing that can be seen: a result, a house's number, or an hour."""
     values = [_amount(token)[0] for token in amounts.tokens]
-    after, is_age = tokens[amounts.end], said[-1:] == ["lat"]
+    after, is_age = tokens[amounts.end], clause[-1:] == ["lat"]
     case = context.cases[0] if context.preposition or (context.sure and context.cases) else "nom"
     case = "acc" if context.preposition in ("po", "o", "na") else case
     is_label = not context.preposition and not is_age and tokens[at - 1].isalpha() and not context.cases
     is_label |= not context.sure
     # After od alone it may still be a year: ceny rosły od 2000.
-    has_cue = speaks_of_amount(said) and (context.preposition != "od" or len(values) > 1)
+    has_cue = speaks_of_amount(clause) and (context.preposition != "od" or len(values) > 1)
     doubts = (
         context.preposition in _MAY_BE_HOURS_OR_DAYS
         and max(values) <= 31
         and not is_age
-        and "minus" not in said[-1:],
+        and "minus" not in clause[-1:],
         context.preposition in ("w", "we", "po", "przed", "pod", "przy", "między") and not is_age,
-        "," in tokens[at] and len(said) > 1 and tokens[at - 1].istitle(),  # chapter and verse
+        "," in tokens[at] and len(clause) > 1 and tokens[at - 1].istitle(),  # chapter and verse
         case in ("nom", "acc") and not tokens[at - 1].istitle() and _may_count_men(tokens, at, after),
         tokens[at - 1] in DASHES and tokens[at - 2][:1].isdigit(),  # the rest of a code: 00-950
         bool(context.cases)
         and context.preposition not in ("za", "o")
         and _may_be_year([one for one in values if 1000 <= one <= 2100], has_cue),
-        any(
-            re.search(r"\.[0-9]{1,2}$|^[0-9]{6}|^([0-9]{3} ){2}", token) for token in amounts.tokens
-        ),  # 1.2, or a code
+        any(map(_CODE.search, amounts.tokens)),
         # A result or a code: 3-1.
-        amounts.members[-1].link in DASHES and (values[0] >= values[-1] or not is_verb("".join(said[-1:]))),
+        amounts.members[-1].link in DASHES and (values[0] >= values[-1] or not is_verb("".join(clause[-1:]))),
         case == "gen" and not context.preposition and max(values) < 10,  # grupa 2
-        not said and not after.islower() and tokens[at - 1] not in ("(", ",", ":", *DASHES),  # a heading's
+        not clause and not after.islower() and tokens[at - 1] not in ("(", ",", ":", *DASHES),  # a heading's
         after == ")" and "(" not in tokens[max(0, at - 12) : at],  # an item of a list
         after == "." and tokens[amounts.end + 1].islower(),  # an ordinal
         after in ("-", "+", "/", "x", "×", "'") or after[:1].isdigit(),
@@ -202,7 +200,7 @@ def _with_unit(amounts: Series, tokens: list[str], at: int, context: Expected) -
     sure |= bool(decimal) and len(amounts.members) == 1
     if short in _UNDECLINED:
         return Reading(words, end, sure)
-    form = ("sg", "gen") if decimal else counted(value, _last_case(amounts, case), its_gender)
+    form = ("sg", "gen") if decimal else counted(value, amounts.last_case(case), its_gender)
     if short == "l" and tokens[end + 1] == "." and not decimal and not tokens[end + 2].islower():
         # After a person it is an age: Jan (64 l.).
         is_age = tokens[at - 1] in ("(", ",") and tokens[end + 2] in (")", ",")

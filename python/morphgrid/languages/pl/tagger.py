@@ -9,25 +9,22 @@ from functools import cache, lru_cache
 from morphgrid.languages.base import Tag
 from morphgrid.languages.pl.analyses import rarities
 from morphgrid.languages.pl.tagset import CASES, GENDERS, NUMBERS, parse
+from morphgrid.languages.word_lists import by_word
 
 # The usual class of function words that have several.
-_USUAL = {
-    word: pos
-    for pos, words in {
-        "qub": "nie się już tylko czy też także również jeszcze nawet może by no właśnie chyba przecież "
-        "jednak zbyt dopiero niemal prawie raczej niech oczywiście znowu znów naprawdę nadal około",
-        "conj": "i a ale lub albo oraz ani lecz bądź czyli zaś natomiast",
-        "comp": "że żeby aby bo gdyby jeśli jeżeli choć chociaż iż ponieważ więc niż jakby zanim",
-        "adv": "tak jak tu tam teraz bardzo kiedy gdy gdzie potem zawsze dziś dzisiaj wczoraj razem",
-        "subst": "to co coś nic kto ktoś wszystko czym",
-        "fin": "ma mam mają mamy musi wie",
-        "pred": "można trzeba warto",
-        "ppron12": "mnie mi ja my ci cię",
-        "ppron3": "go je jej jego ich im on ona oni one niej nim",
-        "num": "wiele wielu kilka kilku ile tyle",
-    }.items()
-    for word in words.split()
-}
+_USUAL = by_word(
+    ("qub", "nie się już tylko czy też także również jeszcze nawet może by no właśnie chyba przecież "
+     "jednak zbyt dopiero niemal prawie raczej niech oczywiście znowu znów naprawdę nadal około"),
+    ("conj", "i a ale lub albo oraz ani lecz bądź czyli zaś natomiast"),
+    ("comp", "że żeby aby bo gdyby jeśli jeżeli choć chociaż iż ponieważ więc niż jakby zanim"),
+    ("adv", "tak jak tu tam teraz bardzo kiedy gdy gdzie potem zawsze dziś dzisiaj wczoraj razem"),
+    ("subst", "to co coś nic kto ktoś wszystko czym"),
+    ("fin", "ma mam mają mamy musi wie"),
+    ("pred", "można trzeba warto"),
+    ("ppron12", "mnie mi ja my ci cię"),
+    ("ppron3", "go je jej jego ich im on ona oni one niej nim"),
+    ("num", "wiele wielu kilka kilku ile tyle"),
+)  # fmt: skip
 _UNUSUAL = 6.0
 _RARITY = (0.0, 1.5, 5.0)
 _CLASS = {"prep": -2.0, "fin": -1.0, "praet": -1.0, "inf": -1.0, "adv": -0.5, "ppas": -0.3, "num": -1.0} | {
@@ -35,17 +32,8 @@ _CLASS = {"prep": -2.0, "fin": -1.0, "praet": -1.0, "inf": -1.0, "adv": -0.5, "p
     **dict.fromkeys(("impt", "adjp"), 2.0),
     **dict.fromkeys(("depr", "interj", "brev", "burk", "adja", "adjc"), 5.0),
 }
-_VALUE = {
-    "gen": 0.4,
-    "acc": 0.3,
-    "inst": 0.4,
-    "dat": 1.5,
-    "voc": 4.0,
-    "pl": 0.5,
-    "m2": 0.4,
-    "n": 0.2,
-    "m3": 0.1,
-}
+_VALUE = {"gen": 0.4, "acc": 0.3, "inst": 0.4, "dat": 1.5, "voc": 4.0}
+_VALUE |= {"pl": 0.5, "m2": 0.4, "n": 0.2, "m3": 0.1}
 _NOUNS = {"subst", "ger", "depr", "ppron12", "ppron3", "siebie"}
 _MODIFIERS = {"adj", "ppas", "pact", "num", "numcol"}
 _VERBS = {"fin", "praet", "inf", "impt", "imps", "pcon", "pant", "pact"}

@@ -3,12 +3,12 @@
 from functools import cache
 
 from morphgrid.languages.base import Tag
+from morphgrid.languages.word_lists import word_set
 
-_CLASSES = """
-subst depr num numcol adj adja adjp adjc adv ppron12 ppron3 siebie fin bedzie aglt praet impt imps
-inf pcon pant ger pact ppas winien pred prep conj comp qub brev burk interj interp xxx ign
-"""
-CLASSES = frozenset(_CLASSES.split())
+CLASSES = word_set(
+    "subst depr num numcol adj adja adjp adjc adv ppron12 ppron3 siebie fin bedzie aglt praet impt imps "
+    "inf pcon pant ger pact ppas winien pred prep conj comp qub brev burk interj interp xxx ign"
+)
 GENDERS = ("m1", "m2", "m3", "f", "n")
 NUMBERS = ("sg", "pl")
 CASES = ("nom", "gen", "dat", "acc", "inst", "loc", "voc")
@@ -22,6 +22,7 @@ _NEW_VALUES = {"col", "ncol", "pt"}
 
 @cache
 def to_nkjp(tag: str) -> str | None:
+    """Convert a tag of Morfeusz 2 or UD Polish-PDB to NKJP's, or return None if its class is unknown."""
     pos, *values = tag.split(":")
     pos = "numcol" if pos == "num" and "col" in values else _RENAMED.get(pos, pos)
     if pos not in CLASSES:
@@ -31,6 +32,6 @@ def to_nkjp(tag: str) -> str | None:
 
 @cache
 def parse(tag: str) -> Tag:
-    """A preposition's case is the one that it governs."""
+    """Return the class, gender, number and case in a full tag. A preposition's is the case it governs."""
     pos, *values = tag.split(":")
     return Tag(pos, *(next((v for v in values if v in kind), "") for kind in (GENDERS, NUMBERS, CASES)))

@@ -14,7 +14,7 @@ _LONGEST_NUMBER = 4
 
 
 def verbatim(token: str) -> list[str]:
-    """Letters stay as written, and digits are read by groups: mp3, 007. An emoji is not said."""
+    """Read a token with its letters as written and its digits by groups: mp3, 007. An emoji is silent."""
     words = []
     for piece in _PIECE.findall(re.sub("['\u0300-\u036f]", "", token.replace("İ", "i").lower())):
         if piece.isascii() and piece.isdigit():

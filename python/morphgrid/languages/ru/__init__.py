@@ -66,7 +66,7 @@ class Russian(Language):
     def morphemes(self, words: Sequence[str]) -> list[list[Morph]]:
         from morphgrid.languages.ru.morphemes import morphemes
 
-        return morphemes(words)
+        return list(map(morphemes, words))
 
     def word_forms(self) -> Iterator[str]:
         from morphgrid.languages.ru.dictionary import word_forms

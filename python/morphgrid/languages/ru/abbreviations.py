@@ -29,9 +29,9 @@ _OPENING = {
     "ср .": "сравни",
 }
 _PHRASES: dict[str, list[tuple[list[str], list[str], bool]]] = {}
-for _written, _said in (_CLOSING | _OPENING).items():
+for _written, _expansion in (_CLOSING | _OPENING).items():
     _PHRASES.setdefault(_written.split()[0], []).append(
-        (_written.split(), _said.split(), _written in _CLOSING)
+        (_written.split(), _expansion.split(), _written in _CLOSING)
     )
 
 # Words with their middle left out. The rest of the ending is written: пр-т, пр-те, пр-том.
@@ -73,6 +73,7 @@ FIRST_TOKENS = DOTTED | frozenset(_PHRASES) | _HEADS | {"No"}
 
 
 def read_abbreviation(tokens: Tokens, at: int) -> Reading | None:
+    """Read the abbreviation at `at` in full, or return None if it is not one that can be read."""
     key = tokens[at].key
     if tokens.hyphen_at(at - 1):  # да-с.
         return None
@@ -80,10 +81,10 @@ def read_abbreviation(tokens: Tokens, at: int) -> Reading | None:
         return _read_contraction(tokens, at)
     if key == "No":
         return Reading(["номер"], at + 1) if tokens[at + 1].kind == "number" else None
-    for written, said, closing in _PHRASES.get(key, ()):
+    for written, expansion, closing in _PHRASES.get(key, ()):
         keys = [tokens[at + offset].key for offset in range(len(written))]
         if keys == written and not _are_initials(tokens, at, written):
-            return Reading(said, at + len(written), closing)
+            return Reading(expansion, at + len(written), closing)
     if key not in ("№", "§") and tokens[at + 1].text != ".":
         return None
     end = at + (1 if key in ("№", "§") else 2)
@@ -102,7 +103,7 @@ def read_abbreviation(tokens: Tokens, at: int) -> Reading | None:
 
 
 def is_unreadable(tokens: Tokens, at: int) -> bool:
-    """Whether an initial, or an abbreviation that could not be read, stands here."""
+    """Return whether an initial, or an abbreviation that could not be read, stands here."""
     token = tokens[at]
     if token.key in NEVER_WORDS or (token.key == "пр" and tokens.hyphen_at(at + 1)):
         return True

@@ -8,11 +8,12 @@ from morphgrid.languages.ru import cues
 from morphgrid.languages.ru.dictionary import analyser, analyses
 from morphgrid.languages.ru.numerals import roman
 from morphgrid.languages.ru.tokens import Tokens
+from morphgrid.languages.word_lists import by_word
 
 # Words and phrases with the cases they govern, the likeliest before a quantity first.
 _GOVERNORS = {
     phrase.replace("_", " "): tuple(cases.split())
-    for cases, phrases in (
+    for phrase, cases in by_word(
         ("gent", "без до из от у около ок более менее свыше больше меньше после для против кроме среди "
          "вокруг возле вместо мимо близ порядка старше моложе младше выше ниже дольше ранее позднее позже "
          "раньше начиная_с из_за из_под в_течение в_продолжение в_пределах в_размере в_количестве "
@@ -28,19 +29,14 @@ _GOVERNORS = {
         ("gent ablt", "с со"),
         ("ablt", "над перед между вместе_с рядом_с по_сравнению_с"),
         ("loct", "о об при"),
-    )
-    for phrase in phrases.split()
+    ).items()
 }  # fmt: skip
-_VERB_CASES = {
-    verb: case
-    for case, verbs in (
-        ("gent", "достигать достигнуть достичь лишиться лишить хватать хватить касаться добиться"),
-        ("accs", "стоить весить"),
-        ("datv", "равняться соответствовать"),
-        ("ablt", "владеть обладать располагать командовать управлять руководить ограничиться ограничиваться"),
-    )
-    for verb in verbs.split()
-}
+_VERB_CASES = by_word(
+    ("gent", "достигать достигнуть достичь лишиться лишить хватать хватить касаться добиться"),
+    ("accs", "стоить весить"),
+    ("datv", "равняться соответствовать"),
+    ("ablt", "владеть обладать располагать командовать управлять руководить ограничиться ограничиваться"),
+)
 # A preposition reaches its number across these: из примерно пяти, до минус пяти.
 _TRANSPARENT = frozenset({"почти", "примерно", "приблизительно", "ровно", "минус", "плюс"})
 _SIGNS = frozenset("+-−–±~")
@@ -75,7 +71,7 @@ class Form(NamedTuple):
 
 
 def governed(tokens: Tokens, position: int) -> tuple[str, ...]:
-    """The cases that a preposition or the like allows at `position`, likeliest first."""
+    """Return the cases that a preposition or the like allows at `position`, likeliest first."""
     if tokens.hyphen_at(position - 1):  # Су-27 and У-2 are names
         return ()
     position = _phrase_start(tokens, position)
@@ -85,28 +81,25 @@ def governed(tokens: Tokens, position: int) -> tuple[str, ...]:
 
 
 def governor(tokens: Tokens, position: int) -> str:
-    """The last word of the preposition that governs `position`; empty if there is none."""
+    """Return the last word of the preposition that governs `position`; empty if there is none."""
     return tokens[_phrase_start(tokens, position) - 1].key if governed(tokens, position) else ""
 
 
 def partner(tokens: Tokens, start: int, end: int) -> int | None:
-    """The position of the other number in с 5 по 7 or от 5 до 7, given the bounds of one of them."""
+    """Return the position of the other number in с 5 по 7 or от 5 до 7, given the bounds of one of them."""
 
     def is_number(at: int) -> bool:
         return tokens[at].kind == "number" or roman(tokens[at].text) is not None
 
-    if (
-        tokens[end].key in ("по", "до")
-        and is_number(end + 1)
-        and governor(tokens, start) in ("с", "со", "от")
-    ):
+    is_first = tokens[end].key in ("по", "до") and is_number(end + 1)
+    if is_first and governor(tokens, start) in ("с", "со", "от"):
         return end + 1
     is_second = tokens[start - 1].key in ("по", "до") and is_number(start - 2)
     return start - 2 if is_second and governor(tokens, start - 2) in ("с", "со", "от") else None
 
 
 def quantity_cases(tokens: Tokens, position: int) -> tuple[str, ...]:
-    """The likeliest cases of a quantity at `position`."""
+    """Return the likeliest cases of a quantity at `position`."""
     whole = position - 2 - (tokens[position - 1].key == "и")
     if tokens[whole].kind == "number" and _WHOLE.fullmatch(tokens[whole + 1].key):  # около 2 целых 5 десятых
         position = whole
@@ -154,7 +147,7 @@ def _follows_recipient(tokens: Tokens, position: int) -> bool:
 
 
 def follows_common_noun(tokens: Tokens, position: int) -> bool:
-    """Whether the quantity may belong to the noun before it: съёмки пяти фильмов, but в матче пять голов."""
+    """Return whether the quantity may belong to the noun before it, as in съёмки пяти фильмов."""
     before = tokens[_phrase_start(tokens, position) - 1]
     if cues.word_class(before.key) != "NOUN" or governed(tokens, position):
         return False
@@ -163,7 +156,7 @@ def follows_common_noun(tokens: Tokens, position: int) -> bool:
 
 
 def continues_list(tokens: Tokens, position: int) -> bool:
-    """Whether the quantity takes its case from an earlier one: из пяти роз и трёх лилий."""
+    """Return whether the quantity takes its case from an earlier one: из пяти роз и трёх лилий."""
     return _list_start(tokens, position) != position
 
 
@@ -193,14 +186,14 @@ def _list_start(tokens: Tokens, position: int) -> int:
 
 
 def may_be_genitive(tokens: Tokens, position: int) -> bool:
-    """After a noun or a negation: группа трёх учёных, не было двух рабочих."""
+    """Return whether `position` follows a noun or a negation: группа трёх учёных, не было двух рабочих."""
     negated = any(tokens[position - step].key in ("не", "нет", "ни") for step in (1, 2, 3))
     return negated or any(found.tag.POS == "NOUN" for found in analyses(tokens[position - 1].key)[:1])
 
 
 @lru_cache(maxsize=50_000)
 def forms(word: str, pos: str = "NOUN") -> tuple[Form, ...]:
-    """The word's analyses as a noun, or as an adjective or participle; none for a function word."""
+    """Return the word's analyses as a noun, or as an adjective or participle; none for a function word."""
     found = analyses(word)
     if not found or found[0].tag.POS in ("PREP", "CONJ", "PRCL", "NPRO"):
         return ()
@@ -219,7 +212,7 @@ def forms(word: str, pos: str = "NOUN") -> tuple[Form, ...]:
 
 
 def noun_after(tokens: Tokens, position: int) -> tuple[Form, ...]:
-    """The analyses of the noun that stands at `position`, perhaps behind adjectives."""
+    """Return the analyses of the noun that stands at `position`, perhaps behind adjectives."""
     noun: tuple[Form, ...] = ()
     for at in range(position, position + _MOST_ADJECTIVES + 1):
         word = tokens[at].key
@@ -230,16 +223,18 @@ def noun_after(tokens: Tokens, position: int) -> tuple[Form, ...]:
 
 
 def is_name(word: str) -> bool:
+    """Return whether the word can be a first name, a surname or a patronymic."""
     return any(form.grammemes & _NAMES for form in forms(word))
 
 
 def is_likely_name(word: str) -> bool:
+    """Return whether the word's likeliest analysis as a noun is a person's name."""
     return any(form.grammemes & _NAMES for form in forms(word)[:1])
 
 
 @cache
 def inflect(lemma: str, case: str, number: str) -> str:
-    """The form of a noun, perhaps with adjectives, which are given in the masculine."""
+    """Inflect a noun, and any adjectives before it, which are given in the masculine."""
     *adjectives, noun = lemma.split()
     head = next(found for found in analyses(noun) if found.tag.POS == "NOUN" and found.normal_form == noun)
     words = [head.inflect({case, number}).word]

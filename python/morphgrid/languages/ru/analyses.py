@@ -3,28 +3,25 @@
 from functools import cache
 
 from morphgrid.languages.ru.dictionary import analyser
+from morphgrid.languages.word_lists import by_word
 
 # Where OpenCorpora's class does not settle the universal one, each is offered.
-_CLASSES = {
-    grammeme: classes.split()
-    for grammemes, classes in {
-        "Name Surn Patr Geox Orgn Trad": "PROPN",
-        "Apro": "DET PRON ADJ",
-        "NOUN": "NOUN PROPN",
-        "ADJF ADJS": "ADJ",
-        "COMP": "ADJ ADV",
-        "VERB INFN PRTF PRTS GRND": "VERB",
-        "NUMR": "NUM",
-        "ADVB": "ADV",
-        "NPRO": "PRON",
-        "PRED": "ADV VERB",
-        "PREP": "ADP",
-        "CONJ": "CCONJ SCONJ ADV",
-        "PRCL": "PART",
-        "INTJ": "INTJ",
-    }.items()
-    for grammeme in grammemes.split()
-}
+_CLASSES = by_word(
+    ("PROPN", "Name Surn Patr Geox Orgn Trad"),
+    ("DET PRON ADJ", "Apro"),
+    ("NOUN PROPN", "NOUN"),
+    ("ADJ", "ADJF ADJS"),
+    ("ADJ ADV", "COMP"),
+    ("VERB", "VERB INFN PRTF PRTS GRND"),
+    ("NUM", "NUMR"),
+    ("ADV", "ADVB"),
+    ("PRON", "NPRO"),
+    ("ADV VERB", "PRED"),
+    ("ADP", "PREP"),
+    ("CCONJ SCONJ ADV", "CONJ"),
+    ("PART", "PRCL"),
+    ("INTJ", "INTJ"),
+)
 _FEATURES = {
     "Case": {"nomn": "Nom", "gent": "Gen", "gen2": "Gen", "datv": "Dat", "accs": "Acc", "acc2": "Acc"}
     | {"ablt": "Ins", "loct": "Loc", "loc2": "Loc", "voct": "Voc"},
@@ -34,14 +31,14 @@ _FEATURES = {
 
 
 def analyses(word: str) -> list[str]:
-    """The likeliest first."""
+    """Return the word's possible full tags, the likeliest first."""
     parses = analyser().parse(word)
     return list(dict.fromkeys(t for p in parses for t in _convert(p.tag.grammemes, p.normal_form == "быть")))
 
 
 @cache
 def _convert(grammemes: frozenset[str], copula: bool) -> list[str]:
-    classes = next((classes for grammeme, classes in _CLASSES.items() if grammeme in grammemes), [])
+    classes = next((classes for grammeme, classes in _CLASSES.items() if grammeme in grammemes), "").split()
     features = [
         f"{name}={value}"
         for name, values in _FEATURES.items()

@@ -8,8 +8,8 @@ from morphgrid.languages.ru.quantities import Amount
 from morphgrid.languages.ru.tokens import Numbers, Reading, Tokens
 
 
-def read_bare(tokens: Tokens, at: int, amounts: list[Amount], end: int, said: str = "") -> Numbers:
-    """Reads them as cardinals, whose case only a preposition or a verb can show."""
+def read_bare(tokens: Tokens, at: int, amounts: list[Amount], end: int, previous: str = "") -> Numbers:
+    """Read numbers without a noun as cardinals, whose case only a preposition or a verb can show."""
     cases, after, last, text = governed(tokens, at), tokens[end], amounts[-1], tokens[at].text
     is_placed = bool(cases) or cues.word_class(tokens[at - 1].key) == "VERB"
     likeliest = quantity_cases(tokens, at)[0]
@@ -33,7 +33,7 @@ def read_bare(tokens: Tokens, at: int, amounts: list[Amount], end: int, said: st
         tokens[at].glued and tokens[at - 1].text in (":", ";"),  # a smiley
         # A noun that it does not count: 312 аудитория.
         not is_placed
-        and not (len(amounts) == 1 and cues.is_among(said, cues.ADDRESSES | cues.LABELS))
+        and not (len(amounts) == 1 and cues.is_among(previous, cues.ADDRESSES | cues.LABELS))
         and after.text.islower()
         and cues.word_class(after.key) == "NOUN"
         and tokens[at - 1].kind != "foreign",

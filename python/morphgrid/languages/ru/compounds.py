@@ -19,7 +19,7 @@ _MEASURING = ("метров", "граммов", "литров", "дюймов", 
 
 
 def read_compound(tokens: Tokens, at: int, amounts: list[Amount], end: int) -> Numbers | None:
-    """Reads the numbers that end at `end` as the first part of the next word, if they are that."""
+    """Read the numbers that end at `end` as the first part of the next word, if they are that."""
     stems = list(map(_stem, amounts))
     if not all(stems) or not (tail := _second_part(tokens, at, end)):
         return None

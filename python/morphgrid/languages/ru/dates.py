@@ -25,7 +25,7 @@ _BEFORE_DATE = frozenset({"до", "с", "со", "к", "после", "на", "п�
 
 
 def read_date(tokens: Tokens, at: int) -> Reading | None:
-    """Reads 09.05.1945."""
+    """Read a full date such as 09.05.1945, if this is one."""
     if not (match := _DATE.fullmatch(tokens[at].text)):
         return None
     day, month, year = map(int, match.groups())
@@ -37,7 +37,7 @@ def read_date(tokens: Tokens, at: int) -> Reading | None:
 
 
 def read_time_or_day(tokens: Tokens, at: int) -> Reading | None:
-    """Reads 10:05, and 18.30 or 14.03 unless it measures something."""
+    """Read a time such as 10:05 or 18.30, or a day such as 14.03, unless it measures something."""
     text, after = tokens[at].text, tokens[at + 1].key
     time, day = _TIME.fullmatch(text), _SHORT_DATE.fullmatch(text)
     if time and ":" in text:
@@ -70,7 +70,7 @@ def read_time_or_day(tokens: Tokens, at: int) -> Reading | None:
 
 
 def read_days(tokens: Tokens, at: int, values: list[int], end: int) -> Numbers | None:
-    """Each number's words and what follows them, for 5–7 мая and for the 5 of с 5 по 7 мая."""
+    """Read the numbers as days if a month follows, as in 5–7 мая, or for the 5 of с 5 по 7 мая."""
     if not all(1 <= value <= 31 for value in values):
         return None
     month_at = end + 2 if tokens[end].key in ("по", "до", "на") and tokens[end + 1].kind == "number" else end
@@ -91,7 +91,7 @@ def read_days(tokens: Tokens, at: int, values: list[int], end: int) -> Numbers |
 def read_day_after_month(
     tokens: Tokens, at: int, values: list[int], end: int, counts: bool
 ) -> Numbers | None:
-    """Reads the old order: 1812 года ноября 12 дня. `counts` says that a counted noun seems to follow."""
+    """Read a day after its month: ноября 12 дня. `counts` says that a counted noun seems to follow."""
     before = tokens[at - 2]
     # The month may belong to what stands before it: 5 ноября 12, в конце ноября 12.
     is_taken = before.kind == "number" or (before.key != "года" and cues.is_nominal(before.key))

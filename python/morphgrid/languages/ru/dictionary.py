@@ -10,17 +10,18 @@ import pymorphy3
 
 @cache
 def analyser() -> Any:
+    """Return the shared `pymorphy3.MorphAnalyzer`."""
     return pymorphy3.MorphAnalyzer(lang="ru")
 
 
 @lru_cache(maxsize=50_000)
 def analyses(word: str) -> list[Any]:
-    """A lower-case word's analyses, likeliest first; none if the dictionary lacks it."""
+    """Return a lower-case word's analyses, likeliest first; none if the dictionary lacks it."""
     return list(analyser().parse(word)) if analyser().word_is_known(word) else []
 
 
 def word_forms() -> Iterator[str]:
-    """Every spelling in the dictionary once, with ё, and with hyphenated words split."""
+    """Yield every spelling in the dictionary once, with ё, and with hyphenated words split."""
     is_russian = re.compile("[а-яё-]+").fullmatch
     words = analyser().dictionary.words
     parts: set[str] = set()

@@ -20,8 +20,7 @@ class Reading(NamedTuple):
     stress: int
 
 
-def _each(letters: str) -> str:
-    return " ".join(letters)
+_each = " ".join
 
 
 _PAIRED = "".join(PAIRED)
@@ -78,7 +77,7 @@ _sound = Rewriter([Rule("ё", "Ё"), *_SOUND_RULES])
 
 
 def transcribe(readings: Sequence[Reading]) -> list[Letters]:
-    """The phones of each letter of each reading."""
+    """Return the phones of each letter of each reading."""
     respelt = _respell([reading.spelling for reading in readings])
     stressed = [
         word if at < 0 else word[:at] + word[at].upper() + word[at + 1 :]

@@ -17,6 +17,7 @@ _GENDERS = ("masc", "femn", "neut")
 
 
 def entries(word: str) -> tuple[Entry, ...]:
+    """Return the word's readings as a noun, an adjective or a verb. A function word has none."""
     readings = analyses(word)
     if any(reading.tag.POS in _FUNCTION_WORDS for reading in readings):
         return ()

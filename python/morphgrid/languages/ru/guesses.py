@@ -14,7 +14,7 @@ _GROUP = re.compile("0|[1-9][0-9]{0,8}")
 
 
 def guess(tokens: Tokens, at: int) -> list[str]:
-    """The token as words of letters alone. An emoji, or any other symbol without a name here, gives none.
+    """Return the likeliest words for the token at `at`. An emoji or an unknown symbol gives none.
 
     Digits are read group by group (007, 555-35-35), and a foreign word stays as it is written.
     """

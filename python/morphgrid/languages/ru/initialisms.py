@@ -6,6 +6,7 @@ Words reach the lexicon in lower case, so the dictionary and the word's shape ha
 import re
 
 from morphgrid.languages.ru.dictionary import analyses
+from morphgrid.languages.word_lists import by_word
 
 _LONGEST = 6
 _V, _C = "[аеиоуэюя]", "[бвгджзклмнпрстфхцчшщ]"
@@ -21,22 +22,12 @@ _UNSAYABLE = re.compile(
 )
 # These can be said, but are more often abbreviations than names or cries: ОМС and СВО, not упс or эмм.
 _LIKELY = re.compile(rf"(?![оу]пс|.х|э[км]|.(.)\1){_V}{_C}{{2}}|(?![бх]){_C}{{2}}[оу]")
-_EXCEPTIONS = {
-    "сша": 1.0,
-    "мгу": 1.0,
-    "сми": 0.0,
-    "оон": 0.0,
-    "аэс": 0.0,
-    "узи": 0.0,
-    "эко": 0.0,
-    "юар": 0.0,
-    "ас": 0.0,
-}
+_EXCEPTIONS = by_word((1.0, "сша мгу"), (0.0, "сми оон аэс узи эко юар ас"))
 _ALSO_A_WORD = 0.6
 
 
 def spelt_share(word: str) -> float:
-    """How much of the plain word's probability goes to the names of its letters."""
+    """Return the probability that the plain word is said letter by letter."""
     if word in _EXCEPTIONS:
         return _EXCEPTIONS[word]
     if not 2 <= len(word) <= _LONGEST or not (_OPEN.fullmatch(word) or _CLOSED.fullmatch(word)):

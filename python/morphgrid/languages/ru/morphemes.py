@@ -4,7 +4,6 @@ pymorphy3's paradigms say which letters vary between a word's forms (от|ца, 
 here say which of those letters are the ending (отц|а, отец).
 """
 
-from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -42,11 +41,8 @@ _REFLEXIVE_CLASSES = frozenset({"INFN", "VERB", "GRND", "PRTF"})
 _SHORTEST_STEM = 2
 
 
-def morphemes(words: Sequence[str]) -> list[list[Morph]]:
-    return [_split(word) for word in words]
-
-
-def _split(word: str) -> list[Morph]:
+def morphemes(word: str) -> list[Morph]:
+    """Split a plain word into its prefixes, its stem and its ending."""
     analysis = _analyse(word)
     if analysis is None:
         return [Morph(word, "stem")]

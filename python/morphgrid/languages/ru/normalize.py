@@ -4,9 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from morphgrid.errors import UserError
 from morphgrid.languages.capitals import recased
-from morphgrid.languages.cleaning import ANNOTATION, GAP, Unread, decode, leave_out, strip_marks
+from morphgrid.languages.cleaning import ANNOTATION, GAP, Unread, decode, leave_out, refuse_lost, strip_marks
 from morphgrid.languages.ru.abbreviations import (
     CONTRACTED,
     DOTTED,
@@ -68,7 +67,7 @@ _CAUSES = {"word": "abbreviation", "foreign": "foreign word", "number": "number"
 
 
 def sentences(paragraph: str, left_out: Counter[str]) -> Iterator[list[str]]:
-    """Reads running text. See `Language.sentences`."""
+    """Normalise running text. See `Language.sentences`."""
     unread: list[Unread] = []
     text = _clean(paragraph, left_out, unread)
     found = _read_ordinary(text)
@@ -77,22 +76,17 @@ def sentences(paragraph: str, left_out: Counter[str]) -> Iterator[list[str]]:
             for cause, pattern, replacement in _SILENT_NUMBERS:
                 text = leave_out(text, cause, pattern, replacement, unread)
         found = _read(text, unread)
-    for cause, _ in unread:
-        left_out[cause] += 1
+    left_out.update(cause for cause, _ in unread)
     return iter(found)
 
 
 def transcript(text: str) -> list[str]:
-    """Reads one utterance. What `sentences` would leave out is guessed at, and comes as `Unsure` words."""
+    """Normalise one utterance. What `sentences` would leave out is guessed at, as `Unsure` words."""
     unread: list[Unread] = []
     text = _clean(_ADDRESS_SIGN.sub(" ", text), Counter(), unread)
     text = leave_out(text, "annotation", ANNOTATION, GAP, unread)
     text = leave_out(text, "lost character", _LOST, GAP, unread)
-    for cause, token in unread:
-        if cause not in ("footnote mark", "markup"):
-            raise UserError(
-                f"cannot read '{token}' aloud ({cause}): write what was said in Russian words, or remove it"
-            )
+    refuse_lost(unread, "Russian words, or remove it")
     return [word for sentence in _read(text, unread, guessing=True) for word in sentence]
 
 
@@ -158,20 +152,20 @@ def _is_ordinary(word: Token, after: Token) -> bool:
     )
 
 
-def _read_special(tokens: Tokens, at: int, said: str) -> Reading | None:
+def _read_special(tokens: Tokens, at: int, previous: str) -> Reading | None:
     token = tokens[at]
     if token.key in FIRST_TOKENS and (reading := read_abbreviation(tokens, at)):
         return reading
     if token.kind == "word":
-        if token.text[0] in "ХXIV" and (reading := read_roman(tokens, at, said)):
+        if token.text[0] in "ХXIV" and (reading := read_roman(tokens, at, previous)):
             return reading
         is_short = tokens[at + 1].text == "." or token.key in NEVER_WORDS
-        return read_unit(tokens, at) if is_short and is_scale(said) else None
+        return read_unit(tokens, at) if is_short and is_scale(previous) else None
     if token.kind == "foreign":
-        if token.text in _LATIN_WORDS and tokens[at + 1].kind == "word" and said and not token.glued:
+        if token.text in _LATIN_WORDS and tokens[at + 1].kind == "word" and previous and not token.glued:
             return Reading([_LATIN_WORDS[token.text]], at + 1)
-        return read_roman(tokens, at, said)
-    return read_number(tokens, at, said)
+        return read_roman(tokens, at, previous)
+    return read_number(tokens, at, previous)
 
 
 def _written(tokens: Tokens, start: int, end: int) -> str:

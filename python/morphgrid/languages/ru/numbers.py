@@ -2,18 +2,11 @@
 
 import re
 
-from morphgrid.languages.ru import cues
+from morphgrid.languages.ru import cues, dates
 from morphgrid.languages.ru.agreement import forms, governed, governor, noun_after, partner
 from morphgrid.languages.ru.bare import read_bare
 from morphgrid.languages.ru.compounds import read_compound
-from morphgrid.languages.ru.dates import (
-    MONTHS,
-    TIMES_OF_DAY,
-    read_date,
-    read_day_after_month,
-    read_days,
-    read_time_or_day,
-)
+from morphgrid.languages.ru.dates import MONTHS, TIMES_OF_DAY
 from morphgrid.languages.ru.dictionary import analyses
 from morphgrid.languages.ru.numerals import cardinal, roman
 from morphgrid.languages.ru.ordinals import is_numbered, read_after_noun, read_before_noun, read_suffixed
@@ -22,25 +15,24 @@ from morphgrid.languages.ru.signs import read_sign
 from morphgrid.languages.ru.tokens import DASHES, Numbers, Reading, Tokens, doubted
 from morphgrid.languages.ru.units import CURRENCIES
 from morphgrid.languages.ru.years import YEARS, names_year, read_bare_years, read_named_years
+from morphgrid.languages.word_lists import word_set
 
 _CONJUNCTIONS = ("и", "или")
 _CENTURY = ("век", "века", "веку", "веком", "веке")
 _SCORE = re.compile(r"(\d\d?):(\d\d?)")
 _LONGEST_LIST = 12
 # No words, so they are endings even after a space: 15 го, 90 х.
-_ENDINGS = frozenset(
-    {"го", "ого", "му", "ому", "й", "ый", "ий", "ая", "ое", "ые", "е", "х", "ых", "ти", "ми"}
-)
+_ENDINGS = word_set("го ого му ому й ый ий ая ое ые е х ых ти ми")
 _BEFORE_M = {(case, gender) for case in ("ablt", "loct") for gender in ("masc", "neut")} | {("datv", "plur")}
-_APPROXIMATE = frozenset({"около", "более", "менее", "свыше", "больше", "меньше", "порядка"})
+_APPROXIMATE = word_set("около более менее свыше больше меньше порядка")
 
 
-def read_number(tokens: Tokens, at: int, said: str) -> Reading | None:
-    """Reads the number that starts at `at`, with its sign and units. `said` is the word read before it."""
+def read_number(tokens: Tokens, at: int, previous: str) -> Reading | None:
+    """Read the number that starts at `at`, with its sign and units. `previous` is the word before it."""
     token = tokens[at]
     if token.kind != "number":
         return _read_signed(tokens, at) if tokens[at + 1].kind == "number" else None
-    if reading := read_date(tokens, at) or read_time_or_day(tokens, at):
+    if reading := dates.read_date(tokens, at) or dates.read_time_or_day(tokens, at):
         return reading
     if _is_code(tokens, at):
         return None
@@ -50,14 +42,14 @@ def read_number(tokens: Tokens, at: int, said: str) -> Reading | None:
     amounts, links, end = _amounts(tokens, at)
     if not amounts:
         return None
-    found = _read_amounts(tokens, at, amounts, end, said)
+    found = _read_amounts(tokens, at, amounts, end, previous)
     if not found and _has_letters(tokens, end):
         return None
-    return _join(found or read_bare(tokens, at, amounts, end, said), links)
+    return _join(found or read_bare(tokens, at, amounts, end, previous), links)
 
 
-def read_roman(tokens: Tokens, at: int, said: str) -> Reading | None:
-    """Reads the Roman numeral at `at`, if a name, a noun or an ending shows its form."""
+def read_roman(tokens: Tokens, at: int, previous: str) -> Reading | None:
+    """Read the Roman numeral at `at`, if a name, a noun or an ending shows its form."""
     value, before = roman(tokens[at].text), tokens[at - 1]
     if value is None or (before.kind == "foreign" and not roman(before.text)):
         return None
@@ -66,7 +58,7 @@ def read_roman(tokens: Tokens, at: int, said: str) -> Reading | None:
     if tokens.hyphen_at(at + 1) and tokens[at + 2].kind == "word" and not roman(tokens[at + 2].text):
         found = read_suffixed(tokens, at, [value], at + 2)
         return _join(found, []) if found else None
-    if reading := read_after_noun(tokens, at, value, said):
+    if reading := read_after_noun(tokens, at, value, previous):
         return reading
     values, links, end = [value], [], at + 1
     while tokens[end].key in DASHES | {",", *_CONJUNCTIONS} and (further := roman(tokens[end + 1].text)):
@@ -75,14 +67,14 @@ def read_roman(tokens: Tokens, at: int, said: str) -> Reading | None:
         values.append(further)
         links.append(tokens[end].spelling)
         end += 2
-    if not said and tokens[end].text[:1].isupper() and not forms(tokens[end].key, "ADJF"):
+    if not previous and tokens[end].text[:1].isupper() and not forms(tokens[end].key, "ADJF"):
         return None  # a chapter's number before its first word
     found = read_before_noun(tokens, at, values, end)
     after_name = before.text.istitle() and before.kind == "word" and not analyses(before.key)
     return _join(found, links).doubted(after_name and not is_numbered(tokens, end)) if found else None
 
 
-def _read_amounts(tokens: Tokens, at: int, amounts: list[Amount], end: int, said: str) -> Numbers | None:
+def _read_amounts(tokens: Tokens, at: int, amounts: list[Amount], end: int, previous: str) -> Numbers | None:
     """None if they count and number nothing."""
     values = [amount.whole for amount in amounts]
     if found := read_compound(tokens, at, amounts, end):
@@ -96,7 +88,7 @@ def _read_amounts(tokens: Tokens, at: int, amounts: list[Amount], end: int, said
     is_model = tokens.hyphen_at(at - 1) and tokens[at - 2].kind == "word"  # Ту-154
     if is_model or tokens[at - 1].text in ("№", "§", "No"):
         return [cardinal(value) for value in values], Reading([], end, sure=not _has_letters(tokens, end))
-    if found := read_days(tokens, at, values, end):
+    if found := dates.read_days(tokens, at, values, end):
         return found
     if names_year(tokens, end) and (found := read_named_years(tokens, at, values, end)):
         return found
@@ -104,7 +96,7 @@ def _read_amounts(tokens: Tokens, at: int, amounts: list[Amount], end: int, said
         return found
     if _has_letters(tokens, end) and len(tokens[end].key) < 3:
         return None
-    if not governed(tokens, at) and cues.is_among(said, cues.LABELS):
+    if not governed(tokens, at) and cues.is_among(previous, cues.LABELS):
         return read_counted(tokens, at, amounts, end) if values[-1] % 10 == 2 else None
     if tokens[end].key in TIMES_OF_DAY and values[-1] <= 12 and governor(tokens, at) not in ("", "за", "на"):
         return None
@@ -114,14 +106,14 @@ def _read_amounts(tokens: Tokens, at: int, amounts: list[Amount], end: int, said
         bool(counted and counted[1].sure) and tokens[end].text.islower() and cues.is_nominal(tokens[end].key)
     )
     return (
-        read_day_after_month(tokens, at, values, end, counts)
+        dates.read_day_after_month(tokens, at, values, end, counts)
         or read_bare_years(tokens, at, values, end, counts)
-        or _counted_or_numbered(tokens, at, values, end, counted, said)
+        or _counted_or_numbered(tokens, at, values, end, counted, previous)
     )
 
 
 def _counted_or_numbered(
-    tokens: Tokens, at: int, values: list[int], end: int, counted: Numbers | None, said: str
+    tokens: Tokens, at: int, values: list[int], end: int, counted: Numbers | None, previous: str
 ) -> Numbers | None:
     """Decides between два класса and второго класса. `counted` is the former, if the noun allows it."""
     cases, value, other = governed(tokens, at), values[-1], partner(tokens, at, end)
@@ -129,7 +121,7 @@ def _counted_or_numbered(
         is_numbering = tokens[end].key == "по" or is_numbered(tokens, other + 1)
         is_singular = any(noun.number == "sing" for noun in noun_after(tokens, other + 1))
         return read_before_noun(tokens, at, values, end) if is_numbering and is_singular else None
-    is_address = not cases and cues.is_among(said, cues.ADDRESSES)
+    is_address = not cases and cues.is_among(previous, cues.ADDRESSES)
     if is_address and tokens[end + 1].kind == "number":  # дом 21 квартира 3
         return None
     if counted and tokens[end - 2].key == "и" and not cues.is_among(tokens[end].key, cues.MEASURES):
@@ -146,19 +138,14 @@ def _counted_or_numbered(
         noun.lemma in cues.MEASURES and noun.case in ("nomn", "gent") and "gen2" not in noun.grammemes
         for noun in nouns
     )
-    after_noun = not cases and cues.word_class(said) == "NOUN"
+    after_noun = not cases and cues.word_class(previous) == "NOUN"
     is_genitive = any(noun.case == "gent" for noun in nouns)
     if not counted:
         if is_address and not is_genitive:  # в квартире 14 сосед делает ремонт
             return None
         is_loose = after_noun and not is_genitive and not is_usually_numbered
-        return doubted(
-            numbered,
-            is_measure
-            or is_loose
-            or tokens[at - 1].kind == "foreign"
-            or not cues.is_nominal(tokens[end].key),
-        )
+        is_misplaced = tokens[at - 1].kind == "foreign" or not cues.is_nominal(tokens[end].key)
+        return doubted(numbered, is_measure or is_loose or is_misplaced)
     fits = numbered[1].sure and any(noun.case in cases for noun in nouns)
     if is_measure or governor(tokens, at) in _APPROXIMATE:
         return counted
@@ -172,7 +159,7 @@ def _counted_or_numbered(
         return numbered
     if fits and (value % 10 == 1 or "gent" in cases or nouns[0].number == "plur"):
         return numbered
-    if tokens[end].key in _CENTURY and (value == 21 or cues.is_among(said, cues.PARTS_OF_PERIOD)):
+    if tokens[end].key in _CENTURY and (value == 21 or cues.is_among(previous, cues.PARTS_OF_PERIOD)):
         return numbered
     if after_noun and is_genitive:  # ученик 3 класса, but в книге 3 главы
         return doubted(numbered, bool(governed(tokens, at - 1)))
@@ -255,7 +242,6 @@ def _has_letters(tokens: Tokens, end: int) -> bool:
 
 def _join(found: Numbers, links: list[str]) -> Reading:
     numbers, tail = found
-    said = [
-        word for link, words in zip(["", *links], numbers, strict=True) for word in (*link.split(), *words)
-    ]
-    return tail._replace(words=said + tail.words)
+    linked = zip(["", *links], numbers, strict=True)
+    words = [word for link, number in linked for word in (*link.split(), *number)]
+    return tail._replace(words=words + tail.words)

@@ -3,6 +3,7 @@
 import re
 
 from morphgrid.languages.roman import roman_value
+from morphgrid.languages.summands import summands
 
 CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
 GENDERS = ("masc", "femn", "neut", "plur")
@@ -71,7 +72,7 @@ _ROMAN = re.compile("X{0,3}(?:IX|IV|V?I{0,3})|XL(?:IX|IV|V?I{0,3})|LX{0,3}(?:IX|
 
 
 def counted_form(value: int, case: str) -> tuple[str, str]:
-    """The case and number of a noun counted by `value`: один дом, два дома, пять домов, пяти домам."""
+    """Return the case and number of a noun counted by `value`: один дом, два дома, пять домов, пяти домам."""
     last = 0 if 11 <= value % 100 <= 14 else value % 10
     if last == 1:
         return case, "sing"
@@ -81,6 +82,7 @@ def counted_form(value: int, case: str) -> tuple[str, str]:
 
 
 def cardinal(value: int, case: str = "nomn", gender: str = "masc") -> list[str]:
+    """Return the words of a cardinal number in a case and gender: двадцати пяти."""
     words: list[str] = []
     for scale, stem in _SCALES.items():
         count, value = divmod(value, scale)
@@ -91,16 +93,16 @@ def cardinal(value: int, case: str = "nomn", gender: str = "masc") -> list[str]:
                 words += cardinal(count, case, own_gender)
             own_case, number = counted_form(count, case)
             words.append(stem + _SCALE_ENDINGS[own_gender, number].split(",")[CASES.index(own_case)])
-    for part in _parts(value) or ([] if words else [0]):
+    for part in summands(value) or ([] if words else [0]):
         stem, endings, _ = _WORDS[part]
         words.append(stem + _GENDERED.get((part, gender), endings).split()[CASES.index(case)])
     return words
 
 
 def ordinal(value: int, case: str = "nomn", gender: str = "masc") -> list[str]:
-    """Only the last word declines: тысяча восемьсот двенадцатому."""
+    """Return the words of an ordinal number. Only the last declines: тысяча восемьсот двенадцатому."""
     if value % 1000 or not value:
-        last = _parts(value % 1000)[-1] if value else 0
+        last = summands(value % 1000)[-1] if value else 0
         word = _WORDS[last][2]
     else:
         scale = max(scale for scale in _SCALES if value % scale == 0)
@@ -113,21 +115,17 @@ def ordinal(value: int, case: str = "nomn", gender: str = "masc") -> list[str]:
 
 
 def fraction(numerator: int, denominator: int, case: str) -> list[str]:
-    """одна вторая, трёх четвёртых."""
+    """Return the words of a fraction in a case: одна вторая, трёх четвёртых."""
     return cardinal(numerator, case, "femn") + ordinal(denominator, *_feminine_form(numerator, case))
 
 
 def whole_part(value: int, case: str) -> list[str]:
-    """одна целая, двух целых."""
-    own_case, gender = _feminine_form(value, case)
-    return [
-        *cardinal(value, case, "femn"),
-        "цел" + _ORDINAL_ENDINGS[gender][0].split()[CASES.index(own_case)],
-    ]
+    """Return the words of the whole part of a decimal in a case: одна целая, двух целых."""
+    return [*cardinal(value, case, "femn"), adjective_forms("цел")[_feminine_form(value, case)]]
 
 
 def adjective_forms(stem: str) -> dict[tuple[str, str], str]:
-    """The forms of an adjective in -ый, by case and gender."""
+    """Return the forms of an adjective in -ый, by case and gender."""
     return {
         (case, gender): stem + ending
         for gender in GENDERS
@@ -136,26 +134,17 @@ def adjective_forms(stem: str) -> dict[tuple[str, str], str]:
 
 
 def compound_stem(value: int) -> str:
-    """A number from 1 to 1000 as the first part of a word: двадцатипяти(летний)."""
-    parts = [value] if value == 1000 else _parts(value)
+    """Return a number from 1 to 1000 as the first part of a word: двадцатипяти(летний)."""
+    parts = [value] if value == 1000 else summands(value)
     return "".join(_IN_COMPOUNDS.get(part) or cardinal(part, "gent")[0] for part in parts)
 
 
 def roman(text: str) -> int | None:
-    """A Roman numeral up to LXXXIX, perhaps typed with Cyrillic Х. A lone L is a letter."""
+    """Return the value of a Roman numeral up to LXXXIX, perhaps with Cyrillic Х. A lone L is a letter."""
     text = text.replace("Х", "X").replace("І", "I")
-    if text in ("", "L") or not _ROMAN.fullmatch(text):
-        return None
-    return roman_value(text)
+    return roman_value(text) if text not in ("", "L") and _ROMAN.fullmatch(text) else None
 
 
 def _feminine_form(value: int, case: str) -> tuple[str, str]:
     own_case, _ = counted_form(value, case)
     return own_case, "femn" if value % 10 == 1 and value % 100 != 11 else "plur"
-
-
-def _parts(value: int) -> list[int]:
-    """A number below 1000 as the values that have a word each: 812 is 800 and 12."""
-    rest = value % 100
-    parts = (value - rest, rest) if rest < 20 else (value - rest, rest - rest % 10, rest % 10)
-    return [part for part in parts if part]

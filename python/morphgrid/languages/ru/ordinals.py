@@ -20,7 +20,7 @@ _LONGEST_LIST = 6
 
 
 def read_suffixed(tokens: Tokens, at: int, values: list[int], end: int) -> Numbers | None:
-    """Each number's words, and what follows, when an ending is written at `end`: 5-й, 2-х."""
+    """Read numbers that have their ending written at `end`: 5-й, 2-х."""
     suffix, value, nouns = tokens[end].key, values[-1], noun_after(tokens, end + 1)
     if not 0 < len(suffix) <= _LONGEST_ENDING or (tokens[end + 1].kind == "number" and tokens[end + 1].glued):
         return None
@@ -31,10 +31,10 @@ def read_suffixed(tokens: Tokens, at: int, values: list[int], end: int) -> Numbe
         if is_cardinal and value % 1000 and _ends(cardinal(value, case), suffix):
             return [cardinal(each, case) for each in values], Reading([], end + 1)
     words = {
-        (case, gender): said[-1]
+        (case, gender): reading[-1]
         for gender in GENDERS
         for case in CASES
-        if _ends(said := ordinal(value, case, gender), suffix)
+        if _ends(reading := ordinal(value, case, gender), suffix)
     }
     if not words:
         return None
@@ -61,7 +61,7 @@ def read_suffixed(tokens: Tokens, at: int, values: list[int], end: int) -> Numbe
 def agreeing_form(
     tokens: Tokens, at: int, end: int, words: Mapping[Agreement, str], is_plural: bool = False
 ) -> tuple[Agreement, bool]:
-    """Chooses among the forms of the adjective written from `at` to `end`, and says whether that is sure.
+    """Choose among the forms of the adjective written from `at` to `end`, and says whether that is sure.
 
     `is_plural` decides the number where no noun does.
     """
@@ -94,15 +94,14 @@ def agreeing_form(
 
 
 def read_before_noun(tokens: Tokens, at: int, values: list[int], end: int) -> Numbers | None:
-    """Reads XIX века, XVIII–XIX вв., в 5 классе, and the first number of с 5 по 7 класс."""
+    """Read ordinals before their noun: XIX века, XVIII–XIX вв., в 5 классе, the 5 of с 5 по 7 класс."""
     case, other = year_case(tokens, at), partner(tokens, at, end)
     if other is not None and other > at:
         nouns = noun_after(tokens, other + 1)
         if not nouns and not read_period(tokens, other + 1, case):
             return None
-        return [ordinal(value, case, nouns[0].gender if nouns else "masc") for value in values], Reading(
-            [], end
-        )
+        gender = nouns[0].gender if nouns else "masc"
+        return [ordinal(value, case, gender) for value in values], Reading([], end)
     if tail := read_period(tokens, end, case):
         return [ordinal(value, case) for value in values], tail
     nouns = tuple(noun for noun in noun_after(tokens, end) if noun.number == "sing" or len(values) > 1)
@@ -113,9 +112,9 @@ def read_before_noun(tokens: Tokens, at: int, values: list[int], end: int) -> Nu
     return [ordinal(value, *noun.agreement) for value in values], Reading([], end, sure=sure)
 
 
-def read_after_noun(tokens: Tokens, at: int, value: int, said: str) -> Reading | None:
-    """Reads a Roman numeral after a name or a heading's word, which was read as `said`: Петра I, гл. V."""
-    nouns = [noun for noun in forms(said) if noun.number == "sing"]
+def read_after_noun(tokens: Tokens, at: int, value: int, previous: str) -> Reading | None:
+    """Read a Roman numeral after `previous`, a name or a heading's word: Петра I, гл. V."""
+    nouns = [noun for noun in forms(previous) if noun.number == "sing"]
     names = [noun for noun in nouns if "Name" in noun.grammemes and tokens[at - 1].text.istitle()]
     nouns = names or [noun for noun in nouns if noun.lemma in _HEADINGS and "inan" in noun.grammemes]
     if not nouns or (not names and is_numbered(tokens, at + 1)):
@@ -125,12 +124,12 @@ def read_after_noun(tokens: Tokens, at: int, value: int, said: str) -> Reading |
     noun = _likeliest(nouns, governed(tokens, at - 1))
     # The noun of a list is plural, though it looks like a genitive: тома I и II.
     is_list = tokens[at + 1].key in _LINKS and roman(tokens[at + 2].text) is not None
-    is_list &= any(form.number == "plur" and form.lemma in _HEADINGS for form in forms(said))
+    is_list &= any(form.number == "plur" and form.lemma in _HEADINGS for form in forms(previous))
     return Reading(ordinal(value, *noun.agreement), at + 1, sure="Fixd" not in noun.grammemes and not is_list)
 
 
 def is_numbered(tokens: Tokens, at: int) -> bool:
-    """Whether the word is a singular noun that is numbered more often than counted."""
+    """Return whether the word is a singular noun that is numbered more often than counted."""
     return any(noun.lemma in cues.NUMBERED and noun.number == "sing" for noun in forms(tokens[at].key))
 
 

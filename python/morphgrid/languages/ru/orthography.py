@@ -32,11 +32,12 @@ _CYRILLIC = re.compile("[а-яёА-ЯЁѣѢ]")
 
 
 def is_pre_reform(text: str) -> bool:
+    """Return whether the text has letters or endings of the spelling before 1918."""
     return _PRE_REFORM.search(text) is not None
 
 
 def spelling(word: str) -> str | None:
-    """A word without hyphens in lower-case modern letters, or None if it is not Russian."""
+    """Respell a word without hyphens in lower-case modern letters; return None if it is not Russian."""
     if not _CYRILLIC.search(word):
         return None
     # Decomposed, the Latin ó of чтó and the ë of ещë are a look-alike and a mark.
@@ -52,7 +53,7 @@ def spelling(word: str) -> str | None:
 
 
 def modern_form(word: str) -> str:
-    """A word of a pre-1918 text with today's ending and prefix, where the dictionary confirms them."""
+    """Give a word of a pre-1918 text today's ending and prefix, where the dictionary confirms them."""
     if word in _OLD_WORDS:
         return _OLD_WORDS[word]
     modern = word

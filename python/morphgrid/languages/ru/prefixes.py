@@ -21,7 +21,7 @@ _VOWELS = frozenset("аеёиоуыэюя")
 
 
 def split_prefixes(stem: str, lemma: str) -> list[str]:
-    """The prefixes that begin `stem`, the stem of some form of the plain word `lemma`."""
+    """Return the prefixes that begin `stem`, the stem of some form of the plain word `lemma`."""
     found = []
     for prefix, rest in _lemma_prefixes(lemma):
         # The fleeting о comes and goes within a paradigm: разо|брать, раз|беру; от|бить, ото|бью.

@@ -28,7 +28,7 @@ _NAMES = {
 def pronounce(
     words: Iterable[str], spellings: Mapping[str, Mapping[str, int]]
 ) -> dict[str, list[Pronunciation]]:
-    """Each plain word's pronunciations, likeliest first. See `Language.pronounce`."""
+    """Return each plain word's pronunciations, likeliest first. See `Language.pronounce`."""
     distinct = list(dict.fromkeys(words))
     result = {}
     for start in range(0, len(distinct), _BATCH):

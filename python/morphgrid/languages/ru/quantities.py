@@ -4,18 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from morphgrid.languages.ru import cues
-from morphgrid.languages.ru.agreement import (
-    Form,
-    continues_list,
-    follows_common_noun,
-    forms,
-    governed,
-    governor,
-    may_be_genitive,
-    noun_after,
-    quantity_cases,
-)
+from morphgrid.languages.ru import agreement, cues
+from morphgrid.languages.ru.agreement import Form, forms, governed, governor, noun_after, quantity_cases
 from morphgrid.languages.ru.dictionary import analyses
 from morphgrid.languages.ru.numerals import CASES, cardinal, counted_form, fraction, whole_part
 from morphgrid.languages.ru.tokens import Numbers, Reading, Tokens
@@ -28,6 +18,8 @@ _AMOUNT = re.compile(r"(0|[1-9]\d{0,14})(?:[.,](\d{1,6})|/([1-9]\d{0,2}))?")
 
 
 class Amount(NamedTuple):
+    """A whole number, a decimal or a fraction."""
+
     whole: int
     numerator: int = 0
     denominator: int = 0
@@ -56,11 +48,12 @@ class Amount(NamedTuple):
         return ["полутора"]
 
     def counted_form(self, case: str) -> tuple[str, str]:
+        """Return the case and number of the noun that the amount counts, when the amount is in `case`."""
         return ("gent", "sing") if self.counts_as is None else counted_form(self.counts_as, case)
 
 
 def parse_amount(tokens: Tokens, at: int) -> tuple[Amount, int] | None:
-    """The amount at `at` and the position after it: 3 000, 1,5, 3/4 or 2 ½."""
+    """Return the amount at `at` and the position after it: 3 000, 1,5, 3/4 or 2 ½."""
     amount = _parse(tokens[at].text)
     if amount is None:
         return None
@@ -73,7 +66,7 @@ def parse_amount(tokens: Tokens, at: int) -> tuple[Amount, int] | None:
 def read_measured(
     tokens: Tokens, at: int, amounts: list[Amount], end: int, currency: str = ""
 ) -> Numbers | None:
-    """Each amount's words and the abbreviated units after them; None if there are no units."""
+    """Read amounts with the abbreviated units after them, or return None if there are no units."""
     cases, last = quantity_cases(tokens, at), amounts[-1]
     units, after, sure = parse_units(tokens, end)
     if currency and not units and is_scale(tokens[end].key):
@@ -85,11 +78,8 @@ def read_measured(
     of_what = any(noun.case == "gent" for noun in following)
     is_distance = units[0] in LENGTHS.values() and tokens[after].key in _DIRECTIONS
     is_distance |= units[0] in ("минута", "час") and tokens[after].key in ("от", "ходьбы", "езды", "пешком")
-    if (
-        "loct" in cases
-        and governor(tokens, at) != "на"
-        and (is_distance or (units == ["процент"] and of_what))
-    ):
+    is_share = units == ["процент"] and of_what
+    if "loct" in cases and governor(tokens, at) != "на" and (is_distance or is_share):
         case = "loct"  # в пяти километрах от города, в пяти процентах случаев
     elif cases == ("accs", "datv") and last.counts_as == 1:
         case = "datv"  # по одному рублю
@@ -99,24 +89,24 @@ def read_measured(
     for unit in units[1:]:
         words += unit_words(unit, "gent", "plur")
     doubts = (
-        continues_list(tokens, at),
+        agreement.continues_list(tokens, at),
         # строительство 5 км дорог, but отклонение 5 мм
-        case == "gent" and not of_what and follows_common_noun(tokens, at),
-        case == "nomn" and of_what and units == ["процент"] and follows_common_noun(tokens, at),
+        case == "gent" and not of_what and agreement.follows_common_noun(tokens, at),
+        case == "nomn" and is_share and agreement.follows_common_noun(tokens, at),
         # The unit may be an adjective: 10% раствор, 76 мм пушка.
         bool(following) and not of_what and not governed(tokens, at) and _may_be_adjective(units, following),
         # 1,500 may be thousands.
         last.denominator == 1000 and last.whole > 0 and units != ["процент"],
     )
-    said = [amount.words(case, unit_gender(units[0])) for amount in amounts]
-    return said, Reading(words, after, sure=sure and not any(doubts))
+    numerals = [amount.words(case, unit_gender(units[0])) for amount in amounts]
+    return numerals, Reading(words, after, sure=sure and not any(doubts))
 
 
 def read_counted(tokens: Tokens, at: int, amounts: list[Amount], end: int) -> Numbers | None:
-    """Each amount's words; None unless the noun after them has a form that they could give it."""
+    """Read amounts in agreement with the noun after them, or return None if they cannot count it."""
     cases, last, nouns = quantity_cases(tokens, at), amounts[-1], noun_after(tokens, end)
     is_few = last.counts_as is not None and last.counted_form("nomn") == ("gent", "sing")
-    if is_few and cases in (("nomn",), ("accs",)) and not may_be_genitive(tokens, at):
+    if is_few and cases in (("nomn",), ("accs",)) and not agreement.may_be_genitive(tokens, at):
         # A noun that declines as an adjective stays plural: два рабочих, but видел двух рабочих.
         for noun in _adjectival(nouns):
             if cases == ("nomn",) or "inan" in noun.grammemes:
@@ -125,10 +115,8 @@ def read_counted(tokens: Tokens, at: int, amounts: list[Amount], end: int) -> Nu
         for noun in nouns:
             if (noun.case, noun.number) == last.counted_form(case):
                 own_case = noun.agreement[0] if noun.number == "sing" and noun.case == case else case
-                sure = _is_sure(tokens, at, last, case, noun)
-                return [amount.words(own_case, noun.gender) for amount in amounts], Reading(
-                    [], end, sure=sure
-                )
+                tail = Reading([], end, sure=_is_sure(tokens, at, last, case, noun))
+                return [amount.words(own_case, noun.gender) for amount in amounts], tail
     if last.counts_as is None and any(noun.case == "gent" for noun in nouns):  # often written: 2,5 метров
         sure = last.denominator != 1000 and len(cases) == 1
         return [amount.words(cases[0], "masc") for amount in amounts], Reading([], end, sure=sure)
@@ -144,8 +132,8 @@ def _is_sure(tokens: Tokens, at: int, amount: Amount, case: str, noun: Form) -> 
         # мальчик пяти лет, but мальчику пять лет
         person = [form.case for form in forms(tokens[at - 1].key) if "anim" in form.grammemes]
         is_age = noun.lemma == "год" and bool(person) and "datv" not in person
-        is_open = case == "nomn" and follows_common_noun(tokens, at) and (is_age or not is_measure)
-        return not is_open and not (tokens[at - 1].text == "," and continues_list(tokens, at))
+        is_open = case == "nomn" and agreement.follows_common_noun(tokens, at) and (is_age or not is_measure)
+        return not is_open and not (tokens[at - 1].text == "," and agreement.continues_list(tokens, at))
     if case == "gent" and noun.number == "plur":  # видел двух солдат, группа трёх учёных
         is_object = "accs" in cases and "anim" in noun.grammemes
         return amount.whole < 5 and (is_object or not governed(tokens, at))
@@ -158,7 +146,7 @@ def _may_be_adjective(units: list[str], nouns: Sequence[Form]) -> bool:
 
 
 def read_fraction(tokens: Tokens, at: int, values: list[int], end: int) -> Numbers | None:
-    """Digits before the words of a decimal fraction: 2 целых 5 десятых, с 3 сотыми."""
+    """Read digits before the words of a decimal fraction: 2 целых 5 десятых, с 3 сотыми."""
     value, key = values[-1], tokens[end].key.replace("ые", "ых")  # две целые, as well as две целых
     if not forms(key, "ADJF"):
         return None

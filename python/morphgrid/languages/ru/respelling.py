@@ -28,9 +28,9 @@ _PLAIN_E = """
 
 
 def _loan(entry: str) -> Rule:
-    said = entry.strip("#")
-    written = said[0] + said[1:].replace("э", "е")
-    return Rule(written, said, left="#" * entry.startswith("#"), right="#" * entry.endswith("#"))
+    respelt = entry.strip("#")
+    written = respelt[0] + respelt[1:].replace("э", "е")
+    return Rule(written, respelt, left="#" * entry.startswith("#"), right="#" * entry.endswith("#"))
 
 
 RESPELLING = [

@@ -4,15 +4,14 @@ from morphgrid.languages.ru import cues
 from morphgrid.languages.ru.agreement import forms, governed
 from morphgrid.languages.ru.tokens import DASHES, Reading, Tokens
 from morphgrid.languages.ru.units import parse_units
+from morphgrid.languages.word_lists import word_set
 
 _SIGNS = {"+": "плюс", "−": "минус", "±": "плюс минус", "=": "равно", "×": "на"}
-_MAY_BE_NEGATIVE = frozenset(
-    {"баланс", "сальдо", "счёт", "остаток", "итог", "прибыль", "температура", "мороз", "отметка", "уровень"}
-)
+_MAY_BE_NEGATIVE = word_set("баланс сальдо счёт остаток итог прибыль температура мороз отметка уровень")
 
 
 def read_sign(tokens: Tokens, at: int) -> Reading | None:
-    """Reads the sign before the number at `at + 1`. Returns None for a dash, which is not said."""
+    """Read the sign before the number at `at + 1`. Return None for a dash, which is not said."""
     sign, before = tokens[at].text, tokens[at - 1]
     is_inside = tokens[at].glued and before.kind in ("word", "foreign", "number", "symbol")
     is_inside |= tokens[at].glued and before.text in (")", "»", ".")

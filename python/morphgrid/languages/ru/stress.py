@@ -37,6 +37,8 @@ _COMPOUND = re.compile(f"(?:т|четы)р[её]х(?=.*[{VOWELS}ё])")
 
 
 class Stresser:
+    """Finds the stressed vowel and the ё of words, from all the sources above."""
+
     def __init__(self, entries: stress_lexicon.Entries) -> None:
         self._entries = entries
         self._analogy = Analogy(entries)
@@ -178,4 +180,5 @@ def _with_evidence(word: str, prior: Weights, attested: bool, counts: Mapping[st
 
 @cache
 def stresser() -> Stresser:
+    """Return the shared `Stresser`, which is loaded on first use."""
     return Stresser(stress_lexicon.load())

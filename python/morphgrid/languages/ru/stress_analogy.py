@@ -17,8 +17,9 @@ _PLACES = np.arange(WIDTH)
 
 
 class Voting(NamedTuple):
-    """`reach` neighbours either way in sorted order vote, each with weight `growth` ** letters shared.
+    """How a word's neighbours in sorted order vote on its stress.
 
+    `reach` neighbours either way vote, each with weight `growth` ** letters shared.
     `doubt` is the weight of a vote for every vowel, and `floor` the share that a side leaves to the other.
     """
 
@@ -69,6 +70,8 @@ def _vote(entries: Entries, words: NDArray[np.bytes_], voting: Voting) -> tuple[
 
 
 class Analogy:
+    """Predicts stress and ё from a word's neighbours in the lexicon, sorted forwards and backwards."""
+
     def __init__(self, entries: Entries) -> None:
         self._forward = entries
         words = _reverse(entries.words)

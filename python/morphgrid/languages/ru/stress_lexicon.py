@@ -26,7 +26,7 @@ class Entries(NamedTuple):
         return Entries(self.words[rows], self.stress[rows], self.yo[rows])
 
     def rows_of(self, words: NDArray[np.bytes_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        """Finds where each word's rows start and end."""
+        """Find where each word's rows start and end."""
         first = self.words.searchsorted(words)
         last = first.copy()
         # A word has few rows, so stepping over them is quicker than a second search.
@@ -36,12 +36,12 @@ class Entries(NamedTuple):
 
 
 def byte_set(letters: str) -> NDArray[np.bool_]:
-    """A table that says of each byte whether it is one of the letters."""
+    """Return a table that says of each byte whether it is one of the letters."""
     return np.isin(np.arange(256), list(letters.encode(ENCODING)))
 
 
 def load() -> Entries:
-    """The entries that have as many vowel phones as vowel letters, and exactly one of them stressed."""
+    """Load the entries that have as many vowel phones as vowel letters, and exactly one of them stressed."""
     path = gruut_lang_ru.get_lang_dir() / "lexicon.db"
     with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as database:
         words, phones = database.execute(

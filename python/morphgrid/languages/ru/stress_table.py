@@ -62,7 +62,7 @@ _CLITICS = """
 
 
 def reading(text: str) -> Reading:
-    """The reading of a word whose first upper-case letter, if any, is stressed."""
+    """Return the reading of a word whose first upper-case letter, if any, is stressed."""
     return Reading(text.lower(), next((at for at, letter in enumerate(text) if letter.isupper()), -1))
 
 

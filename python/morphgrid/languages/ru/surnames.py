@@ -25,7 +25,7 @@ ENDINGS = (*_STRESSED_SUFFIXES, *(suffix + ending for suffix in _SOURCE_ENDINGS 
 
 
 def surname_stress(word: str, places: Places, listed: Lookup) -> Places:
-    """Returns corrected weights if the word is a surname, and otherwise `places` itself."""
+    """Return corrected weights if the word is a surname, and otherwise `places` itself."""
     if suffix := _STRESSED_SUFFIX.search(word):
         place = next(at for at in range(suffix.start(), len(word)) if word[at] in VOWELS)
         if set(places) == {place}:

@@ -13,7 +13,7 @@ _TRIED = 4
 
 
 def swapped_words(line: str) -> list[str]:
-    """The words that the dictionary has only once they are swapped back. The first few decide for a line."""
+    """Return the words that the dictionary has only in the other encoding. The first few decide."""
     if not any(_is_swapped(word[0]) for word in islice(_LONG_WORD.finditer(line), _TRIED)):
         return []
     return [word.lower() for word in _LONG_WORD.findall(line) if _is_swapped(word)]

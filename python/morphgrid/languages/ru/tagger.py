@@ -19,7 +19,7 @@ _BATCH_WORDS = 2048
 
 
 def tag(sentences: Sequence[Sequence[str]]) -> list[list[Tag]]:
-    """Universal Dependencies tags for lower-case words without punctuation."""
+    """Tag lower-case words without punctuation, with the tags of Universal Dependencies."""
     # The network's first layer sees padding, so only sentences of one length share a batch.
     by_length: defaultdict[int, list[tuple[str, ...]]] = defaultdict(list)
     for sentence in dict.fromkeys(map(tuple, sentences)):

@@ -42,11 +42,13 @@ class Tokens(dict[int, Token]):
         return Token()
 
     def hyphen_at(self, position: int) -> bool:
-        """Whether a hyphen stands there with no space on either side."""
+        """Return whether a hyphen stands there with no space on either side."""
         return self[position].text == "-" and self[position].glued and self[position + 1].glued
 
 
 class Reading(NamedTuple):
+    """The words that a rule reads some tokens as."""
+
     words: list[str]
     end: int
     """The position after the last token read."""
@@ -56,6 +58,7 @@ class Reading(NamedTuple):
     """False if it is only the likeliest of several readings, which LM text must not learn."""
 
     def doubted(self, in_doubt: bool) -> "Reading":
+        """Return the reading, marked as not sure if it is `in_doubt`."""
         return self._replace(sure=False) if in_doubt else self
 
 
@@ -64,6 +67,7 @@ Numbers = tuple[list[list[str]], Reading]
 
 
 def doubted(numbers: Numbers, in_doubt: bool) -> Numbers:
+    """Return the numbers, with their reading marked as not sure if it is `in_doubt`."""
     return numbers[0], numbers[1].doubted(in_doubt)
 
 

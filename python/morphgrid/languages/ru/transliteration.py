@@ -27,9 +27,9 @@ _RUSSIAN = re.compile("[а-я]+")
 
 
 def respelled(word: str) -> list[str]:
-    """Russian words for one foreign word; none if its letters are of another script."""
+    """Respell one foreign word as Russian words; none if its letters are of another script."""
     word = "".join(sign if sign in "йїў" else unicodedata.normalize("NFKD", sign)[0] for sign in word)
     if not _VOWEL.search(word) and set(word) <= _LETTER_NAMES.keys():  # bbc
         return [_LETTER_NAMES[letter] for letter in word]
-    said = _PATTERN.sub(lambda match: _RULES[(match.lastindex or 1) - 1][1], word)
-    return [said] if _RUSSIAN.fullmatch(said) else []
+    russian = _PATTERN.sub(lambda match: _RULES[(match.lastindex or 1) - 1][1], word)
+    return [russian] if _RUSSIAN.fullmatch(russian) else []

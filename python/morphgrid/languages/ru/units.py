@@ -4,13 +4,18 @@ from typing import NamedTuple
 
 from morphgrid.languages.ru.agreement import forms, inflect
 from morphgrid.languages.ru.tokens import Reading, Tokens
+from morphgrid.languages.word_lists import word_set
 
 CURRENCIES = {"$": "доллар", "€": "евро", "£": "фунт", "₽": "рубль"}
 LENGTHS = {"мм": "миллиметр", "см": "сантиметр", "дм": "дециметр", "м": "метр", "км": "километр"}
 _SCALES = {"тыс": "тысяча", "млн": "миллион", "млрд": "миллиард", "трлн": "триллион"}
-_POWERS = {
-    **dict.fromkeys(("кв . {}", "кв {}", "{} ²", "{} 2"), "квадратный"),
-    **dict.fromkeys(("куб . {}", "куб {}", "{} ³", "{} 3"), "кубический"),
+_POWERS = {"квадратный": ("кв . {}", "кв {}", "{} ²", "{} 2")}
+_POWERS |= {"кубический": ("куб . {}", "куб {}", "{} ³", "{} 3")}
+_AREAS_AND_VOLUMES = {
+    written.format(short): f"{adjective} {noun}"
+    for short, noun in LENGTHS.items()
+    for adjective, patterns in _POWERS.items()
+    for written in patterns
 }
 _SPOONS = {"ст": "столовый", "ч": "чайный"}
 _SPOON_FORMS = ("л", "ложка", "ложки", "ложку", "ложек")
@@ -28,23 +33,16 @@ UNITS = {
     "л . с": "лошадиный сила", "л . н": "год, назад",
     **{f"{short} . {spoon}": f"{kind} ложка" for short, kind in _SPOONS.items() for spoon in _SPOON_FORMS},
     "т . р": "тысяча, рублей",
-    **{
-        written.format(short): f"{adjective} {noun}"
-        for short, noun in LENGTHS.items()
-        for written, adjective in _POWERS.items()
-    },
+    **_AREAS_AND_VOLUMES,
 }  # fmt: skip
 # What follows a slash: км/ч, чел./км2.
 _PER = {
     "ч": "в час", "час": "в час", "с": "в секунду", "сек": "в секунду", "мин": "в минуту", "сут": "в сутки",
     "сутки": "в сутки", "день": "в день", "мес": "в месяц", "месяц": "в месяц", "год": "в год",
     "л": "на литр", "кг": "на килограмм", "га": "на гектар",
-    **{
-        written.format(short): f"на {adjective} {noun}"
-        for short, noun in LENGTHS.items()
-        for written, adjective in _POWERS.items()
-    },
+    **{written: f"на {unit}" for written, unit in _AREAS_AND_VOLUMES.items()},
 }  # fmt: skip
+_WHOLE_WORDS = word_set("час сутки день месяц год")  # A dot after one of these is a full stop.
 # With a dot these are also лет or листов, страниц, томов and градусов.
 _AMBIGUOUS = frozenset({"л", "с .", "т", "гр"})
 # After a numeral these have a form of their own.
@@ -67,7 +65,7 @@ class Units(NamedTuple):
 
 
 def parse_units(tokens: Tokens, at: int) -> Units:
-    """The units that start at `at`."""
+    """Return the units that start at `at`."""
     lemmas = []
     if tokens[at].key in _SCALES:
         lemmas.append(_SCALES[tokens[at].key])
@@ -92,13 +90,14 @@ def parse_units(tokens: Tokens, at: int) -> Units:
 
 
 def read_unit(tokens: Tokens, at: int) -> Reading | None:
-    """Reads a unit after a number that is written out: пять тысяч руб."""
+    """Read a unit after a number that is written out: пять тысяч руб."""
     units = parse_units(tokens, at)
     words = [word for unit in units.lemmas for word in unit_words(unit, "gent", "plur")]
     return Reading(words, units.end, sure=units.sure) if words else None
 
 
 def is_scale(word: str) -> bool:
+    """Return whether the word is a form of тысяча, миллион, миллиард or триллион."""
     return word.startswith(("тысяч", "миллион", "миллиард", "триллион")) and any(
         form.lemma in _SCALES.values() for form in forms(word)
     )
@@ -109,7 +108,7 @@ def unit_gender(unit: str) -> str:
 
 
 def unit_words(unit: str, case: str, number: str, whole: bool = True) -> list[str]:
-    """Declines a unit as a numeral requires. `whole` is false after a fraction."""
+    """Decline a unit as a numeral requires. `whole` is false after a fraction."""
     lemma, _, fixed = unit.partition(",")
     words = inflect(lemma, case, number).split()
     if whole and (case, number) == ("gent", "sing") and len(words) > 1:
@@ -127,12 +126,6 @@ def _look_up(tokens: Tokens, at: int, table: dict[str, str]) -> tuple[str, int]:
         # In 5 л. С водой the capital starts a sentence.
         starts_sentence = length == 3 and tokens[at + 2].text.istitle()
         if written in table and not tokens.hyphen_at(end) and not starts_sentence:
-            is_short = tokens[end - 1].kind == "word" and written not in (
-                "час",
-                "сутки",
-                "день",
-                "месяц",
-                "год",
-            )
+            is_short = tokens[end - 1].kind == "word" and written not in _WHOLE_WORDS
             return written, end + (is_short and tokens[end].text == ".")
     return "", at

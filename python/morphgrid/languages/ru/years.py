@@ -20,13 +20,13 @@ _SHORT_MONTHS = frozenset(month[:length] for month in cues.MONTHS for length in 
 
 
 def names_year(tokens: Tokens, at: int) -> bool:
-    """Whether г., гг. or a form of год stands at `at`."""
+    """Return whether г., гг. or a form of год stands at `at`."""
     key = tokens[at].key
     return key in ("г", "гг") or (key != "лет" and any(noun.lemma == "год" for noun in forms(key)))
 
 
 def read_named_years(tokens: Tokens, at: int, values: list[int], end: int) -> Numbers | None:
-    """Reads 1812 году and 1941–1945 гг. Returns None where years or grams are counted: 3 года, 200 г муки."""
+    """Read years before год or г.: 1812 году. Return None where years or grams are counted: 200 г муки."""
     key, case = tokens[end].key, year_case(tokens, at)
     nouns = [form for form in forms(key) if form.lemma == "год"]
     is_year = (
@@ -50,7 +50,7 @@ def read_named_years(tokens: Tokens, at: int, values: list[int], end: int) -> Nu
 
 
 def read_bare_years(tokens: Tokens, at: int, values: list[int], end: int, counts: bool) -> Numbers | None:
-    """Reads a number from 1000 to 2100 that has no год after it. Returns None if it is a quantity.
+    """Read a number from 1000 to 2100 that has no год after it. Return None if it is a quantity.
 
     `counts` says that the next word has the form of a noun that this number counts.
     """
@@ -66,7 +66,7 @@ def read_bare_years(tokens: Tokens, at: int, values: list[int], end: int, counts
 
 
 def read_period(tokens: Tokens, at: int, case: str, dot_needed: bool = True) -> Reading | None:
-    """Reads the г., гг., в., вв. or кв. after an ordinal."""
+    """Read the г., гг., в., вв. or кв. after an ordinal."""
     dot = tokens[at + 1].text == "."
     if tokens[at].key not in _PERIODS or (dot_needed and not dot and len(tokens[at].key) == 1):
         return None
@@ -79,7 +79,7 @@ def read_period(tokens: Tokens, at: int, case: str, dot_needed: bool = True) -> 
 
 
 def year_case(tokens: Tokens, at: int) -> str:
-    """The case of a year or century: в 1812, к 1812, война 1812, в том же далёком 1812."""
+    """Return the case of a year or century: в 1812, к 1812, война 1812, в том же далёком 1812."""
     start = at
     while at - start < 3 and (
         tokens[start - 1].key == "же" or cues.word_class(tokens[start - 1].key) == "ADJF"
