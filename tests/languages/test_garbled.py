@@ -84,6 +84,13 @@ def test_a_garbled_file_of_one_word_a_line_is_refused(tmp_path, read, line):
         read(tmp_path / "text", RUSSIAN)
 
 
+@pytest.mark.parametrize("code", ["ru", "uk"])
+@pytest.mark.parametrize("read", ["cp1252", "latin-1"])
+def test_cyrillic_read_in_a_western_code_page_is_garbled(code, read):
+    line = TEXTS["ru"].encode().decode(read, "replace")
+    assert next(judged([line], load_language(code), "text")) == (line, True)
+
+
 def test_two_garbled_words_are_enough():
     line = "ДОБРЫЙ ДЕНЬ".encode("cp1251").decode("koi8_r")
     assert next(judged([line], RUSSIAN, "text")) == (line, True)

@@ -13,10 +13,13 @@ from morphgrid.languages.base import Language
 
 CAUSE = "garbled by a wrong encoding"
 
-# What UTF-8 becomes in a Latin code page, in Windows-1251 and in KOI8-R.
+# What UTF-8 becomes in a Latin code page (Latin letters, then Cyrillic), in Windows-1251 and in KOI8-R.
+# ftfy's patterns find only one of the four ways in which Russian's usual encodings are mistaken.
 _IN_ANY_LANGUAGE = [
-    re.compile(pattern)
-    for pattern in ("[ÃÄÅĂĹ](?<=[a-z].).?", r"[РС][^\0-\x7fА-я][РС][^\0-\x7fА-я]", "[─-■](?<=[пя].)")
+    re.compile("[ÃÄÅĂĹ](?<=[a-z].).?"),
+    re.compile(r"[ÐÑ][^\0-\x7fÀ-ÿ][ÐÑ][^\0-\x7fÀ-ÿ]"),
+    re.compile(r"[РС][^\0-\x7fА-я][РС][^\0-\x7fА-я]"),
+    re.compile("[─-■](?<=[пя].)"),
 ]
 # One sign, however often repeated, may be a misprint or a name: Krško.
 _FEWEST_KINDS = 2
@@ -31,7 +34,7 @@ class Paragraph(NamedTuple):
 
 
 def judged(lines: Iterable[str], language: Language, origin: object) -> Iterator[tuple[str, bool]]:
-    """Each line, and whether it is garbled. A file with much of it is refused, since short lines hide it."""
+    """Yield each line and whether it is garbled. Refuse a file with much of it, since short lines hide it."""
     all_signs, all_words, worst = Counter[str](), 0, (0, "")
     for line in lines:
         signs = [sign for pattern in _IN_ANY_LANGUAGE for sign in pattern.findall(line)]
@@ -47,14 +50,14 @@ def judged(lines: Iterable[str], language: Language, origin: object) -> Iterator
 
 
 def refuse_garbled(lines: Mapping[int, str], language: Language, origin: object) -> None:
-    """For a file of which no line can be spared. `lines` go by their numbers."""
+    """Raise an error if any line is garbled. `lines` go by their numbers."""
     for (line, garbled), number in zip(judged(lines.values(), language, origin), lines, strict=True):
         if garbled:
             raise _refusal(f"{origin}:{number}", line)
 
 
 def read_paragraphs(texts: Iterable[str], language: Language, origin: object) -> Iterator[Paragraph]:
-    """A file's running text as sentences. A garbled paragraph has none."""
+    """Yield each paragraph of a file's running text with its sentences. A garbled paragraph has none."""
     for text, garbled in judged(texts, language, origin):
         left_out = Counter[str]([f"paragraph {CAUSE}"] if garbled else [])
         found = [] if garbled else list(language.sentences(language.replaced(text), left_out))
