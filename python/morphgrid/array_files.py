@@ -12,18 +12,17 @@ ALIGNMENT = 8
 
 
 def save_folder(folder: Path, header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> None:
+    """Write each array into `folder` as <name>.npy, and the header as header.json."""
     folder.mkdir(parents=True, exist_ok=True)
     for name, array in arrays.items():
         np.save(folder / f"{name}.npy", array)
     (folder / "header.json").write_text(json.dumps(header, ensure_ascii=False), encoding="utf-8")
 
 
-def load_header(folder: Path) -> Any:
-    return json.loads((folder / "header.json").read_text(encoding="utf-8"))
-
-
-def load_array(folder: Path, name: str) -> NDArray[Any]:
-    return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
+def load_folder(folder: Path) -> tuple[Any, dict[str, NDArray[Any]]]:
+    """Return the header and the arrays that `save_folder` wrote."""
+    arrays = {path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in folder.glob("*.npy")}
+    return json.loads((folder / "header.json").read_text(encoding="utf-8")), arrays
 
 
 def save_arrays(path: Path, facts: Any, arrays: Mapping[str, NDArray[Any]]) -> None:
@@ -40,7 +39,7 @@ def save_arrays(path: Path, facts: Any, arrays: Mapping[str, NDArray[Any]]) -> N
 
 
 def load_arrays(path: Path) -> tuple[Any, dict[str, NDArray[Any]]]:
-    """The facts and the flat arrays. These are mapped read-only, so they may be larger than memory."""
+    """Return the facts and the flat arrays. These are mapped read-only, so they may be larger than memory."""
     with path.open("rb") as file:
         facts, layout = json.loads(file.readline())
         position = file.tell()

@@ -10,20 +10,20 @@ Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 
 
-def offsets(lengths: Ints) -> Ints:
-    """Where consecutive runs of these lengths begin, and where the last ends: [2, 3] -> [0, 2, 5]."""
+def offsets(lengths: Ints | Bools) -> Ints:
+    """Return where consecutive runs of these lengths begin, and where the last ends: [2, 3] -> [0, 2, 5]."""
     result = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=result[1:])
     return result
 
 
 def group_offsets(groups: Ints, size: int) -> Ints:
-    """Where each of `size` groups starts, and the last one ends, once `groups` is sorted."""
+    """Return where each of `size` groups starts, and the last one ends, once `groups` is sorted."""
     return offsets(np.bincount(groups, minlength=size))
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
-    """Several ranges end to end: starts [7, 2] with lengths [2, 3] -> [7, 8, 2, 3, 4]."""
+    """Return several ranges end to end: starts [7, 2] with lengths [2, 3] -> [7, 8, 2, 3, 4]."""
     bounds = offsets(lengths)
     result = np.repeat(starts - bounds[:-1], lengths)
     result += np.arange(bounds[-1])
@@ -31,38 +31,38 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
 
 
 def spans(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
-    """For each item of `ranges`: the number of its range, and the item."""
+    """Return the number of the range that each item of `ranges` is in, and the items."""
     which = np.repeat(np.arange(len(lengths)), lengths)
     return which, np.arange(len(which)) + (starts - np.cumsum(lengths) + lengths)[which]
 
 
 def sums(groups: Ints, values: Floats | Ints | Bools, size: int) -> Floats:
-    """The total of the values in each of `size` groups."""
+    """Return the total of the values in each of `size` groups."""
     return np.bincount(groups, values, size).astype(np.float64, copy=False)
 
 
 def run_starts(ordered: NDArray[Any]) -> Bools:
-    """Marks the first of each run of equal values."""
+    """Mark the first of each run of equal values."""
     result = np.ones(len(ordered), np.bool_)
     np.not_equal(ordered[1:], ordered[:-1], out=result[1:])
     return result
 
 
 def ranks(groups: Ints) -> Ints:
-    """Each item's place within its run of equal values: 0, 1, 2, 0, 1, ..."""
+    """Return each item's place within its run of equal values: 0, 1, 2, 0, 1, ..."""
     index = np.arange(len(groups))
     return index - np.maximum.accumulate(np.where(run_starts(groups), index, 0))
 
 
 def first_minima(values: Floats, starts: Ints) -> Ints:
-    """The index of the first least value in each of the non-empty segments that begin at `starts`."""
+    """Return the index of the first minimum in each of the non-empty segments that begin at `starts`."""
     least = np.repeat(np.minimum.reduceat(values, starts), np.diff(starts, append=len(values)))
     hits = np.flatnonzero(values == least)
     return hits[np.searchsorted(hits, starts)]
 
 
 def stable_sort(values: Ints) -> tuple[Ints, Ints]:
-    """32-bit values in order, and where each came from. Sorting both as one number beats `np.argsort`."""
+    """Sort 32-bit values, and return where each came from too. Sorting both at once beats `np.argsort`."""
     packed = np.empty((len(values), 2), "<i4")
     packed[:, 0], packed[:, 1] = np.arange(len(values), dtype=np.int32), values
     packed.view("<i8").ravel().sort()
@@ -70,13 +70,13 @@ def stable_sort(values: Ints) -> tuple[Ints, Ints]:
 
 
 def distinct(values: Ints) -> Ints:
-    """The sorted distinct values; on millions of keys, sorting beats the hashing of `np.unique`."""
+    """Return the sorted distinct values. On millions of keys, sorting beats the hashing of `np.unique`."""
     ordered = np.sort(values)
     return ordered[run_starts(ordered)]
 
 
 def find(keys: Ints, queries: Ints) -> Ints:
-    """The place of each query among the sorted keys, or -1."""
+    """Return the place of each query among the sorted keys, or -1."""
     result = np.full(len(queries), -1, np.int64)
     if len(keys):
         # Bisection in the queries' sorted order stays in the cache, which repays the sort.

@@ -43,7 +43,7 @@ COMPRESSED = tuple(_OPENERS)
 
 
 def zip_members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
-    """The archive's files in the order of their names, without hidden ones such as those that macOS adds."""
+    """Return the archive's files, sorted by name, without hidden ones such as those that macOS adds."""
     files = [member for member in archive.infolist() if not member.is_dir()]
     seen = [file for file in files if not any(part[0] == "." for part in Path(file.filename).parts)]
     if any(member.flag_bits & 1 for member in seen):
@@ -74,18 +74,18 @@ def reading(path: Path) -> Iterator[BinaryIO]:
 
 
 def read_lines(path: Path, encodings: Sequence[str] = ()) -> Iterator[str]:
-    """The lines of a user's file, perhaps compressed, in UTF-8, UTF-16 or one of the 8-bit `encodings`."""
+    """Yield the lines of a user's file, perhaps compressed, in UTF-8, UTF-16 or one of the `encodings`."""
     with reading(path) as file:
         yield from decode_lines(peekable(file), path, encodings)
 
 
 def peekable(file: BinaryIO) -> io.BufferedReader:
-    """The file with its first megabyte open to `peek`. It may be a pipe, which can be opened only once."""
+    """Wrap the file so that `peek` sees its first megabyte. It may be a pipe, which can be read only once."""
     return io.BufferedReader(cast(io.RawIOBase, file), _SAMPLE)
 
 
 def decode_lines(stream: io.BufferedReader, origin: object, encodings: Sequence[str] = ()) -> Iterator[str]:
-    """The lines of a `peekable` file, which messages call `origin`."""
+    """Yield the lines of a `peekable` file, which messages call `origin`."""
     import chardet
 
     number, allowed = 0, ["utf-8", "utf-8-sig", "utf-16", *encodings]
@@ -108,7 +108,7 @@ def decode_lines(stream: io.BufferedReader, origin: object, encodings: Sequence[
 
 
 def own_lines(path: Path) -> Iterator[str]:
-    """The lines of a file that morphgrid wrote."""
+    """Yield the lines of a file that morphgrid wrote."""
     with path.open(encoding="utf-8", newline="\n") as file:
         for line in file:
             yield line.rstrip("\n")
@@ -121,12 +121,12 @@ def write_lines(path: Path, lines: Iterable[str]) -> None:
 
 
 def read_table(path: Path) -> dict[str, list[str]]:
-    """A Kaldi text table: a key, then its fields."""
+    """Read a Kaldi text table, in which each line has a key and then its fields."""
     return {key: fields for key, *fields in map(str.split, own_lines(path))}
 
 
 def write_table(path: Path, rows: Mapping[str, Iterable[str]]) -> None:
-    """Sorted by code point, which for UTF-8 is Kaldi's byte order."""
+    """Write a Kaldi text table, sorted by code point, which for UTF-8 is Kaldi's byte order."""
     write_lines(path, (" ".join([key, *rows[key]]) for key in sorted(rows)))
 
 

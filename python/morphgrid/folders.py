@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 def files_below(root: Path, enters: Callable[[str], bool]) -> Iterator[Path]:
-    """Each file under its own name and under those that links give it, in the folders that `enters` accepts.
+    """Yield each file under all the names that links give it, from the folders that `enters` accepts.
 
     A link behind another link is followed only to a new folder, so that loops end.
     """
@@ -23,12 +23,12 @@ def files_below(root: Path, enters: Callable[[str], bool]) -> Iterator[Path]:
 
 
 def visible_files(root: Path) -> list[Path]:
-    """Without hidden ones, such as the ._ files of macOS."""
+    """Return the files below `root` in order, without hidden ones such as the ._ files of macOS."""
     return sorted(path for path in files_below(root, lambda name: name[0] != ".") if path.name[0] != ".")
 
 
 def by_real_place(paths: Iterable[Path]) -> dict[Path, Path]:
-    """One name for each file: the first of those that pass the fewest links."""
+    """Map each file's real place to one of its names: the first of those that pass the fewest links."""
 
     @cache
     def located(folder: Path) -> tuple[int, Path]:

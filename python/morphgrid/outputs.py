@@ -29,7 +29,7 @@ class Kind(NamedTuple):
     """A regular expression that is found in the start of every such file, and of no other."""
 
     def describes(self, path: Path) -> bool:
-        """Whether the file, which may be compressed, is of this kind."""
+        """Return whether the file, which may be compressed, is of this kind."""
         try:
             with reading(path) as file:
                 return bool(re.search(self.opening, file.read(_OPENING).decode("utf-8-sig", "replace")))

@@ -19,7 +19,7 @@ class Interval(NamedTuple):
 
 
 class Alignment(NamedTuple):
-    """Times are in seconds. Pauses are the gaps between the intervals."""
+    """The words and phones of an utterance, with times in seconds. Pauses are the gaps between them."""
 
     words: list[Interval]
     phones: list[Interval]

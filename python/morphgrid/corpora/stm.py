@@ -31,7 +31,7 @@ class Segment(NamedTuple):
 
 
 def parse_segment(number: int, line: str) -> Segment | None:
-    """The segment on the line with this number, or None if the line is not STM."""
+    """Return the segment on the line with this number, or None if the line is not STM."""
     if not (match := _LINE.fullmatch(line)):
         return None
     recording, channel, speaker, start, end, labels, text = match.groups("")
@@ -40,7 +40,7 @@ def parse_segment(number: int, line: str) -> Segment | None:
 
 
 def parse_segments(path: Path, lines: Iterable[str]) -> Iterator[Segment]:
-    """The segments on all the lines of the file `path`, ignored ones included. `;;` opens a comment."""
+    """Yield the segments on the lines of the file `path`, ignored ones included. `;;` opens a comment."""
     for number, line in enumerate(lines, 1):
         if not line.strip() or line.lstrip().startswith(";;"):
             continue

@@ -43,12 +43,12 @@ class Wanted(NamedTuple):
 
 
 def named(headings: Sequence[str], names: Sequence[str]) -> list[str]:
-    """The headings that have one of the names, in the order of the names."""
+    """Return the headings that have one of the names, in the order of the names."""
     return [heading for name in names for heading in headings if heading_key(heading) == heading_key(name)]
 
 
 def chosen_column(path: Path, columns: Mapping[str, Sequence[str]], wanted: Wanted) -> str:
-    """The heading of the wanted column. `columns` has the values under each heading."""
+    """Return the heading of the wanted column. `columns` has the values under each heading."""
     headings = list(columns)
     if wanted.column is not None or wanted.headings is SPEAKERS:
         names = wanted.headings if wanted.column is None else [wanted.column]

@@ -75,7 +75,7 @@ Source = Path | InMemory
 def read_pieces(
     path: Source, encodings: Sequence[str], wanted: Wanted, names: Collection[str] = ()
 ) -> dict[str, list[Piece]]:
-    """Reads the pieces under each id, in order of time. A text file may be called after one of `names`."""
+    """Return the pieces under each id, in order of time. A text file may be called after one of `names`."""
     found = defaultdict[str, list[Piece]](list)
     for raw in _pieces(path, encodings, wanted, names):
         piece = raw._replace(name=raw.name.strip(), text=" ".join(raw.text.split()))

@@ -25,6 +25,8 @@ _CHANNELS = {"a": "1", "b": "2"}
 
 @dataclass
 class References:
+    """The references of a set, as they are scored."""
+
     utterances: dict[str, Written]
     """Those that are scored."""
     unscored: dict[str, Mark] = field(default_factory=dict)
@@ -39,16 +41,16 @@ class References:
 
     @property
     def speakers(self) -> dict[str, str] | None:
-        """Those of an STM file."""
+        """Each utterance's speaker, if the references came as STM."""
         return {one.name: one.speaker for one in chain(*self.recordings.values())} or None
 
     @property
     def ids(self) -> list[str]:
-        """Those that another file may give."""
+        """The ids by which another file may refer to these references."""
         return list(self.recordings) or [*self.utterances, *self.unscored]
 
 
-class _Heard(NamedTuple):
+class _Hypothesis(NamedTuple):
     utterances: list[str]
     """Several, if the text has no word times by which to share it among them."""
     text: str
@@ -57,7 +59,7 @@ class _Heard(NamedTuple):
 def read_transcripts(
     path: Source, language: Language | None = None, wanted: Wanted | None = None, noises: Collection[str] = ()
 ) -> References:
-    """Reads references. As in a run, marks go, and one that may hide words rules its utterance out."""
+    """Read references. As in a run, marks are removed, and one that may hide words excludes its utterance."""
     result, texts = References({}, noises=noises), dict[str, str]()
     for name, pieces in _read(path, language, wanted or Wanted(REFERENCES)).items():
         if pieces[0].kind in ("segment", "ignored"):
@@ -81,7 +83,7 @@ def read_hypotheses(
     wanted: Wanted | None = None,
     others: Collection[str] = (),
 ) -> dict[str, list[str]]:
-    """Reads a recogniser's words for the references that it has any for. The ids of `others` are passed over.
+    """Return a recogniser's words for each reference that it covers. The ids of `others` are passed over.
 
     Where its digits or abbreviations can be read as the reference has them, they are.
     """
@@ -93,15 +95,15 @@ def read_hypotheses(
             + f", or {len(strays) - 1} more of its ids" * (len(strays) > 1)
             + f". The references' ids look like '{next(iter(names), '')}'. Check that both are of one set."
         )
-    heard: list[_Heard] = []
+    hypotheses: list[_Hypothesis] = []
     for name, written in ids.items():
         if references.recordings:
-            heard += _by_segment(path, given[written], references.recordings[name], references.unscored)
+            hypotheses += _by_segment(path, given[written], references.recordings[name], references.unscored)
         elif name in references.utterances:
-            heard.append(_Heard([name], _joined(path, given[written])))
-    texts = [_unmarked(one.text, references.noises)[0] for one in heard]
+            hypotheses.append(_Hypothesis([name], _joined(path, given[written])))
+    texts = [_unmarked(one.text, references.noises)[0] for one in hypotheses]
     found: dict[str, list[str]] = {}
-    for (own, _), hypothesis in zip(heard, read_aloud(texts, language), strict=True):
+    for (own, _), hypothesis in zip(hypotheses, read_aloud(texts, language), strict=True):
         parts = [references.utterances[name] for name in own]
         whole = Written(
             [*chain(*(part.words for part in parts))], " ".join(part.text for part in parts).strip()
@@ -112,7 +114,7 @@ def read_hypotheses(
 
 
 def read_speakers(path: Source, references: References, language: Language | None = None) -> dict[str, str]:
-    """The speaker of each reference, from a file like Kaldi's utt2spk, which may list more."""
+    """Read the speaker of each reference from a file like Kaldi's utt2spk, which may list more."""
     given = _read(path, language, Wanted(SPEAKERS))
     ids, _ = matched(path, given, references.ids)
     recordings = {one.name: name for name, segments in references.recordings.items() for one in segments}
@@ -159,12 +161,12 @@ def _named(segments: Sequence[Piece]) -> list[Piece]:
 
 def _by_segment(
     path: Source, pieces: Sequence[Piece], segments: Sequence[Piece], unscored: Mapping[str, Mark]
-) -> Iterator[_Heard]:
-    """What was heard in the scored segments of one recording."""
-    channels, heard = _by_channel(segments), _by_channel(pieces)
-    if "" in heard:
+) -> Iterator[_Hypothesis]:
+    """The hypotheses of the scored segments of one recording."""
+    channels, hypotheses = _by_channel(segments), _by_channel(pieces)
+    if "" in hypotheses:
         channels = {"": list(segments)}
-    if strange := heard.keys() - channels.keys():
+    if strange := hypotheses.keys() - channels.keys():
         raise UserError(f"{path}: the references have no channel {min(strange)} of '{pieces[0].name}'.")
     for channel, own in channels.items():
         scored = [one.kind == "segment" and one.name not in unscored for one in own]
@@ -179,22 +181,22 @@ def _by_segment(
                     f"stretch that line {hiding[0].line} of the references leaves unscored. "
                     "Give CTM, or Whisper's json, tsv, srt or vtt."
                 )
-            yield _Heard(names, _joined(path, pieces))
+            yield _Hypothesis(names, _joined(path, pieces))
             continue
         # As in sclite, a word goes to the first segment that ends after its middle, or else to the last.
         ends = list(accumulate((round(one.times[1], 6) for one in own if one.times), max))
         placed = [
             (min(bisect_right(ends, round(middle, 6)), len(own) - 1), word)
-            for middle, word in _middles(heard.get(channel, ()))
+            for middle, word in _middles(hypotheses.get(channel, ()))
         ]
         if pieces[0].kind != "word":  # Times within a cue are only estimates.
-            yield _Heard(names, " ".join(word for place, word in placed if scored[place]))
+            yield _Hypothesis(names, " ".join(word for place, word in placed if scored[place]))
             continue
         words: list[list[str]] = [[] for _ in own]
         for place, word in placed:
             words[place].append(word)
         for turn in _turns(own, scored):
-            yield _Heard([own[n].name for n in turn], " ".join(word for n in turn for word in words[n]))
+            yield _Hypothesis([own[n].name for n in turn], " ".join(word for n in turn for word in words[n]))
 
 
 def _turns(segments: Sequence[Piece], scored: Sequence[bool]) -> list[list[int]]:

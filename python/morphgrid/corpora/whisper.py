@@ -28,7 +28,7 @@ class Cue(NamedTuple):
 
 
 def read_folder(folder: Path, encodings: Sequence[str]) -> dict[str, list[Cue]]:
-    """Each recording's cues, by its file's path in the folder, less the suffix."""
+    """Return each recording's cues, by its file's path in the folder, less the suffix."""
     files = defaultdict(list)
     for path in visible_files(folder):
         if path.suffix.lower() in SUFFIXES:
@@ -46,7 +46,7 @@ def read_folder(folder: Path, encodings: Sequence[str]) -> dict[str, list[Cue]]:
 
 
 def parse_cues(path: Path, lines: Sequence[str]) -> list[Cue] | None:
-    """The cues of a file in one of Whisper's forms other than plain text, or None for any other file."""
+    """Return the cues of a file in one of Whisper's forms, or None for plain text and any other file."""
     filled = [line for line in lines if line.strip()]
     if path.suffix.lower() in (".srt", ".vtt") or _SUBTITLES.match("\n".join(filled[:2])):
         return _subtitles(path, lines)
@@ -64,7 +64,7 @@ def parse_cues(path: Path, lines: Sequence[str]) -> list[Cue] | None:
 
 
 def plain_cues(path: Path, lines: Sequence[str]) -> list[Cue]:
-    """The text of a file that is named after its recording, and may start with that name too."""
+    """Return the text of a file that is named after its recording, and may start with that name too."""
     words = " ".join(lines).split()
     is_id = words[:1] == [path.stem] and not (path.stem.isalpha() or path.stem.isdigit())
     return [Cue(" ".join(words[is_id:]))]
@@ -116,9 +116,9 @@ def _subtitles(path: Path, lines: Sequence[str]) -> list[Cue]:
     if 2 * content.count("<u>") >= content.count("-->") > 0:
         content = _CUE.sub(lambda cue: f"{cue[1]}{' '.join(_UNDERLINED.findall(cue[2]))}\n", content)
     try:
-        said = [one for tier in subtitle_tiers(content) for one in tier.intervals]
+        intervals = [one for tier in subtitle_tiers(content) for one in tier.intervals]
     except UserError as error:
         raise UserError(f"{path}: {error}.") from error
-    if not said and content.strip() not in ("", "WEBVTT"):
+    if not intervals and content.strip() not in ("", "WEBVTT"):
         raise UserError(f"{path}: it has no subtitles with times.")
-    return [Cue(one.text, (one.start, one.end)) for one in sorted(said, key=lambda one: one.start)]
+    return [Cue(one.text, (one.start, one.end)) for one in sorted(intervals, key=lambda one: one.start)]

@@ -18,7 +18,7 @@ from morphgrid.arrays import Floats, Ints
 from morphgrid.errors import UserError
 from morphgrid.files import reading
 from morphgrid.ngram.build import skeleton
-from morphgrid.ngram.files import line_blocks, writing
+from morphgrid.ngram.files import writing
 from morphgrid.ngram.model import LOG_ZERO, Model
 from morphgrid.ngram.names import END, START
 from morphgrid.ngram.suffixes import loadable_by_kenlm
@@ -26,6 +26,7 @@ from morphgrid.ngram.suffixes import loadable_by_kenlm
 log = logging.getLogger(__name__)
 
 _LINES_AT_ONCE = 1 << 14
+_BYTES_AT_ONCE = 1 << 23
 _HEADING = re.compile(rb"\\(data\\|end\\|\d+-grams:)[ \t\r]*$", re.MULTILINE)
 _DECLARED = re.compile(rb"ngram\s+(\d+)\s*=\s*(\d+)")
 _INTERPOLATED = re.compile(rb"^[ \t]*iARPA\s*$", re.MULTILINE)
@@ -129,8 +130,8 @@ def _sections(path: Path) -> Iterator[tuple[bytes, int, bytes]]:
     """
     heading, line = b"", 1
     with reading(path) as file:
-        for first, raw in line_blocks(file):
-            block, line, done = raw.removeprefix(BOM_UTF8), first, 0
+        while raw := file.read(_BYTES_AT_ONCE) + file.readline():
+            block, done = raw.removeprefix(BOM_UTF8), 0
             for match in _HEADING.finditer(block):
                 if block[block.rfind(b"\n", 0, match.start()) + 1 : match.start()].strip():
                     continue

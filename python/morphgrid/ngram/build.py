@@ -9,7 +9,7 @@ from morphgrid.ngram.model import LOG_ZERO, Model
 
 
 def log10(probabilities: Floats) -> Floats:
-    """Logarithms as a model stores them, with ARPA's -99 for zero."""
+    """Return logarithms as a model stores them, with ARPA's -99 for zero."""
     logs = np.empty(len(probabilities), np.float32)
     with np.errstate(divide="ignore"):
         np.log10(probabilities, out=logs)
@@ -17,7 +17,7 @@ def log10(probabilities: Floats) -> Floats:
 
 
 def skeleton(vocabulary: list[str], tables: Sequence[Ints]) -> tuple[Model, list[Ints]]:
-    """A model that holds the n-grams in the tables' rows and all their histories, and each row's node.
+    """Return a model of the n-grams in the tables' rows and all their histories, and each row's node.
 
     Its log probabilities are NaN and its log back-off weights 0, for the caller to fill in.
     """
@@ -37,7 +37,7 @@ def skeleton(vocabulary: list[str], tables: Sequence[Ints]) -> tuple[Model, list
 
 
 def scores_in(model: Model, other: Model, ids: Ints) -> Floats:
-    """The log10 probability in `model` of each node of `other`, whose token t is the model's `ids[t]`."""
+    """Return `model`'s log10 probability of each node of `other`, whose token t is the model's `ids[t]`."""
     logprobs, states = np.zeros(len(other.keys)), np.zeros(len(other.keys), np.int32)
     for level in other.levels:
         histories, tokens = other.split(level)
@@ -46,7 +46,7 @@ def scores_in(model: Model, other: Model, ids: Ints) -> Floats:
 
 
 def select(model: Model, keep: Bools) -> Model:
-    """The marked nodes, which include every unigram and the history of each marked n-gram."""
+    """Return the model of the marked nodes, which must include every unigram and each one's history."""
     if keep.all():
         return Model(model.vocabulary, model.sizes, model.keys, model.logprobs.copy(), model.backoffs.copy())
     nodes = np.flatnonzero(keep)

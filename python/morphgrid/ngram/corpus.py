@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from morphgrid.array_files import load_array, load_header, save_folder
+from morphgrid.array_files import load_folder, save_folder
 from morphgrid.arrays import Ints, offsets, ranges
 from morphgrid.errors import UserError
 from morphgrid.files import read_lines
@@ -24,7 +24,7 @@ _BETWEEN = re.compile(r"(?i)(?<=</s>)(?<!\\</s>)\s*(?=<s>)")
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """Sentence i is `tokens[boundaries[i]:boundaries[i + 1]]`; its start and end are not tokens."""
+    """A text in which sentence i is `tokens[boundaries[i]:boundaries[i + 1]]`, without <s> and </s>."""
 
     vocabulary: list[str]
     tokens: Ints
@@ -36,7 +36,7 @@ class Corpus:
 
     @classmethod
     def from_sentences(cls, sentences: Iterable[Sequence[str]]) -> "Corpus":
-        """Every sentence is kept, an empty one too."""
+        """Number the tokens of the sentences. Every sentence is kept, an empty one too."""
         index: dict[str, int] = defaultdict(count().__next__)
         lengths: list[int] = []
 
@@ -58,7 +58,7 @@ class Corpus:
         return Corpus(table.vocabulary, tokens, offsets(lengths)[self.boundaries + np.arange(len(self) + 1)])
 
     def framed(self, ids: Ints, start: int, end: int) -> Ints:
-        """The whole text with entry i written as `ids[i]`, each sentence between `start` and `end`."""
+        """Return the whole text with entry i written as `ids[i]`, each sentence between `start` and `end`."""
         places = np.repeat(self.boundaries, 2)[1:-1]
         return np.insert(ids[self.tokens], places, np.tile([start, end], len(self)))
 
@@ -68,12 +68,12 @@ class Corpus:
 
     @classmethod
     def load(cls, folder: Path) -> "Corpus":
-        vocabulary = load_header(folder)["vocabulary"]
-        return cls(vocabulary, load_array(folder, "tokens"), load_array(folder, "boundaries"))
+        header, arrays = load_folder(folder)
+        return cls(header["vocabulary"], arrays["tokens"], arrays["boundaries"])
 
 
 def read_sentences(path: Path) -> Iterator[str]:
-    """The sentences of a text that has one a line, without any <s> and </s> around them.
+    """Yield the sentences of a text that has one a line, without any <s> and </s> around them.
 
     A blank line is not a sentence, and `</s> <s>` inside a line parts two.
     """

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from morphgrid.array_files import load_array, load_header, save_folder
+from morphgrid.array_files import load_folder, save_folder
 from morphgrid.arrays import Bools, Ints, run_starts, stable_sort
 from morphgrid.errors import UserError
 from morphgrid.ngram.corpus import Corpus
@@ -30,7 +30,7 @@ class Level(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Counts:
-    """The vocabulary is sorted and includes <s> and </s>.
+    """The n-gram counts of a text. The vocabulary is sorted and includes <s> and </s>.
 
     Tokens outside a fixed vocabulary share the id `unknown`. No n-gram with it reaches a model or
     adds to a history's total; it is here because Kneser-Ney must know that `a b` had a left neighbour.
@@ -48,13 +48,13 @@ class Counts:
         return len(self.vocabulary)
 
     def known(self, order: int) -> Bools:
-        """Marks the n-grams of this order that lie wholly within the vocabulary."""
+        """Mark the n-grams of this order that lie wholly within the vocabulary."""
         level = self.levels[order - 1]
         known: Bools = level.token != self.unknown
         return known & self.known(order - 1)[level.history] if order > 1 else known
 
     def predicted(self, order: int) -> Ints:
-        """The frequencies of this order, with 0 for <s> and for n-grams outside the vocabulary."""
+        """Return the frequencies of this order, with 0 for <s> and for n-grams outside the vocabulary."""
         level = self.levels[order - 1]
         return np.where(self.known(order) & (level.token != self.vocabulary.index(START)), level.frequency, 0)
 
@@ -68,11 +68,9 @@ class Counts:
 
     @classmethod
     def load(cls, folder: Path) -> "Counts":
-        header = load_header(folder)
-        levels = [
-            Level(*(load_array(folder, f"{name}{n}") for name in Level._fields))
-            for n in range(1, header["order"] + 1)
-        ]
+        header, arrays = load_folder(folder)
+        orders = range(1, header["order"] + 1)
+        levels = [Level(*(arrays[f"{name}{n}"] for name in Level._fields)) for n in orders]
         return cls(header["vocabulary"], levels)
 
 
@@ -128,6 +126,5 @@ def _number_tokens(seen: list[str], fixed: Sequence[str] | None) -> tuple[list[s
         raise UserError(
             f"The token {bad[0].as_py()!r} is empty or holds a space, which no ARPA file can store."
         )
-    return words.to_pylist(), pc.index_in(pa.array(spelled, pa.string()), words).fill_null(
-        len(words)
-    ).to_numpy()
+    ids = pc.index_in(pa.array(spelled, pa.string()), words).fill_null(len(words))
+    return words.to_pylist(), ids.to_numpy()

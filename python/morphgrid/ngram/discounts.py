@@ -20,7 +20,7 @@ Rule = Callable[[Ints, Ints, Floats, Floats], tuple[Floats | Ints, Floats]]
 
 
 def rule(smoothing: str, frequency: Ints, order: int, k: float, predictable: int, linear: Floats) -> Rule:
-    """The smoothing's formula for the n-grams of one order, which have these frequencies."""
+    """Return the smoothing's formula for the n-grams of one order, which have these frequencies."""
     if smoothing.startswith("kneser-ney"):
         taken = kneser_ney(counts_of_counts(frequency), order, modified=smoothing == "kneser-ney")
         return lambda c, history, total, kinds: (c - taken.take(c, mode="clip"), total)
@@ -36,12 +36,12 @@ def rule(smoothing: str, frequency: Ints, order: int, k: float, predictable: int
 
 
 def counts_of_counts(frequency: Ints) -> list[int]:
-    """Entry r is the number of n-grams seen r times, as far as any smoothing asks."""
+    """Return a list whose entry r is the number of n-grams seen r times, as far as any smoothing asks."""
     return [int(np.count_nonzero(frequency == r)) for r in range(KATZ_LIMIT + 2)]
 
 
 def kneser_ney(n: list[int], order: int, modified: bool) -> Floats:
-    """What is subtracted from counts of 0, 1, 2, and 3 or more.
+    """Return what is subtracted from counts of 0, 1, 2, and 3 or more.
 
     With Y = n1 / (n1 + 2 n2), the original subtracts Y and the modified D(r) = r - (r + 1) Y n(r+1) / n(r).
     """
@@ -62,7 +62,7 @@ def kneser_ney(n: list[int], order: int, modified: bool) -> Floats:
 
 
 def good_turing(n: list[int], order: int) -> Floats:
-    """The share kept of counts 0, 1, ..., and lastly of all counts above the limit k, which are trusted.
+    """Return the share kept of counts 0, 1, ..., and lastly of those above the limit k, which are trusted.
 
     d(r) = (r* / r - A) / (1 - A), where r* = (r + 1) n(r+1) / n(r) and A = (k + 1) n(k+1) / n(1).
     """

@@ -1,4 +1,4 @@
-"""Plain and compressed files, as bytes."""
+"""Writing a model to a plain or a compressed file."""
 
 import bz2
 import lzma
@@ -37,11 +37,3 @@ def _packing(file: IO[bytes], suffix: str) -> Any:
     if suffix == ".zst":
         return pa.CompressedOutputStream(file, "zstd")
     return bz2.open(file, "wb") if suffix == ".bz2" else file
-
-
-def line_blocks(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
-    """Blocks of whole lines, each with the number of its first line."""
-    line = 1
-    while block := file.read(1 << 23) + file.readline():
-        yield line, block
-        line += block.count(b"\n")

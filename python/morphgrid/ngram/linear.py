@@ -25,12 +25,12 @@ _Events = tuple[Floats, Floats]
 
 
 def bucket(totals: Floats) -> Ints:
-    """0 for an unseen history, then 1, 2, 2, 3, 3, 3, 3, 4, ... for counts 1, 2, 3, ..."""
+    """Return each history's bucket: 0 if it is unseen, then 1, 2, 2, 3, 3, ... for counts 1, 2, 3, ..."""
     return np.frexp(totals)[1]
 
 
 def fit_linear(counts: Counts, order: int, held_out: Corpus | None) -> Floats:
-    """The weight for each order and bucket. With no held-out text, each token is held out in turn."""
+    """Return the weight for each order and bucket. With no held-out text, each token is held out in turn."""
     frequencies = [counts.predicted(n) for n in range(1, order + 1)]
     totals = [sums(counts.levels[n].history, f, len(frequencies[n - 1])) for n, f in enumerate(frequencies)]
     if held_out is None:

@@ -14,7 +14,7 @@ _MOST_ROUNDS = 1000
 
 
 def fit_weights(models: Sequence[Model], held_out: Corpus) -> list[float]:
-    """The weights that make the held-out text likeliest, by expectation maximisation.
+    """Return the weights that make the held-out text likeliest, by expectation maximisation.
 
     A model gives probability zero to a token outside its vocabulary; a token that no model knows is skipped.
     """
@@ -32,7 +32,7 @@ def fit_weights(models: Sequence[Model], held_out: Corpus) -> list[float]:
 
 
 def mix(models: Sequence[Model], weights: Sequence[float]) -> Model:
-    """One model with every model's n-grams, each at the weighted sum of the models' probabilities.
+    """Return one model with all the models' n-grams, each at the weighted sum of their probabilities.
 
     Other n-grams back off, so they only approximate that sum. A model of weight 0 is left out, and its
     vocabulary with it.

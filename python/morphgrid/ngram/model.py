@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from morphgrid.array_files import load_array, load_header, save_folder
+from morphgrid.array_files import load_folder, save_folder
 from morphgrid.arrays import Bools, Floats, Ints, find, ranges, sums
 from morphgrid.ngram.corpus import Corpus
 from morphgrid.ngram.names import END, START, escape
@@ -46,11 +46,11 @@ class Model:
         return self.vocabulary.index(END)
 
     def ids(self, tokens: Iterable[str]) -> Ints:
-        """The ids of a text's tokens, -1 for those outside the vocabulary."""
+        """Return the ids of a text's tokens, -1 for those outside the vocabulary."""
         return np.array([self._index.get(escape(token), -1) for token in tokens], np.int32)
 
     def advance(self, states: Ints, tokens: Ints) -> tuple[Floats, Ints]:
-        """The log10 probability of each token in its state, and the state after it.
+        """Return the log10 probability of each token in its state, and the state after it.
 
         Token -1 gives NaN and the empty history.
         """
@@ -62,13 +62,13 @@ class Model:
         return logprobs, after
 
     def score(self, sentences: Iterable[Sequence[str]]) -> list[Floats]:
-        """For each sentence, the log10 probability of every token (NaN if unknown) and then of </s>."""
+        """Return each sentence's log10 probabilities: of every token (NaN if unknown), and then of </s>."""
         corpus = Corpus.from_sentences(sentences)
         logprobs = self.score_corpus(corpus)
         return [logprobs[a:b] for a, b in pairwise(corpus.boundaries + np.arange(len(corpus) + 1))]
 
     def score_corpus(self, corpus: Corpus) -> Floats:
-        """What `score` gives, end to end in one array."""
+        """Return what `score` gives, end to end in one array."""
         tokens = np.insert(self.ids(corpus.vocabulary)[corpus.tokens], corpus.boundaries[1:], self.end)
         firsts = corpus.boundaries[:-1] + np.arange(len(corpus))
         # Each pass lets every place see one token further back, so long sentences cost no more passes.
@@ -80,7 +80,7 @@ class Model:
         return logprobs
 
     def mass(self, states: Ints, subset: Bools) -> Floats:
-        """The total probability, in each state, of the tokens marked in `subset`."""
+        """Return the total probability, in each state, of the tokens marked in `subset`."""
         size = len(self.vocabulary)
         states, inverse = np.unique(np.asarray(states, np.int64), return_inverse=True)
         firsts = np.searchsorted(self.keys, states * size)
@@ -99,21 +99,21 @@ class Model:
         return total[inverse]
 
     def probabilities(self, nodes: Ints | slice) -> Floats:
-        """p(c | a b) for each n-gram `a b c`."""
+        """Return p(c | a b) for each n-gram `a b c`."""
         return 10.0 ** self.logprobs[nodes].astype(np.float64)
 
     def lower_probabilities(self, nodes: Ints | slice) -> Floats:
-        """p(c | b) for each n-gram `a b c`."""
+        """Return p(c | b) for each n-gram `a b c`."""
         histories, tokens = self.split(nodes)
         return 10.0 ** self._back_off(self.links[histories], tokens, self.links)[0]
 
     def split(self, nodes: Ints | slice) -> tuple[Ints, Ints]:
-        """The history's node and the last token of each n-gram."""
+        """Return the history's node and the last token of each n-gram."""
         histories = self.keys[nodes] // len(self.vocabulary)
         return histories, self.keys[nodes] - histories * len(self.vocabulary)
 
     def ngrams(self, nodes: Ints | slice, order: int) -> Ints:
-        """The token ids of n-grams of one order, a row for each."""
+        """Return the token ids of n-grams of one order, a row for each."""
         columns = []
         for _ in range(order):
             nodes, tokens = self.split(nodes)
@@ -166,8 +166,8 @@ class Model:
 
     @classmethod
     def load(cls, folder: Path) -> "Model":
-        header = load_header(folder)
-        keys, logprobs, backoffs = (load_array(folder, name) for name in ("keys", "logprobs", "backoffs"))
+        header, arrays = load_folder(folder)
+        keys, logprobs, backoffs = (arrays[name] for name in ("keys", "logprobs", "backoffs"))
         model = cls(header["vocabulary"], header["sizes"], keys, logprobs, backoffs)
-        model.links, model._states = load_array(folder, "links"), load_array(folder, "states")
+        model.links, model._states = arrays["links"], arrays["states"]
         return model

@@ -30,10 +30,10 @@ def check_order(order: int) -> None:
 
 
 def least_count(cutoffs: Sequence[int], order: int) -> int:
-    """The count that an n-gram of this order needs to be listed."""
+    """Return the count that an n-gram of this order needs to be listed."""
     return max(1, cutoffs[min(order, len(cutoffs)) - 1]) if cutoffs else 1
 
 
 def escape(token: str) -> str:
-    r"""A text's token as a model spells it: `<s>` becomes `\<s>`, and `\<s>` becomes `\\<s>`."""
+    r"""Return a text's token as a model spells it: `<s>` becomes `\<s>`, and `\<s>` becomes `\\<s>`."""
     return "\\" + token if token.lstrip("\\") in _RESERVED else token

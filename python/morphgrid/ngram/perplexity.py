@@ -19,6 +19,7 @@ class Perplexity:
 
 
 def perplexity(model: Model, corpus: Corpus) -> Perplexity:
+    """Score the text with the model, skipping unknown tokens."""
     if not len(corpus):
         raise UserError("The text to score is empty: give a text with one sentence a line.")
     logprobs = model.score_corpus(corpus)

@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 def srilm_options(
     order: int, smoothing: str, cutoffs: Sequence[int] = (), additive_constant: float = ADDITIVE_CONSTANT
 ) -> list[str]:
-    """The options under which `ngram-count` makes the model that `estimate` makes."""
+    """Return the options under which `ngram-count` makes the model that `estimate` makes."""
     counterparts = {
         "kneser-ney": ["-kndiscount", "-interpolate"],
         "kneser-ney-original": ["-ukndiscount", "-interpolate"],

@@ -11,7 +11,7 @@ log = logging.getLogger(__name__)
 
 
 def loadable_by_kenlm(model: Model) -> Model:
-    """The model itself, or if KenLM would refuse it, one that scores alike and lists every suffix."""
+    """Return the model itself, or if KenLM would refuse it, one that scores alike and lists every suffix."""
     # Nodes of order 3 and up whose suffix is not listed.
     orphans = {
         n: level.start + np.flatnonzero(model.links[level] < model.levels[n - 2].start)

@@ -19,6 +19,7 @@ class Answer(NamedTuple):
 
 
 def answer(standing: Standing, by: str, caveat: str = "") -> Answer:
+    """Return the sentences that open the report on one test set. `by` is what the tests resampled."""
     winner, *others = standing.entries
     if not winner.scored:
         headline = Markup("{} won on dev, but failed on {}.").format(_names([winner]), standing.set)
@@ -41,6 +42,7 @@ def answer(standing: Standing, by: str, caveat: str = "") -> Answer:
 
 
 def counted(number: int, noun: str) -> str:
+    """Return the number with its noun: 1 word, 1,200 words."""
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 

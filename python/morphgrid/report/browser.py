@@ -19,7 +19,7 @@ def browser_data(
     speakers: Mapping[str, str],
     audio: Mapping[str, str],
 ) -> dict[str, Any]:
-    """A system is its steps (C, S, I, D), a line an utterance, and the numbers of the words it got wrong.
+    """Pack the references, and each system's steps (C, S, I, D) and wrong words, for the page.
 
     `audio` has paths relative to the page.
     """
@@ -35,8 +35,8 @@ def browser_data(
             {"name": name, "steps": _packed("\n".join(system.scripts()).encode()), "wrong": _packed(planes)}
         )
     utterances = [
-        [name, speakers.get(name, ""), quote(audio.get(name, "")), [numbers[word] for word in said]]
-        for name, said in references.items()
+        [name, speakers.get(name, ""), quote(audio.get(name, "")), [numbers[word] for word in reference]]
+        for name, reference in references.items()
     ]
     shared_part = json.dumps([words, utterances], ensure_ascii=False, separators=(",", ":"))
     return {"shared": _packed(shared_part.encode()), "cells": cells}

@@ -10,12 +10,12 @@ LIMITS = "Tuning stopped at the limit of a weight's range, so the best weight ma
 
 
 def marked(name: str, row: Row) -> str:
-    """The name, with a mark if the row has a weight at its limit."""
+    """Return the name, with a mark if the row has a weight at its limit."""
     return f"{name} {AT_LIMIT}" if row.get("at_limit") else name
 
 
 def limits_note(rows: Iterable[Row], most: int | None = 6) -> str:
-    """A footnote that names the weights at their limits, in the first `most` cells that have any."""
+    """Return a footnote that names the weights at their limits, in the first `most` cells that have any."""
     stuck = {row["cell"]: row["at_limit"] for row in rows if row.get("at_limit")}
     cells = [f"{name} ({weights})" for name, weights in stuck.items()]
     if most and len(cells) > most:
@@ -24,11 +24,11 @@ def limits_note(rows: Iterable[Row], most: int | None = 6) -> str:
 
 
 def intervals_note(rows: Iterable[Row]) -> str:
-    """Why any intervals of these rows are left out."""
+    """Return why any intervals of these rows are left out."""
     reasons = dict.fromkeys(row["no_interval"] for row in rows if row.get("no_interval"))
     return " ".join(f"Not shown: {reason}." for reason in reasons)
 
 
 def notes(*sentences: str) -> str:
-    """The sentences that are not empty, as one note."""
+    """Return the sentences that are not empty, as one note."""
     return " ".join(filter(None, sentences))

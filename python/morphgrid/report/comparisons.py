@@ -19,6 +19,7 @@ UNTESTED = "untested"
 
 
 def against_winner(comparison: Comparison, winner: str, by: By) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yield each other system's name, and the columns of results.tsv that test it against the winner."""
     for name, verdict in comparison.verdicts(winner, by).items():
         columns = {
             "verdict": verdict.outcome or UNTESTED,
@@ -33,6 +34,7 @@ def against_winner(comparison: Comparison, winner: str, by: By) -> Iterator[tupl
 
 
 def all_pairs(comparison: Comparison, by: By) -> Iterator[dict[str, Any]]:
+    """Yield a row of comparisons.tsv for each pair of systems."""
     for (a, b), verdict in comparison.all_verdicts(by).items():
         yield {
             "cell": a,

@@ -3,6 +3,7 @@
 from collections.abc import Container, Mapping, Sequence
 from itertools import islice, zip_longest
 
+from morphgrid.report.caveats import notes
 from morphgrid.report.results import formatted
 from morphgrid.report.tables import Table
 from morphgrid.scoring.alignments import Alignments
@@ -22,42 +23,27 @@ def kinds_table(
     unseen: set[str],
     dictionary: bool,
 ) -> Table:
-    """`words` are the real ones, by the LM texts and any `dictionary`. `unseen` are in no LM text."""
+    """Return each system's errors by kind. `words` are the real words, and `unseen` are in no LM text."""
     rows, share = [], None
     for name, system in systems.items():
         kinds, size, share = error_kinds(system, stems, words), system.sizes.sum(), recall(system, unseen)
         counts = {KINDS[kind]: count for kind, count in kinds._asdict().items() if count is not None}
-        rates = {
-            key: f"{100 * count / size:.2f}" for key, count in {**counts, "wer": system.errors.sum()}.items()
-        }
-        rows.append(
-            {
-                "cell": name,
-                **rates,
-                **({"Unseen words recalled": f"{share.percent:.1f}"} if share.total else {}),
-            }
-        )
-    note = (
-        "Errors per 100 reference words. "
-        + (
-            "A wrong ending is on the right stem. "
-            if stems is not None
-            else "Endings are not known in this language. "
-        )
-        + f"A non-word is in no LM text and no reference{', nor in the dictionary' * dictionary}. "
-        + (
-            f"Recall is the percentage recognised of the {share.total:,} reference words that no LM text has."
-            if share and share.total
-            else "Every reference word is in an LM text."
-        )
+        counts["wer"] = system.errors.sum()
+        row = {"cell": name} | {key: f"{100 * count / size:.2f}" for key, count in counts.items()}
+        rows.append(row | ({"Unseen words recalled": f"{share.percent:.1f}"} if share.total else {}))
+    endings = "A wrong ending is on the right stem."
+    if stems is None:
+        endings = "Endings are not known in this language."
+    note = notes(
+        "Errors per 100 reference words.",
+        endings,
+        f"A non-word is in no LM text and no reference{', nor in the dictionary' * dictionary}.",
+        f"Recall is the percentage recognised of the {share.total:,} reference words that no LM text has."
+        if share and share.total
+        else "Every reference word is in an LM text.",
     )
-    return Table(
-        f"errors.{subset}",
-        f"Kinds of error on {subset}",
-        list(rows[0]),
-        [[*row.values()] for row in rows],
-        note,
-    )
+    values = [list(row.values()) for row in rows]
+    return Table(f"errors.{subset}", f"Kinds of error on {subset}", list(rows[0]), values, note)
 
 
 def speakers_table(subset: str, systems: Mapping[str, Alignments], speakers: Mapping[str, str]) -> Table:
@@ -73,7 +59,7 @@ def speakers_table(subset: str, systems: Mapping[str, Alignments], speakers: Map
 def confusions_table(subset: str, systems: Mapping[str, Alignments]) -> Table | None:
     names = list(islice(systems, _MOST_CONFUSED))
     columns = [
-        [(f"{said or '∅'} → {heard or '∅'}", str(times)) for said, heard, times in found if times > 1]
+        [(f"{ref or '∅'} → {hyp or '∅'}", str(times)) for ref, hyp, times in found if times > 1]
         for found in (confusions(systems[name], _CONFUSIONS) for name in names)
     ]
     if not any(columns):
@@ -85,7 +71,7 @@ def confusions_table(subset: str, systems: Mapping[str, Alignments]) -> Table | 
 
 
 def cuts_table(cuts: Mapping[str, Mapping[str, Sequence[str]]], seen: Container[str]) -> Table:
-    """`cuts[unit][word]` are tokens. Of the words of about ten letters, two are `seen` and two are not."""
+    """Show the tokens, `cuts[unit][word]`, of four words of about ten letters, of which two are `seen`."""
     first = next(iter(cuts.values()))
     fitting = sorted(first, key=lambda word: (abs(len(word) - 10), word[::-1]))
     groups = [[word for word in fitting if (word not in seen) == new][:40] for new in (False, True)]

@@ -12,7 +12,7 @@ from morphgrid.report.results import COLUMNS
 
 
 def results_frame(exp: str | PathLike[str]) -> pd.DataFrame:
-    """The types are given, since pandas would take a model named `None` or `007` for something else."""
+    """Read results.tsv with fixed types, since pandas would misread a model named `None` or `007`."""
     path = Path(exp).expanduser()
     if not (path := path if path.is_file() else path / "results.tsv").is_file():
         raise UserError(

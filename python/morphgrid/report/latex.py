@@ -22,7 +22,7 @@ _LIGATURE = re.compile(r"([-,'])(?=\1)")
 
 
 def text(value: str) -> str:
-    """A character that neither font encoding has is shown by its number, so the file always compiles."""
+    """Escape text for LaTeX. A character that the fonts lack is shown by its number, so that it compiles."""
 
     def latin(character: str) -> str:
         known = character if _IN_T1.match(character) else f"{{[}}U+{ord(character):04X}]"
@@ -38,7 +38,7 @@ def text(value: str) -> str:
 
 
 def latex(table: Table) -> Iterator[str]:
-    """A float, or several for a long table. One that is too wide shrinks to the line."""
+    """Yield the lines of a float, or of several for a long table. One that is too wide shrinks to fit."""
     yield f"% Needs {' '.join(PREAMBLE)}"
     layout = "".join("lr"[column.numeric] + r"@{\,}l" * bool(column.published) for column in table.columns)
     for start in range(0, max(1, len(table.rows)), _ROWS_ON_A_PAGE):
@@ -57,7 +57,7 @@ def latex(table: Table) -> Iterator[str]:
 
 
 def document(tables: Iterable[Table]) -> Iterator[str]:
-    """All the tables, from their files in tables/."""
+    """Yield the lines of a document that inputs all the tables from their files in tables/."""
     yield from (r"\documentclass[a4paper]{article}", *PREAMBLE, r"\begin{document}")
     yield from (rf"\input{{tables/{table.name}.tex}}\clearpage" for table in tables)
     yield r"\end{document}"

@@ -19,11 +19,12 @@ DRAFT = "page.part"
 
 
 def draft_page(**content: Any) -> str:
+    """Render the page, with marks where `finished_page` puts the name and the provenance."""
     return _render("page.html", content | {"figure_numbers": count(1), "table_numbers": count(1)})
 
 
 def finished_page(draft: str, name: str, provenance: Mapping[str, Any]) -> str:
-    """No text of a user's can imitate the two marks, since every < of theirs is escaped."""
+    """Add the name and the provenance. A user's text cannot imitate their marks, since its < is escaped."""
     recipe = json.dumps(provenance["recipe"], ensure_ascii=False, indent=2)
     section = _render("provenance.html", {**provenance, "recipe": recipe})
     return draft.replace("<!--name-->", escape(name)).replace("<!--provenance-->", section)

@@ -19,7 +19,10 @@ def chosen_table(
     columns: Sequence[str],
     baseline: str | None,
 ) -> Table:
-    """`rows[label][heading]` and `baseline` are cells less the acoustic model. `pairs` is comparisons.tsv."""
+    """Return a table that the recipe asks for, from the rows of results.tsv and comparisons.tsv (`pairs`).
+
+    `rows[label][heading]` and `baseline` are the names of cells without their acoustic model.
+    """
     by_cell = {(row["set"], row["cell"]): row for row in results}
     p_values = {(pair["set"], *sorted([pair["cell"], pair["other"]])): pair["p_t_test"] for pair in pairs}
     keys = [*columns, *(["wer_reduction", "p_t_test"] if baseline else [])]
@@ -62,7 +65,10 @@ def with_published(
     columns: Sequence[str],
     rows: Mapping[str, Sequence[str]],
 ) -> Table:
-    """`rows` go by a row's first fields. `shared` names the paper's data sets, if the run has them."""
+    """Return the table with a paper's figures beside ours.
+
+    `rows` go by a row's first fields. `shared` names the paper's data sets, if the run has them.
+    """
 
     def figures(row: Sequence[str]) -> Sequence[str]:
         starts = [" ".join(row[:length]) for length in range(len(row), 0, -1)]

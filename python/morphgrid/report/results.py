@@ -25,7 +25,7 @@ Row = Mapping[str, str]
 
 
 def formatted(value: Any, spec: str) -> str:
-    """What is not known is left empty."""
+    """Format a value for a table. None and NaN are left empty."""
     return "" if value is None or (isinstance(value, float) and math.isnan(value)) else format(value, spec)
 
 
@@ -43,7 +43,7 @@ def read_results(path: Path) -> list[dict[str, str]]:
 
 
 def ranked(rows: Iterable[Mapping[str, Any]]) -> list[str]:
-    """The grid's cells by their errors on dev, the winner first. A tie goes to the earlier in the recipe."""
+    """Return the grid's cells by their errors on dev, the winner first. Ties keep the recipe's order."""
     dev = [row for row in rows if row["set"] == "dev" and row["unit"] != OUTSIDE]
     dev.sort(key=lambda row: int(row["errors"]) if row["status"] == "ok" else float("inf"))
     return [row["cell"] for row in dev]

@@ -9,6 +9,8 @@ from morphgrid.report.tables import Table, p_text
 
 
 class Entry(NamedTuple):
+    """One system's results on a test set and on dev."""
+
     place: int
     """On dev, from 1. Outside systems follow the grid's."""
     name: str
@@ -35,13 +37,14 @@ class Entry(NamedTuple):
 
     @property
     def exact_wer(self) -> float:
-        """To round from, since the row's own figures are rounded already."""
+        """Its WER before rounding, from which differences are taken."""
         return 100 * self.number("errors") / self.number("ref_words")
 
     def number(self, key: str) -> float:
         return float(self.row[key] or "nan")
 
     def span(self, low: str, high: str) -> str:
+        """Return the interval in these two columns as `low to high`, or nothing if it has none."""
         return self.row[low] and f"{self.row[low]} to {self.row[high]}"
 
 
@@ -56,6 +59,7 @@ class Standing(NamedTuple):
 
 
 def standings(results: Sequence[Row]) -> list[Standing]:
+    """Return the systems on each test set, in their order on dev."""
     rows = {(row["set"], row["cell"]): row for row in results}
     order = dict.fromkeys([*ranked(results), *(row["cell"] for row in results)])
     dev = {row["cell"]: row for row in results if row["set"] == "dev"}
@@ -73,7 +77,7 @@ def standings(results: Sequence[Row]) -> list[Standing]:
 
 
 def cells_table(standing: Standing, by: str) -> Table:
-    """Without the columns that no cell has."""
+    """Return the table of all cells on a test set, without the columns that no cell has."""
     rows = [
         {
             "#": str(entry.place),

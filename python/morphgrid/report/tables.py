@@ -22,7 +22,7 @@ _HEADINGS = {
 
 
 class Column(NamedTuple):
-    """As people read it."""
+    """A column of a table, as people read it."""
 
     heading: str
     values: list[str]
@@ -45,6 +45,7 @@ class Table:
     """For some headings, a paper's figure in each row."""
 
     def noted(self, more: str) -> "Table":
+        """Return the table with a sentence added to its note."""
         return replace(self, note=f"{self.note} {more}".strip())
 
     @cached_property
@@ -62,12 +63,12 @@ class Table:
 
 
 def typeset(figure: str) -> str:
-    """With thousands parted, and a true minus sign."""
+    """Return the figure with its thousands parted, and with a true minus sign."""
     return re.sub(r"(?<!e)-", "−", re.sub(r"(?<![.\d])\d{4,}", lambda whole: f"{int(whole[0]):,}", figure))
 
 
 def p_text(value: str) -> str:
-    """With the three digits of results.tsv, which are not rounded again."""
+    """Show a p value with the three digits of results.tsv, which are not rounded again."""
     return value and ("<0.001" if float(value) < 0.001 else f"{float(value):#.3g}")
 
 
@@ -82,7 +83,7 @@ def write_tsv(path: Path, rows: Iterable[Sequence[str]]) -> None:
 
 
 def tsv_rows(table: Table) -> list[list[str]]:
-    """A paper's figures come last, so that they move no column."""
+    """Return the header and the rows. A paper's figures come last, so that they move no column."""
     added = [[f"published {key}", *figures] for key, figures in table.published.items()]
     return [[*row, *(column[n] for column in added)] for n, row in enumerate([table.header, *table.rows])]
 
@@ -109,5 +110,6 @@ def markdown(table: Table) -> list[str]:
 
 
 def write_plain(folder: Path, table: Table) -> None:
+    """Write the table as TSV and as Markdown."""
     write_tsv(folder / f"{table.name}.tsv", tsv_rows(table))
     write_lines(folder / f"{table.name}.md", markdown(table))

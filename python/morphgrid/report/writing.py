@@ -35,9 +35,11 @@ class Recognised:
 
 @dataclass(frozen=True)
 class Words:
+    """What the table of kinds of error needs to know about the language's words."""
+
     stems: Mapping[str, str] | None
     real: set[str]
-    """Of those that were heard wrongly."""
+    """The wrongly recognised words that the language has."""
     unseen: set[str]
     """Reference words that no LM text has."""
     dictionary: bool
@@ -56,6 +58,7 @@ def write_report(
     by: str,
     simulated: bool,
 ) -> None:
+    """Write the tables, the figures and the draft of the page into `out`."""
     caveat = "No audio was recognised: the input is text with simulated noise." * simulated
     papers = [table.noted(caveat) for table in papers]
     with styled():

@@ -12,15 +12,9 @@ STATE_FIELDS = ("depth", "final_graph", "final_acoustic")
 ARC_FIELDS = ("token", "graph", "acoustic")
 
 
-def inverse(order: Ints) -> Ints:
-    places = np.empty_like(order)
-    places[order] = np.arange(len(order))
-    return places
-
-
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """States are sorted by depth and arcs by target; every arc leads to a greater depth.
+    """Several lattices, with states sorted by depth and arcs by target. Every arc leads to a greater depth.
 
     The states of depth 0 are the start states. All sorts are stable, so the order of one
     utterance's states and arcs, which breaks ties, does not depend on the other utterances.
@@ -40,7 +34,8 @@ class Batch:
     def sorted_by(self, key: Ints) -> "Batch":
         """Renumber the states in the order of `key`, and sort the arcs by target."""
         states = np.argsort(key, kind="stable")
-        number = inverse(states)
+        number = np.empty_like(states)
+        number[states] = np.arange(len(states))
         return self._taken(states, np.argsort(number[self.target], kind="stable"), number)
 
     def _taken(self, states: Ints, arcs: Ints, number: Ints) -> "Batch":
@@ -71,33 +66,33 @@ class Batch:
         ]
 
     def segments(self) -> Iterator[tuple[slice, slice, Ints]]:
-        """`levels` of a trimmed batch, with where each state's arcs begin among the level's."""
+        """Yield the `levels` of a trimmed batch, with where each state's arcs begin among the level's."""
         for states, arcs in self.levels:
             yield states, arcs, self.first_arc[states] - arcs.start
 
     def costs(self, lm_weight: float) -> tuple[Floats, Floats]:
-        """graph + acoustic / lm_weight, of the arcs and of ending in each state."""
+        """Return graph + acoustic / lm_weight, of the arcs and of ending in each state."""
         return (
             self.graph + self.acoustic.astype(np.float64) / lm_weight,
             self.final_graph + self.final_acoustic.astype(np.float64) / lm_weight,
         )
 
     def forward(self, costs: Floats) -> Floats:
-        """The least cost from the start to each state."""
+        """Return the least cost from the start to each state."""
         best = np.where(self.depth == 0, 0.0, np.inf)
         for _, arcs in self.levels:
             np.minimum.at(best, self.target[arcs], best[self.source[arcs]] + costs[arcs])
         return best
 
     def backward(self, costs: Floats, finals: Floats) -> Floats:
-        """The least cost from each state to the end."""
+        """Return the least cost from each state to the end."""
         best = finals.astype(np.float64)
         for _, arcs in reversed(self.levels):
             np.minimum.at(best, self.source[arcs], best[self.target[arcs]] + costs[arcs])
         return best
 
     def slacks(self, costs: Floats, finals: Floats) -> tuple[Floats, Floats, Floats]:
-        """How far behind its utterance's best is the best path through each arc, state and ending."""
+        """Return how far the best path through each arc, state and ending lies behind the best of all."""
         before, after = self.forward(costs), self.backward(costs, finals)
         best = np.zeros(len(self.utterances))
         best[self.owner[self.starts]] = np.nan_to_num(after[self.starts], posinf=0.0)
@@ -105,7 +100,7 @@ class Batch:
         return before[self.source] + costs + after[self.target], before + after, before + finals
 
     def trimmed(self, arcs: Bools, finals: Bools) -> "Batch":
-        """Only what lies on a whole path over the given arcs to one of the given final states."""
+        """Keep only what lies on a whole path over the given arcs to one of the given final states."""
         through_arc, through_state, _ = self.slacks(np.where(arcs, 0, np.inf), np.where(finals, 0, np.inf))
         states = through_state == 0
         ended = replace(self, final_graph=np.where(finals, self.final_graph, np.inf))

@@ -21,7 +21,7 @@ CLASSES_PER_WORD = 3
 
 
 def train_class_model(folder: Path, words: Corpus, classes: Corpus, order: int, smoothing: str) -> None:
-    """The two corpora match token for token."""
+    """Estimate a class model into `folder`, from a text's words and their classes, token for token."""
     base = len(classes.vocabulary)
     pairs, which, counts = np.unique(
         words.tokens.astype(np.int64) * base + classes.tokens, return_inverse=True, return_counts=True
@@ -50,7 +50,7 @@ class ClassModel:
         self._emissions: dict[str, dict[str, float]] = read_json(folder / "emissions.json")
 
     def score(self, sentences: Sequence[Sequence[str]]) -> Floats:
-        """log10 P of each word and then of the end, sentence after sentence. An unknown word has NaN."""
+        """Return log10 P of each word and of each sentence's end, in one array. An unknown word has NaN."""
         corpus = Corpus.from_sentences(sentences)
         end = len(corpus.vocabulary)
         labels, shares = np.full((end + 1, CLASSES_PER_WORD), -1), np.zeros((end + 1, CLASSES_PER_WORD))
@@ -79,7 +79,7 @@ class ClassModel:
 
 
 def interpolation_weight(class_scores: Floats, word_scores: Floats) -> float:
-    """The class model's share that makes these tokens likeliest, by expectation-maximisation."""
+    """Return the class model's share that makes these tokens likeliest, by expectation-maximisation."""
     known = ~np.isnan(class_scores + word_scores)
     ratios, weight = 10 ** (word_scores - class_scores)[known], 0.5
     for _ in range(200):

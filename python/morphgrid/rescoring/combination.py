@@ -19,6 +19,7 @@ NEGLIGIBLE = 1e-3
 
 
 def posteriors(lists: NBest, weights: Mapping[str, float], sharpness: float) -> dict[str, dict[Words, float]]:
+    """Return each hypothesis's posterior within its list: the softmax of -sharpness * cost."""
     costs = lists.costs(weights)
     shares = np.exp(sharpness * (costs.min(axis=1, keepdims=True) - costs))
     shares /= shares.sum(axis=1, keepdims=True)
@@ -29,7 +30,7 @@ def posteriors(lists: NBest, weights: Mapping[str, float], sharpness: float) -> 
 
 
 def combine(systems: Sequence[Mapping[str, Mapping[Words, float]]]) -> dict[str, Words]:
-    """The systems count equally."""
+    """Return each utterance's words of least expected error. The systems' posteriors count equally."""
     pooled = defaultdict[str, dict[Words, float]](lambda: defaultdict(float))
     for system in systems:
         for name, shares in system.items():
@@ -61,7 +62,7 @@ def _tree(shares: Mapping[Words, float], numbers: Mapping[str, int]) -> str:
 
 
 def confidences(words: Sequence[str], systems: Sequence[Mapping[Words, float]]) -> list[float]:
-    """For each word, the posterior of the hypotheses that have it in the same place."""
+    """Return each word's confidence: the posterior of the hypotheses that have it in the same place."""
     agreeing = [0.0] * len(words)
     for shares in systems:
         for other, share in shares.items():

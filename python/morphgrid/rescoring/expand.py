@@ -48,8 +48,8 @@ class NgramScorer:
 
     def __init__(self, model: Model, symbols: Sequence[str]) -> None:
         self.model = model
-        self.start = int(model.start)
-        ids = np.asarray(model.ids(symbols))
+        self.start = model.start
+        ids = model.ids(symbols)
         self.ids = np.where(ids < 0, model.ids([UNKNOWN])[0], ids)
 
     def advance(self, states: Ints, tokens: Ints) -> tuple[Floats, Ints]:
@@ -92,9 +92,9 @@ def _pruned(batch: Batch, lm_weight: float, beam: float) -> Lattices:
 
 def _advance(scorer: Scorer, histories: Ints, tokens: Ints) -> tuple[Floats, Ints]:
     costs, following = np.zeros(len(tokens)), histories.copy()
-    spoken = np.flatnonzero(tokens)
-    if len(spoken):
-        costs[spoken], following[spoken] = scorer.advance(histories[spoken], tokens[spoken])
+    labelled = np.flatnonzero(tokens)
+    if len(labelled):
+        costs[labelled], following[labelled] = scorer.advance(histories[labelled], tokens[labelled])
     return costs, following
 
 

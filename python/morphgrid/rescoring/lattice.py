@@ -67,7 +67,7 @@ class Lattices:
 
     @classmethod
     def of(cls, batch: Batch) -> "Lattices":
-        """The lattices of a trimmed batch."""
+        """Return the lattices of a trimmed batch."""
         batch = batch.sorted_by(batch.owner)
         first = group_offsets(batch.owner, len(batch.utterances))
         owner = batch.owner[batch.target]
@@ -80,7 +80,7 @@ class Lattices:
         return cls(batch.utterances, **{name: array.astype(DTYPES[name]) for name, array in arrays.items()})
 
     def batches(self, max_arcs: int = BATCH_ARCS, max_utterances: int = 1000) -> Iterator[Batch]:
-        """Consecutive utterances, as many as the limits allow and at least one."""
+        """Yield batches of consecutive utterances, as many as the limits allow and at least one."""
         first_state, first_arc = offsets(self.state_counts), offsets(self.arc_counts)
         low = 0
         while low < len(self.utterances):

@@ -14,7 +14,7 @@ SEARCH_WEIGHTS = ("lm_weight", "word_penalty")
 
 
 class NBest:
-    """A row per utterance and a column per rank. Values per hypothesis follow the order of `hypotheses`."""
+    """N-best lists with a row per utterance and a column per rank. Flat values follow `hypotheses`."""
 
     def __init__(self, lists: Mapping[str, Sequence[Hypothesis]], penalties: Iterable[float]) -> None:
         self.lists = {utterance: list(entries) for utterance, entries in lists.items() if entries}
@@ -29,13 +29,13 @@ class NBest:
 
     @classmethod
     def of(cls, lists: Mapping[str, Sequence[Hypothesis]], spellings: Sequence[str]) -> "NBest":
-        """From `search.nbest`. The word penalty is charged as in that search, so the two rank alike."""
+        """Wrap the result of `search.nbest`, charging the word penalty as it does, so both rank alike."""
         pays = penalised(spellings).tolist()
         hypotheses = (entry for entries in lists.values() for entry in entries)
         return cls(lists, (sum(pays[token] for token in entry.tokens) for entry in hypotheses))
 
     def padded(self, values: Iterable[float]) -> Floats:
-        """One value per hypothesis as a table, with zeros after the end of a list."""
+        """Lay out one value per hypothesis as a table, with zeros after the end of a list."""
         flat = np.fromiter(values, dtype=np.float64)
         if len(flat) != len(self.hypotheses):
             raise ValueError(f"Got {len(flat)} values for {len(self.hypotheses)} hypotheses.")
@@ -51,7 +51,7 @@ class NBest:
         self.features[name] = table
 
     def costs(self, weights: Mapping[str, float]) -> Floats:
-        """acoustic / lm_weight + graph + word_penalty * words + weighted features, as a table.
+        """Return acoustic / lm_weight + graph + word_penalty * words + weighted features, as a table.
 
         Only `lm_weight` must be given; other weights default to 0. Past a list's end it is infinite.
         """
@@ -62,10 +62,11 @@ class NBest:
         return np.where(self.filled, costs, np.inf)
 
     def ranks(self, weights: Mapping[str, float]) -> Ints:
-        """Each row's column of least cost. The earlier hypothesis wins a tie."""
+        """Return each row's column of least cost. The earlier hypothesis wins a tie."""
         return np.asarray(self.costs(weights).argmin(axis=1))
 
     def choose(self, weights: Mapping[str, float]) -> dict[str, Hypothesis]:
+        """Return each utterance's hypothesis of least cost under these weights."""
         chosen = zip(self.utterances, self.ranks(weights).tolist(), strict=True)
         return {utterance: self.lists[utterance][rank] for utterance, rank in chosen}
 

@@ -37,7 +37,7 @@ class Piece(NamedTuple):
 def oracle_errors(
     lattices: Lattices, spellings: Sequence[str], references: Mapping[str, Sequence[str]]
 ) -> dict[str, int]:
-    """The least word edit distance for each reference. One without a path counts all its words."""
+    """Return the least word edit distance for each reference. One without a path counts all its words."""
     errors = {utterance: len(words) for utterance, words in references.items()}
     columns = max((sum(len(word) + 3 for word in words) + 4 for words in references.values()), default=1)
     for batch in lattices.batches(TABLE_CELLS // columns):

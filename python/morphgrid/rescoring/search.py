@@ -35,14 +35,14 @@ def words_of(tokens: Sequence[int], spellings: Sequence[str]) -> tuple[str, ...]
 
 
 def penalised(spellings: Sequence[str]) -> Bools:
-    """Which tokens pay the word penalty."""
+    """Mark the tokens that pay the word penalty."""
     return np.array([" " in spelling for spelling in spellings], dtype=bool)
 
 
 def best_paths(
     lattices: Lattices, spellings: Sequence[str], weights: Sequence[tuple[float, float]]
 ) -> list[dict[str, tuple[int, ...]]]:
-    """For each (lm_weight, word_penalty), the best path's tokens of every utterance that has one."""
+    """Return the tokens of each utterance's best path, if it has one, for each (lm_weight, word_penalty)."""
     results: list[dict[str, tuple[int, ...]]] = [{} for _ in weights]
     if not results:
         return results
@@ -93,7 +93,7 @@ def _tokens(batch: Batch, paths: Ints) -> list[tuple[int, ...]]:
 def nbest(
     lattices: Lattices, spellings: Sequence[str], n: int, lm_weight: float, word_penalty: float
 ) -> dict[str, list[Hypothesis]]:
-    """The `n` best distinct word sequences of every utterance that has a path, each by its best path."""
+    """Return the `n` best distinct word sequences of each utterance with a path, each by its best path."""
     if n < 1:
         raise ValueError("An N-best list needs at least one hypothesis.")
     pays = penalised(spellings)

@@ -12,8 +12,9 @@ from morphgrid.ngram.model import LOG_ZERO, Model
 
 
 class Vocabulary:
+    """A sorted list of words, which can be asked for a whole word or for the beginning of one."""
+
     def __init__(self, words: Sequence[str]) -> None:
-        """`words` are sorted."""
         self._words = words
         self.following = cache(self._following)
 
@@ -26,7 +27,7 @@ class Vocabulary:
 
 
 def rarest(model: Model) -> float:
-    """The least log10 probability of a word on its own."""
+    """Return the least log10 probability of a word on its own."""
     unigrams = model.logprobs[model.levels[0]]
     return float(unigrams[unigrams > LOG_ZERO].min())
 
@@ -51,16 +52,15 @@ class WordScorer:
         log10, following = self._model.advance(states.astype(np.int64), self._ids[tokens])
         empty = self._empty[tokens]
         costs = np.where(empty, 0, -math.log(10) * np.nan_to_num(log10, nan=self._floor))
-        return self._weights[0] * costs + self._weights[1] * self._letters[tokens], np.where(
-            empty, states, following
-        )
+        weighted = self._weights[0] * costs + self._weights[1] * self._letters[tokens]
+        return weighted, np.where(empty, states, following)
 
     def finish(self, states: Ints) -> Floats:
         log10, _ = self._model.advance(states.astype(np.int64), np.full(len(states), self._model.end))
         return -math.log(10) * self._weights[0] * log10
 
     def measures(self, sentences: Sequence[Sequence[str]]) -> tuple[list[float], list[float]]:
-        """Both measures of whole sentences, unweighted."""
+        """Return the LM cost and the letters of non-words of each sentence, both unweighted."""
         scores = self._model.score(sentences)
         return (
             [-math.log(10) * float(np.nan_to_num(row, nan=self._floor).sum()) for row in scores],

@@ -15,7 +15,7 @@ UNMARKED_NON_WORD_UNITS = 5
 
 
 class WordLattices:
-    """Each arc is a word, and remembers its units. Token 0 is epsilon, and an empty word costs nothing.
+    """Lattices in which each arc is a word and remembers its units. Token 0 is epsilon, and costs nothing.
 
     Every path of vocabulary words within `beam` of the best is kept, so a search of these lattices is exact
     over the vocabulary. Other spellings, of which syllables can make millions, keep only their best.
@@ -25,12 +25,8 @@ class WordLattices:
     def __init__(
         self, units: Lattices, spellings: Sequence[str], vocabulary: Vocabulary, lm_weight: float, beam: float
     ) -> None:
-        self._spellings, self._vocabulary, self._scale, self._beam = (
-            spellings,
-            vocabulary,
-            1 / lm_weight,
-            beam,
-        )
+        self._spellings, self._vocabulary = spellings, vocabulary
+        self._scale, self._beam = 1 / lm_weight, beam
         self._marked = any(" " in spelling for spelling in spellings)
         self._opening = list(map(opens_word, spellings))
         self._left_marked = any(self._opening)

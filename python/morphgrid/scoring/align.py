@@ -19,7 +19,7 @@ _COSTS = (GAP_COST, GAP_COST, SUBSTITUTION_COST)
 
 
 def align(ref: Sequence[str], hyp: Sequence[str]) -> Pairs:
-    """Pairs of a reference word and a hypothesis word, with None opposite an insertion or a deletion."""
+    """Pair the words of a reference and a hypothesis, with None opposite an insertion or a deletion."""
     # Words that agree at either end need no search, and most do. The counts stay sclite's, but of a word
     # that is repeated at the start, it may pair the other.
     head = _agreeing(ref, hyp)
@@ -62,41 +62,40 @@ def _cheapest(ref: Sequence[str], hyp: Sequence[str]) -> Pairs:
 
 
 def cut_as(parts: Sequence[Sequence[str]], hyp: Sequence[str]) -> list[list[str]]:
-    """The hypothesis, cut where its alignment passes from one part of the reference to the next."""
+    """Cut the hypothesis where its alignment passes from one part of the reference to the next."""
     if len(parts) == 1:
         return [list(hyp)]
     owners = (place for place, part in enumerate(parts) for _ in part)
     pieces, place = [list[str]() for _ in parts], 0
-    for said, heard in align([word for part in parts for word in part], hyp):
-        place = place if said is None else next(owners)
-        pieces[place] += [] if heard is None else [heard]
+    for ref_word, hyp_word in align([word for part in parts for word in part], hyp):
+        place = place if ref_word is None else next(owners)
+        pieces[place] += [] if hyp_word is None else [hyp_word]
     return pieces
 
 
 def edit_counts(ref: Sequence[str], hyp: Sequence[str]) -> EditCounts:
+    """Count the substitutions, deletions and insertions as sclite does."""
     pairs = align(ref, hyp)
     deletions, insertions = len(pairs) - len(hyp), len(pairs) - len(ref)
-    return EditCounts(
-        sum(said != heard for said, heard in pairs) - deletions - insertions, deletions, insertions
-    )
+    return EditCounts(sum(a != b for a, b in pairs) - deletions - insertions, deletions, insertions)
 
 
 def error_counts(
     references: Mapping[str, Sequence[str]], hypotheses: Mapping[str, Sequence[str]]
 ) -> dict[str, int]:
-    """The errors of each reference, in their order. One without a hypothesis is all deleted."""
+    """Return the errors of each reference, in their order. One without a hypothesis is all deleted."""
     return dict(zip(references, align_all(references, hypotheses).errors.tolist(), strict=True))
 
 
 def characters(words: Sequence[str]) -> str:
-    """What the character error rate compares and divides by. The spaces between words count."""
+    """Return what the character error rate compares and divides by. The spaces between words count."""
     return " ".join(words)
 
 
 def character_error_counts(
     references: Mapping[str, Sequence[str]], hypotheses: Mapping[str, Sequence[str]]
 ) -> dict[str, int]:
-    """The Levenshtein distance between the `characters` of each reference and of its hypothesis."""
+    """Return the Levenshtein distance between the `characters` of each reference and of its hypothesis."""
     check_utterances(references, hypotheses)
     return {
         name: Levenshtein.distance(characters(words), characters(hypotheses.get(name, ())))

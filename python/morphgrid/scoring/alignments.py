@@ -14,8 +14,8 @@ from itertools import chain, count, pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from morphgrid.arrays import Bools, Ints, offsets
 from morphgrid.errors import UserError
 
 GAP_COST = 3
@@ -25,7 +25,6 @@ CORRECT, SUBSTITUTION, INSERTION, DELETION, _DONE = range(5)
 _LETTERS = bytes.maketrans(bytes(range(_DONE)), b"CSID")
 _CELLS_AT_ONCE = 16_000_000
 
-Ints = NDArray[np.signedinteger]
 Pairs = list[tuple[str | None, str | None]]
 
 
@@ -48,50 +47,43 @@ class Alignments:
     steps: Ints  # CORRECT, SUBSTITUTION, INSERTION or DELETION
     vocabulary: list[str]
     said: Ints  # each step's reference word, as a place in the vocabulary; -1 for none
-    heard: Ints
+    heard: Ints  # its hypothesis word; alignments.npz stores both under these names
 
     @cached_property
     def errors(self) -> Ints:
-        """Of each utterance."""
+        """The number of errors in each utterance."""
         return self._per_utterance(self.steps != CORRECT)
 
     @cached_property
     def sizes(self) -> Ints:
-        """The reference words of each utterance."""
+        """The number of reference words in each utterance."""
         return self._per_utterance(self.steps != INSERTION)
 
     @property
     def counts(self) -> EditCounts:
         return EditCounts(*(int(np.sum(self.steps == step)) for step in (SUBSTITUTION, DELETION, INSERTION)))
 
-    @cached_property
-    def places(self) -> dict[str, int]:
-        return {name: place for place, name in enumerate(self.names)}
-
     def word(self, number: int) -> str | None:
         return self.vocabulary[number] if number >= 0 else None
 
     def pairs(self, name: str) -> Pairs:
-        """A reference word and a hypothesis word, with None opposite an insertion or a deletion."""
-        own = slice(self.starts[self.places[name]], self.starts[self.places[name] + 1])
-        said, heard = (map(self.word, side[own].tolist()) for side in (self.said, self.heard))
-        return list(zip(said, heard, strict=True))
+        """Return an utterance's pairs of a reference and a hypothesis word, with None opposite a gap."""
+        place = self.names.index(name)
+        own = slice(self.starts[place], self.starts[place + 1])
+        sides = (map(self.word, side[own].tolist()) for side in (self.said, self.heard))
+        return list(zip(*sides, strict=True))
 
     def scripts(self) -> list[str]:
-        """Each utterance with a letter a step: Correct, Substitution, Insertion or Deletion."""
+        """Return each utterance with a letter for each step: Correct, Substitution, Insertion or Deletion."""
         letters = self.steps.tobytes().translate(_LETTERS).decode()
         return [letters[start:end] for start, end in pairwise(self.starts.tolist())]
 
-    def _per_utterance(self, counted: NDArray[np.bool_]) -> Ints:
-        return np.diff(running_totals(counted)[self.starts])
-
-
-def running_totals(values: Ints | NDArray[np.bool_]) -> Ints:
-    """The sum before each value, and then the sum of all."""
-    return np.concatenate([[0], np.cumsum(values)])
+    def _per_utterance(self, counted: Bools) -> Ints:
+        return np.diff(offsets(counted)[self.starts])
 
 
 def check_utterances(references: Mapping[str, object], hypotheses: Mapping[str, object]) -> None:
+    """Refuse hypotheses that have no reference."""
     if strays := sorted(hypotheses.keys() - references.keys()):
         raise UserError(
             f"{len(strays)} hypotheses have no reference, such as {strays[0]}. "
@@ -100,13 +92,13 @@ def check_utterances(references: Mapping[str, object], hypotheses: Mapping[str, 
 
 
 def align_all(references: Mapping[str, Sequence[str]], hypotheses: Mapping[str, Sequence[str]]) -> Alignments:
-    """In the order of the references. One without a hypothesis is all deleted."""
+    """Align each reference with its hypothesis, keeping their order. One that has none is all deleted."""
     check_utterances(references, hypotheses)
     names = list(references)
     numbers: dict[str, int] = defaultdict(count().__next__)
-    said = _Side.of(references.values(), numbers)
-    heard = _Side.of([hypotheses.get(name, ()) for name in names], numbers)
-    longer = np.maximum(said.lengths, heard.lengths)
+    ref = _Side.of(references.values(), numbers)
+    hyp = _Side.of([hypotheses.get(name, ()) for name in names], numbers)
+    longer = np.maximum(ref.lengths, hyp.lengths)
     if longer.max(initial=0) > LONGEST:
         raise UserError(
             f"The utterance {names[longer.argmax()]} has {longer.max():,} words, and at most {LONGEST:,} "
@@ -114,17 +106,17 @@ def align_all(references: Mapping[str, Sequence[str]], hypotheses: Mapping[str, 
         )
 
     # Each utterance gets room for its longest alignment, and fills it from the end.
-    room = running_totals(said.lengths + heard.lengths)
+    room = offsets(ref.lengths + hyp.lengths)
     slots = np.full(room[-1], _DONE, dtype=np.int8)
     for batch in _batches(longer):
-        moves = _best_moves(said.columns(batch), heard.columns(batch))
-        backwards = _trace(moves, said.lengths[batch], heard.lengths[batch])
+        moves = _best_moves(ref.columns(batch), hyp.columns(batch))
+        backwards = _trace(moves, ref.lengths[batch], hyp.lengths[batch])
         taken = backwards != _DONE
         slots[(room[batch + 1] - 1 - np.arange(len(backwards))[:, None])[taken]] = backwards[taken]
     filled = slots != _DONE
     steps = slots[filled]
-    sides = said.spread(steps != INSERTION), heard.spread(steps != DELETION)
-    return Alignments(names, running_totals(filled)[room], steps, list(numbers), *sides)
+    sides = ref.at_steps(steps != INSERTION), hyp.at_steps(steps != DELETION)
+    return Alignments(names, offsets(filled)[room], steps, list(numbers), *sides)
 
 
 class _Side(NamedTuple):
@@ -138,7 +130,7 @@ class _Side(NamedTuple):
     def of(cls, utterances: Collection[Sequence[str]], numbers: Mapping[str, int]) -> "_Side":
         lengths = np.fromiter(map(len, utterances), np.int64)
         words = np.fromiter(map(numbers.__getitem__, chain.from_iterable(utterances)), np.int32)
-        return cls(words, lengths, running_totals(lengths))
+        return cls(words, lengths, offsets(lengths))
 
     def columns(self, batch: Ints) -> Ints:
         """A column an utterance. What lies past its end is never on its path."""
@@ -146,7 +138,7 @@ class _Side(NamedTuple):
             self.starts[batch] + np.arange(self.lengths[batch].max())[:, None], mode="clip"
         )
 
-    def spread(self, present: NDArray[np.bool_]) -> Ints:
+    def at_steps(self, present: Bools) -> Ints:
         words = np.full(len(present), -1, dtype=np.int32)
         words[present] = self.words
         return words
@@ -162,17 +154,17 @@ def _batches(lengths: Ints) -> Iterator[Ints]:
         yield batch
 
 
-def _best_moves(said: Ints, heard: Ints) -> Ints:
+def _best_moves(ref: Ints, hyp: Ints) -> Ints:
     """`moves[i, j, k]` is the last step in aligning i reference and j hypothesis words of utterance k.
 
     Counted as what they save over deleting and inserting every word, gaps are free, and so the
     insertions along a row are a running maximum.
     """
-    moves = np.empty((len(said) + 1, len(heard) + 1, said.shape[1]), dtype=np.int8)
+    moves = np.empty((len(ref) + 1, len(hyp) + 1, ref.shape[1]), dtype=np.int8)
     moves[0], moves[:, 0], moves[0, 0] = INSERTION, DELETION, _DONE
     saved = np.zeros(moves.shape[1:], dtype=np.int32)
-    for word, row in zip(said, moves[1:, 1:], strict=True):
-        differs = heard != word
+    for word, row in zip(ref, moves[1:, 1:], strict=True):
+        differs = hyp != word
         paired = saved[:-1] + 2 * GAP_COST - np.int8(SUBSTITUTION_COST) * differs
         np.maximum(saved[1:], paired, out=saved[1:])
         np.maximum.accumulate(saved, out=saved)
@@ -182,11 +174,11 @@ def _best_moves(said: Ints, heard: Ints) -> Ints:
     return moves
 
 
-def _trace(moves: Ints, said: Ints, heard: Ints) -> Ints:
+def _trace(moves: Ints, ref_lengths: Ints, hyp_lengths: Ints) -> Ints:
     """A column an utterance: its steps from the last to the first, and then `_DONE`."""
     down, across, _ = moves.strides
     back = np.array([down + across, down + across, across, down, 0])
-    at, flat = said * down + heard * across + np.arange(len(said)), moves.ravel()
+    at, flat = ref_lengths * down + hyp_lengths * across + np.arange(len(ref_lengths)), moves.ravel()
     steps = [flat[at]]
     while steps[-1].min() != _DONE:
         at -= back[steps[-1]]

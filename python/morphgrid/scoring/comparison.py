@@ -20,7 +20,7 @@ By = Literal["sentence", "speaker"]
 
 
 class Verdict(NamedTuple):
-    """Of one system against another, by the paired bootstrap."""
+    """The result of the paired bootstrap of one system against another."""
 
     p_value: float
     p_holm: float
@@ -76,6 +76,7 @@ class Comparison:
         self._counts = {by: len(set(labels)) for by, labels in self._labels.items()}
 
     def groups(self, by: By = "sentence") -> int:
+        """Return the number of distinct sentences, or of speakers."""
         return self._counts[by]
 
     def wer(self, system: str) -> float:
@@ -83,11 +84,13 @@ class Comparison:
         return float(100 * errors / words) if words else math.nan
 
     def interval(self, system: str, by: By = "sentence") -> tuple[float, float]:
+        """Return the 95 % interval of the system's WER."""
         groups = self._grouped(by)
         rates = 100 * groups.alone[system] / groups.totals
         return significance.rate_interval(groups.errors[system], groups.words, rates)
 
     def bootstrap(self, a: str, b: str, by: By = "sentence") -> Difference:
+        """Test a's WER minus b's by the paired bootstrap."""
         if (a, b, by) not in self._differences:
             groups = self._grouped(by)
             rates = 100 * (groups.paired[a] - groups.paired[b]) / groups.totals
@@ -96,22 +99,24 @@ class Comparison:
         return self._differences[a, b, by]
 
     def t_test(self, a: str, b: str, by: By = "sentence") -> float:
+        """Return the p value of Student's paired test of the errors in each group."""
         groups = self._grouped(by)
         return significance.t_test(groups.errors[a] - groups.errors[b])
 
     def segment_test(self, a: str, b: str) -> SegmentTest:
+        """Run NIST's MAPSSWE test. Its p value is NaN for a single sentence."""
         for name in {a, b} - self._tracks.keys():
             self._tracks[name] = segments.track(self._systems[name])
         test = segments.segment_test(self._tracks[a], self._tracks[b])
         return test if self.groups() > 1 else test._replace(p_value=math.nan)
 
     def verdicts(self, winner: str, by: By = "sentence") -> dict[str, Verdict]:
-        """Every other system against a winner that was chosen on other data, with Holm's correction."""
+        """Test every other system against a winner that was chosen on other data, with Holm's correction."""
         judged = self._judged(((name, winner) for name in self._systems if name != winner), by)
         return {name: verdict for (name, _), verdict in judged.items()}
 
     def all_verdicts(self, by: By = "sentence") -> dict[tuple[str, str], Verdict]:
-        """Each system against every later one, with Holm's correction over all pairs."""
+        """Test each system against every later one, with Holm's correction over all pairs."""
         return self._judged(combinations(self._systems, 2), by)
 
     def _judged(self, pairs: Iterable[tuple[str, str]], by: By) -> dict[tuple[str, str], Verdict]:

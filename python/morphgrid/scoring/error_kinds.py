@@ -6,16 +6,16 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Se
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from morphgrid.arrays import Bools, Ints
 from morphgrid.languages.base import Morph
-from morphgrid.scoring.alignments import CORRECT, INSERTION, SUBSTITUTION, Alignments, Ints
+from morphgrid.scoring.alignments import CORRECT, INSERTION, SUBSTITUTION, Alignments
 
 MOST_PIECES = 4  # into which a word is split
 
 
 class ErrorKinds(NamedTuple):
-    """They sum to the errors. A kind that cannot be told is None, and its errors are among the later ones."""
+    """The errors by kind. A kind that cannot be told is None, and its errors are among the later ones."""
 
     ending: int | None  # a wrong ending on the right stem: раму, рамы
     boundary: int  # wrongly split or joined: поэтому, по этому
@@ -35,11 +35,11 @@ class Share(NamedTuple):
 def error_kinds(
     alignments: Alignments, stems: Mapping[str, str] | None, words: Container[str] | None
 ) -> ErrorKinds:
-    """Each error gets the first kind that fits of boundary, ending and non-word.
+    """Count the errors by the first kind that fits each, of boundary, ending and non-word.
 
     A word that `stems` lacks shares its stem with no other. A word of the references is never a non-word.
     """
-    said, heard, vocabulary = alignments.said, alignments.heard, alignments.vocabulary
+    ref, hyp, vocabulary = alignments.said, alignments.heard, alignments.vocabulary
     pieces = _pieces(alignments)
     left = (alignments.steps != CORRECT) & ~pieces
     ending = non_word = None
@@ -47,20 +47,20 @@ def error_kinds(
         alike = np.flatnonzero(left & _may_share_stem(alignments))
         same = [
             step
-            for step, a, b in zip(alike.tolist(), said[alike].tolist(), heard[alike].tolist(), strict=True)
+            for step, a, b in zip(alike.tolist(), ref[alike].tolist(), hyp[alike].tolist(), strict=True)
             if (stem := stems.get(vocabulary[a])) is not None and stem == stems.get(vocabulary[b])
         ]
         ending, left[same] = len(same), False
     if words is not None:
-        unsaid = heard[left & (heard >= 0) & ~np.isin(heard, said)]
-        non_word = sum(vocabulary[number] not in words for number in unsaid.tolist())
+        novel = hyp[left & (hyp >= 0) & ~np.isin(hyp, ref)]
+        non_word = sum(vocabulary[number] not in words for number in novel.tolist())
     return ErrorKinds(ending, int(pieces.sum()), non_word, int(left.sum()) - (non_word or 0))
 
 
 def stems(
     systems: Iterable[Alignments], morphemes: Callable[[Sequence[str]], Sequence[Sequence[Morph]]]
 ) -> dict[str, str]:
-    """What `error_kinds` needs to know of these systems' words: each without its ending."""
+    """Return the stems that `error_kinds` needs for these systems: each word without its ending."""
     wanted: set[str] = set()
     for system in systems:
         alike = _may_share_stem(system)
@@ -73,20 +73,20 @@ def stems(
 
 
 def wrong_words(systems: Iterable[Alignments]) -> set[str]:
-    """The words that were heard wrongly, which are all that `error_kinds` looks up in its `words`."""
+    """Return the hypotheses' wrong words, which are all that `error_kinds` looks up in its `words`."""
     return set().union(*(_words(system, system.heard[system.steps != CORRECT]) for system in systems))
 
 
 def recall(alignments: Alignments, words: Container[str]) -> Share:
-    """How many of the references' tokens of these words were recognised."""
+    """Return how many of the references' tokens of these words were recognised."""
     chosen = np.fromiter(map(words.__contains__, alignments.vocabulary), np.bool_)
-    spoken = alignments.steps != INSERTION
-    steps = alignments.steps[spoken][chosen[alignments.said[spoken]]]
+    in_reference = alignments.steps != INSERTION
+    steps = alignments.steps[in_reference][chosen[alignments.said[in_reference]]]
     return Share(int(np.sum(steps == CORRECT)), len(steps))
 
 
 def errors_by_speaker(alignments: Alignments, speakers: Mapping[str, str]) -> dict[str, Share]:
-    """Errors, of reference words."""
+    """Return each speaker's errors and reference words."""
     errors, sizes = Counter[str](), Counter[str]()
     for name, wrong, size in zip(
         alignments.names, alignments.errors.tolist(), alignments.sizes.tolist(), strict=True
@@ -97,7 +97,7 @@ def errors_by_speaker(alignments: Alignments, speakers: Mapping[str, str]) -> di
 
 
 def confusions(alignments: Alignments, most: int = 20) -> list[tuple[str | None, str | None, int]]:
-    """The commonest errors as said, heard and times, ties by the alphabet. None is a missing word."""
+    """Return the commonest errors as (reference, hypothesis, times), ties alphabetical. None is no word."""
     wrong, base = alignments.steps != CORRECT, len(alignments.vocabulary) + 1
     keys = (alignments.said[wrong].astype(np.int64) + 1) * base + alignments.heard[wrong] + 1
     keys, times = np.unique(keys, return_counts=True)
@@ -118,19 +118,18 @@ def _initials(alignments: Alignments) -> Ints:
     return np.array([*alignments.vocabulary, ""], dtype="U1").view(np.int32)
 
 
-def _may_share_stem(alignments: Alignments) -> NDArray[np.bool_]:
+def _may_share_stem(alignments: Alignments) -> Bools:
     initials = _initials(alignments)
-    return np.asarray(
-        (initials[alignments.said] == initials[alignments.heard]) & (alignments.steps == SUBSTITUTION)
-    )
+    alike = initials[alignments.said] == initials[alignments.heard]
+    return np.asarray(alike & (alignments.steps == SUBSTITUTION))
 
 
-def _pieces(alignments: Alignments) -> NDArray[np.bool_]:
+def _pieces(alignments: Alignments) -> Bools:
     """The steps that hold the pieces of a split or joined word: по этому for поэтому is two errors.
 
     The alignment may put the whole opposite any word of the same stretch of errors, so all are tried.
     """
-    wrong = alignments.steps != CORRECT
+    ref, hyp, wrong = alignments.said, alignments.heard, alignments.steps != CORRECT
     stretches = np.cumsum(~wrong) + np.repeat(np.arange(len(alignments.names)), np.diff(alignments.starts))
     initials = _initials(alignments)
     lengths = np.fromiter(map(len, alignments.vocabulary), np.int64)
@@ -153,7 +152,7 @@ def _pieces(alignments: Alignments) -> NDArray[np.bool_]:
             for hit in np.flatnonzero(first < last):
                 yield from ((whole, runs[hit].tolist()) for whole in at[first[hit] : last[hit]].tolist())
 
-    for wholes, parts in ((alignments.said, alignments.heard), (alignments.heard, alignments.said)):
+    for wholes, parts in ((ref, hyp), (hyp, ref)):
         used_wholes, used_parts = set[int](), set[int]()
         for whole, run in candidates(wholes, parts):
             joined = "".join(alignments.vocabulary[parts[step]] for step in run)

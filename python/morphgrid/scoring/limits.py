@@ -9,10 +9,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import gammainccinv, gammaincinv, ndtr, stdtrit
 
-Floats = NDArray[np.float64]
+from morphgrid.arrays import Floats
 
 LONGEST_BURST = 20  # errors in a sentence that is lost whole
 _MOST_DEVIATIONS = 1.5  # that an unseen group may add for skew
@@ -64,7 +63,7 @@ class _Rate:
 
 
 def rate_limits(errors: Floats, words: Floats, z: float) -> tuple[float, float]:
-    """The limits of an error rate, from the errors and words of two or more groups."""
+    """Return the limits of an error rate, from the errors and words of two or more groups."""
     wrong, right = (
         _Rate(counts, words, int(np.count_nonzero(counts)), _FOR_RATE)
         for counts in (errors, np.maximum(words - errors, 0))
@@ -93,6 +92,8 @@ class DifferenceLimits:
         self._correlation = float(a @ b) / (math.sqrt((a @ a) * (b @ b)) or 1)
 
     def at(self, z: float) -> tuple[float, float]:
+        """Return the lower and upper limit at the level whose normal quantile is `z`."""
+
         def joint(a: float, b: float) -> float:
             return math.sqrt(max(0.0, a * a + b * b - 2 * self._correlation * (a * b)))
 
@@ -100,7 +101,7 @@ class DifferenceLimits:
         return self._value - joint(fewer_added, more_saved), self._value + joint(more_added, fewer_saved)
 
     def p_value(self) -> float:
-        """The two-sided level at which the limits just reach zero."""
+        """Return the two-sided level at which the limits just reach zero."""
         from scipy.optimize import brentq
 
         def clearance(z: float) -> float:

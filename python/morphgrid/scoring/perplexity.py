@@ -14,7 +14,7 @@ def word_log_probabilities(
     opening: Sequence[str],
     openers: Collection[str],
 ) -> list[list[float]]:
-    """log10 P of each word, given as its tokens, and then of the sentence's end. NaN for an OOV word.
+    """Return log10 P of each word, given as its tokens, and then of the sentence's end. An OOV word has NaN.
 
     `opening` tokens begin every sentence, and so cost no word anything. `openers` are the tokens that start
     a word when nothing marks the end of one (a +b). There the news that a word has ended comes with the next
@@ -44,13 +44,13 @@ def word_log_probabilities(
 
 
 def perplexity(log_probabilities: Sequence[float]) -> float | None:
-    """Over the values that are not NaN."""
+    """Return the perplexity of the log10 probabilities that are not NaN, or None if there is none."""
     known = [value for value in log_probabilities if not np.isnan(value)]
     return float(10 ** -np.mean(known)) if known else None
 
 
 def common_perplexities(cells: Mapping[str, Sequence[float | None] | None]) -> dict[str, float | None]:
-    """Per-word perplexities over the same tokens: those that every cell with word probabilities can score."""
+    """Return per-word perplexities over the words that every cell with word probabilities can score."""
     table = {cell: np.array(values, dtype=float) for cell, values in cells.items() if values}
     common = ~np.isnan(sum(table.values()))
     return {cell: perplexity(values[common].tolist()) for cell, values in table.items()}

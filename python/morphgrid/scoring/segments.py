@@ -8,10 +8,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import ndtr
 
-from morphgrid.scoring.alignments import CORRECT, INSERTION, Alignments, Ints, running_totals
+from morphgrid.arrays import Bools, Ints, offsets
+from morphgrid.scoring.alignments import CORRECT, INSERTION, Alignments
 from morphgrid.scoring.significance import least_p
 
 
@@ -26,22 +26,24 @@ class SegmentTest(NamedTuple):
 class Track(NamedTuple):
     """A system's side of the test, with an entry for each reference word and each utterance's start."""
 
-    cuts: NDArray[np.bool_]  # whether the system allows a cut here; there is one more at the very end
+    cuts: Bools  # whether the system allows a cut here; there is one more at the very end
     errors: Ints  # all that came before
 
 
 def track(alignments: Alignments) -> Track:
+    """Return one system's side of the test, which serves against any other system."""
     steps, starts = alignments.steps, alignments.starts
     right = steps == CORRECT
     # Across two utterances this says nothing new, as there is a cut between them anyway.
     cuts = right & np.roll(right, 1)
     words = np.flatnonzero(steps != INSERTION)
-    first_words = running_totals(alignments.sizes)
-    errors = running_totals(~right)[np.insert(words, first_words, starts)]
+    first_words = offsets(alignments.sizes)
+    errors = offsets(~right)[np.insert(words, first_words, starts)]
     return Track(np.insert(cuts[words], first_words, True), errors.astype(np.int32))
 
 
 def segment_test(a: Track, b: Track) -> SegmentTest:
+    """Test whether two systems differ in their errors per segment."""
     cuts = np.flatnonzero(a.cuts & b.cuts)
     errors_a, errors_b = np.diff(a.errors[cuts]), np.diff(b.errors[cuts])
     count = int(np.count_nonzero(errors_a + errors_b))

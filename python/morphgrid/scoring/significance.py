@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
-from morphgrid.scoring.limits import DifferenceLimits, Floats, rate_limits
+from morphgrid.arrays import Floats, sums
+from morphgrid.scoring.limits import DifferenceLimits, rate_limits
 
 LEVEL = 0.05
 RESAMPLES = 10_000
@@ -33,21 +34,23 @@ class Difference(NamedTuple):
 def interval(
     errors: Sequence[float], words: Sequence[float], groups: Sequence[Hashable], seed: int
 ) -> tuple[float, float]:
-    """A 95 % interval of the error rate, from the errors, words and group of each utterance."""
-    wrong, sizes = _sums(errors, groups), _sums(words, groups)
+    """Return a 95 % interval of the error rate, from the errors, words and group of each utterance."""
+    numbers = {group: number for number, group in enumerate(dict.fromkeys(groups))}
+    places = np.array([numbers[group] for group in groups], np.int64)
+    wrong, sizes = (sums(places, np.array(own), len(numbers)) for own in (errors, words))
     (resampled,), totals = resample(ranked(wrong, sizes)[None], np.sort(sizes), seed)
     return rate_interval(wrong, sizes, 100 * resampled / totals)
 
 
 def rate_interval(errors: Floats, words: Floats, rates: Floats) -> tuple[float, float]:
-    """The 95 % interval of an error rate, from each group's errors and words, and each resample's rate."""
+    """Return an error rate's 95 % interval, from each group's errors and words, and each resample's rate."""
     if np.count_nonzero(words) < FEWEST_FOR_RATE:
         return math.nan, math.nan
     return _spanning(percentiles(rates, len(words)), rate_limits(ranked(errors, words), np.sort(words), _Z))
 
 
 def why_no_interval(by: str, of_difference: bool = False) -> str:
-    """The reason to print in place of an interval that is NaN. `by` is `sentence` or `speaker`."""
+    """Return the reason to print in place of an interval that is NaN. `by` is `sentence` or `speaker`."""
     groups = "named speakers" if by == "speaker" else "distinct sentences"
     if of_difference:
         return f"an interval of a difference needs at least {FEWEST_FOR_DIFFERENCE} {groups}"
@@ -59,12 +62,12 @@ def _spanning(percents: tuple[float, float], shares: tuple[float, float]) -> tup
 
 
 def ranked(errors: Floats, words: Floats) -> Floats:
-    """The groups' errors by their words and then by themselves: an order that needs no names."""
+    """Sort the groups' errors by their words and then by themselves, an order that needs no names."""
     return errors[np.lexsort((errors, words))]
 
 
 def resample(errors: Floats, words: Floats, seed: int) -> tuple[Floats, Floats]:
-    """Each system's errors, and the words, in the resamples that hold a word. `errors` has a row a system.
+    """Return each system's errors, and the words, in the resamples that hold a word. A system is a row.
 
     The sums are of whole numbers, and so exact: a row does not depend on the others.
     """
@@ -78,13 +81,13 @@ def resample(errors: Floats, words: Floats, seed: int) -> tuple[Floats, Floats]:
         drawn = random.integers(count, size=(min(step, RESAMPLES - done), count))
         drawn += count * np.arange(len(drawn))[:, None]
         parts.append(table @ np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).T)
-    sums = np.hstack(parts)
-    sums = np.ascontiguousarray(sums[:, sums[-1] > 0])
-    return sums[:-1], sums[-1]
+    totals = np.hstack(parts)
+    totals = np.ascontiguousarray(totals[:, totals[-1] > 0])
+    return totals[:-1], totals[-1]
 
 
 def percentiles(rates: Floats, count: int) -> tuple[float, float]:
-    """The expanded percentile interval: plain percentiles are too narrow for few groups, such as speakers.
+    """Return the expanded percentile interval, since plain percentiles are too narrow for few groups.
 
     With n groups, each tail is Φ(√(n / (n - 1)) · t(0.025; n - 1)), which tends to 2.5 %.
     """
@@ -94,7 +97,7 @@ def percentiles(rates: Floats, count: int) -> tuple[float, float]:
 
 
 def bootstrap_test(differences: Floats, words: Floats, rates: Floats) -> Difference:
-    """Tests two systems, from their difference in errors in each group, and in rate in each resample.
+    """Test two systems, from their difference in errors in each group, and in rate in each resample.
 
     The interval excludes 0 exactly when p is below `LEVEL`.
     """
@@ -118,29 +121,29 @@ def _resampled_p(difference: float, rates: Floats, count: int) -> float:
     beyond = min(np.count_nonzero(rates <= 0), np.count_nonzero(rates >= 0))
     z = -ndtri((beyond + 1) / (len(rates) + 1))
     if beyond < FEW_RESAMPLES:
-        z = max(z, abs(difference) / spread if (spread := rates.std()) else math.inf)
+        z = max(z, abs(difference) / deviation if (deviation := rates.std()) else math.inf)
     # The inverse of the widening in `percentiles`.
     tail = float(stdtr(count - 1, -z * math.sqrt((count - 1) / count)))
     return min(1.0, 2 * tail)
 
 
 def t_test(differences: Floats) -> float:
-    """The two-sided p value of Student's paired test."""
+    """Return the two-sided p value of Student's paired test."""
     if len(differences) < 2:
         return math.nan
-    if not (spread := differences.std(ddof=1)):
+    if not (deviation := differences.std(ddof=1)):
         return least_p(int(np.count_nonzero(differences)))
-    statistic = differences.mean() / spread * math.sqrt(len(differences))
+    statistic = differences.mean() / deviation * math.sqrt(len(differences))
     return float(2 * stdtr(len(differences) - 1, -abs(statistic)))
 
 
 def least_p(groups: int) -> float:
-    """How often one of two equal systems wins in every group."""
+    """Return how often one of two equal systems wins in every group."""
     return min(1.0, 2.0 ** (1 - groups))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Corrected so that, where all systems are equal, any falls below a level no more often than that level.
+    """Correct p values so that, where all systems are equal, any falls below a level at most that often.
 
     A NaN stays, and counts as a comparison.
     """
@@ -148,10 +151,3 @@ def holm(p_values: Sequence[float]) -> list[float]:
     order = np.argsort(values)
     values[order] = np.maximum.accumulate(values[order] * np.arange(len(values), 0, -1))
     return list(map(float, np.minimum(values, 1)))
-
-
-def _sums(values: Sequence[float], groups: Sequence[Hashable]) -> Floats:
-    sums: dict[Hashable, float] = {}
-    for value, group in zip(values, groups, strict=True):
-        sums[group] = sums.get(group, 0.0) + float(value)
-    return np.array(list(sums.values()))

@@ -32,7 +32,7 @@ class Tuned:
 def tune(
     errors_of: Callable[[list[dict[str, float]]], Sequence[float]], ranges: Mapping[str, Range]
 ) -> Tuned:
-    """The weights with the fewest errors of all that were tried. No point is evaluated twice.
+    """Return the weights with the fewest errors of all that were tried. No point is evaluated twice.
 
     One or two weights are searched in full. More are searched a pair at a time, from the middle of the
     ranges, until no pair brings a gain. A small dev set gives many ties: these go to the point with the

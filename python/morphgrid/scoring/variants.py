@@ -50,29 +50,29 @@ class _Token(NamedTuple):
 
 
 def reconciled(reference: Written, hypothesis: Written, language: Language) -> list[str]:
-    """The hypothesis's words, with its digits and abbreviations read so that they fit the reference best."""
-    said, heard = reference.words, hypothesis.words
-    if said == heard:
-        return heard
+    """Return the hypothesis's words, with its digits and abbreviations read to fit the reference best."""
+    ref, hyp = reference.words, hypothesis.words
+    if ref == hyp:
+        return hyp
     # A reference's digits keep the reading that a run gives them.
-    of_said = [*_spans(reference, language, open_readings=False), *_dotless(said, heard, language)]
-    of_heard = [*_spans(hypothesis, language, open_readings=True), *_dotless(heard, said, language)]
-    if not of_said and not of_heard:
-        return heard
+    ref_spans = [*_spans(reference, language, open_readings=False), *_dotless(ref, hyp, language)]
+    hyp_spans = [*_spans(hypothesis, language, open_readings=True), *_dotless(hyp, ref, language)]
+    if not ref_spans and not hyp_spans:
+        return hyp
     ends = [defaultdict[int, list[_Span]](list) for _ in range(2)]
-    for by_end, spans in zip(ends, (of_said, of_heard), strict=True):
+    for by_end, spans in zip(ends, (ref_spans, hyp_spans), strict=True):
         for span in spans:
             by_end[span.end].append(span)
     words = []
-    for (a, i), (b, j) in pairwise(_cuts(said, heard, of_said, of_heard)):
+    for (a, i), (b, j) in pairwise(_cuts(ref, hyp, ref_spans, hyp_spans)):
         jumps = defaultdict(list)
         for span in (span for end in range(a + 1, b + 1) for span in ends[0][end] if span.start >= a):
-            for start, end in _places(span, said, heard, range(i, j), language):
+            for start, end in _places(span, ref, hyp, range(i, j), language):
                 jumps[span.end - a, end - i].append((span.start - a, start - i))
         for span in (span for end in range(i + 1, j + 1) for span in ends[1][end] if span.start >= i):
-            for start, end in _places(span, heard, said, range(a, b), language):
+            for start, end in _places(span, hyp, ref, range(a, b), language):
                 jumps[end - a, span.end - i].append((start - a, span.start - i))
-        words += _best(said[a:b], heard[i:j], jumps) if jumps else heard[i:j]
+        words += _best(ref[a:b], hyp[i:j], jumps) if jumps else hyp[i:j]
     return words
 
 
@@ -202,44 +202,42 @@ def _stem(word: str, language: Language) -> str:
 
 
 def _cuts(
-    said: Sequence[str], heard: Sequence[str], of_said: Sequence[_Span], of_heard: Sequence[_Span]
+    ref: Sequence[str], hyp: Sequence[str], ref_spans: Sequence[_Span], hyp_spans: Sequence[_Span]
 ) -> Iterator[tuple[int, int]]:
     """Places at which a long pair is parted, amid right words if possible. The search then stays linear."""
-    near_said, near_heard = (
-        {at for s in spans for at in range(s.start, s.end + 1)} for spans in (of_said, of_heard)
+    near_ref, near_hyp = (
+        {at for s in spans for at in range(s.start, s.end + 1)} for spans in (ref_spans, hyp_spans)
     )
     i = j = steps = right = 0
     yield 0, 0
-    for a, b in align(said, heard) if max(len(said), len(heard)) > _USUAL_STEPS else ():
+    for a, b in align(ref, hyp) if max(len(ref), len(hyp)) > _USUAL_STEPS else ():
         i, j, steps, right = i + (a is not None), j + (b is not None), steps + 1, (right + 1) * (a == b)
-        clear = i not in near_said and j not in near_heard
+        clear = i not in near_ref and j not in near_hyp
         if steps >= 2 * _MOST_STEPS or (clear and steps >= (_USUAL_STEPS if right > 2 else _MOST_STEPS)):
             yield i, j
             steps = 0
-    yield len(said), len(heard)
+    yield len(ref), len(hyp)
 
 
 def _best(
-    said: Sequence[str], heard: Sequence[str], jumps: dict[tuple[int, int], list[tuple[int, int]]]
+    ref: Sequence[str], hyp: Sequence[str], jumps: dict[tuple[int, int], list[tuple[int, int]]]
 ) -> list[str]:
     """The hypothesis on the cheapest alignment. A jump matches stretches of both sides at no cost."""
-    # For each place, its cost, the place before it, and the words heard between the two.
+    # For each place, its cost, the place before it, and the hypothesis's words between the two.
     best: dict[tuple[int, int], tuple[int, tuple[int, int], Sequence[str]]] = {(0, 0): (0, (0, 0), ())}
-    for i in range(len(said) + 1):
-        for j in range(0 if i else 1, len(heard) + 1):
-            steps = [(0, before, said[before[0] : i]) for before in jumps.get((i, j), ())]
+    for i in range(len(ref) + 1):
+        for j in range(0 if i else 1, len(hyp) + 1):
+            steps = [(0, before, ref[before[0] : i]) for before in jumps.get((i, j), ())]
             if i and j:
-                steps.append(
-                    (SUBSTITUTION_COST * (said[i - 1] != heard[j - 1]), (i - 1, j - 1), heard[j - 1 : j])
-                )
+                steps.append((SUBSTITUTION_COST * (ref[i - 1] != hyp[j - 1]), (i - 1, j - 1), hyp[j - 1 : j]))
             if j:
-                steps.append((GAP_COST, (i, j - 1), heard[j - 1 : j]))
+                steps.append((GAP_COST, (i, j - 1), hyp[j - 1 : j]))
             if i:
                 steps.append((GAP_COST, (i - 1, j), ()))
             best[i, j] = min(
                 ((best[at][0] + cost, at, words) for cost, at, words in steps), key=lambda s: s[0]
             )
-    backwards, place = list[str](), (len(said), len(heard))
+    backwards, place = list[str](), (len(ref), len(hyp))
     while place != (0, 0):
         _, place, words = best[place]
         backwards += reversed(words)

@@ -31,7 +31,7 @@ class Written(NamedTuple):
 
 
 def read_aloud(texts: Sequence[str], language: Language | None) -> list[Written]:
-    """The words of each text. If all are in scored form already, as a run's are, none is read again."""
+    """Return the words of each text. If all are in scored form already, as a run's are, none is reread."""
     texts = [language.replaced(text) for text in texts] if language else texts
     if all(map(_is_scored, texts)):
         return [Written(_rescored(text, language)) for text in texts]
@@ -60,7 +60,7 @@ def _unpunctuated(sign: str) -> str:
 
 
 def bare_words(text: str) -> list[str]:
-    """The words as written, without punctuation. An apostrophe inside a word is a letter of it: п'ять."""
+    """Return the words as written, without punctuation. An apostrophe inside a word is a letter: п'ять."""
     words = (word.strip("'") for word in scored_words("".join(map(_unpunctuated, text))))
     return list(filter(None, words))
 

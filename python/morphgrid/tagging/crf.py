@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from morphgrid.array_files import load_array, load_header, save_folder
+from morphgrid.array_files import load_folder, save_folder
 from morphgrid.arrays import Floats, Ints
 from morphgrid.corpora.records import TaggedSentence
 from morphgrid.languages.base import Tag
@@ -77,11 +77,12 @@ def _join(sentences: Sequence[Sequence[str]]) -> tuple[list[str], Ints]:
 
 class _Tier:
     def __init__(self, folder: Path) -> None:
-        self.labels: list[str] = load_header(folder)["labels"]
-        self.transitions = np.array(load_array(folder, "transitions"), np.float32)
+        header, arrays = load_folder(folder)
+        self.labels: list[str] = header["labels"]
+        self.transitions = np.array(arrays["transitions"], np.float32)
         # A last row of zeros serves every attribute that has no weight.
-        self._attributes = np.append(load_array(folder, "attributes"), ~np.uint64(0))
-        self._weights = np.pad(load_array(folder, "weights"), ((0, 1), (0, 0)))
+        self._attributes = np.append(arrays["attributes"], ~np.uint64(0))
+        self._weights = np.pad(arrays["weights"], ((0, 1), (0, 0)))
 
     def scores(self, found: Hashes) -> Floats:
         rows = np.searchsorted(self._attributes, found)

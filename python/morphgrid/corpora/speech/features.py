@@ -14,7 +14,7 @@ Stored = Mapping[str, tuple[Path, str]]
 
 
 def durations(features: Stored) -> dict[str, float]:
-    """Each utterance's length in seconds. One that cannot be read is absent."""
+    """Return each utterance's length in seconds. One that cannot be read is absent."""
     frames = _measured("feat-to-len", _without_bad_ranges(features))
     return {key: count * FRAME_SECONDS for key, count in frames.items() if count}
 
@@ -46,7 +46,7 @@ def _without_bad_ranges(features: Stored) -> Stored:
 
 
 def copy_features(features: Stored, folder: Path) -> dict[str, str]:
-    """Each utterance's line for feats.scp."""
+    """Copy the features into one compressed archive in `folder`, and return their places for feats.scp."""
     kaldi.run(
         "copy-feats",
         "--compress=true",

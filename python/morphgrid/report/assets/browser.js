@@ -18,11 +18,11 @@
 
   async function readSet(set) {
     const [words, rows] = JSON.parse(await unpackText(set.shared));
-    const utterances = rows.map(([id, speaker, audio, said]) => ({ id, speaker, audio, said: said.map((n) => words[n]) }));
+    const utterances = rows.map(([id, speaker, audio, ref]) => ({ id, speaker, audio, ref: ref.map((n) => words[n]) }));
     return { words, utterances };
   }
 
-  // For each utterance: its steps, and the word heard at each.
+  // For each utterance: its steps, and the hypothesis's word at each.
   async function readCell(cell, { words, utterances }) {
     const [steps, planes] = await Promise.all([unpackText(cell.steps), unpack(cell.wrong)]);
     const size = planes.length / 4;
@@ -30,11 +30,11 @@
     const wrongWord = (at) => words[[0, 1, 2, 3].reduce((sum, byte) => sum + planes[byte * size + at] * 256 ** byte, 0)];
     return steps.split("\n").map((script, row) => {
       let at = 0;
-      const heard = [...script].map((step) => {
-        const said = step === "I" ? "" : utterances[row].said[at++];
-        return step === "C" ? said : step === "D" ? "" : wrongWord(next++);
+      const hyp = [...script].map((step) => {
+        const ref = step === "I" ? "" : utterances[row].ref[at++];
+        return step === "C" ? ref : step === "D" ? "" : wrongWord(next++);
       });
-      return { script, heard, errors: script.replaceAll("C", "").length };
+      return { script, hyp, errors: script.replaceAll("C", "").length };
     });
   }
 
@@ -45,20 +45,20 @@
   }
 
   // A column for each reference word, and one for each insertion, which the two cells may share.
-  function columns(said, results) {
+  function columns(ref, results) {
     const places = results.map(() => 0);
     const take = (result, side) => {
       const step = result.script[places[side]];
-      return element("span", step, result.heard[places[side]++] || "∅");
+      return element("span", step, result.hyp[places[side]++] || "∅");
     };
     const blank = () => element("span", "");
     const inserts = (result, side) => result.script[places[side]] === "I";
     const made = [];
-    for (let at = 0; at <= said.length; at++) {
+    for (let at = 0; at <= ref.length; at++) {
       while (results.some(inserts)) {
         made.push(element("div", "", blank(), ...results.map((r, side) => (inserts(r, side) ? take(r, side) : blank()))));
       }
-      if (at < said.length) made.push(element("div", "", element("span", "", said[at]), ...results.map(take)));
+      if (at < ref.length) made.push(element("div", "", element("span", "", ref[at]), ...results.map(take)));
     }
     return made;
   }
@@ -88,13 +88,13 @@
     playing = null;
   };
 
-  function item({ id, speaker, audio, said }, results) {
+  function item({ id, speaker, audio, ref }, results) {
     const letters = ["A", "B"].slice(0, results.length);
     const errors = results.map(({ errors }, side) => `${letters[side]}: ${errors} error${errors === 1 ? "" : "s"}`);
     const facts = [speaker && `speaker ${speaker}`, ...errors].filter(Boolean).map((fact) => element("span", "", fact));
     const about = element("div", "about", element("b", "", id), ...facts, audio && playButton(audio));
     const lines = element("div", "lines", ...["Ref", ...letters].map((name) => element("span", "", name)));
-    return element("li", "", about, element("div", "words", lines, ...columns(said, results)));
+    return element("li", "", about, element("div", "words", lines, ...columns(ref, results)));
   }
 
   // Words are held as scored: in lower case, with е for ё and without hyphens.
@@ -110,8 +110,8 @@
     if (turn !== latest) return;
 
     const query = folded(controls.search.value).trim();
-    const matches = ({ id, speaker, said }, row) =>
-      folded([id, speaker, said.join(" "), ...results.map((own) => own[row].heard.join(" "))].join("\0")).includes(query);
+    const matches = ({ id, speaker, ref }, row) =>
+      folded([id, speaker, ref.join(" "), ...results.map((own) => own[row].hyp.join(" "))].join("\0")).includes(query);
     const rows = [...shared.utterances.keys()].filter((row) => !query || matches(shared.utterances[row], row));
     const [a, b] = [results[0], results.at(-1)];
     const rank = {

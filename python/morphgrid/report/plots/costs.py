@@ -8,13 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, NullLocator
 
-from morphgrid.report.plots.figures import (
-    SERIES,
-    Plot,
-    add_legend,
-    new_figure,
-    saved,
-)
+from morphgrid.report.plots.figures import SERIES, Plot, add_legend, new_figure, saved
 from morphgrid.report.standing import Entry, Standing
 
 _MOST_NUMBERED = 24
@@ -23,6 +17,7 @@ _COSTS = {"lexicon_size": "Lexicon size", "rtf": "Real-time factor", "ppl_word":
 
 
 def costs(standing: Standing) -> Plot | None:
+    """Plot WER against lexicon size, speed and perplexity, for each that at least two cells have."""
     panels = {key: [entry for entry in standing.scored if entry.number(key) > 0] for key in _COSTS}
     if not (panels := {key: entries for key, entries in panels.items() if len(entries) > 1}):
         return None
@@ -36,15 +31,9 @@ def costs(standing: Standing) -> Plot | None:
     for ax, (key, entries) in zip(axes, panels.items(), strict=True):
         for kind, look in looks.items():
             own = [entry for entry in entries if _kind(entry) == kind]
-            ax.plot(
-                [e.number(key) for e in own],
-                [e.number("wer") for e in own],
-                linestyle="",
-                mew=0,
-                ms=4.8,
-                **look,
-            )
-        _spread(ax, [entry.number(key) for entry in entries])
+            cost, wer = ([entry.number(measure) for entry in own] for measure in (key, "wer"))
+            ax.plot(cost, wer, linestyle="", mew=0, ms=4.8, **look)
+        _set_scale(ax, [entry.number(key) for entry in entries])
         ax.set_xlabel(_COSTS[key])
         ax.margins(0.12)
         ax.grid(axis="y")
@@ -63,7 +52,7 @@ def _kind(entry: Entry) -> str:
     return next((kind for kind in _UNITS if entry.row["unit"].startswith(kind)), entry.row["unit"])
 
 
-def _spread(ax: Axes, values: Sequence[float]) -> None:
+def _set_scale(ax: Axes, values: Sequence[float]) -> None:
     """Logarithmic where the values span a power of ten."""
     if (span := max(values) / min(values)) >= 10:
         ax.set_xscale("log")

@@ -41,7 +41,7 @@ class Plot(NamedTuple):
 
 @contextmanager
 def styled() -> Iterator[None]:
-    """A user's matplotlibrc has no say, so the same results give the same files."""
+    """Apply our style in place of the user's matplotlibrc, so that the same results give the same files."""
     logging.getLogger("fontTools").setLevel(logging.ERROR)  # It would log every table of every font.
     with mpl.rc_context():
         mpl.rcdefaults()
@@ -54,11 +54,13 @@ def new_figure(height: float, width: float = WIDTH) -> Figure:
 
 
 def add_legend(figure: Figure, entries: dict[str, dict[str, Any]], columns: int = 8) -> None:
+    """Put a legend above the figure. `entries` has the properties of each label's line."""
     handles: Sequence[Line2D] = [Line2D([], [], **{"linestyle": "", **look}) for look in entries.values()]
     figure.legend(handles, list(entries), loc="outside upper center", ncols=columns)
 
 
 def saved(figure: Figure, name: str, title: str, note: str) -> Plot:
+    """Render the figure as SVG and PDF."""
     svg, pdf = io.BytesIO(), io.BytesIO()
     figure.savefig(svg, format="svg", metadata={"Date": None})
     figure.set_layout_engine("none")  # Laying out is most of the cost, and once is enough.

@@ -48,14 +48,11 @@ _SHADES = {
 
 
 def intervals(standing: Standing, by: str) -> Plot:
+    """Plot each cell's WER and its difference from the winner, with their 95 % intervals."""
     entries = standing.scored
     panels = {f"WER on {standing.set} (%)": ("wer", "ci_low", "ci_high")}
     if any(entry.row["wer_difference"] for entry in entries):
-        panels["Difference from the winner (points)"] = (
-            "wer_difference",
-            "difference_low",
-            "difference_high",
-        )
+        panels["Difference from the winner (points)"] = "wer_difference", "difference_low", "difference_high"
     figure = new_figure(_height(len(entries)))
     axes = figure.subplots(1, len(panels), squeeze=False)[0]
     looks = [_VERDICTS.get(entry.verdict, _NO_VERDICT) for entry in entries]
@@ -74,27 +71,24 @@ def intervals(standing: Standing, by: str) -> Plot:
             ax.axvline(0, color=INK, linewidth=0.5, zorder=1)
         elif len(entries) <= _FEW:
             for row, entry in enumerate(entries):
-                place: dict[str, Any] = {
-                    "xycoords": ax.get_yaxis_transform(),
-                    "xytext": (4, 0),
-                    "textcoords": "offset points",
-                }
-                ax.annotate(entry.row["wer"], (1, row), va="center_baseline", **place)
+                beside = entry.row["wer"], (1, row), (4, 0), ax.get_yaxis_transform()
+                ax.annotate(*beside, textcoords="offset points", va="center_baseline")
     figure.get_layout_engine().set(wspace=0.06)  # type: ignore[union-attr, call-arg]
     add_legend(figure, legend)
-    note = "The cells are in their order on dev." + f" Bars are 95 % intervals by {by}." * bool(
-        entries[0].row["ci_low"]
-    )
-    if any(entry.row["difference_low"] for entry in entries):
-        note += (
-            " Those on the right are paired. The marks, unlike the intervals, allow for Holm's correction."
-        )
     shown = [entry.row for entry in entries]
-    note = notes(note, intervals_note(shown), limits_note(shown))
+    paired = "Those on the right are paired. The marks, unlike the intervals, allow for Holm's correction."
+    note = notes(
+        "The cells are in their order on dev.",
+        f"Bars are 95 % intervals by {by}." if shown[0]["ci_low"] else "",
+        paired if any(row["difference_low"] for row in shown) else "",
+        intervals_note(shown),
+        limits_note(shown),
+    )
     return saved(figure, f"wer.{standing.set}", f"Word error rate on {standing.set}", note)
 
 
 def matrix(standing: Standing, pairs: Sequence[Row]) -> Plot | None:
+    """Plot the differences between all pairs of cells, coloured by their significance."""
     entries, count = standing.scored, len(standing.scored)
     pairs = [pair for pair in pairs if pair["set"] == standing.set]
     if count < 3 or all(pair["verdict"] == UNTESTED for pair in pairs):
@@ -138,6 +132,7 @@ def matrix(standing: Standing, pairs: Sequence[Row]) -> Plot | None:
 
 
 def error_bars(table: Table) -> Plot:
+    """Plot the table of kinds of error as a stacked bar for each cell."""
     figure = new_figure(_height(len(table.rows)))
     ax, left, legend = figure.subplots(), np.zeros(len(table.rows)), {}
     for heading, colour in zip(KINDS.values(), (BLUE, ORANGE, GREY, PALE), strict=True):

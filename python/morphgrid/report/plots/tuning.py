@@ -7,20 +7,13 @@ from typing import Any
 
 from matplotlib.collections import LineCollection
 
-from morphgrid.report.plots.figures import (
-    PALE,
-    SERIES,
-    Plot,
-    add_legend,
-    new_figure,
-    saved,
-)
+from morphgrid.report.plots.figures import PALE, SERIES, Plot, add_legend, new_figure, saved
 
 _WEIGHTS = {"lm_weight": "LM weight", "word_penalty": "Word penalty", "sharpness": "Sharpness of posteriors"}
 
 
 def tuning(curves: Mapping[str, Sequence[Mapping[str, Any]]]) -> Plot | None:
-    """By cell, the winner first. A curve has a `weight`, the `points` tried and the value `chosen`."""
+    """Plot each cell's curves, the winner first. A curve has a `weight`, `points` and a value `chosen`."""
     panels = defaultdict[str, list[tuple[str, Mapping[str, Any]]]](list)
     for name, own in curves.items():
         for curve in own:
