@@ -4,11 +4,12 @@ account: null
 jobs: 100 # in the queue at once, unless --nj says otherwise
 outage_seconds: 900 # how long Slurm may give no answer before the run ends
 sbatch: {} # further options, such as {qos: normal}
+gpu: {} # further options for the tasks that can use a GPU, such as {gres: "gpu:1", partition: gpu}
 
 # For each job.
 minutes: 240
-megabytes: 4000
-cores: 2 # for training an acoustic model; other work is split into jobs of one core
+megabytes: 4000 # or more, for a task that is known to need it
+cores: 2 # for a task that can use several, such as training; other work is split into jobs of one core
 
 # Where a stage differs. With tens of hours of speech, give stage 4 up to 32 cores.
 stages:

@@ -1,16 +1,35 @@
 """Compare language-model units for speech recognition in highly inflected languages."""
 
-from os import PathLike
+from importlib import import_module
 from typing import TYPE_CHECKING
 
+from morphgrid.errors import MorphgridError, UserError
+
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from morphgrid.api.experiments import Experiment, run
+    from morphgrid.api.scoring import Score, score
+    from morphgrid.api.text import normalize
+    from morphgrid.report.frame import load_results
+
+__all__ = ["Experiment", "MorphgridError", "Score", "UserError", "load_results", "normalize", "run", "score"]
+_HOMES = {
+    "Experiment": "api.experiments",
+    "run": "api.experiments",
+    "Score": "api.scoring",
+    "score": "api.scoring",
+    "normalize": "api.text",
+    "load_results": "report.frame",
+}
 
 
-def load_results(exp: str | PathLike[str]) -> "DataFrame":
-    """An experiment's results.tsv, with a row per cell and set."""
-    from morphgrid.report.frame import (
-        results_frame,
-    )  # Every task imports this package, and none needs pandas.
+def __getattr__(name: str) -> object:
+    """Import a public name when it is first used, since every task imports this package."""
+    if name == "__version__":
+        return import_module("importlib.metadata").version(__name__)
+    if name not in _HOMES:
+        raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
 
-    return results_frame(exp)
+
+def __dir__() -> list[str]:
+    return __all__

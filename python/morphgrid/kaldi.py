@@ -1,5 +1,6 @@
 """Running the steps and Kaldi's programs."""
 
+import os
 import re
 import subprocess
 import sys
@@ -38,7 +39,8 @@ def is_adapted(model: Path) -> bool:
 
 def _execute(name: str, command: list[str | Path], stdin: bytes) -> bytes:
     try:
-        result = subprocess.run(command, input=stdin, capture_output=True, check=False)
+        env = os.environ | {"MORPHGRID_PYTHON": sys.executable}
+        result = subprocess.run(command, input=stdin, capture_output=True, env=env, check=False)
     except FileNotFoundError as error:
         raise MorphgridError(f"{name} is not on PATH. Run utils/setup.sh, or check KALDI_ROOT.") from error
     messages = result.stderr.decode("utf-8", "replace")

@@ -2,18 +2,36 @@
 
 import signal
 import sys
+from typing import Annotated
 
 import typer
 
+import morphgrid
 from morphgrid.cli import lm, prepare, run, score, tagging, text, use
 from morphgrid.errors import MorphgridError
 
 app = typer.Typer(
     help="Compare language-model units for speech recognition in highly inflected languages.",
     no_args_is_help=True,
-    add_completion=False,
     pretty_exceptions_enable=False,
 )
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"morphgrid {morphgrid.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
 app.command(
     context_settings={"allow_extra_args": True, "ignore_unknown_options": True}, add_help_option=False
 )(run.run)

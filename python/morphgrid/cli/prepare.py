@@ -26,7 +26,7 @@ def init(
     out: Annotated[Path | None, typer.Option(help="A new file. By default, standard output.")] = None,
 ) -> None:
     """Write a commented recipe for a corpus folder."""
-    from morphgrid.grid.recipe.starter import starter
+    from morphgrid.recipe.starter import starter
 
     if out:
         check_file(out, None)
@@ -49,16 +49,15 @@ def validate(
     ] = None,
 ) -> None:
     """Check a recipe and its data, and report every problem."""
-    from morphgrid.grid.recipe.loading import load_recipe
-    from morphgrid.grid.recipe.tree import find_recipe
-    from morphgrid.grid.validate import Validation
+    from morphgrid.experiment.validate import Validation
+    from morphgrid.recipe.loading import find_recipe, load_recipe
 
     path = find_recipe(recipe, Path.cwd())
     loaded, out = load_recipe(path, settings or ()), out or Path("exp", f"{path.stem}.left_out.tsv")
     check_file(out, Kind("a list from validate", rf"\A{_HEADER}\n"), [path])
     toolchain.activate()
     with TemporaryDirectory() as scratch:
-        found = Validation(loaded, data, Path(scratch))
+        found = Validation(loaded.study(), data, Path(scratch))
     print(*found.facts, sep="\n")
     # An earlier list is emptied, so that it never names what has been mended.
     if found.listed or out.exists():

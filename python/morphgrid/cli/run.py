@@ -27,10 +27,24 @@ def stages(
     dry_run: bool = False,
 ) -> None:
     """Run these stages. This is the second half of run.sh, which sets up first."""
-    from morphgrid.grid import run as running
-    from morphgrid.grid.recipe.loading import load_recipe
-    from morphgrid.grid.recipe.tree import find_recipe
+    from morphgrid.experiment.running import Run
+    from morphgrid.report.results import read_results
+    from morphgrid.report.terminal import ranked_table
 
-    path = find_recipe(recipe, Path.cwd())
-    loaded = load_recipe(path, settings or ())
-    raise typer.Exit(running.run(loaded, exp or Path("exp", path.stem), data, numbers, cmd, nj, dry_run))
+    planned = Run(recipe, settings or (), exp, data, numbers, cmd, nj)
+    if dry_run:
+        reasons = planned.stale()
+        for task in sorted(reasons, key=lambda task: task.stage):
+            print(f"stage {task.stage}: {task.name}: {reasons[task]}")
+        print(f"{len(reasons)} of {len(planned.wanted)} tasks would run.")
+        return
+    published, error = planned.start()
+    for path in published.current if any(task.stage == 10 for task in planned.wanted) else ():
+        print(
+            f"\n{ranked_table(read_results(path))}\nResults: {path}"
+            if path.suffix == ".tsv"
+            else f"Report:  {path}"
+        )
+    for remark in (*published.remarks, *filter(None, [error])):
+        print(f"\n{remark}", file=sys.stderr)
+    raise typer.Exit(error.exit_status if error else 0)

@@ -1,26 +1,17 @@
 """Score any recogniser's output, and test it against another's."""
 
 import json
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from morphgrid.api.inputs import Caller
+from morphgrid.cli.terminal import TERMINAL
 from morphgrid.cli.text import Replacements
 
 if TYPE_CHECKING:
     from morphgrid.api.scoring import Score
-
-
-class _Command(Caller):
-    def remark(self, text: str) -> None:
-        print(text, file=sys.stderr)
-
-    def option(self, name: str, value: str = "") -> str:
-        return f"--{name.replace('noise_marks', 'noise_mark').replace('_', '-')} {value}".rstrip()
 
 
 def score(
@@ -69,7 +60,7 @@ def score(
         utt2spk=utt2spk,
         by=by,
         seed=seed,
-        caller=_Command(),
+        caller=TERMINAL,
     )
     print(
         json.dumps(result.as_dict(), allow_nan=False) if as_json else "\n".join(_lines([hyp, hyp2], result))

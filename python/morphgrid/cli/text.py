@@ -11,11 +11,12 @@ from typing import Annotated
 import typer
 
 from morphgrid.api.text import iter_sentences, read_text
-from morphgrid.errors import UserError
+from morphgrid.errors import UserError, nearest
 from morphgrid.languages import LANGUAGES, load_language
 from morphgrid.languages.base import Language, Pronunciation
 from morphgrid.lexicons.spellings import count_spellings
-from morphgrid.units.settings import Cutting, Marking, Marks, UnitKind
+from morphgrid.pipeline.kinds import UNITS
+from morphgrid.units.settings import Marking, Marks
 
 File = Annotated[
     Path, typer.Argument(help="A text, or a folder or archive of texts, in any format that a recipe reads.")
@@ -66,19 +67,25 @@ def g2p(
 def segment(
     file: File,
     code: Code,
-    unit: Annotated[UnitKind, typer.Option(help="Morfessor and SentencePiece are trained on the file.")],
+    unit: Annotated[
+        str, typer.Option(help=f"One of {', '.join(UNITS)}. Those that learn are trained on the file.")
+    ],
     marks: Annotated[Marks, typer.Option(help="The boundary marks.")] = "both",
     size: Annotated[int | None, typer.Option(min=1, help="As a recipe's `size`.")] = None,
     prefixes: Annotated[bool, typer.Option("--prefixes", help="Cut off a morpheme's prefixes too.")] = False,
 ) -> None:
     """Print each line as marked units."""
+    from morphgrid.pipeline.units.settings import Unit
     from morphgrid.units.marks import mark, separator
     from morphgrid.units.pieces import pieces
-    from morphgrid.units.segmenters import Segmenter
+    from morphgrid.units.segmenter import Segmenter
 
-    if (marks == "affix" or prefixes) and unit != "morpheme":
+    if unit not in UNITS:
+        raise UserError(f"--unit {unit} is unknown. {nearest(unit, UNITS)}")
+    kind = Unit.of(unit)
+    if (marks == "affix" or prefixes) and not getattr(kind, "has_affixes", False):
         raise UserError("Only --unit morpheme has affixes to mark or cut off.")
-    if size and unit not in ("word", "morfessor", "sentencepiece"):
+    if size and "size" not in kind.model_fields:
         raise UserError(f"--unit {unit} has no --size.")
     language = load_language(code)
     lines = line_spellings(file, language)
@@ -86,9 +93,11 @@ def segment(
     if not counts:
         return
     with TemporaryDirectory() as folder:
-        cuts = Segmenter.train(Path(folder), language, Cutting(unit, size, prefixes), counts).cut(
-            list(counts)
+        segmenter = Segmenter(
+            Path(folder), language, kind.model_construct(kind=unit, size=size, prefixes=prefixes)
         )
+        segmenter.train(counts)
+        cuts = segmenter.cut(list(counts))
     marking = Marking(marks)
     if code in LANGUAGES:
         variants = language.pronounce(counts, spellings)

@@ -11,7 +11,7 @@ from morphgrid.report import OUT_OF_DATE
 from morphgrid.report.results import COLUMNS
 
 
-def results_frame(exp: str | PathLike[str]) -> pd.DataFrame:
+def load_results(exp: str | PathLike[str]) -> pd.DataFrame:
     """Read results.tsv with fixed types, since pandas would misread a model named `None` or `007`."""
     path = Path(exp).expanduser()
     if not (path := path if path.is_file() else path / "results.tsv").is_file():
@@ -21,5 +21,5 @@ def results_frame(exp: str | PathLike[str]) -> pd.DataFrame:
     types = {key: {"": "str", "d": "Int64"}.get(spec, "float64") for key, spec in COLUMNS.items()}
     frame = pd.read_csv(path, sep="\t", dtype=types, keep_default_na=False, na_values=[""])
     if OUT_OF_DATE in frame:
-        warnings.warn(f"{path} is out of date. {frame[OUT_OF_DATE].iloc[0]}", stacklevel=3)
+        warnings.warn(f"{path} is out of date. {frame[OUT_OF_DATE].iloc[0]}", stacklevel=2)
     return frame

@@ -1,6 +1,7 @@
 """results.tsv: a row per cell and set."""
 
 import csv
+import io
 import math
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -29,12 +30,17 @@ def formatted(value: Any, spec: str) -> str:
     return "" if value is None or (isinstance(value, float) and math.isnan(value)) else format(value, spec)
 
 
+def as_text(columns: Iterable[str], rows: Iterable[Row]) -> str:
+    """Return rows of text as a table with a header."""
+    writer = csv.DictWriter(text := io.StringIO(), list(columns), delimiter="\t", lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue()
+
+
 def write_results(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
-        writer.writerow(COLUMNS)
-        for row in rows:
-            writer.writerow(formatted(row.get(key), spec) for key, spec in COLUMNS.items())
+    texts = ({key: formatted(row.get(key), spec) for key, spec in COLUMNS.items()} for row in rows)
+    path.write_text(as_text(COLUMNS, texts), encoding="utf-8", newline="")
 
 
 def read_results(path: Path) -> list[dict[str, str]]:

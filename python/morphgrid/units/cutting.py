@@ -7,7 +7,7 @@ from pathlib import Path
 from morphgrid.languages.base import Pronunciation
 from morphgrid.lexicons.aligned import Entry
 from morphgrid.units.pieces import Sounds, add_word, write_cuts, write_sounds
-from morphgrid.units.segmenters import Segmenter
+from morphgrid.units.segmenter import Segmenter
 
 UNSEEN_WEIGHT = 0.05
 """What a dictionary word that the text lacks counts for, against a word seen once."""
@@ -20,10 +20,11 @@ def cut_vocabulary(
     counts: Mapping[str, int],
     pronunciations: Mapping[str, Sequence[Pronunciation]],
     further_words: Iterable[Entry] = (),
+    most_words: int | None = None,
 ) -> None:
-    """`counts` has the commonest word first."""
-    words, settings = list(counts), segmenter.settings
-    wanted = set(words[: settings.size] if settings.kind == "word" else words)
+    """Write each word's pieces and their sounds. Only the first `most_words` of `counts` add sounds."""
+    words = list(counts)
+    wanted = set(words[:most_words])
     sounds: Sounds = {}
     cuts = {}
     for word, cut in zip(words, segmenter.cut(words), strict=True):

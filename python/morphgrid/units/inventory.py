@@ -14,12 +14,12 @@ from morphgrid.units.lexicon import UnitLexicon
 from morphgrid.units.marks import mark, separator
 from morphgrid.units.phone_set import PhoneSet
 from morphgrid.units.pieces import pieces, read_cuts, read_sounds
-from morphgrid.units.segmenters import Segmenter
+from morphgrid.units.segmenter import Method, Segmenter
 from morphgrid.units.settings import Marking
 
 
 def build_inventory(folder: Path, vocabulary: Path, marking: Marking, phones: PhoneSet) -> None:
-    """`vocabulary` is a folder of `cut_vocabulary`, with its segmenter in segmenter/."""
+    """Write the inventory of a folder of `cut_vocabulary`, which has its segmenter in segmenter/."""
     write_json(folder / "marking.json", asdict(marking))
     shutil.copytree(vocabulary / "segmenter", folder / "segmenter")
     token = cache(partial(mark, marking))
@@ -57,13 +57,13 @@ class Inventory:
         self.marking = Marking(**read_json(folder / "marking.json"))
         self.separator = separator(self.marking)
 
-    def segment(self, words: Iterable[str], pronouncer: Pronouncer) -> dict[str, list[str]]:
-        """The tokens of any words, each followed by the separator. Some may be outside the vocabulary."""
+    def segment(self, words: Iterable[str], pronouncer: Pronouncer, method: Method) -> dict[str, list[str]]:
+        """Return the tokens of any words, each followed by the separator. Some may be out of vocabulary."""
         known = read_table(self.folder / "segmentation.txt")
         words = list(words)
         if new := sorted(set(words) - known.keys()):
             variants = dict(pronouncer.pronounce(new))
-            cuts = Segmenter(self.folder / "segmenter", pronouncer.language).cut(new)
+            cuts = Segmenter(self.folder / "segmenter", pronouncer.language, method).cut(new)
             for word, cut in zip(new, cuts, strict=True):
                 known[word] = [
                     mark(self.marking, piece).symbol for piece in pieces(cut, variants.get(word, ()))[0]

@@ -23,14 +23,14 @@ _POSITION = {(True, True): "S", (True, False): "B", (False, True): "E", (False, 
 
 
 def word_symbols(symbols: Sequence[str]) -> list[str]:
-    """The entries of words.txt."""
+    """Return the entries of words.txt."""
     return ["<eps>", *symbols, "#0", "<s>", "</s>"]
 
 
 def write_lang(
     folder: Path, phones: PhoneSet, symbols: Sequence[str], paths: Sequence[lexicon.Path], *, aligning: bool
 ) -> None:
-    """L_disambig.fst builds decoding graphs. L.fst aligns transcripts, and is made only for `aligning`."""
+    """Write a lang directory, with L_disambig.fst for decoding graphs and, if `aligning`, L.fst too."""
     words = {symbol: number for number, symbol in enumerate(word_symbols(symbols))}
     write_lines(folder / "words.txt", (f"{symbol} {number}" for symbol, number in words.items()))
     labels = [_positioned(path, phones) for path in paths]
@@ -55,7 +55,7 @@ def write_lang(
 def write_word_lang(
     folder: Path, phones: PhoneSet, entries: Mapping[str, Sequence[Pronunciation]], *, with_unknown: bool
 ) -> None:
-    """Whole words, for aligning. <unk> stands for those that a supplied lexicon lacks."""
+    """Write a lang directory of whole words. <unk> stands for those that a supplied lexicon lacks."""
     paths = [
         lexicon.Path(word, (EDGE, EDGE), variant.phones, variant.probability / variants[0].probability)
         for word, variants in entries.items()

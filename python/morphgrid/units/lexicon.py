@@ -29,7 +29,7 @@ class UnitLexicon:
         self.prefixes = {token for token in self.tokens if token.places[0][1] == AFTER_PREFIX}
 
     def paths(self) -> Iterator[Path]:
-        """A token's likeliest pronunciation at a place has probability 1, and rare ones go.
+        """Yield each token's pronunciations at each place. The likeliest has probability 1, and rare ones go.
 
         At a place where it was never seen, a token sounds as it does anywhere. Morphs under `affix` marks
         keep to the places where they were seen: most stems cannot stand alone, and there are very many.

@@ -70,5 +70,5 @@ def place(marking: Marking, piece: Piece) -> Place:
 
 
 def separator(marking: Marking) -> list[str]:
-    """The tokens that open a sentence and follow each word."""
+    """Return the tokens that open a sentence and follow each word."""
     return [WORD_TAG] if marking.marks == "tag" else []

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from morphgrid.files import write_lines
+from morphgrid.lexicons.phones import NOISE as NOISE
 
 SILENCE = "sil"
-NOISE = "spn"
-"""Stands for a training word that a supplied lexicon lacks."""
 POSITIONS = {"B": "begin", "I": "internal", "E": "end", "S": "singleton"}
 
 

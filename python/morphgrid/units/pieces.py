@@ -38,7 +38,7 @@ def sliced(cut: Sequence[Morph], pronunciation: Pronunciation) -> list[Phones]:
 
 
 def pieces(cut: Sequence[Morph], variants: Sequence[Pronunciation]) -> tuple[list[Piece], list[list[Phones]]]:
-    """A word's pieces, and their phones in each variant.
+    """Return a word's pieces, and their phones in each variant.
 
     A piece that some variant leaves without phones (a lone ь) merges with its neighbour.
     """

@@ -35,6 +35,11 @@ def write_origins(data: Path, members: Iterable[Member], roots: Mapping[str, Pat
         table.writerows([member.id, *_origin(member, real_roots[member.corpus])] for member in members)
 
 
+def was_renamed(member: Member) -> bool:
+    """Whether an utterance's id or speaker is no longer as its corpus gave it."""
+    return member.id != member.utterance.id or member.speaker != (member.utterance.speaker or member.id)
+
+
 def read_origins(data: Path) -> dict[str, Origin] | None:
     """Return each utterance's origin, or None for the data folder of a release that did not record them."""
     if not (data / TABLE).exists():

@@ -11,6 +11,8 @@ from morphgrid.corpora.leaks import parts
 from morphgrid.corpora.records import LeftOut, Recording, Settings
 from morphgrid.corpora.speech.checking import Heard, corpus_errors, excess, hear, total_errors
 from morphgrid.corpora.speech.gathering import Gathered, Member, gather
+from morphgrid.corpora.speech.origins import was_renamed
+from morphgrid.corpora.speech.prepared import Transcripts
 from morphgrid.languages.base import STRESS, Language
 
 
@@ -45,11 +47,20 @@ class Survey:
     unexpected_characters: Counter[str]
     """Those of the transcripts that are neither the language's letters nor punctuation."""
 
+    def transcripts(self) -> Transcripts:
+        """Return the transcripts that preparing the corpora would give."""
+        return Transcripts(
+            {name: own.transcripts for name, own in sorted(self.sets.items())},
+            [words for name, own in self.sets.items() if name != "train" for words in own.sentences],
+            {m.id: (m.utterance.id, m.utterance.speaker or "") for m in self.used if was_renamed(m)},
+            [item.id for item in (*self.left_out, *self.gathered.unused)],
+        )
+
 
 def survey(
     corpora: Mapping[str, Settings], language: Language, sample_rate: int, most_left_out: float, seed: int
 ) -> Survey:
-    """Each corpus's settings include `root`, its folder. Every recording is decoded."""
+    """Read the corpora and decode every recording. Each corpus's settings include `root`, its folder."""
     gathered = gather(corpora, language, seed)
     errors, sets, left_out = list(corpus_errors(gathered, most_left_out)), {}, list[LeftOut]()
     characters, used = Counter[str](), list[Member]()

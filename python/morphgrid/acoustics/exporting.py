@@ -1,0 +1,40 @@
+"""A GMM with its graph and the scripts that decode with them, as ordinary Kaldi folders."""
+
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from morphgrid.corpora.speech.resampling import write_resamplers
+from morphgrid.files import own_lines, write_lines
+from morphgrid.resources import ROOT
+
+TRAINING_ONLY = shutil.ignore_patterns("log", "ali.*", "trans.*", "unaligned")
+_SCRIPTS = {
+    "decode.sh": "utils/exported_decode.sh",
+    "utils/audio.sh": "utils/exported_audio.sh",
+    "utils/likelihoods.sh": "utils/exported_likelihoods.sh",
+    **{
+        f"utils/{name}.sh": f"utils/{name}.sh" for name in ("arithmetic", "features", "jobs", "parse_options")
+    },
+    **{f"steps/{name}.sh": f"steps/{name}.sh" for name in ("make_features", "estimate_fmllr", "decode")},
+}
+"""Each script of an export, and its source. They are the run's own steps, so they adapt as it does."""
+
+
+def export_gmm(
+    folder: Path, model: Path, graph: Path, probe: Path | None, config: Path, search: Mapping[str, object]
+) -> None:
+    """Write them into `folder`. `probe` is the graph that adapts the model, and `config` its mfcc.conf."""
+    for part, source in {"model": model, "graph": graph, "probe": probe}.items():
+        if source:
+            shutil.copytree(source, folder / part, ignore=TRAINING_ONLY)
+    for target, script in _SCRIPTS.items():
+        (folder / target).parent.mkdir(exist_ok=True)
+        shutil.copy(ROOT / script, folder / target)
+    (folder / "decode.sh").chmod(0o755)
+    mfcc = list(own_lines(config))
+    write_lines(folder / "mfcc.conf", [*mfcc, "--allow-downsample=true", "--allow-upsample=true"])
+    (rate,) = (line.partition("=")[2] for line in mfcc if line.startswith("--sample-frequency="))
+    write_resamplers(folder / "resample", int(rate))
+    options = {**search, "allow_partial": "true"}
+    write_lines(folder / "decode.conf", (f"--{key.replace('_', '-')}={own}" for key, own in options.items()))

@@ -1,0 +1,58 @@
+"""Whether a model of another experiment may be used on this one's speech."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from morphgrid.corpora.speech.prepared import Transcripts
+from morphgrid.files import own_lines, read_table
+from morphgrid.units.phone_set import PhoneSet
+
+
+def training_features(model: Path) -> Path:
+    """Return the folder of the features that a model in an experiment's folder was trained on."""
+    return model.parent.parent / "features/train"
+
+
+def mismatches(
+    model: Path, features: Iterable[str] | None, phones: Sequence[Sequence[str]] | None, speech: Transcripts
+) -> Iterator[str]:
+    """Yield every reason why the model cannot serve. `features` is our mfcc.conf; None is not compared."""
+    config, text = (training_features(model) / name for name in ("mfcc.conf", "text"))
+    if absent := [
+        path for path in (model / "final.mdl", model / "phones.txt", config, text) if not path.is_file()
+    ]:
+        yield f"{absent[0]} is missing. Give a model in its experiment's folder, such as exp/demo/am/tri2."
+        return
+    if features is not None and (theirs := _options(own_lines(config))) != (ours := _options(features)):
+        differing = " ".join(sorted(theirs - ours)) or "those of its own corpus"
+        yield f"{model} has other features: {differing}. Set `features` to match."
+    symbols = [line.split()[0] for line in own_lines(model / "phones.txt") if not line.startswith("#")]
+    if phones and symbols != PhoneSet(phones).symbols:
+        yield f"{model} has other phones. Use the `language` and `lexicon` that it was trained with."
+    trained_on = defaultdict(list)
+    for name, words in read_table(text).items():
+        trained_on[tuple(words)].append(name)
+    its_given = Transcripts.read(model.parent.parent / "data").given
+
+    def was_trained_on(name: str, words: list[str]) -> bool:
+        return any(
+            _same(name, other) or (name in speech.given and speech.given[name] == its_given.get(other))
+            for other in trained_on[tuple(words)]
+        )
+
+    for subset, transcripts in speech.held_out.items():
+        if seen := [name for name, words in transcripts.items() if was_trained_on(name, words)]:
+            yield f"{model} was trained on {len(seen)} utterances of {subset}, such as {seen[0]}."
+
+
+def _same(one: str, other: str) -> bool:
+    """Whether two ids differ only by the corpus's or speaker's name that stage 1 may put before them."""
+    short, long = sorted((re.split("[_-]", name) for name in (one, other)), key=len)
+    rest = iter(long)
+    return short[-1] == long[-1] and all(part in rest for part in short)
+
+
+def _options(lines: Iterable[str]) -> set[str]:
+    return {line.split()[0] for line in lines if line.startswith("--")}

@@ -1,0 +1,73 @@
+"""Reading prepared speech. An argument `data` has each fold's folder, or that of the fold ""."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from morphgrid.files import own_lines, read_table
+
+
+class Transcripts(NamedTuple):
+    """What is known of the utterances of a speech corpus, apart from their sound."""
+
+    sets: Mapping[str, Mapping[str, list[str]]]
+    """The words of each utterance of each set."""
+    sentences: Sequence[list[str]] = ()
+    """The sentences within the utterances of dev and test."""
+    given: Mapping[str, tuple[str, str]] = {}
+    """For each utterance that was renamed, the id and speaker that its corpus gave it."""
+    unused: Sequence[str] = ()
+    """The ids of the utterances that are in no set."""
+    simulated: bool = False
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        """Read them from a folder of data directories."""
+        sentences = (line for path in sorted(folder.glob("*/sentences")) for line in own_lines(path))
+        return cls(
+            {path.parent.name: read_table(path) for path in sorted(folder.glob("*/text"))},
+            list(map(str.split, sentences)),
+            {
+                row["utterance"]: (row["given_id"], row["given_speaker"])
+                for row in listed(folder / "renamed.tsv")
+            },
+            [row["utterance"] for file in ("left_out.tsv", "unused.tsv") for row in listed(folder / file)],
+            any(folder.glob("*/letters")),
+        )
+
+    @property
+    def held_out(self) -> dict[str, Mapping[str, list[str]]]:
+        """Dev and the test sets."""
+        return {name: own for name, own in self.sets.items() if name != "train"}
+
+
+def pooled_name(fold: str, name: str) -> str:
+    """Name something of one fold among those of all."""
+    return f"{fold}/{name}" if fold else name
+
+
+def pooled_field(data: Mapping[str, Path], subset: str, file: str) -> dict[str, str]:
+    """Read a Kaldi table of one field over the folds. It is empty if the set has no such file."""
+    paths = {fold: folder / subset / file for fold, folder in data.items()}
+    return {
+        pooled_name(fold, name): " ".join(fields)
+        for fold, path in paths.items()
+        if path.exists()
+        for name, fields in read_table(path).items()
+    }
+
+
+def listed(path: Path) -> list[dict[str, str]]:
+    """Read one of the lists beside the data directories, such as left_out.tsv, which are not quoted."""
+    header, *rows = [line.split("\t") for line in own_lines(path)] if path.exists() else [[]]
+    return [dict(zip(header, row, strict=False)) for row in rows]
+
+
+def speakers_of(data: Mapping[str, Path], subset: str) -> dict[str, str] | None:
+    """Return each utterance's speaker, or None if the corpus names none and each was made its own."""
+    speakers, unnamed = pooled_field(data, subset, "utt2spk"), set()
+    for fold, folder in data.items():
+        rows = listed(folder / "renamed.tsv")
+        unnamed |= {pooled_name(fold, row["utterance"]) for row in rows if not row["given_speaker"]}
+    unnamed |= {name for name, speaker in speakers.items() if name.rpartition("/")[2] == speaker}
+    return None if unnamed >= speakers.keys() else speakers

@@ -1,0 +1,1 @@
+"""Typed tasks, their records, and running the stale ones on this machine or a cluster."""

@@ -1,0 +1,165 @@
+"""Which code a task used, and that code's present version.
+
+A task runs in a process of its own, so what it imported and ran is what it depends on. Of the task's own
+module, which may hold other tasks and their settings, only the definitions that its class reaches count.
+"""
+
+import ast
+import hashlib
+import re
+import sys
+from collections.abc import Iterable, Mapping
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from itertools import filterfalse
+from pathlib import Path
+
+from morphgrid import kaldi
+from morphgrid.engine.digests import file_digest
+from morphgrid.engine.task import class_name
+from morphgrid.resources import ROOT
+from morphgrid.toolchain import kaldi_version, openblas_routines
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+_PLUMBING = re.compile(
+    r"engine/|settings/|pipeline/(.*/)?(__init__|kinds|\w*settings)\.py"
+    r"|(errors|locks|resources|toolchain|kaldi|corpora/datasets)\.py"
+)
+"""Files that decide nothing about a result, or only what reaches a task as its fields."""
+_PLUMBING_PACKAGES = re.compile(r"morphgrid|pydantic|annotated_types|typing_|_distutils_hack")
+_WEIGHTS = {"slovnet": ["natasha"]}
+"""Where a module's weights come in a distribution that is never imported."""
+_SCRIPT_PART = re.compile(r"\b(?:utils|conf)/[\w-]+\.\w+")
+_MODULE = re.compile(r"-m morphgrid\.([\w.]+)")
+ROUTINES = "setting:OPENBLAS_CORETYPE"
+_EDITED = "edited while running"
+
+
+def code_used(task: type, since: float) -> dict[str, str]:
+    """Return the versions of the files that this process has used. One edited after `since` matches none."""
+    names = {f"task:{class_name(task)}"}
+    for program in kaldi.programs_run:
+        names.add("kaldi:")
+        if program.startswith(("steps/", "conf/")):
+            names.update(_script_parts(program))
+    for name, module in list(sys.modules.items()):
+        if name.startswith("morphgrid.") and module.__file__ and name != task.__module__:
+            relative = Path(module.__file__).resolve().relative_to(_PACKAGE).as_posix()
+            if not _PLUMBING.match(relative):
+                names.add(f"module:{relative}")
+    if "kaldi:" in names or "numpy" in sys.modules:
+        names.add(ROUTINES)
+    versions = {name: version(name) for name in sorted(names) if version(name)}
+    edited = [name for name in versions if (file := _file(name)) and file.stat().st_mtime > since]
+    return versions | dict.fromkeys(edited, _EDITED)
+
+
+def imported() -> list[str]:
+    """Name the top-level modules, not ours or Python's, that this process has imported."""
+    foreign = {name for name in sys.modules if "." not in name} - sys.stdlib_module_names
+    return sorted(filterfalse(_PLUMBING_PACKAGES.match, foreign))
+
+
+def packages(modules: Iterable[str]) -> dict[str, str]:
+    """Return the versions of the distributions that hold these modules."""
+    names = {
+        name for module in modules for name in _distributions().get(module, []) + _WEIGHTS.get(module, [])
+    }
+    return {f"package:{name.lower()}": version(f"package:{name.lower()}") for name in sorted(names)}
+
+
+def merged(parts: Iterable[Mapping[str, str]]) -> dict[str, str]:
+    """Join what the several processes of one task used."""
+    versions: dict[str, str] = {}
+    for part in parts:
+        versions |= {name: own if versions.get(name, own) == own else _EDITED for name, own in part.items()}
+    return versions
+
+
+def release() -> str:
+    """Return morphgrid's version."""
+    return version("package:morphgrid")
+
+
+def changed(versions: Mapping[str, str], *, packages: bool = True) -> list[str]:
+    """Name what is no longer as `code_used` found it: morphgrid's files and, if asked for, all else."""
+    names = [name for name in versions if packages or name.startswith(("task:", "module:", "script:"))]
+    return [label(name) for name in names if version(name) != versions[name]]
+
+
+def label(name: str) -> str:
+    """Name a piece of code for the user."""
+    return name.partition(":")[2] or "Kaldi"
+
+
+def whole_digest(task: type) -> str:
+    """Return a digest of all the Python files that a task might come to use."""
+    own = version(f"task:{class_name(task)}")
+    return _digest([own, *map(file_digest, sorted(_PACKAGE.rglob("*.py")))])
+
+
+@cache
+def version(name: str) -> str:
+    """Return the present version of a piece of code, or "" if it does not exist."""
+    if name.startswith(("task:", "module:", "script:")):
+        if not (file := _file(name)) or not file.is_file():
+            return ""
+        return _class_digest(file, name.rpartition(":")[2]) if name.startswith("task:") else file_digest(file)
+    if name == "kaldi:":
+        return kaldi_version()
+    if name == ROUTINES:
+        return openblas_routines()
+    from importlib import metadata
+
+    try:
+        return metadata.version(name.removeprefix("package:"))
+    except metadata.PackageNotFoundError:
+        return ""
+
+
+@cache
+def _distributions() -> Mapping[str, list[str]]:
+    from importlib import metadata
+
+    return metadata.packages_distributions()
+
+
+def _class_digest(file: Path, name: str) -> str:
+    """Digest a module without the functions and classes that the named class cannot reach."""
+    text = file.read_text(encoding="utf-8")
+    body, lines = ast.parse(text).body, text.split("\n")
+    defined = {node.name: node for node in body if isinstance(node, ast.ClassDef | ast.FunctionDef)}
+    used: list[ast.stmt] = [
+        node for node in body if node not in defined.values() or node is defined.get(name)
+    ]
+    for node in used:  # It grows as it is read.
+        named = (defined.get(part.id) for part in ast.walk(node) if isinstance(part, ast.Name))
+        used += [other for other in dict.fromkeys(named) if other and other not in used]
+    parts = (part for node in used for part in (*getattr(node, "decorator_list", ()), node))
+    return _digest(line for part in parts for line in lines[part.lineno - 1 : part.end_lineno])
+
+
+def _digest(lines: Iterable[str]) -> str:
+    return hashlib.sha256("\n".join(lines).encode()).hexdigest()
+
+
+def _script_parts(script: str) -> set[str]:
+    """Return a script and the files that it names, and import the modules that they run."""
+    names, waiting = set(), [script]
+    while waiting:
+        if (name := f"script:{waiting.pop()}") not in names and (file := _file(name)) and file.is_file():
+            text = file.read_text(encoding="utf-8")
+            waiting += _SCRIPT_PART.findall(text)
+            names.add(name)
+            for module in _MODULE.findall(text):
+                import_module(f"morphgrid.{module}")
+    return names
+
+
+def _file(name: str) -> Path | None:
+    kind, _, rest = name.partition(":")
+    if kind == "task":
+        spec = find_spec(rest.partition(":")[0])
+        return Path(spec.origin) if spec and spec.origin else None
+    return {"module": _PACKAGE / rest, "script": ROOT / rest}.get(kind)

@@ -1,0 +1,179 @@
+"""A task is a typed object that fills one folder from its settings and from other folders."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import MISSING, dataclass, fields
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, NamedTuple, dataclass_transform
+
+CORES = "cores"
+"""The file, beside a job's order, that says how many cores the job may use just now."""
+MANY = 32
+
+
+class Folder:
+    """Files that a task reads. A subclass names them with `Output`."""
+
+    name = ""
+    """For a task's folder, its path below the experiment's."""
+    timings: Mapping[str, float] = {}
+    """What `Task.record_time` noted. It is kept in the task's record, and is no part of the content."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+
+class Output:
+    """A named file of a folder, which reads as its path."""
+
+    def __init__(self, file: str) -> None:
+        self._file = file
+
+    def __get__(self, folder: Folder, _: type) -> Path:
+        return folder.path / self._file
+
+
+class Source(Folder):
+    """A user's file or folder. It counts by its content, wherever it lies."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.name = path, str(path)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Source) and self.name == other.name
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+
+class Resources(NamedTuple):
+    """What a task asks for. `cores` is the most that it can use, and it must do with fewer."""
+
+    cores: int = 1
+    megabytes: int = 0
+    gpu: bool = False
+
+
+@dataclass_transform(eq_default=False, kw_only_default=True)
+class Task(Folder):
+    """A subclass's annotated fields are its key: JSON values, with folders anywhere among them."""
+
+    stage = 0
+    cost = 1.0
+    """Rough relative duration. The longest chains start first."""
+    resources = Resources()
+    allow_failed_inputs = False
+    """Whether it runs when some inputs failed. Those then are None."""
+    keeps_checkpoint = False
+    """Whether the folder `checkpoint` outlives an interruption, for the next try with this key and code."""
+
+    checkpoint: Path
+    job: Path | None = None
+    """The folder of its order, when a run has started it."""
+    shard_seconds = 0.0
+    notes: list[str]
+    """Remarks for the user, which `run` may add to."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(cls, eq=False, kw_only=True, repr=False)
+
+    def run(self) -> None:
+        """Fill the folder `self.path`."""
+        raise NotImplementedError
+
+    def make(self, path: Path) -> list[str]:
+        """Do the work in this process, into the folder `path`, and return the notes."""
+        path.mkdir(parents=True, exist_ok=True)
+        self.path, self.notes = path, []
+        self.checkpoint = getattr(self, "checkpoint", path / "log")
+        self.run()
+        return self.notes
+
+    def shards(self) -> str | None:
+        """Name the folder of numbered shards, if a cluster may run each as a job of its own."""
+        return None
+
+    def allowed_cores(self) -> int:
+        """Return how many cores the task may use now. On one machine, that changes as others end."""
+        if self.job is None:
+            return len(os.sched_getaffinity(0))
+        return int((self.job / CORES).read_text(encoding="utf-8"))
+
+    def cpu_seconds(self) -> float:
+        """Return the CPU time so far, with that of any shards that ran as jobs of their own."""
+        return sum(os.times()[:4]) + self.shard_seconds
+
+    def record_time(self, *earlier: Folder | None, without: float = 0.0) -> None:
+        """Note this task's CPU time, less `without`, beside the timings of the tasks that led to it."""
+        inherited = {name: time for folder in earlier if folder for name, time in folder.timings.items()}
+        self.timings = inherited | {self.name: round(self.cpu_seconds() - without, 2)}
+
+
+def values(task: Any, *, keyed: bool = False) -> dict[str, Any]:
+    """Return a task's fields by name, or only those of its key: all but `field(compare=False)`."""
+    return {field.name: getattr(task, field.name) for field in fields(task) if field.compare or not keyed}
+
+
+def defaults(task: Any) -> dict[str, Any]:
+    """Return the defaults of the key's fields, which a record that lacks such a field is taken to have."""
+    return {one.name: one.default for one in fields(task) if one.compare and one.default is not MISSING}
+
+
+def class_name(kind: type) -> str:
+    """Name a class as orders and records do."""
+    return f"{kind.__module__}:{kind.__name__}"
+
+
+def build(name: str, given: Mapping[str, Any]) -> Task:
+    """Make a task from its class's name and its fields."""
+    kind = resolve_name(name)
+    assert isinstance(kind, type) and issubclass(kind, Task), name
+    return kind(**given)
+
+
+def replaced(value: Any, replace: Callable[[Any], object], is_input: Callable[[Any], bool]) -> Any:
+    """Copy nested dictionaries and lists, with every input replaced."""
+    if is_input(value):
+        return replace(value)
+    if isinstance(value, Mapping):
+        return {key: replaced(item, replace, is_input) for key, item in value.items()}
+    return [replaced(item, replace, is_input) for item in value] if isinstance(value, list | tuple) else value
+
+
+def found(value: Any, is_input: Callable[[Any], bool]) -> Iterator[Any]:
+    """Yield the inputs among nested dictionaries and lists."""
+    if is_input(value):
+        yield value
+    elif isinstance(value, Mapping | list | tuple):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from found(item, is_input)
+
+
+def path_of(folder: Folder | None) -> Path | None:
+    """Return the path of an optional input."""
+    return folder.path if folder else None
+
+
+def is_folder(value: object) -> bool:
+    return isinstance(value, Folder)
+
+
+def needs(task: Task) -> list[Task]:
+    """Return the tasks whose folders this one reads."""
+    return [folder for folder in found(values(task), is_folder) if isinstance(folder, Task)]
+
+
+def with_needs(goals: Iterable[Folder]) -> list[Task]:
+    """Return the goals and all that they need, each task after its inputs."""
+    ordered: dict[Task, None] = {}
+
+    def visit(task: Folder) -> None:
+        if isinstance(task, Task) and task not in ordered:
+            for need in needs(task):
+                visit(need)
+            ordered[task] = None
+
+    for goal in goals:
+        visit(goal)
+    return list(ordered)

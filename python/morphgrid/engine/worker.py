@@ -1,0 +1,125 @@
+"""The process of one task: `python -m morphgrid.engine.worker ORDER.json`, in the experiment folder."""
+
+import errno
+import gc
+import logging
+import os
+import resource
+import shutil
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Mapping
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from morphgrid.engine import code, outcomes
+from morphgrid.engine.task import Folder, Source, Task, build, class_name, replaced
+from morphgrid.errors import MorphgridError
+from morphgrid.files import own_lines, read_json, write_lines
+
+
+def argument(folder: Folder, timings: Mapping[str, float]) -> dict[str, Any]:
+    """Describe an input for a job's order.
+
+    A task stands there as the kind of folder that it fills, so that its reader need not import its module.
+    """
+    kind = next(base for base in type(folder).__mro__ if not issubclass(base, Task))
+    kind = Source if isinstance(folder, Source) else type(folder) if kind is Folder else kind
+    path = folder.name if isinstance(folder, Task) else str(folder.path)
+    return {"$folder": class_name(kind), "path": path, "name": folder.name, "timings": timings}
+
+
+def _folder(argument: Mapping[str, Any]) -> Folder:
+    folder: Folder = object.__new__(resolve_name(argument["$folder"]))
+    folder.path, folder.name, folder.timings = Path(argument["path"]), argument["name"], argument["timings"]
+    return folder
+
+
+def _work(order: dict[str, Any], job: Path, out: Path) -> dict[str, Any]:
+    """Fill the folder `out`, and describe the outcome."""
+    started, shards = time.time(), order["gather"]
+    for shard in shards:
+        shutil.copytree(shard["out"], out, dirs_exist_ok=True)
+    fields = replaced(order["fields"], _folder, lambda value: isinstance(value, dict) and "$folder" in value)
+    task = build(order["class"], fields)
+    task.name, task.job = order["name"], job
+    task.shard_seconds = sum(shard["cpu_seconds"] for shard in shards)
+    if task.keeps_checkpoint:
+        task.checkpoint = Path(order["checkpoint"], code.whole_digest(type(task)))
+        task.checkpoint.mkdir(parents=True, exist_ok=True)
+    os.environ["MORPHGRID_SHARD"] = str(order["shard"] or "")
+    notes = task.make(out)
+    for shard in shards:  # Only now, because a step may read a shard's files where they lie.
+        outcomes.check_files(Path(shard["out"]), shard["files"])
+    own, children = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    peaks = [own.ru_maxrss // 1024, children.ru_maxrss // 1024, *(s["peak_megabytes"] for s in shards)]
+    outcome = {
+        "wall_seconds": round(time.time() - started + max((s["wall_seconds"] for s in shards), default=0), 2),
+        "cpu_seconds": round(task.cpu_seconds(), 2),
+        "peak_megabytes": max(peaks),
+        "timings": task.timings,
+        "notes": notes,
+        "code": code.merged([code.code_used(type(task), started), *(shard["code"] for shard in shards)]),
+        "imported": sorted(set(code.imported()).union(*(shard["imported"] for shard in shards))),
+    }
+    # Kaldi's script files name other files, which are about to move with the folder.
+    for script in () if order["shard"] else out.rglob("*.scp"):
+        write_lines(script, [line.replace(f" {out}/", f" {task.name}/") for line in own_lines(script)])
+    return outcome | {"out": str(out), "files": outcomes.files_made(out)}
+
+
+def _failure(error: Exception) -> dict[str, Any]:
+    # NumPy reports a short write without its cause.
+    if isinstance(error, OSError) and (
+        error.errno in (errno.ENOSPC, errno.EDQUOT) or " written" in str(error)
+    ):
+        return {"error": "the disk is full.", "exit_status": 1}
+    if isinstance(error, MorphgridError):
+        return {"error": str(error), "exit_status": error.exit_status}
+    return {"error": f"{type(error).__name__}: {error}", "exit_status": 1}
+
+
+def _end_with_parent() -> None:
+    """The run holds our standard input open, so its end means that the run is gone, even by kill -9."""
+    os.read(0, 1)
+    os.killpg(0, signal.SIGKILL)
+
+
+def _run_copy(order: dict[str, Any], job: Path) -> None:
+    """Do the job and report on it, unless another copy of it gets there first."""
+    if outcomes.succeeded(job):
+        return
+    outcomes.forget_failure(job)
+    out = None
+    try:
+        out = outcomes.new_out(job)
+        outcome = _work(order, job, out)
+        sys.stderr.flush()
+        if not outcomes.report_success(job, outcome):
+            shutil.rmtree(out, ignore_errors=True)
+    except Exception as error:
+        if outcomes.succeeded(job):  # The run may have cleared this copy's folder away.
+            return
+        if out:
+            shutil.rmtree(out, ignore_errors=True)  # On a full disk, this makes room to say so.
+        traceback.print_exc()
+        sys.stderr.flush()
+        outcomes.report_failure(job, _failure(error))
+
+
+def main() -> None:
+    # Lexicons are millions of small tuples, and looking for cycles among them took a third of the time.
+    gc.set_threshold(200_000)
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    order = Path(sys.argv[1])
+    if "--tethered" in sys.argv:
+        threading.Thread(target=_end_with_parent, daemon=True).start()
+    _run_copy(read_json(order), order.parent)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,78 @@
+"""A finished experiment, from which a cell is put to use."""
+
+from pathlib import Path
+
+from morphgrid.engine.task import Task, with_needs
+from morphgrid.errors import UserError, nearest
+from morphgrid.experiment import published
+from morphgrid.experiment.folder import ExperimentFolder
+from morphgrid.experiment.recorded import recorded_task
+from morphgrid.pipeline.planner import DATA
+from morphgrid.pipeline.rescoring.plan import RescoringPlan
+from morphgrid.recipe.loading import load_recipe
+from morphgrid.report import OUT_OF_DATE
+from morphgrid.report.results import ranked, read_results
+
+
+class Finished:
+    """Unless a fold is named, the first one's models serve. `notes` are for the user."""
+
+    def __init__(self, exp: Path) -> None:
+        if not (exp / published.RESULTS).is_file():
+            raise UserError(
+                f"{exp} holds no finished experiment: it has no results.tsv. Run its recipe to the end."
+            )
+        self.store, rows = ExperimentFolder(exp.resolve()), read_results(exp / published.RESULTS)
+        self.root = self.store.root
+        why = rows[0].get(OUT_OF_DATE)
+        self.notes = [f"The results in {exp} are out of date. {why}"] if why else []
+        self._replaced = published.replaced_tasks(self.store) if why else set()
+        self.study = load_recipe((exp / published.OUTDATED if why else exp) / "recipe.json").study()
+        self.plan = RescoringPlan(self.study).folds[0]
+        self.folds = [fold.fold for fold in self.plan.whole.folds]
+        self.subset = self.study.sets[-1]
+        failed = {row["cell"] for row in rows if row["status"] != "ok"}
+        self.ranking = [name for name in ranked(rows) if name not in failed]
+        # Before release 0.3, all the cells of a unit shared a graph, so some lack the first pass of today.
+        cells = (cell for cell in self.study.cells if cell.base == cell and cell.name in self.ranking)
+        if helped := [
+            c.name for c in cells if not self.store.record(self.plan.lattices(c, self.subset).name)
+        ]:
+            self.notes.append(
+                f"The first pass of {', '.join(helped)} knew more than the cell's own language model, so its "
+                "results may be too good. Run the recipe again with --stage 6."
+            )
+
+    def chosen(self, name: str | None) -> str:
+        """Return the named cell, or the best on dev, if it can be used."""
+        if name is not None and name not in self.ranking:
+            raise UserError(f"{self.root} has no finished cell '{name}'. {nearest(name, self.ranking)}")
+        name = name or self.ranking[0]
+        for task in with_needs([self.hypotheses(name)]):
+            if task.name in self._replaced:
+                raise UserError(
+                    f"{name} cannot be used: a later run replaced {task.name}, which it was made from. "
+                    f"Finish that run, or undo it with: morphgrid run --exp {self.root} "
+                    f"--recipe {self.root / published.OUTDATED}/recipe.json"
+                )
+        return name
+
+    def hypotheses(self, cell: str, subset: str | None = None, fold: str | None = None) -> Task:
+        """Return the last task in recognising a set, by default the last set, with a cell or combination."""
+        return recorded_task(self.store, f"{self._prefix(fold)}rescore/{cell}/{subset or self.subset}")
+
+    def data(self, fold: str | None = None) -> Path:
+        """Return the folder of the data directories."""
+        return self.root / f"{self._prefix(fold)}{DATA}"
+
+    def require_speech(self, *, audio: bool = False) -> None:
+        """Refuse an experiment without an acoustic model or, if asked, one that cannot be used on audio."""
+        if self.study.simulation:
+            raise UserError(f"{self.root} recognises letters, and has no acoustic model.")
+        if audio and not (self.data() / "dev/wav.scp").exists():
+            raise UserError(
+                f"{self.root} was trained on a corpus's own features, which cannot be made from audio."
+            )
+
+    def _prefix(self, fold: str | None) -> str:
+        return f"folds/{fold or self.folds[0]}/" if self.folds[0] else ""

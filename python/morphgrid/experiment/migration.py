@@ -1,0 +1,144 @@
+"""From folder format 1, of releases 0.1 to 0.3, to format 2. Only the records differ, and no task's files.
+
+Format 1 named a task by a job's string, and its inputs by their digests alone. The old records stay until
+the new ones are whole and the folder's number has changed, so an interrupted migration just starts again.
+"""
+
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from morphgrid.engine.digests import listing_digest
+from morphgrid.engine.store import RECORDS, STATE, Record
+from morphgrid.files import read_json, write_json
+
+OLD_RECORDS = STATE / "tasks"
+_CLASSES = {
+    "sources.fetch": "data.sources:Fetch",
+    "speech.prepare": "data.speech:PrepareSpeech",
+    "simulation.prepare": "data.simulation:Simulate",
+    "text.normalize": "data.text:Normalize",
+    "text.select": "data.text:SelectText",
+    "lexicon.phones": "data.lexicon:ChoosePhones",
+    "lexicon.training_lang": "data.lexicon:MakeTrainingLang",
+    "lexicon.of_text": "data.lexicon:PronounceText",
+    "dictionary.words": "data.lexicon:ListWordForms",
+    "dictionary.pronounce": "data.lexicon:PronounceWordForms",
+    "acoustic.features": "data.features:MakeFeatures",
+    "tags.corpus": "tagging.corpus:PrepareTagged",
+    "tags.train": "tagging.tags:TrainTagger",
+    "tags.tag_text": "tagging.tags:TagText",
+    "pieces.cut": "units.cutting:CutVocabulary",
+    "units.build": "units.inventory:BuildInventory",
+    "units.segment_references": "units.inventory:SegmentReferences",
+    "lms.count": "units.inventory:CountNgrams",
+    "lms.first_pass": "lms.ngram:EstimateSmallLm",
+    "lms.reduced": "lms.ngram:ReduceLm",
+    "lms.estimate": "lms.ngram:EstimateLm",
+    "lms.supplied": "lms.ngram:ReadLm",
+    "acoustic.train": "acoustic.gmm:TrainGmm",
+    "reuse.reuse": "acoustic.reuse:ReuseModel",
+    "decoding.transforms": "acoustic.gmm:EstimateFmllr",
+    "decoding.decode": "acoustic.gmm:DecodeGmm",
+    "simulation.decode": "acoustic.letters:DecodeLetters",
+    "decoding.graph": "decoding.graph:MakeHmmGraph",
+    "decoding.static_graph": "decoding.graph:MakeHmmGraph",
+    "lattices.rescore": "decoding.second_pass:SecondPass",
+    "choice.choose": "decoding.choice:ChooseLm",
+    "nbest.extract": "rescoring.lists:MakeLists",
+    "nbest.choose": "rescoring.lists:RankLists",
+    "combination.combine": "rescoring.combination:Combine",
+    "pos.estimate": "rescoring.pos:EstimateTagLm",
+    "tags.tag_lists": "rescoring.pos:TagLists",
+    "pos.score": "rescoring.pos:ScoreTags",
+    "classes.estimate": "rescoring.classes:EstimateClassLm",
+    "classes.interpolate": "rescoring.classes:Interpolate",
+    "classes.score": "rescoring.classes:ScoreClasses",
+    "grammar.score": "rescoring.grammar:Parse",
+    "vocabulary.estimate": "rescoring.vocabulary:EstimateWordLm",
+    "vocabulary.extract": "rescoring.vocabulary:MakeWordLists",
+    "outside.read": "results.outside:ReadOutside",
+}
+"""The jobs of stages 0 to 9. Stage 10 runs again after any upgrade, so its records are dropped."""
+_RENAMED: dict[str, dict[str, str | None]] = {
+    "sources.fetch": {"folders": "dataset", "name": None},
+    "text.select": {"words": "size"},
+    "tags.corpus": {"words": "size"},
+    "lexicon.phones": {"path": "lexicon"},
+    "dictionary.pronounce": {"words": "forms"},
+    "nbest.extract": {"rescored": "best"},
+    "vocabulary.extract": {"rescored": "best"},
+    "outside.read": {"path": "file"},
+}
+
+
+def records(root: Path) -> dict[str, Record]:
+    """Return the records of a folder of format 1 in format 2, by their tasks' names."""
+    old = {}
+    for path in sorted((root / OLD_RECORDS).rglob("*.json")):
+        with suppress(ValueError):  # A damaged record counts as none.
+            old[path.relative_to(root / OLD_RECORDS).as_posix().removesuffix(".json")] = read_json(path)
+    # Results that are out of date may rest on folders that have been replaced since.
+    then = read_json(path) if (path := root / "outdated/digests.json").is_file() else {}
+    digests = [*then.items(), *((name, listing_digest(record["files"])) for name, record in old.items())]
+    names = {digest: name for name, digest in digests}
+    kept = {name: record for name, record in old.items() if record["settings"]["job"] in _CLASSES}
+    return {name: _record(root, name, record, names) for name, record in kept.items()}
+
+
+def write_records(root: Path) -> None:
+    """Write the new records beside the old, and see that they are on the disk."""
+    shutil.rmtree(root / RECORDS, ignore_errors=True)
+    for name, record in records(root).items():
+        write_json(path := root / RECORDS / f"{name}.json", record)
+        with path.open("rb") as file:
+            os.fsync(file.fileno())
+
+
+def _record(root: Path, name: str, old: Record, names: dict[str, str]) -> Record:
+    def restored(value: Any, place: str) -> Any:
+        if place in old["inputs"]:
+            digest = old["inputs"][place]
+            return (
+                {"$task": names[digest], "digest": digest}
+                if digest in names
+                else {"$file": "", "digest": digest}
+            )
+        if isinstance(value, dict):
+            own = {key: restored(item, f"{place}.{key}") for key, item in value.items()}
+            is_location = place == "location" or place.endswith(".files")
+            return own.popitem()[1] if is_location and own.keys() in ({"path"}, {"dataset"}) else own
+        return (
+            [restored(item, f"{place}.{n}") for n, item in enumerate(value)]
+            if isinstance(value, list)
+            else value
+        )
+
+    job, settings = old["settings"]["job"], {key: own for key, own in old["settings"].items() if key != "job"}
+    fields = {
+        new: restored(own, key)
+        for key, own in settings.items()
+        if (new := _RENAMED.get(job, {}).get(key, key))
+    }
+    for group in ("tuning", "finishing", *["dev"] * (job == "lms.estimate")):
+        fields |= fields.pop(group, None) or {}
+    if job == "pieces.cut":
+        fields["options"] = {
+            key: own for key in ("keep_whole", "size", "prefixes", "morphs") if (own := fields.pop(key))
+        }
+    kind = _CLASSES[job]
+    if job == "choice.choose" and (is_model := name.split("/")[-2] == "am") | name.endswith("._first_pass"):
+        kind = kind.replace("Lm", "AcousticModel" if is_model else "SmallLm")
+    timings = {}
+    with suppress(OSError, ValueError):
+        timings = read_json(root / name / "seconds.json")
+    kept = {key: own for key, own in old.items() if key not in ("settings", "inputs")}
+    # The first release did not name itself.
+    return {
+        "release": "0.1.0",
+        "class": f"morphgrid.pipeline.{kind}",
+        "fields": fields,
+        "timings": timings,
+    } | kept

@@ -1,0 +1,53 @@
+"""The N-best lists of a finished cell."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from morphgrid.corpora.speech.prepared import pooled_name
+from morphgrid.engine.task import Task
+from morphgrid.errors import UserError, nearest
+from morphgrid.experiment.finished import Finished
+from morphgrid.files import read_json
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.decoding.second_pass import SecondPass
+from morphgrid.pipeline.rescoring.combination import Combine
+from morphgrid.pipeline.rescoring.lists import MakeLists
+from morphgrid.rescoring.nbest import NBest
+
+
+def lists_behind(last: Task, size: int) -> Sequence[folders.Lists]:
+    """Return the lists from which a task chose. Those of a second pass have yet to be made."""
+    if isinstance(last, SecondPass):
+        return [MakeLists(inventory=last.inventory, best=last, size=size)]
+    return last.systems if isinstance(last, Combine) else [last] if isinstance(last, folders.Lists) else []
+
+
+def nbest_rows(finished: Finished, cell: str, subset: str, scratch: Path) -> Iterator[dict[str, Any]]:
+    """Yield each hypothesis of a set with its costs, in the order that the weights of dev give."""
+    if subset not in finished.study.sets:
+        raise UserError(
+            f"{finished.root} recognised no set '{subset}'. {nearest(subset, finished.study.sets)}"
+        )
+    for fold in finished.folds:
+        last = finished.hypotheses(cell, subset, fold)
+        if len(behind := lists_behind(last, finished.study.decoding.nbest)) != 1:
+            raise UserError(f"{cell} has no N-best lists of its own.")
+        if isinstance(lists := behind[0], MakeLists):
+            lists.make(scratch / fold)
+        nbest = NBest.load(lists.nbest)
+        total = nbest.costs(read_json(lists.weights))
+        costs = {
+            "acoustic": nbest.acoustic,
+            "graph": nbest.graph,
+            "penalties": nbest.penalties,
+            **nbest.features,
+        }
+        for row, (name, entries) in enumerate(nbest.lists.items()):
+            for rank, column in enumerate(total[row, : len(entries)].argsort(kind="stable").tolist(), 1):
+                labels = {
+                    "utterance": pooled_name(fold, name),
+                    "rank": rank,
+                    "words": " ".join(entries[column].words),
+                }
+                yield labels | {key: table[row, column] for key, table in (costs | {"total": total}).items()}

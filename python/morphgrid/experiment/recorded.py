@@ -1,0 +1,75 @@
+"""A finished run's tasks, rebuilt from their records, so that using them does not depend on today's plan."""
+
+from pathlib import Path
+from typing import Any, TypeVar
+
+from morphgrid.engine.store import Store, is_reference
+from morphgrid.engine.task import Folder, Source, Task, build, needs, replaced, with_needs
+from morphgrid.errors import UserError
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.data.listening import Listen
+
+Wanted = TypeVar("Wanted")
+
+
+def recorded_task(store: Store, name: str) -> Task:
+    """Return the task of this name, whose inputs are tasks in turn. Each has its folder's path."""
+    tasks: dict[str, Task] = {}
+
+    def load(reference: dict[str, Any]) -> Folder:
+        if (name := reference.get("$task")) is None:
+            return Source(Path(reference["$file"]))
+        if name not in tasks:
+            if not (record := store.record(name)):
+                raise UserError(f"{store.root} has no record of {name}. Run its recipe again.")
+            tasks[name] = build(record["class"], replaced(record["fields"], load, is_reference))
+            tasks[name].name, tasks[name].path = name, store.root / name
+        return tasks[name]
+
+    load({"$task": name})
+    return tasks[name]
+
+
+def upstream(goal: Folder, kind: type[Wanted], subset: str = "") -> Wanted:
+    """Return the first task of a class among all that the goal needs, or the first for one set."""
+    return next(
+        t for t in with_needs([goal]) if isinstance(t, kind) and t.name.endswith(subset and f"/{subset}")
+    )
+
+
+class Replay:
+    """Runs the tasks that recognised the set `recorded` again, on the set `subset` of `data`."""
+
+    def __init__(self, store: Store, recorded: str, data: Path, subset: str, scratch: Path) -> None:
+        self._store, self._recorded, self._data, self._subset, self._scratch = (
+            store,
+            recorded,
+            data,
+            subset,
+            scratch,
+        )
+        self._made: set[Task] = set()
+
+    def make(self, goal: Folder) -> Path:
+        """Run what lies between the recordings and the goal, and return its folder."""
+        for task in with_needs([goal]):
+            if task in self._made:
+                continue
+            if isinstance(task, Listen) and task.subset == self._recorded:
+                if stored := self._stored(task):
+                    task.path = stored
+                    self._made.add(task)
+                    continue
+                task.data, task.subset = folders.Speech(self._data), self._subset
+            elif self._made.isdisjoint(needs(task)):
+                continue
+            task.make(self._scratch / str(len(self._made)))
+            self._made.add(task)
+        return goal.path
+
+    def _stored(self, task: Listen) -> Path | None:
+        """Return the folder in which the run did the same for these recordings, if it did."""
+        name = f"{task.name.rpartition('/')[0]}/{self._subset}"
+        wanted = self._store.record(task.name)["fields"] | {"subset": self._subset}
+        is_same = task.data.path == self._data and self._store.record(name).get("fields") == wanted
+        return self._store.root / name if is_same and (self._store.root / name).is_dir() else None

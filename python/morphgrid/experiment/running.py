@@ -1,0 +1,114 @@
+"""A whole run: plan the recipe, check the earlier stages, run the stale tasks, and publish the results."""
+
+import os
+import sys
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from rich.console import Console
+
+from morphgrid.engine.pools.base import Pool
+from morphgrid.engine.pools.launcher import LauncherPool
+from morphgrid.engine.pools.local import LocalPool
+from morphgrid.engine.progress import Progress
+from morphgrid.engine.scheduler import Failure, Scheduler
+from morphgrid.engine.task import Source, Task, found, values
+from morphgrid.errors import MorphgridError, UserError
+from morphgrid.experiment import published
+from morphgrid.experiment.folder import ExperimentFolder
+from morphgrid.experiment.staleness import require, stale_tasks
+from morphgrid.files import write_json
+from morphgrid.pipeline import STAGES
+from morphgrid.pipeline.data.sources import DataSet
+from morphgrid.pipeline.results.plan import RANKING, REPORT, Plan
+from morphgrid.recipe.loading import find_recipe, load_recipe
+
+
+class TasksFailedError(MorphgridError):
+    """Some tasks failed. All that did not depend on them were finished."""
+
+    def __init__(self, failures: Sequence[Failure]) -> None:
+        # When nothing is left to rank, the last two tasks fail too, which the other failures explain.
+        self.failures = list(failures)
+        for last in (REPORT, RANKING) if any(failure.task.name == RANKING for failure in failures) else ():
+            self.failures = [
+                failure for failure in self.failures if failure.task.name != last
+            ] or self.failures
+        self.exit_status = min(failure.exit_status for failure in self.failures)
+        told = (f"Task {own.task.name} failed: {own.cause}\nIts log: {own.log}" for own in self.failures)
+        super().__init__("\n\n".join(told))
+
+
+class Outcome(NamedTuple):
+    published: published.Published
+    error: TasksFailedError | None
+
+
+class Run:
+    """Some stages of a recipe, given by its name or file, in one experiment folder."""
+
+    def __init__(
+        self,
+        recipe: str,
+        settings: Sequence[str],
+        exp: Path | None,
+        data: Path,
+        stages: Collection[int],
+        cmd: str,
+        jobs: int | None,
+    ) -> None:
+        path = find_recipe(recipe, Path.cwd())
+        self._recipe, self.exp, self._cmd = load_recipe(path, settings), exp or Path("exp", path.stem), cmd
+        self._tasks = Plan(self._recipe.study(), (data.resolve(), self.exp.resolve() / "downloads")).tasks()
+        self._earlier = [task for task in self._tasks if task.stage < min(stages)]
+        self.wanted = [task for task in self._tasks if task.stage in stages]
+        self._check_sources()
+        self._folder, self._pool = ExperimentFolder(self.exp), _pool(cmd, self.exp, jobs)
+
+    def stale(self) -> dict[Task, str]:
+        """Return the tasks that would run, each with the reason, and change nothing."""
+        require(self._folder, self._earlier)
+        return stale_tasks(self._folder, self.wanted)
+
+    def start(self) -> Outcome:
+        """Run the stale tasks, showing progress on standard error."""
+        folder = self._folder
+        if not self.exp.exists():
+            require(folder, self._earlier)
+        with folder.locked():
+            require(folder, self._earlier)
+            published.outdate(folder, self._tasks)
+            write_json(self.exp / "recipe.json", self._recipe.model_dump(mode="json", exclude_unset=True))
+            # A notebook claims to be a terminal, but cannot redraw the bars.
+            console = Console(
+                stderr=True, force_jupyter=False, force_terminal=None if sys.stderr.isatty() else False
+            )
+            with Progress(self.wanted, STAGES, console) as progress:
+                # Downloads happen here, since compute nodes may have no network.
+                here = [task for task in self.wanted if task.stage == 0 and self._cmd != "local"]
+                failures = Scheduler(folder, _pool("local", self.exp, None), progress).run(here)
+                failures += Scheduler(folder, self._pool, progress).run(
+                    [t for t in self.wanted if t not in here]
+                )
+            shown = published.publish(folder, self._recipe, self._tasks)
+        return Outcome(shown, TasksFailedError(failures) if failures else None)
+
+    def _check_sources(self) -> None:
+        for task in self.wanted:
+            for source in found(values(task), lambda value: isinstance(value, Source)):
+                if not (path := source.path).exists() and not isinstance(source, DataSet):
+                    raise UserError(f"{path} does not exist. The recipe names it for {task.name}.")
+                if self.exp.resolve().is_relative_to(path.resolve()):
+                    raise UserError(
+                        f"{self.exp} lies in {path}, so results would be read as data. Give --exp elsewhere."
+                    )
+
+
+def _pool(cmd: str, exp: Path, jobs: int | None) -> Pool:
+    if cmd == "slurm":
+        from morphgrid.engine.pools.slurm import SlurmPool
+
+        return SlurmPool(exp, jobs)
+    jobs = jobs or len(os.sched_getaffinity(0))
+    return LocalPool(jobs) if cmd == "local" else LauncherPool(cmd, exp, jobs)

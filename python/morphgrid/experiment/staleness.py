@@ -1,0 +1,54 @@
+"""What a run may build on, and what it would do."""
+
+from collections.abc import Sequence
+from copy import copy
+
+from morphgrid.engine import code
+from morphgrid.engine.store import MISSING, Store
+from morphgrid.engine.task import Task, needs
+from morphgrid.errors import UserError
+from morphgrid.pipeline import STAGES
+
+
+def require(store: Store, tasks: Sequence[Task]) -> None:
+    """Refuse to go on unless these tasks, of stages that were not asked for, are up to date.
+
+    Results from an older release are accepted, if all cells got each step from the same release.
+    """
+    versions: dict[tuple[int, type, str], str] = {}
+    for task in sorted(tasks, key=lambda task: task.stage):
+        reason = store.staleness(task, inherited=True)
+        for name, version in () if reason else store.current[task]["code"].items():
+            if versions.setdefault((task.stage, type(task), name), version) != version:
+                reason = f"others like it were made with another version of {code.label(name)}"
+        if reason:
+            state = "is missing" if reason == MISSING else "is out of date"
+            raise UserError(
+                f"Stage {task.stage} ({STAGES[task.stage]}) {state} in {store.root}: {task.name}, "
+                f"as {reason}. Run with --stage {task.stage}."
+            )
+
+
+def stale_tasks(store: Store, tasks: Sequence[Task]) -> dict[Task, str]:
+    """Return the tasks that a run would do, each with the reason."""
+    reasons: dict[Task, str] = {}
+    for task in tasks:
+        waiting = [need.name for need in needs(task) if need in reasons]
+        if waiting and store.record(task.name):
+            reasons[task] = f"if {waiting[0]} comes out changed"
+        elif reason := store.staleness(task):
+            reasons[task] = reason
+    return reasons
+
+
+def as_recorded(store: Store, tasks: Sequence[Task]) -> tuple[Store, str]:
+    """Return a view of the folder with these tasks settled by their records, and what changed first.
+
+    A result does not go out of date because a cell failed, or because lattices were deleted to save space.
+    """
+    view, changes = copy(store), []
+    view.current = dict(store.current)
+    for task in tasks:
+        if task not in view.current and (reason := view.staleness(task, look=False)) not in (None, MISSING):
+            changes.append(f"{task.name} must be made again, as {reason}")
+    return view, next(iter(changes), "some tasks must be made again")

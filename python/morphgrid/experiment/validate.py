@@ -1,0 +1,261 @@
+"""Checking a recipe's data in one pass, with nothing trained and nothing kept."""
+
+import shutil
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+
+from morphgrid.acoustics.reuse import mismatches
+from morphgrid.corpora.archives import unpack
+from morphgrid.corpora.datasets import DATASETS, find
+from morphgrid.corpora.formats import read_tagged
+from morphgrid.corpora.normalizing import Normalizer, counted
+from morphgrid.corpora.outside import read_outside
+from morphgrid.corpora.selection import (
+    Document,
+    Selected,
+    as_documents,
+    describe_tagged,
+    select_tagged,
+    select_text,
+)
+from morphgrid.corpora.speech.causes import by_cause
+from morphgrid.corpora.speech.prepared import Transcripts
+from morphgrid.corpora.speech.survey import Survey, survey
+from morphgrid.corpora.text_formats.noise import Noise
+from morphgrid.errors import UserError
+from morphgrid.languages import load_language
+from morphgrid.lexicons.phones import phone_groups
+from morphgrid.lexicons.supplied import read_lexicon
+from morphgrid.ngram.arpa import read_arpa
+from morphgrid.pipeline.data.plan import DataPlan
+from morphgrid.pipeline.data.settings import Located, Selection
+from morphgrid.pipeline.study import Study
+
+
+class _NotFetchedError(Exception):
+    pass
+
+
+class Validation:
+    """`facts` describe the data, and `problems` would stop a run. `scratch` is for unpacking archives."""
+
+    def __init__(self, study: Study, data: Path, scratch: Path) -> None:
+        self.facts: list[str] = []
+        self.problems: list[str] = []
+        self._study, self._data, self._scratch = study, data, scratch
+        self.listed: list[str] = []
+        """For each utterance that is not used, its id, origin, fate and cause, with tabs between them."""
+        self._language = load_language(study.language)
+        with self._checking("replacements"):
+            self._language = load_language(study.language, study.replacements)
+        self._has_audio = False
+        self._speech: dict[str, Transcripts] = {}
+        self._training_text: dict[str, list[str]] = {}
+        for fold in (study.speech.folds or [""]) if study.speech else []:
+            self._survey(fold)
+        self._supplied = self._lexicon()
+        self._text()
+        self._tagged_corpora()
+        self._other_files()
+        self._outside_hypotheses()
+        self._reused_model()
+        self.problems = list(dict.fromkeys(self.problems))
+
+    @contextmanager
+    def _checking(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except _NotFetchedError as error:
+            self.facts.append(
+                f"{what} was not checked: {error} is not in {self._data} yet. A run downloads it."
+            )
+        except UserError as error:
+            self.problems += (f"{what}: {line}" for line in str(error).splitlines())
+
+    def _root(self, located: Located) -> Path:
+        if located.path:
+            if not located.path.exists():
+                raise UserError(f"{located.path} does not exist.")
+            return located.path
+        found, folder = find(str(located.dataset), self._data), self._scratch / "sets" / str(located.dataset)
+        if found is None:
+            if located.dataset in DATASETS and DATASETS[located.dataset].program:
+                raise _NotFetchedError(located.dataset)
+            raise UserError(f"{located.dataset} is not in {self._data}, and cannot be downloaded.")
+        if not found.is_dir() and not folder.exists():
+            unpack(found, folder)
+        return found if found.is_dir() else folder
+
+    def _survey(self, fold: str) -> None:
+        speech, rate, corpora = self._study.speech, self._study.features.sample_rate, {}
+        assert speech
+        for name, corpus in speech.corpora.items():
+            with self._checking(f"speech.corpora.{name}"):
+                corpora[name] = corpus.settings(fold) | {"root": self._root(corpus)}
+        if not corpora:
+            return
+        found = survey(corpora, self._language, rate, speech.most_left_out, self._study.seed)
+        self.problems += found.errors
+        self.facts += [_in_fold(fold, line) for line in _described(found, rate)]
+        for fate, items in ("left out", found.left_out), ("not used", found.gathered.unused):
+            self.listed += (_row(item.id, item.origin, _in_fold(fold, fate), item.cause) for item in items)
+        if found.used:
+            self._has_audio |= any(own.sample_rates for own in found.sets.values())
+            self._speech[fold] = found.transcripts()
+            training = (member for member in found.used if member.id in found.sets["train"].transcripts)
+            self._training_text[fold] = [
+                " ".join(words) for member in training for words in member.lm_stretches
+            ]
+
+    def _text(self) -> None:
+        text, sources = self._study.text, dict[str, list[Document]]()
+        for name, source in text.sources.items():
+            with self._checking(f"text.sources.{name}"):
+                reader, root = Normalizer(self._language), self._root(source)
+                sentences = list(
+                    reader.sentences(root, source.format, source.files, source.exclude, source.channel)
+                )
+                self.facts += [f"text {name}: {note}" for note in reader.notes()]
+                sources[name] = as_documents(name, reader.documents, sentences)
+        pooled = Selection.model_construct(sources=list(sources), transcripts=text.transcripts)
+        lacking = ", ".join(sorted(text.sources.keys() - sources.keys()))
+        # As in a run, the folds share one text unless it holds their training transcripts.
+        for fold in self._speech if text.transcripts and self._speech else [""] * bool(sources):
+            with self._checking("text"):
+                selected = self._select(pooled, sources, fold)
+                self.facts += [_in_fold(fold, f"LM text: {note}") for note in selected.notes()]
+                known = set(chain.from_iterable(map(str.split, selected.sentences)))
+                for own in [fold] if fold else self._speech:
+                    self._oov(
+                        own,
+                        known & (self._supplied.keys() or known),
+                        lacking and f", without the text {lacking}",
+                    )
+        for name, selection in text.selections.items():
+            if isinstance(selection.words, int) and sources.keys() >= set(selection.sources):
+                with self._checking(f"text.selections.{name}"):
+                    self._select(
+                        selection, sources, next(iter(self._speech), "") if selection.transcripts else ""
+                    )
+
+    def _select(self, selection: Selection, sources: Mapping[str, list[Document]], fold: str) -> Selected:
+        documents = [document for name in selection.sources for document in sources[name]]
+        training = self._training_text.get(fold) if selection.transcripts else None
+        speech = [self._speech[fold]] if fold else list(self._speech.values())
+        words = selection.words if isinstance(selection.words, int) else None
+        return select_text(documents, training, speech, self._language, words, self._study.seed)
+
+    def _oov(self, fold: str, known: set[str], caveat: str) -> None:
+        for subset, transcripts in self._speech[fold].held_out.items():
+            if words := list(chain(*transcripts.values())):
+                rate = 100 * sum(word not in known for word in words) / len(words)
+                self.facts.append(
+                    _in_fold(fold, f"{subset}: OOV rate {rate:.1f} % of {len(words):,} words{caveat}")
+                )
+
+    def _tagged_corpora(self) -> None:
+        for name, corpus in self._study.tagging.corpora.items():
+            with self._checking(f"tagging.corpora.{name}"):
+                left_out, noise = Counter[str](), Noise(**corpus.noise.model_dump(mode="json"))
+                files = corpus.format, self._root(corpus), corpus.files, corpus.exclude
+                read = read_tagged(
+                    *files, self._language, channel=corpus.channel, noise=noise, left_out=left_out
+                )
+                kept = select_tagged(list(read), list(self._speech.values()), self._language, left_out)
+                self.facts.append(f"tagged corpus {name}: {describe_tagged(kept, left_out)}")
+
+    def _lexicon(self) -> Mapping[str, Sequence[Sequence[str]]]:
+        """Return the entries of a supplied lexicon, which bound every vocabulary."""
+        if not (path := self._study.lexicon.path):
+            return {}
+        with self._checking("lexicon"):
+            known, others = read_lexicon(path, self._language)
+            self.facts.append(f"lexicon: {len(known):,} words, and {len(others):,} other entries")
+            for speech in self._speech.values():
+                words = set(chain(*speech.sets["train"].values()))
+                if missing := sorted(words - known.keys()):
+                    lacks = f"it lacks {len(missing):,} of the {len(words):,} training words"
+                    findings = self.problems if 2 * len(missing) > len(words) else self.facts
+                    findings.append(f"lexicon: {lacks}, such as {', '.join(missing[:5])}")
+            return {word: list(variants) for word, variants in known.items()}
+        return {}
+
+    def _other_files(self) -> None:
+        for name, unit in self._study.units.items():
+            with self._checking(f"units.{name}"):
+                unit.check_files(self._language)
+        for name, lm in self._study.lms.items():
+            with self._checking(f"lms.{name}"):
+                if lm.estimator == "srilm" and not shutil.which("ngram-count"):
+                    raise UserError("SRILM's ngram-count is not on PATH.")
+                if lm.arpa:
+                    self.facts.append(f"{name}: {sum(read_arpa(lm.arpa).sizes):,} n-grams")
+
+    def _outside_hypotheses(self) -> None:
+        for name, files in self._study.outside.items():
+            for subset, path in files.items():
+                with self._checking(f"outside.{name}.{subset}"):
+                    if not path.exists():
+                        raise UserError(f"{path} does not exist.")
+                    for speech in self._speech.values():
+                        if speech.sets.get(subset):  # An empty set has been reported.
+                            read_outside(
+                                path, self._study.outside_columns.get(name), self._language, speech, subset
+                            )
+
+    def _reused_model(self) -> None:
+        study = self._study
+        if not (model := study.acoustic and study.acoustic.reuse):
+            return
+        features = (
+            (DataPlan(study).folds[0].features("dev").options() if self._has_audio else [])
+            if self._speech
+            else None
+        )
+        for speech in self._speech.values() or [Transcripts({})]:
+            # A wrong lexicon has been reported, and without speech some languages' letters are unknown.
+            phones = phone_groups(
+                study.lexicon.kind, self._language, self._supplied, speech.sets.get("train", {}).values()
+            )
+            found = mismatches(
+                model, features, None if study.lexicon.path and not self._supplied else phones, speech
+            )
+            self.problems += (f"acoustic.reuse: {problem}" for problem in found)
+
+
+def _in_fold(fold: str, line: str) -> str:
+    return f"fold {fold}: {line}" if fold else line
+
+
+def _row(*cells: str) -> str:
+    """A tab or a line break in a cell would break the table, and a stray byte of a file's name the file."""
+    return "\t".join(" ".join(cell.encode("utf-8", "backslashreplace").decode().split()) for cell in cells)
+
+
+def _described(found: Survey, sample_rate: int) -> Iterator[str]:
+    yield from found.gathered.notes
+    for name, one in found.sets.items():
+        rates = counted(Counter({f"{rate} Hz": count for rate, count in one.sample_rates.items()}))
+        sizes = (
+            f"{len(one.transcripts):,} utterances, {one.hours:.2f} hours, {len(one.speakers)} named speakers"
+        )
+        yield f"{name}: {sizes}; {rates or 'no audio'}"
+    if low := {rate for one in found.sets.values() for rate in one.sample_rates if rate < sample_rate}:
+        yield (
+            f"some audio is at {min(low)} Hz, so the upper bands of its features at {sample_rate} Hz are "
+            f"empty. Consider `features: {{sample_rate: {min(low)}}}`"
+        )
+    for (a, b), overlap in found.overlaps.items():
+        is_known = all(found.sets[name].speakers or not found.sets[name].transcripts for name in (a, b))
+        speakers = overlap.speakers if is_known else "an unknown number of"
+        cut = f", and have segments of the same {overlap.recordings} recordings" * bool(overlap.recordings)
+        yield f"{a} and {b} share {speakers} speakers and {overlap.sentences} sentences{cut}"
+    if characters := found.unexpected_characters:
+        yield f"unexpected characters: {counted(Counter({repr(c): n for c, n in characters.items()}))}"
+    for fate, items in ("not used", found.gathered.unused), ("left out", found.left_out):
+        if items:
+            yield f"{len(items):,} utterances are {fate}:"
+            yield from (f"  {line}" for line in by_cause(items))

@@ -1,1 +1,0 @@
-"""From a recipe to tasks, and their execution in an experiment folder."""

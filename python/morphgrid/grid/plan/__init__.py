@@ -1,1 +1,0 @@
-"""Recipe -> tasks. Each module plans a few stages, and asks the earlier ones for what it needs."""

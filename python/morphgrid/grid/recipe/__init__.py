@@ -1,1 +1,0 @@
-"""Recipes: their schema, and reading them from YAML."""

@@ -1,0 +1,1 @@
+"""Stage 4: acoustic models, each with its first pass."""

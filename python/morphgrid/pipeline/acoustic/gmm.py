@@ -1,0 +1,179 @@
+"""GMM-HMMs, which Kaldi trains and decodes."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from pydantic import Field, model_validator
+
+from morphgrid import kaldi
+from morphgrid.engine.task import MANY, Resources, Task
+from morphgrid.errors import UserError
+from morphgrid.files import own_lines
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.acoustic.settings import AcousticModel, Backend, FromAlignments
+from morphgrid.pipeline.decoding.first_pass import FirstPass, Texts
+from morphgrid.pipeline.decoding.settings import Decoding
+from morphgrid.settings.fields import Count, mistake
+
+if TYPE_CHECKING:
+    from morphgrid.acoustics.alignment import Alignment
+    from morphgrid.pipeline.acoustic.plan import AcousticPlan
+    from morphgrid.pipeline.lms.plan import GraphLm
+
+_MONOPHONE_STATES = 150
+
+
+class Gmm(AcousticModel):
+    gives_alignments = True
+
+    gaussians: Count | None = Field(None, description="Gaussians in all; by default `mixtures` to a state.")
+    mixtures: Count = Field(8, description="Gaussians per state, on average.")
+    iterations: int = Field(14, ge=3, le=200, description="Training passes.")
+
+    def backend(self, plan: "AcousticPlan", name: str, parent: Backend | None) -> Backend:
+        options = self.model_dump(exclude={"choose", "starts_from", "mixtures"})
+        options["gaussians"] = self.gaussians or self.mixtures * options.get("senones", _MONOPHONE_STATES)
+        features, previous = plan.features("train"), parent.model if parent else None
+        task = TrainGmm(features=features, lang=plan.training_lang(), previous=previous, **options)
+        return GmmBackend(name, plan.add(f"am/{name}", task), adapted=isinstance(self, Sat))
+
+    @model_validator(mode="after")
+    def _one_size(self) -> Self:
+        if self.gaussians and "mixtures" in self.model_fields_set:
+            raise mistake("give either `gaussians` or `mixtures`.", "mixtures")
+        return self
+
+
+class Mono(Gmm):
+    """Monophones, from a flat start."""
+
+    minutes: Count = Field(15, description="The speech that it trains on.")
+
+
+class Deltas(Gmm, FromAlignments):
+    """Triphones on features with their deltas."""
+
+    senones: Count = Field(1200, description="Tied states, at most.")
+
+    @model_validator(mode="after")
+    def _enough_gaussians(self) -> Self:
+        if self.gaussians and self.gaussians < self.senones:
+            raise mistake(f"{self.senones} senones need at least as many Gaussians.", "gaussians")
+        return self
+
+
+class LdaMllt(Deltas):
+    """Triphones with LDA+MLLT."""
+
+    context: Count = Field(3, description="Frames spliced on each side.")
+    dimension: Count = Field(40, description="The dimension after LDA.")
+
+
+class Sat(Deltas):
+    """Speaker-adapted triphones (fMLLR)."""
+
+
+class TrainGmm(Task, folders.AcousticModel):
+    stage, cost, resources = 4, 30, Resources(cores=MANY)
+
+    kind: str
+    features: folders.Features
+    lang: folders.Lang
+    previous: folders.AcousticModel | None
+    gaussians: int
+    iterations: int
+    senones: int | None = None
+    minutes: int | None = None
+    context: int | None = None
+    dimension: int | None = None
+
+    def run(self) -> None:
+        inputs = [folder.path for folder in (self.features, self.lang, self.previous) if folder]
+        keys = ("gaussians", "iterations", "senones", "minutes", "context", "dimension")
+        kaldi.step(f"train_{self.kind}", *inputs, self.path, **{key: getattr(self, key) for key in keys})
+        failed, total = (len(list(own_lines(path))) for path in (self.path / "unaligned", self.features.text))
+        if 2 * failed > total:
+            raise UserError(
+                f"{failed} of {total} training utterances cannot be aligned. Is the text that of the audio?"
+            )
+        if failed:
+            self.notes.append(f"{failed} of {total} utterances could not be aligned (listed in unaligned)")
+
+
+class EstimateFmllr(Task):
+    stage, cost, resources = 8, 20, Resources(cores=MANY)
+
+    graph: folders.Graph
+    model: folders.AcousticModel
+    features: folders.Features
+
+    def shards(self) -> str:
+        return f"{self.features.name}/split"
+
+    def run(self) -> None:
+        if kaldi.is_adapted(self.model.path):
+            kaldi.step("estimate_fmllr", self.graph.path, self.model.path, self.features.path, self.path)
+        self.record_time()
+
+
+class DecodeGmm(FirstPass):
+    resources = Resources(cores=MANY)
+
+    graph: folders.Graph
+    model: folders.AcousticModel
+    features: folders.Features
+    transforms: EstimateFmllr | None
+    lm_weight: float
+    beam: float
+    lattice_beam: float
+    max_active: int
+
+    def shards(self) -> str:
+        return f"{self.features.name}/split"
+
+    def run(self) -> None:
+        paths = self.graph.path, self.model.path, self.features.path, self.path
+        transforms = self.transforms.path if self.transforms and kaldi.is_adapted(self.model.path) else None
+        kaldi.step("decode", *paths, transforms=transforms, **self._search())
+        self.record_time(self.transforms)
+
+    def align(self, texts: Texts) -> dict[str, "Alignment"]:
+        from morphgrid.acoustics.alignment import align_texts
+
+        features = texts.make(self.features)
+        transforms = texts.make(self.transforms) if self.transforms and texts.recognised else None
+        return align_texts(
+            texts.scratch,
+            texts.words,
+            texts.lexicon,
+            texts.phones,
+            features,
+            texts.sample_rate,
+            self.model.path,
+            transforms,
+        )
+
+    def export(self, folder: Path) -> None:
+        from morphgrid.acoustics.exporting import export_gmm
+
+        probe = self.transforms.graph.path if self.transforms and kaldi.is_adapted(self.model.path) else None
+        export_gmm(folder, self.model.path, self.graph.path, probe, self.features.config, self._search())
+
+    def _search(self) -> dict[str, float]:
+        beams = {"beam": self.beam, "lattice_beam": self.lattice_beam, "max_active": self.max_active}
+        return beams | {"acoustic_scale": 1 / self.lm_weight}
+
+
+@dataclass(frozen=True)
+class GmmBackend(Backend):
+    adapted: bool
+
+    def first_pass(self, plan: "AcousticPlan", lm: "GraphLm", subset: str, decoding: Decoding) -> FirstPass:
+        model, features, transforms = self.model, plan.features(subset), None
+        if self.adapted:
+            task = EstimateFmllr(graph=plan.hmm_graph(self, plan.probe()), model=model, features=features)
+            transforms = plan.add(f"fmllr/{self.name}/{subset}", task)
+        search = decoding.model_dump(include={"lm_weight", "beam", "lattice_beam", "max_active"})
+        graph = plan.hmm_graph(self, lm)
+        return DecodeGmm(graph=graph, model=model, features=features, transforms=transforms, **search)

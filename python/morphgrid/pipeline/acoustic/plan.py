@@ -1,0 +1,96 @@
+"""Planning acoustic models, and the two passes of one, whether it is a cell's or only a candidate."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from morphgrid.acoustics.reuse import training_features
+from morphgrid.engine.task import Source, with_needs
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.acoustic.gmm import GmmBackend
+from morphgrid.pipeline.acoustic.letters import Letters
+from morphgrid.pipeline.acoustic.reuse import ReuseModel
+from morphgrid.pipeline.acoustic.settings import Backend, FromAlignments
+from morphgrid.pipeline.decoding.choice import ChooseAcousticModel, Trial
+from morphgrid.pipeline.decoding.graph import MakeHmmGraph
+from morphgrid.pipeline.decoding.second_pass import SecondPass
+from morphgrid.pipeline.decoding.settings import Decoding
+from morphgrid.pipeline.lms.plan import GraphLm, LmPlan
+from morphgrid.pipeline.planner import once
+from morphgrid.pipeline.units.plan import PROBE
+
+_PROBE_DECODING = Decoding(lm_weight=20, beam=10, lattice_beam=3, max_active=700)
+"""The probe has narrow beams of its own: it need only be fair, and no other setting should redo it."""
+
+
+class AcousticPlan(LmPlan):
+    @once
+    def acoustic_model(self, name: str) -> Backend:
+        """Return the model of this name: trained, chosen on dev, or taken from another experiment."""
+        if not (acoustic := self.study.acoustic):
+            return Letters(name, folders.AcousticModel(Path()))
+        if acoustic.reuse:
+            return self._reused(name, acoustic.reuse)
+        candidates = {}
+        for end, own in acoustic.models[name].variants("choose").items():
+            parent = (
+                (own.starts_from or acoustic.parents(name)[-1]) if isinstance(own, FromAlignments) else None
+            )
+            candidates[end] = own.backend(self, name + end, self.acoustic_model(parent) if parent else None)
+        if "" in candidates:
+            return candidates[""]
+        trials, probe = {}, self.probe()
+        for end, candidate in candidates.items():
+            trial = self.second_pass(candidate, probe, "_first_pass", probe.lm, "dev")
+            trials[end[1:]] = Trial(candidate=candidate.model, trial=trial)
+            for task in with_needs([trial]):  # A trial belongs to the stage of the acoustic models.
+                task.stage = min(task.stage, 4)
+        return replace(candidate, name=name, model=self.add(f"am/{name}", ChooseAcousticModel(trials=trials)))
+
+    def _reused(self, name: str, model: Path) -> Backend:
+        task = ReuseModel(
+            model=Source(model),
+            its_features=Source(training_features(model) / "mfcc.conf"),
+            its_text=Source(training_features(model) / "text"),
+            features=self.features("dev"),
+            phones=self.phones(),
+            data=self.speech(),
+        )
+        # Whether it is speaker-adapted shows only when it is at hand, so the transforms' task finds out.
+        return GmmBackend(name, self.add(f"am/{name}", task), adapted=True)
+
+    def probe(self) -> GraphLm:
+        """Return the small model of the training transcripts that decodes where no cell is meant."""
+        return self.shared_graph_lm(PROBE)
+
+    def hmm_graph(self, gmm: Backend, lm: GraphLm) -> folders.Graph:
+        """Return the graph for a GMM's tree and HMMs, which all models with those share."""
+        task = MakeHmmGraph(inventory=self.inventory(lm.unit), lm=lm.lm, model=gmm.model)
+        cost = 4 if lm.unit == PROBE else None if isinstance(lm.lm, folders.SmallLm) else 100
+        return self.add(f"graph/{gmm.name}.{lm.name}", task, cost)
+
+    def decoding(self, am: Backend, unit: str) -> Decoding:
+        """Return the weight and beams of a model's passes."""
+        return am.decoding(_PROBE_DECODING if unit == PROBE else self.study.decoding)
+
+    @once
+    def first_pass(self, am: Backend, lm: GraphLm, subset: str) -> folders.Lattices:
+        task = am.first_pass(self, lm, subset, self.decoding(am, lm.unit))
+        return self.add(
+            f"decode/{am.name}.{lm.name}/{subset}", task, task.cost * (0.75 if subset == "dev" else 1.5)
+        )
+
+    @once
+    def second_pass(self, am: Backend, first: GraphLm, name: str, lm: folders.Lm, subset: str) -> SecondPass:
+        """Return the rescoring of a first pass by the full model `lm`, whose name in the recipe is `name`."""
+        unit = first.unit
+        task = SecondPass(
+            inventory=self.inventory(unit),
+            lattices=self.first_pass(am, first, subset),
+            lm=lm,
+            data=self.speech() if subset == "dev" else None,
+            dev=None if subset == "dev" else self.second_pass(am, first, name, lm, "dev"),
+            # The probe's words are mostly wrong whatever the model, so letters tell models apart better.
+            by_letters=unit == PROBE or self.unit(unit).marking.marks == "none",
+            **self.decoding(am, unit).model_dump(include={"lm_weight", "lattice_beam", "histories"}),
+        )
+        return self.add(f"rescore/{am.name}.{unit}.{name}/{subset}", task)

@@ -1,0 +1,33 @@
+"""Stage 4: another experiment's acoustic model."""
+
+import shutil
+
+from morphgrid.acoustics.reuse import mismatches
+from morphgrid.corpora.speech.prepared import Transcripts
+from morphgrid.engine.task import Source, Task
+from morphgrid.errors import UserError
+from morphgrid.files import own_lines
+from morphgrid.lexicons.pronouncer import Pronouncer
+from morphgrid.pipeline import folders
+
+
+class ReuseModel(Task, folders.AcousticModel):
+    stage = 4
+
+    model: Source
+    its_features: Source
+    its_text: Source
+    features: folders.Features
+    phones: folders.Phones
+    data: folders.Speech
+
+    def run(self) -> None:
+        ours = (
+            own_lines(self.features.config),
+            Pronouncer(self.phones.path).phones,
+            Transcripts.read(self.data.path),
+        )
+        if problems := list(mismatches(self.model.path, *ours)):
+            raise UserError("\n".join(problems))
+        training_only = shutil.ignore_patterns("log", "ali.*", "trans.*")
+        shutil.copytree(self.model.path, self.path, ignore=training_only, dirs_exist_ok=True)

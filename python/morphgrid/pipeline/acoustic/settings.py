@@ -1,0 +1,112 @@
+"""The recipe's section on acoustic models, and what a kind of model must provide."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, ClassVar, Self
+
+from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
+
+from morphgrid.errors import nearest
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.decoding.settings import Decoding
+from morphgrid.pipeline.kinds import ACOUSTIC_MODELS
+from morphgrid.settings.fields import Kind, Name, Named, Section, Several, UserPath, mistake
+from morphgrid.settings.variants import Chosen
+
+if TYPE_CHECKING:
+    from morphgrid.pipeline.acoustic.plan import AcousticPlan
+    from morphgrid.pipeline.decoding.first_pass import FirstPass
+    from morphgrid.pipeline.lms.plan import GraphLm
+
+
+@dataclass(frozen=True)
+class Backend:
+    """A planned acoustic model: its name, the task that trains it, and how it recognises."""
+
+    name: str
+    model: folders.AcousticModel
+
+    def first_pass(self, plan: "AcousticPlan", lm: "GraphLm", subset: str, decoding: Decoding) -> "FirstPass":
+        """Return a task, not yet added to the plan, that turns a set into lattices."""
+        raise NotImplementedError
+
+    def decoding(self, usual: Decoding) -> Decoding:
+        """Return the weight and beams for this model, given the recipe's."""
+        return usual
+
+
+class AcousticModel(Chosen, Kind):
+    kinds = ACOUSTIC_MODELS
+    gives_alignments: ClassVar[bool] = False
+    """Whether other models can start from it."""
+
+    def backend(self, plan: "AcousticPlan", name: str, parent: Backend | None) -> Backend:
+        """Add the tasks that make the model, the last as am/<name>. Only `FromAlignments` gets a `parent`."""
+        raise NotImplementedError
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if "kind" in self.choose:
+            raise mistake("a choice is among models of one kind.", "choose", "kind")
+        return self
+
+
+class FromAlignments(AcousticModel):
+    starts_from: Name | None = Field(
+        None,
+        description="The earlier model whose alignments it trains on; by default the last GMM before it.",
+    )
+
+
+class Acoustic(Section):
+    models: Named[Annotated[SerializeAsAny[AcousticModel], BeforeValidator(AcousticModel.parse)]] = Field(
+        {}, description="The models to train."
+    )
+    decode: Several[Name] = Field([], description="The models that decode; by default the last.")
+    reuse: UserPath | None = Field(
+        None,
+        description="Another experiment's model, such as `exp/demo/am/tri2`. Then none is trained.",
+    )
+
+    @property
+    def trained(self) -> list[str]:
+        return [] if self.reuse else list(self.models)
+
+    @property
+    def decoded(self) -> list[str]:
+        return ["reused"] if self.reuse else self.decode or self.trained[-1:]
+
+    def parents(self, name: str) -> list[str]:
+        """Name the models that the one of this name may start from, in the recipe's order."""
+        earlier = list(self.models)[: list(self.models).index(name)]
+        return [other for other in earlier if self.models[other].gives_alignments]
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.reuse:
+            return self
+        if not self.models:
+            raise mistake("give `models` to train, or a model to `reuse`.")
+        for name, model in self.models.items():
+            parents = self.parents(name)
+            for end, variant in model.variants("choose").items():
+                if end and name + end in self.models:
+                    raise mistake(
+                        f"this is the name of a candidate for {name}. Choose another.", "models", name + end
+                    )
+                if isinstance(variant, FromAlignments) and not parents:
+                    raise mistake(
+                        "it has no alignments to start from, so the first model must be `mono`.",
+                        "models",
+                        name,
+                    )
+                if isinstance(variant, FromAlignments) and variant.starts_from not in (None, *parents):
+                    problem = f"no GMM before it is named '{variant.starts_from}'."
+                    raise mistake(
+                        f"{problem} {nearest(variant.starts_from, parents)}", "models", name, "starts_from"
+                    )
+        for index, name in enumerate(self.decode):
+            if name not in self.models:
+                raise mistake(
+                    f"no model is named '{name}'. {nearest(name, list(self.models))}", "decode", index
+                )
+        return self

@@ -1,0 +1,1 @@
+"""Stages 0 to 3: data sets, speech, text, pronunciations and features."""

@@ -1,0 +1,108 @@
+"""Stage 2: pronunciations."""
+
+from typing import Any
+
+from morphgrid.engine.task import Source, Task
+from morphgrid.errors import UserError
+from morphgrid.files import own_lines, read_json, read_table, write_lines
+from morphgrid.languages import load_language
+from morphgrid.lexicons.aligned import write_aligned
+from morphgrid.lexicons.phones import phone_groups
+from morphgrid.lexicons.pronouncer import Pronouncer
+from morphgrid.pipeline import folders
+
+
+class ChoosePhones(Task, folders.Phones):
+    stage = 2
+
+    language: str
+    kind: str
+    lexicon: Source | None = None
+    data: folders.Speech | None = None
+    """For a language whose letters are known only from its transcripts."""
+
+    def run(self) -> None:
+        language, supplied = load_language(self.language), dict[str, Any]()
+        if self.lexicon:
+            from morphgrid.lexicons.letter_alignment import align_lexicon
+            from morphgrid.lexicons.supplied import read_lexicon
+
+            supplied, left_out = read_lexicon(self.lexicon.path, language)
+            write_aligned(self.path / "supplied.tsv", align_lexicon(supplied))
+            write_lines(self.path / "left_out.txt", left_out)
+        training = read_table(self.data.path / "train/text").values() if self.data else ()
+        groups = phone_groups(self.kind, language, supplied, training)
+        Pronouncer.create(self.path, self.kind, self.language, groups)
+        if self.lexicon:
+            sizes = f"{len(supplied):,} words, {len(groups) - 1} phones"
+            self.notes.append(f"{sizes}; {len(left_out):,} other entries (left_out.txt)")
+
+
+class MakeTrainingLang(Task, folders.Lang):
+    """Pronounce the transcripts' words alone, so that new LM text never retrains an acoustic model."""
+
+    stage, cost = 2, 3
+
+    phones: folders.Phones
+    data: folders.Speech
+
+    def run(self) -> None:
+        from morphgrid.lexicons.foreign import pronounce_transcribed
+        from morphgrid.lexicons.spellings import count_spellings
+        from morphgrid.units.lang import write_word_lang
+        from morphgrid.units.phone_set import PhoneSet
+
+        pronouncer, train = Pronouncer(self.phones.path), self.data.path / "train"
+        spelled = [*read_table(train / "text.spelled").values(), list(own_lines(train / "spellings"))]
+        counts, spellings = count_spellings(spelled, pronouncer.language)
+        # Unsure words are in `text` alone.
+        words = sorted(set(counts).union(*read_table(train / "text").values()))
+        entries = pronounce_transcribed(pronouncer, words, spellings)
+        missing = [word for word in words if word not in entries]
+        if 2 * len(missing) > len(words):
+            raise UserError(
+                f"The lexicon lacks most words of the training transcripts: {', '.join(missing[:5])}, ..."
+            )
+        write_word_lang(self.path, PhoneSet(pronouncer.phones), entries, with_unknown=bool(missing))
+        _note_missing(self, missing, "train as noise")
+
+
+class PronounceText(Task, folders.Lexicon):
+    stage, cost = 2, 4
+
+    phones: folders.Phones
+    text: folders.Text
+
+    def run(self) -> None:
+        words = list(read_table(self.text.words))
+        entries = dict(Pronouncer(self.phones.path).pronounce(words, read_json(self.text.spellings)))
+        write_aligned(self.entries, entries.items())
+        _note_missing(self, [word for word in words if word not in entries], "add no units")
+
+
+class ListWordForms(Task, folders.WordForms):
+    """List every word form that the language knows, once for all the units that use them."""
+
+    stage, cost = 2, 5
+
+    language: str
+
+    def run(self) -> None:
+        write_lines(self.words, forms := sorted(set(load_language(self.language).word_forms())))
+        self.notes.append(f"{len(forms):,} word forms")
+
+
+class PronounceWordForms(Task, folders.Lexicon):
+    stage, cost = 2, 60
+
+    phones: folders.Phones
+    forms: folders.WordForms
+
+    def run(self) -> None:
+        write_aligned(self.entries, Pronouncer(self.phones.path).pronounce(own_lines(self.forms.words)))
+
+
+def _note_missing(task: Task, words: list[str], fate: str) -> None:
+    if words:
+        write_lines(task.path / "missing.txt", words)
+        task.notes.append(f"{len(words):,} words have no pronunciation and {fate} (missing.txt)")

@@ -1,0 +1,11 @@
+"""The tasks at which the recognition of a set begins."""
+
+from morphgrid.engine.task import Task
+from morphgrid.pipeline import folders
+
+
+class Listen(Task):
+    """A task that reads one set's recordings. `transcribe` runs it, and all that follows, on new ones."""
+
+    data: folders.Speech
+    subset: str

@@ -1,0 +1,109 @@
+"""Planning stages 0 to 3."""
+
+from morphgrid.engine.task import Source
+from morphgrid.languages import LANGUAGES
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.data import lexicon
+from morphgrid.pipeline.data.features import MakeFeatures
+from morphgrid.pipeline.data.settings import TRANSCRIPTS, Located, Selection
+from morphgrid.pipeline.data.simulation import Simulate
+from morphgrid.pipeline.data.sources import DataSet, Fetch
+from morphgrid.pipeline.data.speech import PrepareSpeech
+from morphgrid.pipeline.data.text import Normalize, SelectText
+from morphgrid.pipeline.planner import DATA, Planner, once
+
+
+class DataPlan(Planner):
+    def files(self, located: Located) -> Source | folders.Download:
+        """Return a corpus's path, or the task that fetches its data set."""
+        if located.path:
+            return Source(located.path)
+        name, places = str(located.dataset), self.data_folders
+        return self.add(
+            f"sources/{name}", Fetch(dataset=DataSet(name, places), places=list(map(str, places)))
+        )
+
+    def replacements(self) -> Source | None:
+        return Source(self.study.replacements) if self.study.replacements else None
+
+    @once
+    def speech(self) -> folders.Speech:
+        """Return the sets to train, tune and test on."""
+        study = self.study
+        if study.simulation:
+            settings = study.simulation.model_dump(exclude={"source", "letter_cost", "exact"})
+            source = self._normalized(study.simulation.source)
+            return self.add(
+                DATA, Simulate(language=study.language, source=source, seed=study.seed, **settings)
+            )
+        assert study.speech
+        corpora = study.speech.corpora.items()
+        task = PrepareSpeech(
+            language=study.language,
+            corpora={name: own.settings(self.fold) | {"files": self.files(own)} for name, own in corpora},
+            sample_rate=study.features.sample_rate,
+            most_left_out=study.speech.most_left_out,
+            seed=study.seed,
+            replacements=self.replacements(),
+        )
+        return self.add(DATA, task)
+
+    def _normalized(self, name: str) -> folders.Normalized:
+        source = self.study.text.sources[name]
+        task = Normalize(
+            language=self.study.language,
+            location=self.files(source),
+            replacements=self.replacements(),
+            **source.model_dump(exclude={"dataset", "path"}),
+        )
+        return self.add(f"normalized/{name}", task)
+
+    @once
+    def text(self, name: str) -> folders.Text:
+        """Return a text by its name in the recipe."""
+        selections = self.study.text.all_selections
+        own = (
+            Selection.model_construct(sources=[], transcripts=True)
+            if name == TRANSCRIPTS
+            else selections[name]
+        )
+        sized_by = selections[own.words] if isinstance(own.words, str) else own
+        # Without transcripts, one text serves every fold: it lacks what any of them holds out.
+        owner = self if own.transcripts or sized_by.transcripts else self.whole
+        task = SelectText(
+            language=self.study.language,
+            sources={source: self._normalized(source) for source in own.sources},
+            held_out=[self.speech()] if owner.fold else [fold.speech() for fold in owner.folds],
+            transcripts=self.speech() if own.transcripts else None,
+            size=self.text(own.words) if isinstance(own.words, str) else own.words,
+            seed=self.study.seed,
+        )
+        return owner.add(f"text/{name}", task)
+
+    @once
+    def phones(self) -> folders.Phones:
+        settings, language = self.study.lexicon, self.study.language
+        supplied = Source(settings.path) if settings.path else None
+        data = None if supplied or language in LANGUAGES else self.speech()
+        task = lexicon.ChoosePhones(language=language, kind=settings.kind, lexicon=supplied, data=data)
+        return self.add("lexicon/phones", task)
+
+    def training_lang(self) -> folders.Lang:
+        return self.add("lexicon/train", lexicon.MakeTrainingLang(phones=self.phones(), data=self.speech()))
+
+    def text_lexicon(self, name: str) -> folders.Lexicon:
+        return self.add(
+            f"lexicon/text/{name}", lexicon.PronounceText(phones=self.phones(), text=self.text(name))
+        )
+
+    def word_forms(self) -> folders.WordForms:
+        return self.add("dictionary/words", lexicon.ListWordForms(language=self.study.language))
+
+    def word_form_lexicon(self) -> folders.Lexicon:
+        task = lexicon.PronounceWordForms(phones=self.phones(), forms=self.word_forms())
+        return self.add("dictionary/lexicon", task)
+
+    @once
+    def features(self, subset: str) -> MakeFeatures:
+        task = MakeFeatures(data=self.speech(), subset=subset, **self.study.features.model_dump())
+        return self.add(f"features/{subset}", task, cost=4 if subset == "train" else 1)

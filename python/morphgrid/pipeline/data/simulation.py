@@ -1,0 +1,42 @@
+"""Stage 1 without audio: sentences of a text, heard as noisy letters."""
+
+import random
+
+from morphgrid.engine.task import Task
+from morphgrid.errors import UserError
+from morphgrid.files import own_lines, write_table
+from morphgrid.languages import load_language
+from morphgrid.pipeline import folders
+from morphgrid.simulation.noise import Noise, noisy_letters
+
+
+class Simulate(Task, folders.Speech):
+    stage = 1
+
+    language: str
+    source: folders.Normalized
+    dev: int
+    test: int
+    shortest: int
+    longest: int
+    noise: float
+    damage: Noise
+    seed: int
+
+    def run(self) -> None:
+        language, shortest, longest = load_language(self.language), self.shortest, self.longest
+        lines = dict.fromkeys(map(language.plain, own_lines(self.source.sentences)))
+        fitting = [words for words in map(str.split, lines) if shortest <= len(words) <= longest]
+        if (count := len(fitting)) < self.dev + self.test:
+            raise UserError(
+                f"The source has only {count} sentences of {shortest} to {longest} words. Ask for fewer."
+            )
+        drawn = random.Random(self.seed).sample(fitting, self.dev + self.test)
+        for subset, sentences in (("dev", drawn[: self.dev]), ("test", drawn[self.dev :])):
+            texts = {f"{subset}-{number:05}": words for number, words in enumerate(sentences, 1)}
+            write_table(self.path / subset / "text", texts)
+            noise = self.noise, language.alphabet, self.seed, self.damage
+            write_table(
+                self.path / subset / "letters", {n: [noisy_letters(w, *noise)] for n, w in texts.items()}
+            )
+        write_table(self.path / "train/text.spelled", {})

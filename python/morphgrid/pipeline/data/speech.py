@@ -1,0 +1,148 @@
+"""Stage 1: speech corpora as Kaldi data directories."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from morphgrid.corpora.leaks import parts
+from morphgrid.corpora.records import LeftOut
+from morphgrid.corpora.speech import audio
+from morphgrid.corpora.speech.checking import corpus_errors, excess, hear, total_errors
+from morphgrid.corpora.speech.datadir import Entry, write_data_directory
+from morphgrid.corpora.speech.decoding import Samples
+from morphgrid.corpora.speech.features import copy_features
+from morphgrid.corpora.speech.gathering import Gathered, Member, gather
+from morphgrid.corpora.speech.origins import was_renamed, write_origins
+from morphgrid.engine.task import Source, Task, path_of
+from morphgrid.errors import UserError
+from morphgrid.files import write_lines, write_table
+from morphgrid.languages import load_language
+from morphgrid.languages.base import Language
+from morphgrid.lexicons.given import write_given_phones
+from morphgrid.pipeline import folders
+
+
+class PrepareSpeech(Task, folders.Speech):
+    """Write a data directory for each set, and the lists of what was left out or renamed."""
+
+    stage, cost = 1, 3
+
+    language: str
+    corpora: Mapping[str, Any]
+    """Each one's settings for its reader, and its `files`."""
+    sample_rate: int
+    most_left_out: float
+    seed: int
+    replacements: Source | None = None
+
+    def run(self) -> None:
+        out, notes, most_left_out = self.path, self.notes, self.most_left_out
+        language = load_language(self.language, path_of(self.replacements))
+        roots = {name: folders.root(corpus["files"]) for name, corpus in self.corpora.items()}
+        gathered = gather(
+            {name: {**c, "root": roots[name]} for name, c in self.corpora.items()}, language, self.seed
+        )
+        _stop_for(corpus_errors(gathered, most_left_out))
+        notes += gathered.notes
+        left_out, used = list[LeftOut](), list[Member]()
+        for subset, members in gathered.sets.items():
+            entries, kept, lost = _write_set(out / subset, members, language, self.sample_rate, most_left_out)
+            usable = [
+                kept[member.id] for member in members if member.id in kept and not member.utterance.fault
+            ]
+            left_out += lost
+            used += usable
+            minutes, speakers = (
+                sum(entry.seconds for entry in entries) / 60,
+                {entry.speaker for entry in entries},
+            )
+            notes.append(
+                f"{subset}: {len(entries)} utterances, {minutes:.0f} minutes, {len(speakers)} speaker(s)"
+            )
+            if subset == "train":
+                # Stress marks and dictionaries stay with the training set: they must not inform recognition.
+                # A row for each stretch, so that no language model joins the neighbours of what is left out.
+                rows = {f"{m.id}#{n}" if n else m.id: s for m in usable for n, s in enumerate(m.lm_stretches)}
+                write_table(out / "train/text.spelled", rows)
+                words = {word for entry in entries for word in entry.words}
+                spellings = {
+                    spelling for corpus in gathered.corpora.values() for spelling in corpus.spellings
+                }
+                write_lines(
+                    out / "train/spellings", sorted(s for s in spellings if language.plain(s) in words)
+                )
+                # Unknown words have phones but no letters to give them to.
+                whole = (
+                    m for m in usable if m.utterance.phones and not any(mark.is_speech for mark in m.marks)
+                )
+                given = {m.id: (list(map(language.plain, m.spelled)), m.utterance.phones) for m in whole}
+                notes += write_given_phones(out / "train", given)
+            else:
+                inner = {" ".join(words) for member in usable for words in parts(member.text, language)}
+                write_lines(out / subset / "sentences", sorted(inner))
+        _stop_for(total_errors(gathered, len(used), left_out, most_left_out))
+        write_origins(out, used, roots)
+        notes += _write_lists(out, gathered, used, gathered.unplaced + left_out)
+
+
+def _stop_for(errors: Iterable[str]) -> None:
+    if message := "\n".join(errors):
+        raise UserError(message)
+
+
+def _write_set(
+    folder: Path, members: Sequence[Member], language: Language, sample_rate: int, most_left_out: float
+) -> tuple[list[Entry], dict[str, Member], list[LeftOut]]:
+    folder.mkdir()
+    locations, names = dict[str, str](), set[str]()
+
+    def keep(member: Member, samples: Samples) -> None:
+        name = member.id
+        while name.casefold() in names:  # on some disks, A1.wav is a1.wav
+            name += "+"
+        names.add(name.casefold())
+        (folder / "wav").mkdir(exist_ok=True)
+        audio.write(path := folder / "wav" / f"{name}.wav", samples, sample_rate)
+        locations[member.id] = str(path)
+
+    heard, lost = hear(members, sample_rate, keep)
+    _stop_for(excess(folder.name, len(heard), lost, most_left_out))
+    stored = {member.id: member.utterance.features for member, _, _ in heard if member.utterance.features}
+    locations |= copy_features(stored, folder) if stored else {}
+    entries = [
+        Entry(m.id, m.speaker, list(map(language.plain, m.spelled)), seconds, locations[m.id])
+        for m, seconds, _ in heard
+    ]
+    write_data_directory(folder, entries, "feats.scp" if stored else "wav.scp")
+    return entries, {member.id: member for member, _, _ in heard}, lost
+
+
+def _write_lists(
+    out: Path, gathered: Gathered, used: Sequence[Member], left_out: Sequence[LeftOut]
+) -> list[str]:
+    """Write left_out.tsv, and those of the other lists that have a row."""
+    renamed = [
+        (m.id, m.speaker, m.corpus, m.utterance.id, m.utterance.speaker or "", m.utterance.origin)
+        for m in used
+        if was_renamed(m)
+    ]
+    traits = {m.speaker: gathered.corpora[m.corpus].speakers.get(m.utterance.speaker or "") for m in used}
+    speakers = [(name, t.get("sex", ""), t.get("age", "")) for name, t in sorted(traits.items()) if t]
+    marks = [(m.text, "words" if m.is_speech else "noise", str(n)) for m, n in gathered.marks.most_common()]
+    lists: list[tuple[str, str, Sequence[Sequence[str]], str]] = [
+        ("left_out", "utterance origin cause", left_out, "utterances left out"),
+        ("unused", "utterance origin cause", gathered.unused, "utterances in no set"),
+        ("marks", "mark stands_for count", marks, "kinds of mark"),
+        ("renamed", "utterance speaker corpus given_id given_speaker origin", renamed, "utterances renamed"),
+        ("speakers", "speaker sex age", speakers, "speakers described"),
+    ]
+    for name, header, rows, _ in lists:
+        if rows or name == "left_out":
+            write_lines(out / f"{name}.tsv", ("\t".join(map(_cell, row)) for row in [header.split(), *rows]))
+    return [f"{len(rows)} {what}, listed in data/{name}.tsv" for name, _, rows, what in lists if rows]
+
+
+def _cell(text: str) -> str:
+    """With escapes for what would break the table, and for a file name's bytes that are not UTF-8."""
+    return re.sub(r"[\t\n\r\ud800-\udfff]", lambda match: ascii(match[0])[1:-1], text)

@@ -1,0 +1,168 @@
+"""The recipe's section on speech corpora."""
+
+import re
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from morphgrid.corpora.formats import SpeechFormat
+from morphgrid.corpora.speech.subsets import set_names
+from morphgrid.pipeline.data.settings import Located
+from morphgrid.settings.fields import InnerPath, Named, Section, Several, Share, mistake
+
+_FORMATS_BY_KEY = {
+    "file": ("table", "manifest", "stm", "prompts"),
+    "audio_folder": ("table", "prompts"),
+    "columns": ("table", "timed"),
+    "extension": ("folder", "sidecar", "timed"),
+    "tiers": ("timed",),
+    "patterns": ("sidecar",),
+    "use_features": ("kaldi",),
+    "allow_commands": ("kaldi", "lhotse"),
+}
+
+
+def _set_name(name: str) -> str:
+    if not re.fullmatch(r"train|dev|test(_[a-z0-9_]{1,40})?", name):
+        raise mistake("a set is train, dev, test or test_<name>, in small Latin letters and digits.")
+    return name
+
+
+def _one_group(pattern: re.Pattern[str]) -> re.Pattern[str]:
+    if pattern.groups != 1:
+        raise mistake("put the value, and nothing else, in (parentheses). Use (?:...) for other groups.")
+    return pattern
+
+
+def _encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise mistake("unknown encoding. Try cp1251, koi8_r, cp866, cp1250 or iso8859_2.") from None
+    return name
+
+
+FieldPattern = Annotated[re.Pattern[str], AfterValidator(_one_group)]
+
+
+class Subset(Section):
+    first: str | None = Field(None, description="The first utterance id, in sorted order.")
+    last: str | None = Field(None, description="The last utterance id.")
+    speakers: Several[str] = Field([], description="The speakers, as the corpus names them.")
+    ids: re.Pattern[str] | None = Field(None, description="A regular expression to search for in the id.")
+    set: str | None = Field(None, description="A set of the corpus's own split.")
+    folder: InnerPath | None = Field(None, description="A folder that holds the transcripts' files.")
+
+
+class Columns(Section):
+    audio: str | None = Field(None, description="The recording's file.")
+    text: str | None = Field(None, description="The transcript.")
+    speaker: str | None = Field(None, description="The speaker.")
+    id: str | None = Field(None, description="The utterance's id. Without one, the file's stem.")
+    set: str | None = Field(None, description="The utterance's set: train, dev or test.")
+    start: str | None = Field(None, description="Where it starts in the recording. `none` ignores all times.")
+    end: str | None = Field(None, description="Where it ends.")
+    duration: str | None = Field(None, description="Its length, for a table with a start and no end.")
+
+
+class Patterns(Section):
+    text: FieldPattern | None = Field(None, description="The transcript.")
+    speaker: FieldPattern | None = Field(None, description="The speaker. Without one, the folder.")
+    sex: FieldPattern | None = Field(None, description="The speaker's sex.")
+    age: FieldPattern | None = Field(None, description="The speaker's age.")
+    set: FieldPattern | None = Field(None, description="The utterance's set.")
+    phones: FieldPattern | None = Field(None, description="Its phones, with spaces between them.")
+
+
+Split = dict[Annotated[str, AfterValidator(_set_name)], Subset]
+
+
+class Corpus(Located):
+    format: SpeechFormat = Field(description="The corpus's [layout](corpus-formats.md).")
+    folder: InnerPath | None = Field(None, description="The part to read, such as one language's folder.")
+    encoding: Annotated[str, AfterValidator(_encoding)] | None = Field(
+        None,
+        description="The encoding of files that are not Unicode. By default, one usual for the language.",
+    )
+    file: InnerPath | None = Field(
+        None,
+        description="`table`, `manifest`, `stm`, `prompts`: the file to read. It may hold `*`.",
+    )
+    audio_folder: InnerPath | None = Field(
+        None, description="`table`, `prompts`: where the recordings' paths start."
+    )
+    columns: Columns = Field(
+        Columns(), description="`table`, `timed`: the headings, if they are not the usual ones."
+    )
+    extension: Annotated[str, Field(pattern=r"^[\w.-]+$")] | None = Field(
+        None, description="`folder`, `sidecar`, `timed`: that of the file beside each recording."
+    )
+    patterns: Patterns = Field(
+        Patterns(),
+        description="`sidecar`: for each field, a regular expression whose one group is the value. "
+        "By default, a line such as `text: ...` or `speaker = ...`.",
+    )
+    tiers: Several[str] = Field(
+        [],
+        description="`timed`: the tiers that hold what was said, such as `tx@*`. By default, they are "
+        "told by their names and contents.",
+    )
+    use_features: bool = Field(False, description="`kaldi`: read feats.scp even if there is a wav.scp.")
+    allow_commands: bool = Field(
+        False,
+        description="`kaldi`, `lhotse`: run its commands, if `MORPHGRID_ALLOW_COMMANDS=1` is set too.",
+    )
+    noise_marks: Several[Annotated[str, Field(pattern=r"\S")]] = Field(
+        [], description="Further [marks](corpus-formats.md#marks) in the transcripts that stand for no word."
+    )
+    split: Split = Field(
+        {},
+        description="The utterances of `train`, `dev`, `test` and any `test_<name>`: those that meet all the "
+        "keys given. Without `train`, the rest trains. By default, the corpus's own split or a seeded one.",
+    )
+    folds: Named[Split] = Field(
+        {},
+        description="Several splits instead. Each trains and tunes for itself, and their results are pooled.",
+    )
+
+    def settings(self, fold: str) -> dict[str, Any]:
+        """Return what the readers take, with the fold's split in place."""
+        in_fold = self.model_copy(update={"split": self.folds[fold]}) if self.folds else self
+        return in_fold.model_dump(mode="json", exclude={"dataset", "path", "folds"})
+
+    @model_validator(mode="after")
+    def _keys_of_its_format(self) -> Self:
+        self.only_for(self.format, _FORMATS_BY_KEY)
+        return self
+
+
+class Speech(Section):
+    corpora: Named[Corpus] = Field(min_length=1, description="The speech corpora, which are merged.")
+    most_left_out: Share = Field(
+        0.05, description="The run stops if a larger share of a set's utterances cannot be used."
+    )
+
+    @property
+    def sets(self) -> tuple[str, ...]:
+        """The sets that are recognised: dev, then the test sets."""
+        return self._sets_of(next(iter(self.folds), ""))
+
+    @property
+    def folds(self) -> list[str]:
+        return next((list(corpus.folds) for corpus in self.corpora.values() if corpus.folds), [])
+
+    def _sets_of(self, fold: str) -> tuple[str, ...]:
+        return tuple(set_names(corpus.folds.get(fold, corpus.split) for corpus in self.corpora.values())[1:])
+
+    @model_validator(mode="after")
+    def _same_folds(self) -> Self:
+        for name, corpus in self.corpora.items():
+            if corpus.folds and (corpus.split or list(corpus.folds) != self.folds):
+                raise mistake(
+                    "give `folds` without `split`, and the same folds in each corpus.", "corpora", name
+                )
+        if any(self._sets_of(fold) != self.sets for fold in self.folds):
+            raise mistake("give every fold the same sets.", "corpora")
+        if "dev" not in self.sets or len(self.sets) < 2:
+            raise mistake("the splits must give a dev set and a test set.", "corpora")
+        return self

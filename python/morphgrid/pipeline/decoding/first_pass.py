@@ -1,0 +1,42 @@
+"""Stage 8: what the first pass of any acoustic model must be able to do."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from morphgrid.engine.task import Folder, Task
+from morphgrid.errors import UserError
+from morphgrid.pipeline import folders
+
+if TYPE_CHECKING:
+    from morphgrid.acoustics.alignment import Alignment
+    from morphgrid.languages.base import Pronunciation
+    from morphgrid.units.phone_set import PhoneSet
+
+
+class Texts(NamedTuple):
+    """Texts to be aligned with their recordings."""
+
+    words: Mapping[str, Sequence[str]]
+    lexicon: Mapping[str, Sequence["Pronunciation"]]
+    phones: "PhoneSet"
+    sample_rate: int
+    recognised: bool
+    """Whether this first pass has just heard the recordings, so that all its inputs are theirs."""
+    make: Callable[[Folder], Path]
+    """Makes one of the first pass's inputs for these recordings, and returns its folder."""
+    scratch: Path
+
+
+class FirstPass(Task, folders.Lattices):
+    """A task that recognises one set. Only the commands that put a cell to use call the methods here."""
+
+    stage, cost = 8, 20
+
+    def align(self, texts: Texts) -> dict[str, "Alignment"]:
+        """Return the times of the words of each text that can be aligned."""
+        raise UserError("This kind of acoustic model cannot give the times of words.")
+
+    def export(self, folder: Path) -> None:
+        """Write the acoustic model, its graph, and the script decode.sh into an export's folder."""
+        raise UserError("This kind of acoustic model cannot be exported.")

@@ -1,0 +1,41 @@
+"""Stage 7: decoding graphs."""
+
+from pathlib import Path
+
+from morphgrid import kaldi
+from morphgrid.engine.task import Task
+from morphgrid.pipeline import folders
+
+
+class MakeGraph(Task, folders.Graph):
+    """Build a graph of an inventory and a first-pass model, or a static one of a full model."""
+
+    stage, cost = 7, 25
+
+    inventory: folders.Inventory
+    lm: folders.Lm
+
+    def build(self, arpa: Path) -> None:
+        """Compose the graph, for the topology that a subclass knows."""
+        raise NotImplementedError
+
+    def run(self) -> None:
+        if isinstance(self.lm, folders.SmallLm):
+            self.build(self.lm.arpa)
+            return
+        from morphgrid.ngram.arpa import write_arpa
+        from morphgrid.ngram.model import Model
+        from morphgrid.ngram.unknown import with_unknown_as
+        from morphgrid.units.tokens import Tokens
+
+        arpa = self.path / "lm.arpa"
+        write_arpa(with_unknown_as(Model.load(self.lm.model), Tokens(self.inventory.path).vocabulary), arpa)
+        self.build(arpa)
+        arpa.unlink()
+
+
+class MakeHmmGraph(MakeGraph):
+    model: folders.AcousticModel
+
+    def build(self, arpa: Path) -> None:
+        kaldi.step("make_graph", self.inventory.path, arpa, self.model.path, self.path)

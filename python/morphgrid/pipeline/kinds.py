@@ -1,0 +1,22 @@
+"""The registry: for each `kind` that a recipe may name, the class of its settings."""
+
+ACOUSTIC_MODELS = {
+    "mono": "morphgrid.pipeline.acoustic.gmm:Mono",
+    "deltas": "morphgrid.pipeline.acoustic.gmm:Deltas",
+    "lda_mllt": "morphgrid.pipeline.acoustic.gmm:LdaMllt",
+    "sat": "morphgrid.pipeline.acoustic.gmm:Sat",
+}
+UNITS = {
+    "word": "morphgrid.pipeline.units.word:Word",
+    "syllable": "morphgrid.pipeline.units.syllable:Syllable",
+    "morpheme": "morphgrid.pipeline.units.morpheme:Morpheme",
+    "morfessor": "morphgrid.pipeline.units.morfessor:Morfessor",
+    "sentencepiece": "morphgrid.pipeline.units.sentencepiece:SentencePiece",
+    "grapheme": "morphgrid.pipeline.units.grapheme:Grapheme",
+}
+RESCORING = {
+    "pos": "morphgrid.pipeline.rescoring.pos:Pos",
+    "class": "morphgrid.pipeline.rescoring.classes:Classes",
+    "grammar": "morphgrid.pipeline.rescoring.grammar:Grammar",
+    "vocabulary": "morphgrid.pipeline.rescoring.vocabulary:RealWords",
+}

@@ -1,0 +1,1 @@
+"""Stage 6: n-gram models over units."""

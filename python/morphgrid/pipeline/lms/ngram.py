@@ -1,0 +1,147 @@
+"""Stage 6: estimating n-gram models over units, or taking a user's."""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain, pairwise
+from typing import Any
+
+from morphgrid.engine.task import Source, Task
+from morphgrid.errors import UserError
+from morphgrid.files import read_json, read_table, write_json, write_lines
+from morphgrid.languages import load_language
+from morphgrid.ngram.arpa import read_arpa, write_arpa
+from morphgrid.ngram.corpus import Corpus
+from morphgrid.ngram.counts import Counts, count
+from morphgrid.ngram.estimate import estimate
+from morphgrid.ngram.marginal import marginal
+from morphgrid.ngram.mix import fit_weights, mix
+from morphgrid.ngram.model import Model
+from morphgrid.ngram.names import UNKNOWN
+from morphgrid.ngram.prune import prune
+from morphgrid.ngram.srilm import estimate_with_srilm
+from morphgrid.ngram.unknown import share_unknown, with_unknown_as
+from morphgrid.pipeline import folders
+from morphgrid.units.tokens import Tokens
+
+
+class EstimateSmallLm(Task, folders.SmallLm):
+    """Estimate the first-pass model of a text."""
+
+    stage = 6
+
+    counts: folders.Counts
+    order: int
+    prune: float
+
+    def run(self) -> None:
+        model = prune(_estimated(self.counts, self.order, "kneser-ney"), self.prune)
+        model.save(self.model)
+        write_arpa(model, self.arpa)
+
+
+class ReduceLm(Task, folders.SmallLm):
+    """Make a first-pass model that is a small form of a cell's own."""
+
+    stage, cost = 6, 2
+
+    lm: folders.Lm
+    inventory: folders.Inventory
+    order: int
+    prune: float
+
+    def run(self) -> None:
+        model = prune(marginal(Model.load(self.lm.model), self.order), self.prune)
+        write_arpa(with_unknown_as(model, Tokens(self.inventory.path).vocabulary), self.arpa)
+
+
+class FullLm(Task, folders.Lm):
+    stage, cost = 6, 3
+
+    prune: float | None = None
+    size: int | None = None
+    write_arpa: bool = True
+
+    def finish(self, model: Model, summary: object, missing: int = 0) -> None:
+        """Prune and write the model, with the probability of <unk> shared among `missing` tokens."""
+        model = share_unknown(prune(model, self.prune, self.size), missing)
+        model.save(self.model)
+        write_json(self.summary, summary)
+        if self.write_arpa:
+            write_arpa(model, self.path / "lm.arpa.gz")
+
+
+class EstimateLm(FullLm):
+    """Estimate a model of each text, and mix several by their likelihood on dev."""
+
+    counts: Mapping[str, folders.Counts]
+    reference: folders.Segmentation | None = None
+    data: folders.Speech | None = None
+    order: int
+    smoothing: str
+    cutoffs: Sequence[int]
+    estimator: str
+
+    def run(self) -> None:
+        summaries = [read_json(folder.summary) for folder in self.counts.values()]
+        models = list(map(self._estimate, self.counts.values()))
+        tokens = sum(summary["tokens"] for summary in summaries) if self.order else 0
+        summary: dict[str, Any] = {"tokens": tokens, "order": self.order}
+        if not (self.reference and self.data):
+            self.finish(models.pop(), summary)
+            return
+        cuts, dev = read_table(self.reference.tokens), read_table(self.data.path / "dev/text").values()
+        held_out = Corpus.from_sentences(
+            [*summaries[0]["opening"], *chain(*map(cuts.__getitem__, s))] for s in dev
+        )
+        weights = dict(zip(self.counts, fit_weights(models, held_out), strict=True))
+        self.finish(mix(models, list(weights.values())), summary | {"weights": weights})
+        self.notes.append("mixed " + " + ".join(f"{weight:.2f} {name}" for name, weight in weights.items()))
+
+    def _estimate(self, counts: folders.Counts) -> Model:
+        if self.estimator != "srilm" or not self.order:
+            return _estimated(counts, self.order, self.smoothing, self.cutoffs)
+        corpus, text = Corpus.load(counts.corpus), self.path / "text"
+        sentences = (corpus.tokens[a:b].tolist() for a, b in pairwise(corpus.boundaries))
+        write_lines(text, (" ".join(map(corpus.vocabulary.__getitem__, sentence)) for sentence in sentences))
+        vocabulary = read_json(counts.summary)["vocabulary"]
+        model = estimate_with_srilm(
+            text, self.order, self.smoothing, cutoffs=self.cutoffs, vocabulary=vocabulary
+        )
+        text.unlink()
+        return model
+
+
+def _estimated(counts: folders.Counts, order: int, smoothing: str, cutoffs: Sequence[int] = ()) -> Model:
+    if order:
+        return estimate(Counts.load(counts.counts), smoothing, order=order, cutoffs=cutoffs)
+    each_once = Corpus.from_sentences([read_json(counts.summary)["vocabulary"]])
+    return estimate(count(each_once, 1), "witten-bell")
+
+
+class ReadLm(FullLm):
+    """Read a user's ARPA file as a model of an inventory's tokens."""
+
+    arpa: Source
+    language: str
+    inventory: folders.Inventory
+
+    def run(self) -> None:
+        model, wanted = read_arpa(self.arpa.path), set(Tokens(self.inventory.path).vocabulary)
+        plain = load_language(self.language).plain
+        # ЕЩЁ stands for еще, unless the model has that too. Of several spellings, the likeliest stands.
+        tokens = list(model.vocabulary)
+        missing = wanted.difference(tokens)
+        for number in (-model.logprobs[model.levels[0]]).argsort(kind="stable").tolist():
+            if (spelled := plain(tokens[number].lower())) in missing and tokens[number] not in wanted:
+                missing.remove(spelled)
+                tokens[number] = spelled
+        if UNKNOWN not in tokens and UNKNOWN.upper() in tokens:
+            tokens[tokens.index(UNKNOWN.upper())] = UNKNOWN
+        if 2 * len(missing) > len(wanted) and 2 * len(wanted.intersection(tokens)) < len(tokens):
+            such = ", ".join(sorted(missing)[:3])
+            raise UserError(f"{self.arpa.path} is not a model of this unit: it lacks tokens such as {such}.")
+        model = Model(tokens, model.sizes, model.keys, model.logprobs, model.backoffs)
+        self.finish(model, {"tokens": None, "order": model.order}, len(missing))
+        unused = sum(token not in wanted and token[0] != "<" for token in tokens)
+        self.notes.append(
+            f"it lacks {len(missing):,} of the unit's tokens; {unused:,} of its own are not the unit's"
+        )

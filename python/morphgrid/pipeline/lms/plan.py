@@ -1,0 +1,96 @@
+"""Planning stage 6: a cell's model, and the one in its graph, which may know no more than the cell's.
+
+Lattices keep only the paths that the graph's model liked. Its knowledge therefore reaches the second pass,
+even though its costs are taken out.
+"""
+
+from typing import NamedTuple
+
+from morphgrid.engine.task import Source
+from morphgrid.ngram.names import least_count
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.lms.ngram import EstimateLm, EstimateSmallLm, ReadLm, ReduceLm
+from morphgrid.pipeline.lms.settings import FirstPass, LanguageModel
+from morphgrid.pipeline.planner import once
+from morphgrid.pipeline.units.inventory import CountNgrams
+from morphgrid.pipeline.units.plan import UnitPlan
+
+
+class GraphLm(NamedTuple):
+    """What a decoding graph recognises: a unit, and a first-pass model or a cell's whole one."""
+
+    unit: str
+    suffix: str
+    lm: folders.Lm
+
+    @property
+    def name(self) -> str:
+        """What follows the acoustic model in the names of the graph and its lattices."""
+        return self.unit + self.suffix
+
+
+class LmPlan(UnitPlan):
+    def lm(self, unit: str, name: str, settings: LanguageModel) -> folders.Lm:
+        """Return a full model over a unit's tokens."""
+        name, options = f"lm/{unit}/{name}", settings.model_dump(include={"prune", "size", "write_arpa"})
+        if settings.arpa:
+            arpa, language = Source(settings.arpa), self.study.language
+            return self.add(
+                name, ReadLm(arpa=arpa, language=language, inventory=self.inventory(unit), **options)
+            )
+        texts = settings.text or [self.unit(unit).text]
+        task = EstimateLm(
+            counts={text: self._counts(unit, text) for text in texts},
+            reference=self.segmented_references(unit) if len(texts) > 1 else None,
+            data=self.speech() if len(texts) > 1 else None,
+            **options | settings.model_dump(include={"order", "smoothing", "cutoffs", "estimator"}),
+        )
+        return self.add(name, task)
+
+    def shared_graph_lm(self, unit: str, text: str | None = None) -> GraphLm:
+        """Return a small Kneser-Ney model of a text, by default the unit's, for all that learn from it."""
+        settings = self.unit(unit)
+        suffix = "" if text in (None, settings.text) else f"._{text}"
+        task = EstimateSmallLm(
+            counts=self._counts(unit, text or settings.text), **settings.first_pass.model_dump()
+        )
+        return GraphLm(unit, suffix, self.add(f"lm/{unit}/_first_pass{suffix}", task))
+
+    def graph_lm(self, unit: str, name: str, settings: LanguageModel) -> GraphLm:
+        """Return the shared model of a full model's text if that knows no more, or else its small form."""
+        first_pass = self.unit(unit).first_pass
+        if settings.static:
+            return GraphLm(unit, f".{name}", self.lm(unit, name, settings))
+        if not first_pass.order or self.study.simulation:
+            return self.shared_graph_lm(unit)
+        if _covers(settings, first_pass):
+            return self.shared_graph_lm(unit, *settings.text)
+        task = ReduceLm(
+            lm=self.lm(unit, name, settings), inventory=self.inventory(unit), **first_pass.model_dump()
+        )
+        return GraphLm(unit, f".{name}", self.add(f"lm/{unit}/_first_pass.{name}", task))
+
+    @once
+    def _counts(self, unit: str, text: str) -> folders.Counts:
+        """They are made once, at the highest order that any model of this unit and text has."""
+        settings, entries = self.unit(unit), {cell.lm for cell in self.study.cells if cell.unit == unit}
+        models = [variant for name in entries for variant in self.study.lms[name].variants("choose").values()]
+        orders = [lm.order for lm in models if not lm.arpa and text in (lm.text or [settings.text])]
+        order = max([1, settings.first_pass.order, *orders])
+        task = CountNgrams(
+            phones=self.phones(), inventory=self.inventory(unit), text=self.text(text), order=order
+        )
+        return self.add(f"counts/{unit}/{text}", task)
+
+
+def _covers(lm: LanguageModel, first_pass: FirstPass) -> bool:
+    """Whether the model uses all that the first-pass model would take from its one text."""
+    return (
+        not lm.arpa
+        and len(lm.text) <= 1
+        and lm.order >= first_pass.order
+        and lm.smoothing != "additive"  # It gives most of a history's probability to what was never seen.
+        and all(least_count(lm.cutoffs, n) <= 1 for n in range(1, first_pass.order + 1))
+        and (lm.prune or 0) <= first_pass.prune
+        and lm.size is None
+    )

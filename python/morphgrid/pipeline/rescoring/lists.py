@@ -1,0 +1,87 @@
+"""Stage 9: N-best lists, and choosing from them with further scores."""
+
+import shutil
+from collections.abc import Mapping
+
+from morphgrid.engine.task import Task
+from morphgrid.files import read_json, read_table, write_table
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.decoding.weights import Weigh, Weights, Words, search_ranges
+from morphgrid.rescoring.lattice import Lattices
+from morphgrid.rescoring.nbest import NBest
+from morphgrid.rescoring.search import nbest
+from morphgrid.scoring.tuning import Range
+from morphgrid.units.tokens import Tokens
+
+_USUAL_RANGE = Range([0, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8], 0, 20)
+
+
+class MakeLists(Task, folders.Lists):
+    """Draw the best distinct word sequences from a second pass's lattices."""
+
+    stage = 9
+
+    inventory: folders.Inventory
+    best: folders.Hypotheses
+    size: int
+
+    def run(self) -> None:
+        spellings, weights = Tokens(self.inventory.path).spellings, read_json(self.best.weights)
+        lattices = Lattices.load(self.best.rescored)
+        ranked = NBest.of(
+            nbest(lattices, spellings, self.size, weights["lm_weight"], weights["word_penalty"]), spellings
+        )
+        _keep_choices(ranked, read_table(self.best.words), weights)
+        ranked.save(self.nbest)
+        shutil.copy(self.best.weights, self.weights)
+        self.record_time(self.best)
+
+
+def _keep_choices(ranked: NBest, chosen: Mapping[str, list[str]], weights: Weights) -> None:
+    """Without an LM, homophones tie. The lattice's choice must win again under a weight of 0."""
+    costs, ranks = ranked.costs(weights), ranked.ranks(weights)
+    for row, (name, entries) in enumerate(ranked.lists.items()):
+        for column, entry in enumerate(entries):
+            if column != ranks[row] and list(entry.words) == chosen[name]:
+                ranked.graph[row, column] -= costs[row, column] - costs[row, ranks[row]] + 1e-6
+
+
+class RankLists(Weigh, folders.Lists):
+    """Choose from N-best lists by their own scores and those of further models."""
+
+    inventory: folders.Inventory
+    lists: folders.Lists
+    scores: Mapping[str, folders.Costs]
+    fixed: Mapping[str, float]
+    retune: bool
+
+    def run(self) -> None:
+        ranked, tokens, base = (
+            NBest.load(self.lists.nbest),
+            Tokens(self.inventory.path),
+            read_json(self.lists.weights),
+        )
+        ranges = (
+            search_ranges(**base) if self.retune else {name: _only(value) for name, value in base.items()}
+        )
+        ranges |= dict.fromkeys(ranked.features, _USUAL_RANGE)
+        for name, folder in self.scores.items():
+            own = read_json(folder.ranges) if folder.ranges.exists() else {}
+            for measure, costs in read_json(folder.costs).items():
+                ranked.add(f"{name}.{measure}", costs)
+                free = Range(*own[measure]) if measure in own else _USUAL_RANGE
+                ranges[f"{name}.{measure}"] = _only(self.fixed[name]) if name in self.fixed else free
+
+        def recognise(points: list[Weights]) -> list[dict[str, Words]]:
+            return [{name: entry.words for name, entry in ranked.choose(point).items()} for point in points]
+
+        weights, tuning_time = self.settle_weights(recognise, ranges)
+        ranked.save(self.nbest)
+        best = ranked.choose(weights)
+        write_table(self.words, {name: entry.words for name, entry in best.items()})
+        write_table(self.units, {name: tokens.units(entry.tokens) for name, entry in best.items()})
+        self.record_time(self.lists, *self.scores.values(), without=tuning_time)
+
+
+def _only(value: float) -> Range:
+    return Range([value], value, value)

@@ -1,0 +1,121 @@
+"""Rescoring that prefers real words and adds a word LM."""
+
+from collections.abc import Iterable
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from morphgrid.engine.task import Output, Task
+from morphgrid.files import own_lines, read_json, write_json, write_lines
+from morphgrid.languages import load_language
+from morphgrid.ngram.corpus import Corpus
+from morphgrid.ngram.counts import count
+from morphgrid.ngram.estimate import estimate
+from morphgrid.ngram.model import Model
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.decoding.settings import Decoding
+from morphgrid.pipeline.decoding.weights import rounded
+from morphgrid.pipeline.rescoring.lists import MakeLists
+from morphgrid.pipeline.rescoring.settings import FindsWords, FromText
+from morphgrid.rescoring import expand
+from morphgrid.rescoring.lattice import Lattices
+from morphgrid.rescoring.nbest import NBest
+from morphgrid.rescoring.search import Hypothesis, nbest
+from morphgrid.rescoring.vocabulary import Vocabulary, WordScorer
+from morphgrid.rescoring.words import WordLattices
+from morphgrid.units.tokens import Tokens
+
+if TYPE_CHECKING:
+    from morphgrid.pipeline.rescoring.plan import RescoringPlan
+
+GUIDE = (0.5, 1.0)
+"""The weights of the word LM and of non-words while the lists are drawn. Dev then tunes both."""
+
+
+class RealWords(FromText, FindsWords):
+    """A preference for real words, and a word LM."""
+
+    dictionary: bool = Field(True, description="Whether a language's list of forms (Russian's) counts too.")
+
+    def lists(
+        self,
+        plan: "RescoringPlan",
+        name: str,
+        inventory: folders.Inventory,
+        best: folders.Hypotheses,
+        decoding: Decoding,
+    ) -> MakeLists:
+        forms = (
+            plan.word_forms()
+            if self.dictionary and load_language(plan.study.language).lists_word_forms
+            else None
+        )
+        text, smoothing = plan.text(self.text), self.smoothing or "kneser-ney"
+        task = EstimateWordLm(text=text, dictionary=forms, order=self.order, smoothing=smoothing)
+        model, limits = (
+            plan.add(f"rescoring/{name}", task),
+            decoding.model_dump(include={"lattice_beam", "histories"}),
+        )
+        return MakeWordLists(inventory=inventory, best=best, model=model, size=decoding.nbest, **limits)
+
+
+class EstimateWordLm(Task):
+    stage, cost = 6, 3
+    model = Output("model")
+    words = Output("words.txt")
+
+    text: folders.Text
+    dictionary: folders.WordForms | None
+    order: int
+    smoothing: str
+
+    def run(self) -> None:
+        corpus = Corpus.load(self.text.corpus)
+        estimate(count(corpus, self.order), self.smoothing).save(self.model)
+        listed: Iterable[str] = own_lines(self.dictionary.words) if self.dictionary else ()
+        write_lines(self.words, sorted({*corpus.vocabulary, *listed}))
+
+
+class MakeWordLists(MakeLists):
+    """Draw N-best lists from word lattices, so that the vocabulary sees all that the lattices hold."""
+
+    cost = 8
+
+    model: EstimateWordLm
+    lattice_beam: float
+    histories: int
+
+    def run(self) -> None:
+        vocabulary, weights = Vocabulary(list(own_lines(self.model.words))), read_json(self.best.weights)
+        units, spellings = Lattices.load(self.best.rescored), Tokens(self.inventory.path).spellings
+        words = WordLattices(units, spellings, vocabulary, weights["lm_weight"], self.lattice_beam)
+        scorer = WordScorer(Model.load(self.model.model), vocabulary, words.words, GUIDE)
+        # Two language models now share the weight that one had.
+        weights["lm_weight"] = rounded(weights["lm_weight"] / (1 + GUIDE[0]))
+        guided = expand.rescore(
+            words.lattices, scorer, weights["lm_weight"], 1.5 * self.lattice_beam, self.histories
+        )
+        spellings = [word and f"{word} " for word in words.words]
+        found = nbest(guided, spellings, self.size, weights["lm_weight"], weights["word_penalty"])
+
+        entries = list(chain.from_iterable(found.values()))
+        measures = scorer.measures([entry.words for entry in entries])
+        unguided = (
+            Hypothesis(
+                entry.words,
+                tuple(unit for word in entry.tokens for unit in words.units[word]),
+                entry.acoustic,
+                entry.graph - GUIDE[0] * cost - GUIDE[1] * letters,
+            )
+            for entry, cost, letters in zip(entries, *measures, strict=True)
+        )
+        lists = NBest(
+            {name: [next(unguided) for _ in listed] for name, listed in found.items()},
+            (len(e.words) for e in entries),
+        )
+        lists.add("word_lm", measures[0])
+        lists.add("non_words", measures[1])
+        lists.save(self.nbest)
+        write_json(self.weights, weights)
+        self.record_time(self.best)

@@ -1,0 +1,1 @@
+"""Stage 10: scores, the ranking and the report."""

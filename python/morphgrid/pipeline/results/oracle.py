@@ -1,0 +1,38 @@
+"""Stage 10: the fewest errors that any choice among a cell's hypotheses could make."""
+
+import re
+
+from morphgrid.engine.task import Task
+from morphgrid.files import write_json
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.decoding.second_pass import load_lattices
+from morphgrid.rescoring.nbest import NBest
+from morphgrid.rescoring.oracle import oracle_errors
+from morphgrid.scoring.align import edit_counts
+from morphgrid.scoring.references import read_references
+from morphgrid.scoring.words import scored_words
+from morphgrid.units.tokens import Tokens
+
+
+class FindOracle(Task, folders.Oracle):
+    stage = 10
+
+    inventory: folders.Inventory
+    choices: folders.Lattices | folders.Lists
+    data: folders.Speech
+    subset: str
+
+    def run(self) -> None:
+        references = read_references(self.data.path / self.subset)
+        if isinstance(self.choices, folders.Lattices):
+            spellings = Tokens(self.inventory.path).spellings
+            folded = [
+                re.sub(r"\S+", lambda letters: "".join(scored_words(letters[0])), own) for own in spellings
+            ]
+            write_json(self.errors, oracle_errors(load_lattices(self.choices), folded, references))
+            return
+        lists, errors = NBest.load(self.choices.nbest).lists, {}
+        for name, words in references.items():
+            listed = (scored_words(" ".join(entry.words)) for entry in lists.get(name, ()))
+            errors[name] = min((edit_counts(words, own).errors for own in listed), default=len(words))
+        write_json(self.errors, errors)

@@ -1,0 +1,130 @@
+"""Planning stage 10, whose last task needs all the others."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from morphgrid.engine.digests import file_digest
+from morphgrid.engine.task import Source, Task, with_needs
+from morphgrid.languages import load_language
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.data.lexicon import ListWordForms
+from morphgrid.pipeline.data.settings import TRANSCRIPTS
+from morphgrid.pipeline.data.sources import Fetch
+from morphgrid.pipeline.rescoring.plan import RescoringPlan
+from morphgrid.pipeline.results.oracle import FindOracle
+from morphgrid.pipeline.results.outside import ReadOutside
+from morphgrid.pipeline.results.ranking import Rank, Row
+from morphgrid.pipeline.results.report import Report
+from morphgrid.pipeline.results.scoring import Fold, Score, System
+from morphgrid.pipeline.study import Cell
+from morphgrid.report import ASSETS
+from morphgrid.report.results import OUTSIDE
+
+RANKING = "score/_all"
+REPORT = "report"
+
+
+class Plan(RescoringPlan):
+    def tasks(self) -> list[Task]:
+        """Return every task of the study, each after its inputs."""
+        study = self.study
+        rows = [self._row(self._labels(cell), partial(_of_cell, cell)) for cell in study.cells]
+        for name, members in study.combinations.items():
+            labels = {"cell": name, "acoustic_model": members[0].am, "unit": "combination"}
+            rows.append(self._row(labels | {"lm": name.rpartition(".")[2]}, partial(_of_combination, name)))
+        for name, files in study.outside.items():
+            labels = {"cell": f"{OUTSIDE}.{name}", "unit": OUTSIDE, "lm": name}
+            rows.append(self._row(labels, partial(_of_outside, name), [s for s in study.sets if s in files]))
+        data = {fold.fold: fold.speech() for fold in self.folds}
+        ranking = self.add(
+            RANKING, Rank(cells=rows, data=data, by=study.statistics.resample, seed=study.seed)
+        )
+        trained = study.acoustic.trained if study.acoustic else ()
+        models = [fold.acoustic_model(name).model for fold in self.folds for name in trained]
+        return with_needs([*models, self.add(REPORT, self._report(ranking))])
+
+    def _labels(self, cell: Cell) -> dict[str, str]:
+        return {
+            "cell": cell.name,
+            "acoustic_model": cell.am,
+            "unit": self.unit(cell.unit).label(cell.unit),
+            "lm": cell.lm,
+            "rescoring": "+".join(self.study.rescoring[name].label for name in cell.rescoring) or "none",
+        }
+
+    def _row(
+        self, labels: dict[str, str], part: Callable[["Plan", str], Fold], sets: Sequence[str] = ()
+    ) -> Row:
+        scores = {}
+        for subset in sets or self.study.sets:
+            folds = {fold.fold: part(fold, subset) for fold in self.folds}
+            task = Score(folds=folds, subset=subset, seed=self.study.seed, by=self.study.statistics.resample)
+            scores[subset] = self.add(f"score/{labels['cell']}/{subset}", task)
+        return Row(labels={"rescoring": "none"} | labels, scores=scores)
+
+    def _report(self, ranking: Rank) -> Report:
+        study, analyses = self.study, self.folds[0].analyses()
+        earlier = with_needs([ranking, *analyses.values()])
+        forms = next((task for task in earlier if isinstance(task, ListWordForms)), None)
+        if not forms and load_language(study.language).lists_word_forms:
+            forms = self.add("score/_dictionary", ListWordForms(language=study.language))
+            forms.stage = 10
+        datasets = {task.dataset.name for task in earlier if isinstance(task, Fetch)}
+        # A text that only the probe or an analysis reads is no LM text.
+        texts = (task for task in with_needs([ranking]) if isinstance(task, folders.Text))
+        return Report(
+            ranking=ranking,
+            cells=ranking.cells,
+            data={fold.fold: fold.speech() for fold in self.folds},
+            by=ranking.by,
+            simulated=study.simulation is not None,
+            language=study.language,
+            dictionary=forms,
+            texts={task.name: task for task in texts if not task.name.endswith(f"/{TRANSCRIPTS}")},
+            sources={task.name: task for task in earlier if isinstance(task, folders.Normalized)},
+            cuts={cell.unit: self.folds[0].segmented_references(cell.unit) for cell in study.cells},
+            tables={
+                n: own.model_dump(exclude={"across"}) | {"rows": own.systems}
+                for n, own in study.tables.items()
+            },
+            analyses=analyses,
+            published={
+                paper.table or name: paper.model_dump(include={"source", "data", "columns"})
+                | {"rows": paper.figures, "shared": paper.datasets if datasets >= set(paper.datasets) else []}
+                for name, paper in study.published.items()
+            },
+            assets={path.name: file_digest(path) for path in sorted(ASSETS.iterdir())},
+        )
+
+
+def _of_cell(cell: Cell, plan: Plan, subset: str) -> Fold:
+    choices = plan.lists(cell, subset) if cell.rescoring else plan.lattices(cell, subset)
+    name = f"{plan.lists_name(cell)}.lists" if cell.rescoring else choices.name.split("/")[-2]
+    oracle = FindOracle(
+        inventory=plan.inventory(cell.unit), choices=choices, data=plan.speech(), subset=subset
+    )
+    system = System(
+        inventory=plan.inventory(cell.unit),
+        reference=plan.segmented_references(cell.unit),
+        lm=plan.cell_lms(cell.base)[0],
+        oracle=plan.add(f"oracle/{name}/{subset}", oracle),
+        word_probabilities=not cell.rescoring,
+        alpha=[plan.study.rescoring[name].has_alpha for name in cell.rescoring] == [True],
+    )
+    return Fold(hypotheses=plan.hypotheses(cell, subset), data=plan.speech(), system=system)
+
+
+def _of_combination(name: str, plan: Plan, subset: str) -> Fold:
+    return Fold(hypotheses=plan.combination(name, subset), data=plan.speech(), system=None)
+
+
+def _of_outside(name: str, plan: Plan, subset: str) -> Fold:
+    task = ReadOutside(
+        file=Source(plan.study.outside[name][subset]),
+        language=plan.study.language,
+        data=plan.speech(),
+        subset=subset,
+        column=plan.study.outside_columns.get(name),
+        replacements=plan.replacements(),
+    )
+    return Fold(hypotheses=plan.add(f"outside/{name}/{subset}", task), data=plan.speech(), system=None)

@@ -1,0 +1,137 @@
+"""Stage 10: gathering what the report shows. An input that failed is None, and is left out."""
+
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from morphgrid.corpora.speech.prepared import pooled_field, speakers_of
+from morphgrid.engine.task import Task
+from morphgrid.errors import MorphgridError
+from morphgrid.files import own_lines, read_json, read_table
+from morphgrid.languages import LANGUAGES, load_language
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.results.ranking import Row
+from morphgrid.report.results import ranked, read_results
+from morphgrid.scoring.stored import load_alignments
+
+if TYPE_CHECKING:
+    from morphgrid.report.tables import Table
+    from morphgrid.report.writing import Recognised, Words
+
+Made = TypeVar("Made")
+
+
+class Report(Task):
+    stage, allow_failed_inputs = 10, True
+
+    ranking: folders.Ranking | None
+    cells: Sequence[Row]
+    data: Mapping[str, folders.Speech]
+    by: str
+    simulated: bool
+    language: str
+    dictionary: folders.WordForms | None
+    texts: Mapping[str, folders.Text | None]
+    sources: Mapping[str, folders.Normalized | None]
+    cuts: Mapping[str, folders.Segmentation | None]
+    tables: Mapping[str, Any]
+    analyses: Mapping[str, folders.Tables | None]
+    published: Mapping[str, Any]
+    assets: Mapping[str, str]
+    """The digests of the page's templates, style and scripts, which make the task stale when they change."""
+
+    def run(self) -> None:
+        from morphgrid.pipeline.results.summary import data_tables
+        from morphgrid.report.diagnosis import cuts_table
+        from morphgrid.report.papers import with_published
+        from morphgrid.report.standing import standings
+        from morphgrid.report.writing import Recognised, write_report
+
+        if not self.ranking:
+            raise MorphgridError("there are no results to report.")
+        copies = (shutil.copy(path, self.path) for path in (self.ranking.results, self.ranking.comparisons))
+        results, pairs = (read_results(Path(copy)) for copy in copies)
+        scores = {cell["labels"]["cell"]: _made(cell["scores"]) for cell in self.cells}
+        data, sets = {fold: folder.path for fold, folder in self.data.items()}, []
+        for standing in standings(results):
+            references = read_table(Path(standing.scored[0].row["ref"])) if standing.scored else {}
+            systems = {
+                e.name: load_alignments(Path(e.row["hyp"]).parent, references) for e in standing.scored
+            }
+            speakers, audio = speakers_of(data, standing.set), pooled_field(data, standing.set, "wav.scp")
+            sets.append(Recognised(standing, references, systems, speakers or {}, audio))
+
+        segmented = {unit: read_table(folder.tokens) for unit, folder in _made(self.cuts).items()}
+        seen = {
+            line.partition(" ")[0]
+            for line in chain(*(own_lines(t.words) for t in _made(self.texts).values()))
+        }
+        papers = [
+            with_published(table, **self.published[table.name]) if table.name in self.published else table
+            for table in self._asked_for(results, pairs)
+        ]
+        lost = {
+            f"{name}, {subset}": read_json(folder.figures)["lost"]
+            for name, own in scores.items()
+            for subset, folder in own.items()
+        }
+        write_report(
+            self.path,
+            sets,
+            pairs,
+            self._words(sets, seen),
+            {
+                name: read_json(scores[name]["dev"].curves)
+                for name in ranked(results)
+                if "dev" in scores[name]
+            },
+            papers,
+            cuts_table(segmented, seen) if segmented else None,
+            data_tables(
+                data,
+                list(self.cells[0]["scores"]),
+                _made(self.texts),
+                _made(self.sources),
+                lost,
+                self.simulated,
+            ),
+            self.by,
+            self.simulated,
+        )
+        for name in sorted(self.published.keys() - {table.name for table in papers if table.published}):
+            self.notes.append(f"the published figures for {name} match no table's rows and columns")
+
+    def _words(self, sets: Sequence["Recognised"], seen: set[str]) -> "Words":
+        from morphgrid.report.writing import Words
+        from morphgrid.scoring.error_kinds import stems, wrong_words
+
+        systems = [system for own in sets for system in own.systems.values()]
+        unseen = {word for own in sets for words in own.references.values() for word in words} - seen
+        wrong = wrong_words(systems)
+        if self.language not in LANGUAGES:
+            return Words(None, wrong & seen, unseen, dictionary=False)
+        language = load_language(self.language)
+        if language.lists_word_forms:  # Its analyser may guess, so only the list can tell.
+            listed = wrong.intersection(own_lines(self.dictionary.words) if self.dictionary else ())
+        else:
+            listed = {word for word in wrong - seen if all(map(language.analyses, language.segments(word)))}
+        consulted = bool(self.dictionary) or not language.lists_word_forms
+        return Words(stems(systems, language.morphemes), wrong & seen | listed, unseen, consulted)
+
+    def _asked_for(
+        self, results: Sequence[dict[str, str]], pairs: Sequence[dict[str, str]]
+    ) -> Iterator["Table"]:
+        from morphgrid.report.papers import chosen_table
+        from morphgrid.report.tables import Table
+
+        for name, table in self.tables.items():
+            yield chosen_table(name, results, pairs, **table)
+        for analysis, folder in _made(self.analyses).items():
+            for name, (title, (header, *rows)) in read_json(folder.tables).items():
+                yield Table(f"{analysis}.{name}", title, header, rows, labels=0)
+
+
+def _made(inputs: Mapping[str, Made | None]) -> dict[str, Made]:
+    return {name: folder for name, folder in inputs.items() if folder}

@@ -1,0 +1,145 @@
+"""Stage 10: one cell's figures on one set, pooled over its folds."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping
+from statistics import fmean
+from typing import Any, TypedDict
+
+from morphgrid.corpora.speech.prepared import pooled_name, speakers_of
+from morphgrid.engine.task import Task
+from morphgrid.files import read_json, read_table, write_json, write_table
+from morphgrid.ngram.model import Model
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.decoding.weights import search_ranges
+from morphgrid.scoring.alignments import align_all
+from morphgrid.scoring.figures import Measures, error_rates, rate, tuning_curves, unit_measures
+from morphgrid.scoring.perplexity import perplexity
+from morphgrid.scoring.references import read_references
+from morphgrid.scoring.stored import save_alignments, save_word_scores
+from morphgrid.scoring.words import scored_words
+from morphgrid.units.tokens import Tokens
+
+_AVERAGED = ("lm_weight", "word_penalty", "rescoring_weight", "alpha")
+_ROUNDED = ("lexicon_size", "lm_tokens", "order", "ngrams")
+
+
+class System(TypedDict):
+    """What a cell of the grid has, and a combination or an outside recogniser has not."""
+
+    inventory: folders.Inventory
+    reference: folders.Segmentation
+    lm: folders.Lm
+    oracle: folders.Oracle
+    word_probabilities: bool
+    alpha: bool
+
+
+class Fold(TypedDict):
+    hypotheses: folders.Hypotheses
+    data: folders.Speech
+    system: System | None
+
+
+class Score(Task, folders.Scores):
+    stage = 10
+
+    folds: Mapping[str, Fold]
+    subset: str
+    seed: int = 0
+    by: str = "sentence"
+
+    def run(self) -> None:
+        references, hypotheses, pooled = (
+            dict[str, list[str]](),
+            dict[str, list[str]](),
+            defaultdict[str, list[Any]](list),
+        )
+        for name, fold in sorted(self.folds.items(), key=lambda item: f"{item[0]}/"):
+            own, found = (
+                read_references(fold["data"].path / self.subset),
+                read_table(fold["hypotheses"].words),
+            )
+            for utterance, words in own.items():
+                key = pooled_name(name, utterance)
+                references[key], hypotheses[key] = words, scored_words(" ".join(found.get(utterance, ())))
+            pooled["lost"] += own.keys() - found.keys()
+            for measure, values in self._measures(name, fold, sum(map(len, own.values()))).items():
+                pooled[measure] += values
+        assert list(references) == sorted(references), "the arrays must be in the order of the files"
+        write_table(self.references, references)
+        write_table(self.hypotheses, hypotheses)
+        save_alignments(self.path, alignments := align_all(references, hypotheses))
+        save_word_scores(self.path, pooled["word_log10"])
+
+        groups: list[Hashable] = list(map(tuple, references.values()))
+        if self.by == "speaker":
+            speakers = speakers_of(
+                {name: fold["data"].path for name, fold in self.folds.items()}, self.subset
+            )
+            groups = list(map((speakers or {}).get, references))
+        figures = error_rates(references, hypotheses, alignments, groups, self.seed) | {
+            "rtf": sum(pooled["cpu"]) / sum(pooled["speech"]) if pooled["speech"] and pooled["cpu"] else None,
+            "lost": len(pooled["lost"]),
+            "chosen": ",".join(dict.fromkeys(pooled["chosen"])),
+            "at_limit": ", ".join(pooled["at_limit"]),
+            **{name: fmean(pooled[name]) for name in _AVERAGED if pooled[name]},
+            **{name: round(fmean(pooled[name])) for name in _ROUNDED if pooled[name]},
+        }
+        if pooled["oracle"]:
+            figures["oracle_wer"] = rate(pooled["oracle"], alignments.sizes.tolist())
+            figures["oov"] = 100 * fmean(pooled["oov"])
+            figures["swer"] = rate(pooled["unit_errors"], pooled["units"])
+            figures["ppl"] = perplexity(pooled["unit_log10"])
+        write_json(self.figures, figures)
+        write_json(self.curves, pooled["curves"])
+        if figures["lost"]:
+            self.notes.append(f"{figures['lost']} utterances could not be decoded, and count as errors")
+
+    def _measures(self, fold_name: str, fold: Fold, words: int) -> Measures:
+        found, system, durations = (
+            fold["hypotheses"],
+            fold["system"],
+            fold["data"].path / self.subset / "utt2dur",
+        )
+        weights = read_json(found.weights) if found.weights.exists() else {}
+        measures: Measures = {
+            "cpu": list(found.timings.values()),
+            "speech": [float(own) for (own,) in read_table(durations).values()] if durations.exists() else [],
+        }
+        if weights and self.subset == "dev":
+            tuning = read_json(found.tuning)
+            measures["curves"] = list(tuning_curves(tuning["points"], weights, words))
+            measures["at_limit"] = [
+                pooled_name(fold_name, own) for own in _at_limit(weights, tuning["at_limit"])
+            ]
+        measures |= {name: [weights.pop(name)] for name in ("lm_weight", "word_penalty") if name in weights}
+        if system is None:
+            return measures
+        if len(weights) == 1:
+            # Against the first pass's score in acoustic units, the added model weighs α / (1 - α).
+            measures["rescoring_weight"] = [weight := weights.popitem()[1]]
+            odds = weight * measures["lm_weight"][0]
+            measures["alpha"] = [odds / (1 + odds)] if system["alpha"] else []
+        cuts, lm, tokens = (
+            read_table(system["reference"].tokens),
+            system["lm"],
+            Tokens(system["inventory"].path),
+        )
+        texts = read_table(fold["data"].path / self.subset / "text").items()
+        units, summary = {name: [cuts[word] for word in text] for name, text in texts}, read_json(lm.summary)
+        measures |= unit_measures(units, read_table(found.units), tokens, Model.load(lm.model))
+        if not system["word_probabilities"]:
+            del measures["word_log10"]
+        return measures | {
+            "lm_tokens": [] if summary["tokens"] is None else [summary["tokens"]],
+            "order": [summary["order"]],
+            "oracle": list(read_json(system["oracle"].errors).values()),
+            "chosen": [read_json(lm.choice)["chosen"]] if lm.choice.exists() else [],
+        }
+
+
+def _at_limit(weights: Mapping[str, float], stuck: list[str]) -> list[str]:
+    """Return each weight that dev's tuning left on a limit of its range, as `name=value`."""
+    # A rescored cell may keep these two from its lattices, and then has no record of their tuning.
+    kept = [name for name, own in search_ranges(1).items() if weights.get(name) in (own.lowest, own.highest)]
+    return [f"{name}={value:g}" for name, value in weights.items() if name in stuck + kept]

@@ -1,0 +1,101 @@
+"""Stage 10: tables of what a run used and left out, from the notes of stage 1."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from morphgrid.corpora.speech.prepared import listed, pooled_name, speakers_of
+from morphgrid.files import read_json, read_table
+from morphgrid.languages.cleaning import DECODED
+from morphgrid.pipeline.folders import Normalized, Text
+from morphgrid.report.tables import Table
+
+_MOST_CAUSES = 8
+
+
+def data_tables(
+    data: Mapping[str, Path],
+    sets: Sequence[str],
+    texts: Mapping[str, Text],
+    sources: Mapping[str, Normalized],
+    lost: Mapping[str, int],
+    simulated: bool,
+) -> list[Table]:
+    """Return the tables. `lost` counts the utterances without a hypothesis, by cell and set."""
+    summaries = {name.replace("text/", ""): read_json(folder.summary) for name, folder in texts.items()}
+    sizes = [
+        [name, *(str(own[key]) for key in ("sentences", "words", "types"))] for name, own in summaries.items()
+    ]
+    left_out = [
+        *_utterances_left_out(data),
+        *_text_left_out(sources, texts),
+        *(
+            [name, "utterances without a hypothesis, counted as deleted", str(n)]
+            for name, n in lost.items()
+            if n
+        ),
+    ]
+    note = (
+        "What was not read is counted by the word or mark. "
+        "The lists are in data/, normalized/ and text/*/leaks.tsv."
+    )
+    tables = [
+        _sets_table(data, sets, simulated),
+        Table("data.text", "Language-model text", ["Text", "Sentences", "Words", "Distinct words"], sizes),
+        Table("data.left_out", "What was left out", ["From", "What", "Count"], left_out, note),
+    ]
+    return [table for table in tables if table.rows]
+
+
+def _sets_table(data: Mapping[str, Path], sets: Sequence[str], simulated: bool) -> Table:
+    rows = []
+    for fold, folder in data.items():
+        for subset in (name for name in ("train", *sets) if (folder / name / "text").exists()):
+            texts, durations = read_table(folder / subset / "text").values(), folder / subset / "utt2dur"
+            seconds = sum(float(n) for (n,) in read_table(durations).values()) if durations.exists() else 0
+            counts = {
+                "Speakers": len(set((speakers_of({fold: folder}, subset) or {}).values())),
+                "Utterances": len(texts),
+                "Distinct sentences": len(set(map(tuple, texts))),
+                "Words": sum(map(len, texts)),
+            }
+            figures = {key: str(count or "") for key, count in counts.items()}
+            rows.append(
+                {
+                    "set": pooled_name(fold, subset),
+                    "Minutes": f"{seconds / 60:.1f}" * bool(seconds),
+                    **figures,
+                }
+            )
+    header = [key for key in rows[0] if any(row[key] for row in rows)]
+    title = "Sentences, heard as noisy letters" if simulated else "Speech"
+    return Table("data.speech", title, header, [[row[key] for key in header] for row in rows])
+
+
+def _utterances_left_out(data: Mapping[str, Path]) -> Iterator[list[str]]:
+    for fold, folder in data.items():
+        causes = Counter(
+            row["cause"] for file in ("left_out", "unused") for row in listed(folder / f"{file}.tsv")
+        )
+        common = dict(causes.most_common(_MOST_CAUSES))
+        if rest := causes.total() - sum(common.values()):
+            common["other causes"] = rest
+        yield from (
+            [pooled_name(fold, "speech"), f"utterances: {cause}", str(n)] for cause, n in common.items()
+        )
+
+
+def _text_left_out(sources: Mapping[str, Normalized], texts: Mapping[str, Text]) -> Iterator[list[str]]:
+    for name, folder in sources.items():
+        for cause, count in Counter(read_json(folder.left_out)).most_common():
+            if cause != DECODED:
+                yield [name, f"not read: {cause}", str(count)]
+    causes = {
+        "duplicates": "repeated sentences",
+        "leaks": "sentences that repeat dev or test",
+        "source_sentences": "other sentences of the works that dev or test were read from",
+        "files_left_out": "whole files, as the source of the prompts",
+    }
+    for name, text in texts.items():
+        summary = read_json(text.summary)
+        yield from ([name, cause, str(summary[key])] for key, cause in causes.items() if summary.get(key))

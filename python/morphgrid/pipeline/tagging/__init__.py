@@ -1,0 +1,1 @@
+"""Tagged corpora, taggers, and the tables about them."""

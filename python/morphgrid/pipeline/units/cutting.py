@@ -1,0 +1,58 @@
+"""Stage 5: training a segmenter, and cutting the vocabulary with it."""
+
+from collections import Counter
+from collections.abc import Mapping
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from morphgrid.engine.task import Source, Task
+from morphgrid.files import read_lines, read_table, write_json
+from morphgrid.languages.base import Language
+from morphgrid.languages.garbled import read_paragraphs
+from morphgrid.lexicons.aligned import read_aligned
+from morphgrid.lexicons.pronouncer import Pronouncer
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.units.settings import Unit
+from morphgrid.units.cutting import cut_vocabulary
+from morphgrid.units.segmenter import Segmenter
+
+
+class CutVocabulary(Task, folders.Pieces):
+    stage, cost = 5, 5
+
+    phones: folders.Phones
+    text: folders.Text
+    lexicon: folders.Lexicon
+    dictionary: folders.Lexicon | None
+    words: Source | None
+    kind: str
+    options: Mapping[str, Any]
+    seed: int
+
+    def run(self) -> None:
+        pronouncer, folder = Pronouncer(self.phones.path), self.path / "segmenter"
+        counts = {word: int(count) for word, (count,) in read_table(self.text.words).items()}
+        files = {key: value.path for key, value in self.options.items() if isinstance(value, Source)}
+        # Only training reads users' files, so cutting further words later needs none.
+        settings: dict[str, Any] = {"kind": self.kind} | {
+            key: own for key, own in self.options.items() if key not in files
+        }
+        write_json(folder / "settings.json", settings)
+        unit = Unit.of(self.kind).model_construct(**{**settings, **files})
+        (segmenter := Segmenter(folder, pronouncer.language, unit)).train(counts, self.seed)
+        further = chain(
+            pronouncer.pronounce(self._listed(self.words.path, pronouncer.language) if self.words else ()),
+            read_aligned(self.dictionary.entries) if self.dictionary else (),
+        )
+        lexicon = dict(read_aligned(self.lexicon.entries))
+        cut_vocabulary(self.path, segmenter, counts, lexicon, further, unit.most_words)
+        self.notes += segmenter.notes
+
+    def _listed(self, path: Path, language: Language) -> list[str]:
+        listed, left_out = set[str](), Counter[str]()
+        for line in read_paragraphs(read_lines(path, language.encodings), language, path):
+            listed.update(map(language.plain, chain(*line.sentences)))
+            left_out.update(line.left_out)
+        self.notes += (f"left out: {cause} {count:,}" for cause, count in left_out.items())
+        return sorted(listed)

@@ -1,0 +1,77 @@
+"""The recipe's section on units. A kind of unit is a subclass of `Subword`, or of `Unit`."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Self
+
+from pydantic import Field, model_validator
+
+from morphgrid.errors import UserError
+from morphgrid.languages.base import Language, Morph
+from morphgrid.pipeline.kinds import UNITS
+from morphgrid.pipeline.lms.settings import FirstPass
+from morphgrid.settings.fields import Kind, Name, Share, UserPath, mistake
+from morphgrid.settings.variants import Swept
+from morphgrid.units.segmenter import Segmenter
+from morphgrid.units.settings import Marking, Marks
+
+
+class Unit(Swept, Kind):
+    kinds = UNITS
+
+    text: Name = Field("all", description="The text that gives the vocabulary, and its LMs' default text.")
+    words: UserPath | None = Field(None, description="Add the units of the words in this file.")
+    rare_pronunciations: Share = Field(
+        0.01, description="A unit's pronunciations below this share of its likeliest are dropped."
+    )
+    first_pass: FirstPass = Field(
+        FirstPass(), description="The size of the small LMs in this unit's decoding graphs."
+    )
+
+    def train(self, segmenter: Segmenter, counts: Mapping[str, int], seed: int) -> None:
+        """Learn from word counts, if the kind does, and leave the model in `segmenter.folder`."""
+
+    def cut(self, segmenter: Segmenter, words: Sequence[str]) -> list[list[Morph]]:
+        """Return, for each word, pieces that join to it."""
+        raise NotImplementedError
+
+    def check_files(self, language: Language) -> None:
+        """Raise a UserError for a fault in a file that the settings name. `validate` calls this."""
+        if self.words and not self.words.is_file():
+            raise UserError(f"{self.words} does not exist.")
+
+    def label(self, name: str) -> str:
+        """Return the column `unit` of results.tsv for the entry of this name."""
+        return name if name.startswith(self.kind) else f"{self.kind}-{name}"
+
+    @property
+    def most_words(self) -> int | None:
+        """How many of the text's commonest words give units, if not all."""
+        return None
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The keys that `train` and `cut` may read: the kind's own, and `keep_whole`."""
+        return self.model_dump(exclude=Subword.model_fields.keys() - {"keep_whole"}, exclude_defaults=True)
+
+    @property
+    def marking(self) -> Marking:
+        return Marking(**self.model_dump(include={"marks", "pronounced", "rare_pronunciations"}))
+
+    @property
+    def spells_word_forms(self) -> bool:
+        return isinstance(self, Subword) and self.dictionary
+
+
+class Subword(Unit):
+    has_affixes: ClassVar[bool] = False
+
+    marks: Marks = Field("both", description="How a token shows its place in the word.")
+    keep_whole: int = Field(0, ge=0, description="So many of the commonest words are not cut.")
+    dictionary: bool = Field(False, description="Add the units of every word form that the language lists.")
+    pronounced: bool = Field(False, description="Whether a token carries its pronunciation: ко/k.a0+.")
+
+    @model_validator(mode="after")
+    def _marks_fit(self) -> Self:
+        if self.marks == "affix" and not self.has_affixes:
+            raise mistake("only `morpheme` has affixes to mark.", "marks")
+        return self

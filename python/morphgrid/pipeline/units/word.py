@@ -1,0 +1,21 @@
+from collections.abc import Sequence
+
+from pydantic import Field
+
+from morphgrid.languages.base import Morph
+from morphgrid.pipeline.units.settings import Unit
+from morphgrid.settings.fields import Count
+from morphgrid.units.segmenter import Segmenter, unlabelled
+
+
+class Word(Unit):
+    """Whole words."""
+
+    size: Count | None = Field(None, description="Only so many of the commonest words are kept.")
+
+    @property
+    def most_words(self) -> int | None:
+        return self.size
+
+    def cut(self, segmenter: Segmenter, words: Sequence[str]) -> list[list[Morph]]:
+        return [unlabelled([word]) for word in words]

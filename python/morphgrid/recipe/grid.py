@@ -1,0 +1,60 @@
+"""The grid, and the cells that it stands for."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from typing import Annotated, TypeVar
+
+from pydantic import BeforeValidator, Field
+
+from morphgrid.pipeline.study import Cell
+from morphgrid.settings.fields import Name, Section, Several
+from morphgrid.settings.variants import Swept
+
+MOST_CELLS = 2000
+Together = Annotated[
+    list[Name], BeforeValidator(lambda value: value.split("+") if isinstance(value, str) else value)
+]
+
+
+class Block(Section):
+    acoustic_models: Several[Name] = Field([], description="By default, all of `acoustic.decode`.")
+    units: Several[Name] = Field([], description="By default, every unit.")
+    lms: Several[Name] = Field([], description="By default, every language model.")
+    rescoring: Several[Together] = Field(
+        [], description="Each adds a cell on top of every unit and LM here; `a+b` applies two together."
+    )
+
+
+Entry = TypeVar("Entry", bound=Swept)
+
+
+def swept(entries: Mapping[str, Entry]) -> dict[str, Entry]:
+    """Return the entries with each sweep replaced by its members."""
+    return {
+        name + end: one for name, entry in entries.items() for end, one in entry.variants("sweep").items()
+    }
+
+
+def members(entries: Mapping[str, Swept], name: str) -> list[str]:
+    """Return the entries that a name stands for: all of a sweep, or the one of that name."""
+    return [name + end for end in entries[name].variants("sweep")] if name in entries else [name]
+
+
+def block_cells(
+    block: Block,
+    models: Sequence[str],
+    units: Mapping[str, Swept],
+    lms: Mapping[str, Swept],
+    rescoring: Mapping[str, Swept],
+) -> Iterator[Cell]:
+    """Yield a cell for every combination in a block."""
+    added = [
+        names for together in block.rescoring for names in product(*(members(rescoring, n) for n in together))
+    ]
+    for am, unit, lm, names in product(
+        block.acoustic_models or models,
+        [member for name in block.units or units for member in members(units, name)],
+        [member for name in block.lms or lms for member in members(lms, name)],
+        [(), *added],
+    ):
+        yield Cell(am, unit, lm, names)

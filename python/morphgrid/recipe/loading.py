@@ -1,0 +1,58 @@
+"""Finding and reading a recipe, with those that it extends and the changes of `--set`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from morphgrid.errors import UserError, nearest
+from morphgrid.recipe.grid import members
+from morphgrid.recipe.schema import Recipe
+from morphgrid.resources import ROOT
+from morphgrid.settings.fields import home_expanded
+from morphgrid.settings.tree import Tree, merged, read_tree, validated, with_setting
+
+
+def find_recipe(name: str, folder: Path) -> Path:
+    """Return the file of a shipped recipe's name, or of a path that starts in `folder`."""
+    shipped = {path.stem: path for path in sorted((ROOT / "recipes").glob("*.yaml"))}
+    if name in shipped:
+        return shipped[name]
+    path = folder / home_expanded(name)
+    if not path.is_file():
+        raise UserError(f"There is no recipe or file '{name}'. {nearest(Path(name).stem, list(shipped))}")
+    return path.resolve()
+
+
+def load_recipe(path: Path, settings: Sequence[str] = ()) -> Recipe:
+    """Read and check a recipe. Each of `settings` is `key.path=value`."""
+    tree = _extended(path, ())
+    for setting in settings:
+        tree = with_setting(tree, setting)
+    recipe = validated(Recipe, tree, path)
+    for setting in settings:
+        _check_effect(recipe, setting)
+    return recipe
+
+
+def _extended(path: Path, extending: tuple[Path, ...]) -> Tree:
+    if path in extending:
+        raise UserError(f"{path} extends itself.")
+    tree, base = read_tree(path), Tree()
+    parents = tree.pop("extends", None) or []
+    for parent in parents if isinstance(parents, list) else [parents]:
+        if not isinstance(parent, str):
+            raise UserError(f"{path}: `extends` takes a recipe's name or file, or a list of them.")
+        base = merged(base, _extended(find_recipe(parent, path.parent), (*extending, path)))
+    return merged(base, tree)
+
+
+def _check_effect(recipe: Recipe, setting: str) -> None:
+    """A mistyped name would make a new entry that no cell uses, and leave the table as it was."""
+    section, name, *_ = [*setting.partition("=")[0].strip().split("."), ""]
+    if section in ("units", "lms", "rescoring") and name in (entries := getattr(recipe, section)):
+        parts = (
+            {"units": [cell.unit], "lms": [cell.lm], "rescoring": cell.rescoring} for cell in recipe.cells
+        )
+        in_cells = {one for part in parts for one in part[section]}
+        used = [entry for entry in entries if in_cells.intersection(members(entries, entry))]
+        if name not in used:
+            raise UserError(f"--set {setting}: no cell of the grid uses '{name}'. {nearest(name, used)}")

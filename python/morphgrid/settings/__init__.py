@@ -1,0 +1,1 @@
+"""Settings that users write in YAML: reading them, checking them, and saying where they are wrong."""

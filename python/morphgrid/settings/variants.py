@@ -1,0 +1,73 @@
+"""Entries that stand for several: `sweep` keeps them all, and `choose` keeps the best on dev."""
+
+import math
+import re
+from itertools import product
+from pathlib import Path
+from typing import Any, Self, get_args
+
+from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic_core import PydanticCustomError
+
+from morphgrid.errors import nearest
+from morphgrid.settings.fields import Section, UserPath, located, mistake
+
+MOST_VARIANTS = 200
+_AXES = ("sweep", "choose")
+
+
+class Varied(Section):
+    def variants(self, axis: str) -> dict[str, Self]:
+        """Return the entries that `sweep` or `choose` stands for, by their suffixes, such as -4000-left."""
+        values: dict[str, list[Any]] = getattr(self, axis, {})
+        if not values:
+            return {"": self}
+        given = {key: getattr(self, key) for key in self.model_fields_set - {axis}}
+        found = {}
+        for chosen in product(*values.values()):
+            names = (
+                value.name.partition(".")[0] if isinstance(value, Path) else str(value) for value in chosen
+            )
+            suffix = "".join("-" + re.sub(r"[^A-Za-z0-9-]+", "_", name).strip("_") for name in names)
+            found[suffix] = self.parse(given | dict(zip(values, chosen, strict=True)))
+        return found
+
+    @field_validator(*_AXES, check_fields=False)
+    @classmethod
+    def _files_located(cls, values: dict[str, list[Any]]) -> dict[str, list[Any]]:
+        files = {key for key, field in cls.model_fields.items() if UserPath in get_args(field.annotation)}
+        return {key: list(map(located, own)) if key in files else own for key, own in values.items()}
+
+    @model_validator(mode="after")
+    def _variants_are_valid(self) -> Self:
+        keys = [key for key in type(self).model_fields if key not in _AXES]
+        for axis in _AXES:
+            values = getattr(self, axis, {})
+            for key in values:
+                # A sweep over kinds may set keys that only those kinds have.
+                if not values[key] or key in _AXES or (key not in keys and "kind" not in values):
+                    raise mistake(f"give a list of values for a key. {nearest(key, keys)}", axis, key)
+            count = math.prod(map(len, values.values()))
+            if count > MOST_VARIANTS:
+                raise mistake(f"{count} variants are more than the limit of {MOST_VARIANTS}.", axis)
+            try:
+                if len(self.variants(axis)) < count:
+                    raise mistake("two values would give one name.", axis)
+            except ValidationError as error:
+                problem = error.errors()[0]
+                raise mistake(problem["msg"], axis, *problem["loc"][:1]) from None
+            except PydanticCustomError as error:
+                raise mistake(error.message(), axis) from None
+        return self
+
+
+class Swept(Varied):
+    sweep: dict[str, list[Any]] = Field(
+        {}, description="Values of other keys. Every combination is an entry of its own, `<name>-<values>`."
+    )
+
+
+class Chosen(Varied):
+    choose: dict[str, list[Any]] = Field(
+        {}, description="Values of other keys. Every combination is tried on dev, and the best is kept."
+    )
