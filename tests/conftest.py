@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from morphgrid.experiment.folder import ExperimentFolder
 from morphgrid.report.results import read_results
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -39,6 +40,9 @@ class SmallRun:
         assert process.returncode == status, result.stderr
         assert "Traceback" not in result.stderr
         return result
+
+    def record(self, task):
+        return ExperimentFolder(self.exp).record(task)
 
     def forget(self, *folders):
         for folder in folders:

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 from morphgrid.files import read_json, read_table
-from morphgrid.grid.experiment import Experiment
 from morphgrid.matrices import read_matrices
 
 BEST = "tri3.syllable.kn4"
@@ -120,7 +119,7 @@ def test_other_openblas_routines_make_the_acoustic_models_stale(small, monkeypat
 
 
 def test_a_tasks_record_has_the_packages_that_its_steps_run(small):
-    code = Experiment(small.exp).record("decode/tri3.word/test")["code"]
+    code = small.record("decode/tri3.word/test")["code"]
     assert code["package:numpy"] == np.__version__
     assert "module:acoustics/likelihoods.py" in code
 

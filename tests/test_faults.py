@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 
 from morphgrid.files import own_lines, read_json, read_table, write_lines
-from morphgrid.grid.jobs import scoring
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.results.scoring import Score
 from morphgrid.resources import ROOT
 
 WORDS = ("lm/word", "graph/tri3.word", "decode/tri3.word", "rescore/tri3.word.kn3")
@@ -129,9 +130,12 @@ def test_an_utterance_that_was_not_decoded_counts_as_errors(small, tmp_path):
     run = small.copy(tmp_path / "exp")
     hypotheses = run.exp / "rescore/tri3.word.kn3/test"
     write_lines(hypotheses / "words.txt", list(own_lines(hypotheses / "words.txt"))[1:])
-    notes = scoring.score(
-        tmp_path, {"": {"hypotheses": hypotheses, "data": run.exp / "data", "system": None}}, "test", 0
-    )
+    fold = {
+        "hypotheses": folders.Hypotheses(hypotheses),
+        "data": folders.Speech(run.exp / "data"),
+        "system": None,
+    }
+    notes = Score(folds={"": fold}, subset="test").make(tmp_path)
     figures, said = read_json(tmp_path / "figures.json"), list(read_table(tmp_path / "ref").values())
     assert figures["ref_words"] == int(small.rows["tri3.word.kn3", "test"]["ref_words"])
     assert figures["utterance_errors"][0] == len(said[0])

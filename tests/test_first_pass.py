@@ -5,20 +5,19 @@ import subprocess
 
 import pytest
 
+from morphgrid.engine.task import needs, with_needs
+from morphgrid.experiment.export import export
+from morphgrid.experiment.finished import Finished
 from morphgrid.files import read_json, write_lines
-from morphgrid.grid.export import export
-from morphgrid.grid.finished import Finished
-from morphgrid.grid.plan import cells
-from morphgrid.grid.plan.planner import Planner
-from morphgrid.grid.recipe.loading import load_recipe
-from morphgrid.grid.task import with_needs
+from morphgrid.pipeline.results.plan import Plan
+from morphgrid.recipe.loading import load_recipe
 
 
 def graph_of(tmp_path, lm):
     recipe = ["extends: demo", "text: {selections: {tiny: {sources: fortunes, words: 5000}}}"]
     write_lines(tmp_path / "r.yaml", [*recipe, f"lms: {{own: {lm}}}", "grid: [{units: word, lms: own}]"])
-    plan = Planner(load_recipe(tmp_path / "r.yaml"), ())
-    return cells.graph(plan, plan.recipe.cells[0])
+    plan = Plan(load_recipe(tmp_path / "r.yaml").study())
+    return plan.lattices(plan.study.cells[0], "dev").graph
 
 
 @pytest.mark.parametrize(
@@ -35,7 +34,7 @@ def graph_of(tmp_path, lm):
 def test_models_that_use_all_of_one_text_share_its_first_pass(tmp_path, lm, graph):
     task = graph_of(tmp_path, lm)
     assert task.name == f"graph/{graph}"
-    assert task.arguments["lm"].arguments["counts"].name.endswith("/tiny" if "tiny" in lm else "/all")
+    assert task.lm.counts.name.endswith("/tiny" if "tiny" in lm else "/all")
 
 
 @pytest.mark.parametrize(
@@ -52,8 +51,7 @@ def test_models_that_use_all_of_one_text_share_its_first_pass(tmp_path, lm, grap
     ],
 )
 def test_any_other_model_is_all_that_its_first_pass_reads(tmp_path, lm):
-    needs = graph_of(tmp_path, lm).arguments["lm"].needs
-    assert {task.name for task in needs} == {"lm/word/own", "units/word"}
+    assert {task.name for task in needs(graph_of(tmp_path, lm).lm)} == {"lm/word/own", "units/word"}
 
 
 def test_each_candidate_of_a_choice_has_its_own_first_pass(tmp_path):
@@ -91,7 +89,7 @@ def test_a_static_graph_holds_the_cells_own_model(passes, tmp_path):
     # Each n-gram but <s> is an arc with a word, or a final state.
     arcs = sum(line.split()[2:3] != [b"0"] for line in grammar)
     assert arcs == pytest.approx(int(passes.rows[cell, "test"]["ngrams"]), abs=2)
-    timed = read_json(passes.exp / f"rescore/{cell}/test/seconds.json")
+    timed = passes.record(f"rescore/{cell}/test")["timings"]
     assert timed.keys() == {"fmllr/tri3/test", f"decode/{cell}/test", f"rescore/{cell}/test"}
     assert (passes.exp / f"oracle/{cell}/test").is_dir()
     export(Finished(passes.exp), cell, tmp_path / "model")
@@ -100,8 +98,6 @@ def test_a_static_graph_holds_the_cells_own_model(passes, tmp_path):
 
 def test_a_static_cell_can_be_rescored(passes):
     cell = "tri3.syllable.tiny-true.pos-gnc"
-    assert "decode/tri3.syllable.tiny-true/test" in read_json(
-        passes.exp / f"rescore/{cell}/test/seconds.json"
-    )
+    assert "decode/tri3.syllable.tiny-true/test" in passes.record(f"rescore/{cell}/test")["timings"]
     base, row = passes.rows["tri3.syllable.tiny-true", "dev"], passes.rows[cell, "dev"]
     assert float(base["oracle_wer"]) <= float(row["oracle_wer"]) < float(row["wer"]) <= float(base["wer"])

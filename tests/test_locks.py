@@ -11,7 +11,7 @@ import pytest
 
 from morphgrid import locks
 from morphgrid.errors import UserError
-from morphgrid.grid.experiment import Experiment
+from morphgrid.experiment.folder import ExperimentFolder
 from morphgrid.locks import lock
 
 CRAY_NOT_SUPPORTED = 524
@@ -53,12 +53,12 @@ def take(path):
 @pytest.mark.parametrize("code", [errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP, CRAY_NOT_SUPPORTED])
 def test_an_experiment_without_flock_has_one_run_at_a_time(tmp_path, monkeypatch, code):
     remove_flock(monkeypatch, code)
-    second = Experiment(tmp_path)
-    with Experiment(tmp_path).locked(), pytest.raises(UserError, match="Another run"), second.locked():
+    second = ExperimentFolder(tmp_path)
+    with ExperimentFolder(tmp_path).locked(), pytest.raises(UserError, match="Another run"), second.locked():
         pass
     with second.locked():
         assert not second.read_only
-    assert (tmp_path / ".morphgrid/format").read_bytes() == b"1\n"
+    assert (tmp_path / ".morphgrid/format").read_bytes() == b"2\n"
 
 
 @pytest.mark.parametrize(("theirs", "ours"), [(True, True), (False, False), (False, True)])

@@ -6,9 +6,10 @@ import pytest
 
 import morphgrid
 from morphgrid.errors import UserError
+from morphgrid.experiment.finished import Finished
+from morphgrid.experiment.recorded import upstream
 from morphgrid.files import read_json, write_json, write_lines
-from morphgrid.grid.finished import Finished
-from morphgrid.grid.plan import cells
+from morphgrid.pipeline.decoding.first_pass import FirstPass
 from morphgrid.report.results import read_results
 
 BEST = "tri3.syllable.kn4"
@@ -37,7 +38,7 @@ def test_a_run_that_stops_early_keeps_the_results_and_says_that_they_are_old(sma
         assert len(morphgrid.load_results(run.exp)) == 8
     finished = Finished(run.exp)
     assert why in finished.notes[0]
-    assert finished.recipe.lms["wb4"].order == 4
+    assert finished.study.lms["wb4"].order == 4
     assert read_json(run.exp / "recipe.json")["lms"]["wb4"]["order"] == 3
 
     assert "out of date" not in run("--stop-stage", "0").stderr
@@ -75,10 +76,12 @@ def test_the_figures_of_a_cell_that_fails_later_are_kept(small, tmp_path):
 
 def test_a_folder_of_release_0_2_is_used_with_the_graphs_that_it_has(small, tmp_path):
     run = small.copy(tmp_path / "exp")
-    recipe, path = read_json(run.exp / "recipe.json"), run.exp / ".morphgrid/tasks/score/_all.json"
+    recipe = read_json(run.exp / "recipe.json")
     recipe["lms"]["wb4"]["smoothing"] = "additive"
     write_json(run.exp / "recipe.json", recipe)
-    write_json(path, read_json(path) | {"release": "0.2.0"})
     finished = Finished(run.exp)
-    assert cells.graph(finished.plan, finished.cells["tri3.syllable.wb4"]).name == "graph/tri3.syllable"
+    assert (
+        upstream(finished.hypotheses("tri3.syllable.wb4"), FirstPass, "test").graph.name
+        == "graph/tri3.syllable"
+    )
     assert finished.notes[0].startswith("The first pass of tri3.syllable.wb4 knew more")

@@ -6,10 +6,12 @@ import re
 import pytest
 
 import morphgrid
+from morphgrid.engine.task import Source
 from morphgrid.errors import UserError
 from morphgrid.files import read_json, read_table, write_lines, write_table
-from morphgrid.grid.jobs import outside
-from morphgrid.grid.recipe.loading import load_recipe
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.results.outside import ReadOutside
+from morphgrid.recipe.loading import load_recipe
 from morphgrid.report.results import read_results
 
 
@@ -84,6 +86,13 @@ def test_a_page_that_fails_leaves_the_results(small, tmp_path, monkeypatch):
     assert "This report is out of date" in (run.exp / "report.html").read_text(encoding="utf-8")
 
 
+def read_outside(folder, file, column=None):
+    data = folders.Speech(folder / "data")
+    ReadOutside(file=Source(folder / file), language="ru", data=data, subset="test", column=column).make(
+        folder
+    )
+
+
 def test_outside_hypotheses_go_by_the_ids_that_the_corpus_gave(tmp_path):
     write_table(tmp_path / "data/test/text", {"ann-1": ["да"], "a_2": ["да"], "b_2": ["да"]})
     write_table(tmp_path / "data/train/text", {"bob-9": ["да"]})
@@ -92,7 +101,7 @@ def test_outside_hypotheses_go_by_the_ids_that_the_corpus_gave(tmp_path):
 
     def read(*lines):
         write_lines(tmp_path / "heard.txt", lines)
-        outside.read(tmp_path, tmp_path / "heard.txt", "ru", tmp_path / "data", "test")
+        read_outside(tmp_path, "heard.txt")
         return read_table(tmp_path / "words.txt")
 
     assert read("1 Ещё 2!", "9 нет", "b_2 да") == {"ann-1": ["еще", "два"], "b_2": ["да"]}
@@ -105,14 +114,14 @@ def test_outside_hypotheses_go_by_the_ids_that_the_corpus_gave(tmp_path):
     for cause, lines in faults.items():
         with pytest.raises(UserError, match=cause):
             read(*lines)
-    outside.read(tmp_path, tmp_path / "heard.txt", "ru", tmp_path / "data", "test", column="mine")
+    read_outside(tmp_path, "heard.txt", column="mine")
     assert read_table(tmp_path / "words.txt") == {"ann-1": ["нет"]}
 
 
 def test_outside_digits_in_a_folder_are_read_as_the_reference_has_them(tmp_path):
     write_table(tmp_path / "data/test/text", {"u1": ["без", "второй"]})
     write_lines(tmp_path / "whisper/u1.txt", ["Без 2."])
-    outside.read(tmp_path, tmp_path / "whisper", "ru", tmp_path / "data", "test")
+    read_outside(tmp_path, "whisper")
     assert read_table(tmp_path / "words.txt") == {"u1": ["без", "второй"]}
 
 

@@ -15,7 +15,7 @@ from measuring import heading, measure, row
 from stock import ORDERS, Stock
 
 from morphgrid.files import read_json
-from morphgrid.grid.task import STAGES
+from morphgrid.pipeline import STAGES
 from morphgrid.report.results import read_results
 from morphgrid.resources import ROOT
 

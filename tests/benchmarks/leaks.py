@@ -20,10 +20,11 @@ from measuring import heading, row
 from morphgrid.arrays import offsets, ranges
 from morphgrid.corpora.formats import read_documents
 from morphgrid.corpora.leaks import HeldOut, find_leaks
+from morphgrid.engine.task import Source
 from morphgrid.files import own_lines, read_json, write_lines
-from morphgrid.grid.jobs.text import normalize
 from morphgrid.languages import load_language
 from morphgrid.ngram.corpus import Corpus
+from morphgrid.pipeline.data.text import Normalize
 
 RUSSIAN = load_language("ru")
 BOOKS = {
@@ -74,7 +75,7 @@ def normalized(ruslit, folder, arrange):
         books = read_documents("plain", ruslit, [], [], RUSSIAN.encodings, "all")
         for name, lines in arrange({book.name: list(book.paragraphs) for book in books}).items():
             write_lines(folder / "saved" / name, lines)
-        normalize(folder, "ru", {"path": folder / "saved"}, "plain", [], [], "all")
+        Normalize(language="ru", location=Source(folder / "saved")).make(folder)
     names, counts = zip(*read_json(folder / "documents.json"), strict=True)
     corpus = Corpus.from_sentences(
         RUSSIAN.plain(line).split() for line in own_lines(folder / "sentences.txt")

@@ -10,12 +10,14 @@ import pytest
 import soundfile
 from rich.console import Console
 
+from morphgrid.engine.pools import slurm as slurm_pool
+from morphgrid.engine.progress import Progress
+from morphgrid.engine.scheduler import Scheduler
+from morphgrid.engine.task import Source
+from morphgrid.experiment.folder import ExperimentFolder
 from morphgrid.files import write_lines
-from morphgrid.grid.experiment import Experiment
-from morphgrid.grid.pools import slurm as slurm_pool
-from morphgrid.grid.progress import Progress
-from morphgrid.grid.scheduler import Scheduler
-from morphgrid.grid.task import Source, Task
+from morphgrid.pipeline import STAGES
+from morphgrid.pipeline.data.features import MakeFeatures
 from morphgrid.resources import ROOT
 
 
@@ -68,9 +70,8 @@ class GatedTask:
                 write_lines(place / name, [f"u{n} u{n}" for n in numbers])
         arguments = {"data": Source(data.parent), "subset": "train", "sample_rate": 8000, "cepstra": 13}
         arguments |= {"filters": 23, "low_frequency": 20, "high_frequency": None}
-        self.task = Task(
-            "features", 3, "acoustic.features", arguments, sharded=True, shards=str(data / "split")
-        )
+        self.task = MakeFeatures(**arguments)
+        self.task.name = "features"
 
     def open(self):
         (self.folder / "open").touch()
@@ -81,9 +82,11 @@ class GatedTask:
 
     def run(self, pool, exp=None):
         """The task's failures."""
-        experiment = Experiment(exp or self.exp)
+        experiment = ExperimentFolder(exp or self.exp)
         with experiment.locked():
-            return Scheduler(experiment, pool, Progress([self.task], Console(quiet=True))).run([self.task])
+            return Scheduler(experiment, pool, Progress([self.task], STAGES, Console(quiet=True))).run(
+                [self.task]
+            )
 
     def start(self, pool, arrivals=2):
         """Run in the background until so many readers wait at the gate, and return the future failures."""

@@ -4,10 +4,10 @@ import subprocess
 
 import pytest
 
-from morphgrid.grid import outcomes
-from morphgrid.grid.pools.launcher import LauncherPool
-from morphgrid.grid.pools.local import LocalPool
-from morphgrid.grid.pools.slurm import SlurmPool
+from morphgrid.engine import outcomes
+from morphgrid.engine.pools.launcher import LauncherPool
+from morphgrid.engine.pools.local import LocalPool
+from morphgrid.engine.pools.slurm import SlurmPool
 
 
 def assert_as_a_local_run_makes_it(gated):
@@ -57,7 +57,7 @@ def test_two_copies_of_every_job_at_once_give_the_files_of_one(gated, program):
 
 def test_a_copy_that_starts_after_its_job_has_ended_changes_nothing(gated):
     class Repeating(LocalPool):
-        spreads = True
+        runs_shards = True
 
         def wait(self):
             job, ending = super().wait()
@@ -82,23 +82,23 @@ def test_a_copy_that_starts_after_its_job_has_ended_changes_nothing(gated):
 )
 def test_a_folder_that_differs_from_its_listing_does_not_replace_the_published_one(gated, name, damage):
     class Damaging(LocalPool):
-        spreads = name.startswith("scratch")
+        runs_shards = name.startswith("scratch")
 
         def start(self, job):
-            if job.folder.name == "0" and self.spreads:  # The run has accepted the shards by now.
+            if job.folder.name == "0" and self.runs_shards:  # The run has accepted the shards by now.
                 damage(gated.exp / outcomes.read_outcome(job.folder.with_name("2"))["out"] / name)
             super().start(job)
 
         def wait(self):
             job, ending = super().wait()
-            if not self.spreads:
+            if not self.runs_shards:
                 damage(gated.exp / outcomes.read_outcome(job.folder)["out"] / name)
             return job, ending
 
     gated.open()
     assert gated.run(LocalPool(1)) == []
     before = gated.files()
-    gated.task.arguments["cepstra"] = 12
+    gated.task.cepstra = 12
     (failure,) = gated.run(Damaging(1))
     assert f"its file {name} was lost, added or changed" in failure.cause
     assert gated.files() == before

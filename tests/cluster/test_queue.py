@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from morphgrid.engine.pools import slurm as slurm_pool
+from morphgrid.engine.pools.slurm import SlurmPool
 from morphgrid.errors import MorphgridError
 from morphgrid.files import write_lines
-from morphgrid.grid.pools import slurm as slurm_pool
-from morphgrid.grid.pools.slurm import SlurmPool
 
 USERS_SETTINGS = {
     "SQUEUE_PARTITION": "gpu",

@@ -10,12 +10,14 @@ from collections import Counter
 import pytest
 from rich.console import Console
 
-from morphgrid.files import read_json, write_lines
-from morphgrid.grid.experiment import Experiment
-from morphgrid.grid.pools.slurm import SlurmPool
-from morphgrid.grid.progress import Progress
-from morphgrid.grid.scheduler import Scheduler
-from morphgrid.grid.task import Source, Task
+from morphgrid.engine.pools.slurm import SlurmPool
+from morphgrid.engine.progress import Progress
+from morphgrid.engine.scheduler import Scheduler
+from morphgrid.engine.task import Source
+from morphgrid.experiment.folder import ExperimentFolder
+from morphgrid.files import write_lines
+from morphgrid.pipeline import STAGES
+from morphgrid.pipeline.acoustic.gmm import DecodeGmm
 
 SOME = ("features/train", "features/dev", "lm/word", "decode/tri3.word", "rescore/tri3.word.kn3")
 
@@ -50,11 +52,14 @@ def decode_both_sets(exp):
     shutil.copytree(exp / "fmllr/tri3/dev", exp / "adapted")
     shutil.copy(exp / "fmllr/tri3/test/trans.1", exp / "adapted/trans.2")
     arguments = {key: Source(exp / folder) for key, folder in folders.items()}
-    arguments |= {"lm_weight": 25, "beam": 10, "max_active": 800}
-    task = Task("decoded", 8, "decoding.decode", arguments, sharded=True, shards="both/split")
-    experiment = Experiment(exp)
+    arguments |= {"lm_weight": 25, "beam": 10, "lattice_beam": 6, "max_active": 800}
+    task = DecodeGmm(**arguments)
+    task.name = "decoded"
+    experiment = ExperimentFolder(exp)
     with experiment.locked():
-        failures = Scheduler(experiment, SlurmPool(exp, None), Progress([task], Console())).run([task])
+        failures = Scheduler(experiment, SlurmPool(exp, None), Progress([task], STAGES, Console())).run(
+            [task]
+        )
     return failures, experiment.record(task.name)
 
 
@@ -68,7 +73,7 @@ def test_shards_decode_as_jobs_of_one_array(slurm, small, tmp_path):
     arrays = Counter(job.partition("_")[0] for job in set(slurm.queue("--states=all")) - before)
     assert sorted(arrays.values()) == [1, 2]
     # The real-time factor counts the shards' time, and not only that of the job that gathers them.
-    assert read_json(exp / "decoded/seconds.json")["decoded"] == pytest.approx(record["cpu_seconds"], abs=0.3)
+    assert record["timings"]["decoded"] == pytest.approx(record["cpu_seconds"], abs=0.3)
 
 
 @pytest.mark.full

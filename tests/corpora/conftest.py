@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 import soundfile
 
+from morphgrid.engine.task import Source
 from morphgrid.files import own_lines, read_table
-from morphgrid.grid.jobs.speech import prepare
-from morphgrid.grid.recipe.speech import Corpus
+from morphgrid.pipeline.data.speech import PrepareSpeech
+from morphgrid.pipeline.data.speech_settings import Corpus
 
 _NOUNS = ["дом", "хлеб", "город", "берег", "поезд", "ветер", "камень", "голос", "вечер", "остров"]
 
@@ -56,11 +57,13 @@ def prepared(tmp_path):
 
         before, out = state(), tmp_path / f"out{next(runs)}"
         settings = {
-            f"c{n}": Corpus(**corpus).model_dump(mode="json") | {"files": {"path": corpus["path"]}}
+            f"c{n}": Corpus(**corpus).model_dump(mode="json") | {"files": Source(corpus["path"])}
             for n, corpus in enumerate(corpora)
         }
-        out.mkdir()
-        result = Prepared(out, prepare(out, language, settings, 16000, most_left_out, seed))
+        task = PrepareSpeech(
+            language=language, corpora=settings, sample_rate=16000, most_left_out=most_left_out, seed=seed
+        )
+        result = Prepared(out, task.make(out))
         assert state() == before
         return result
 

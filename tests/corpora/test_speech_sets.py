@@ -12,8 +12,8 @@ from morphgrid.corpora.speech.naming import Given, rename
 from morphgrid.corpora.speech.seeded_split import Spoken, draw
 from morphgrid.corpora.speech.survey import survey
 from morphgrid.errors import UserError
-from morphgrid.grid.recipe.speech import Speech
 from morphgrid.languages import load_language
+from morphgrid.pipeline.data.speech_settings import Speech
 
 SPLIT = {"dev": {"speakers": ["005"]}, "test": {"speakers": ["002"]}}
 

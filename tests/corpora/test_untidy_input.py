@@ -10,17 +10,20 @@ import numpy as np
 import pytest
 import soundfile
 
+from morphgrid.acoustics.reuse import mismatches
 from morphgrid.corpora.formats import corpus_files, read_documents, read_speech
+from morphgrid.corpora.speech.prepared import Transcripts
+from morphgrid.engine.task import Source
 from morphgrid.errors import UserError
+from morphgrid.experiment.validate import Validation
 from morphgrid.files import read_table, write_lines, write_table
-from morphgrid.grid.jobs import text
-from morphgrid.grid.jobs.reuse import mismatches
-from morphgrid.grid.recipe.loading import load_recipe
-from morphgrid.grid.validate import Validation
 from morphgrid.languages import load_language
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.data.text import Normalize, SelectText
+from morphgrid.pipeline.units.settings import Unit
+from morphgrid.recipe.loading import load_recipe
 from morphgrid.resources import ROOT
-from morphgrid.units.segmenters import Segmenter
-from morphgrid.units.settings import Cutting
+from morphgrid.units.segmenter import Segmenter
 
 SPLIT = {"dev": {"speakers": "005"}, "test": {"speakers": "002"}}
 
@@ -35,8 +38,11 @@ def test_spellings_of_a_word_are_one_word_in_speech_and_text(corpus, prepared, t
     (corpus["path"] / "001/u0.txt").write_text("\xa0".join(forms), encoding="utf-8")
     (tmp_path / "book.txt").write_bytes("Ещё хлеб, ещё соль.\r\n".encode("koi8_r"))
     data = prepared(corpus)
-    text.normalize(tmp_path / "book", "ru", {"path": tmp_path / "book.txt"}, "plain", [], [], "all")
-    text.select(tmp_path / "all", "ru", {"book": tmp_path / "book"}, [data.out], data.out, None, 0)
+    book, speech = Normalize(language="ru", location=Source(tmp_path / "book.txt")), folders.Speech(data.out)
+    book.make(tmp_path / "book")
+    SelectText(language="ru", sources={"book": book}, held_out=[speech], transcripts=speech).make(
+        tmp_path / "all"
+    )
     assert data.table("text")["u0"].split() == ["еще"] * len(forms)
     assert next(iter(read_table(tmp_path / "all/words.txt").items())) == ("еще", [str(len(forms) + 2)])
 
@@ -111,9 +117,9 @@ def test_every_locale_gives_the_same_files(tmp_path, builders, tone):
 @pytest.mark.parametrize("kind", ["sentencepiece", "morfessor"])
 def test_a_tiny_text_can_be_trained_on(tmp_path, spoken, kind):
     counts = {word: 1 for *_, said in spoken for word in said.split()}
-    cuts = Segmenter.train(tmp_path, load_language("ru"), Cutting(kind, 8000, False), counts).cut(
-        list(counts)
-    )
+    segmenter = Segmenter(tmp_path, load_language("ru"), Unit.parse({"kind": kind, "size": 8000}))
+    segmenter.train(counts)
+    cuts = segmenter.cut(list(counts))
     assert ["".join(morph.text for morph in cut) for cut in cuts] == list(counts)
 
 
@@ -169,16 +175,20 @@ def test_a_link_neither_hides_nor_doubles_a_speaker(tmp_path, builders, tone, li
     assert [u.audio.path for u in found] == [tmp_path / "c" / origin for origin in origins]
 
 
+def model_trained_on(exp, utterance):
+    for file in ("am/tri2/final.mdl", "am/tri2/phones.txt", "features/train/mfcc.conf"):
+        write_lines(exp / file, [])
+    write_table(exp / "features/train/text", {utterance: ["да"]})
+    return exp / "am/tri2"
+
+
 @pytest.mark.parametrize(("speaker", "is_seen"), [("anna", True), ("oleg", False)])
 def test_a_reused_model_knows_its_speech_when_both_experiments_renamed_it(tmp_path, speaker, is_seen):
-    model = tmp_path / "am/tri2"
-    for file in ("final.mdl", "phones.txt", "mfcc.conf"):
-        write_lines(model / file, [])
-    write_table(tmp_path / "text", {"a_u1": ["да"]})
+    model = model_trained_on(tmp_path, "a_u1")
     write_table(tmp_path / "ours/test/text", {"cv_u1": ["да"]})
     for folder, row in {"data": "a_u1\tu1\tanna", "ours": f"cv_u1\tu1\t{speaker}"}.items():
         write_lines(tmp_path / folder / "renamed.tsv", ["utterance\tgiven_id\tgiven_speaker", row])
-    found = mismatches(model, model / "mfcc.conf", tmp_path / "text", None, None, tmp_path / "ours")
+    found = mismatches(model, None, None, Transcripts.read(tmp_path / "ours"))
     assert list(found) == [f"{model} was trained on 1 utterances of test, such as cv_u1."] * is_seen
 
 
@@ -190,7 +200,9 @@ def test_validate_reads_outside_hypotheses_under_the_corpus_own_ids(tmp_path, bu
     rows = ", ".join(f"{name}: {{test: {name}.tsv}}" for name in ("good", "stray", "absent"))
     corpus = "speech: {corpora: {c: {format: folder, path: c}}}"
     write_lines(tmp_path / "my.yaml", ["extends: standard", "language: ru", corpus, f"outside: {{{rows}}}"])
-    stray, absent = Validation(load_recipe(tmp_path / "my.yaml"), tmp_path, tmp_path / "scratch").problems
+    stray, absent = Validation(
+        load_recipe(tmp_path / "my.yaml").study(), tmp_path, tmp_path / "scratch"
+    ).problems
     assert stray.startswith(f"outside.stray.test: {tmp_path}/stray.tsv: no reference has the id 'other'")
     assert absent == f"outside.absent.test: {tmp_path}/absent.tsv does not exist."
 
@@ -199,9 +211,7 @@ def test_validate_reads_outside_hypotheses_under_the_corpus_own_ids(tmp_path, bu
     ("name", "is_seen"), [("1_2", True), ("news_1_2", True), ("news_1-news_1_2", True), ("2_2", False)]
 )
 def test_a_reused_model_is_not_tested_on_its_training_speech_under_a_longer_id(tmp_path, name, is_seen):
-    for file in ("final.mdl", "phones.txt", "mfcc.conf"):
-        (tmp_path / file).touch()
-    write_table(tmp_path / "text", {"1_2": ["да"]})
+    model = model_trained_on(tmp_path, "1_2")
     write_table(tmp_path / "data/test/text", {name: ["да"], "old_1_2": ["нет"]})
-    found = mismatches(tmp_path, tmp_path / "mfcc.conf", tmp_path / "text", None, None, tmp_path / "data")
-    assert list(found) == [f"{tmp_path} was trained on 1 utterances of test, such as {name}."] * is_seen
+    found = mismatches(model, None, None, Transcripts.read(tmp_path / "data"))
+    assert list(found) == [f"{model} was trained on 1 utterances of test, such as {name}."] * is_seen

@@ -6,12 +6,13 @@ from typer.testing import CliRunner
 
 from morphgrid.cli.main import app
 from morphgrid.corpora.transcripts import read_transcripts
+from morphgrid.engine.task import Source
 from morphgrid.errors import UserError
 from morphgrid.files import read_lines
-from morphgrid.grid.jobs import text
 from morphgrid.languages import load_language
 from morphgrid.languages.garbled import judged, read_paragraphs
 from morphgrid.lexicons.supplied import read_lexicon
+from morphgrid.pipeline.data.text import Normalize
 from morphgrid.units.morph_dictionary import read_morph_dictionary
 
 TEXTS = {
@@ -37,7 +38,7 @@ def sentences(path, code):
 def test_a_garbled_paragraph_gives_no_words_and_is_listed(tmp_path, code, written, read):
     garbled = TEXTS[code].encode(written).decode(read, "replace")
     (tmp_path / "book").write_text("\n".join([*[TEXTS[code]] * 200, garbled]), encoding="utf-8")
-    notes = text.normalize(tmp_path / "out", code, {"path": tmp_path / "book"}, "plain", [], [], "all")
+    notes = Normalize(language=code, location=Source(tmp_path / "book")).make(tmp_path / "out")
     assert notes == ["left out: paragraph garbled by a wrong encoding 1"]
     found = (tmp_path / "out/sentences.txt").read_text(encoding="utf-8").splitlines()
     assert (len(found), len(set(found))) == (200, 1)

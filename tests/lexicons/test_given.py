@@ -1,11 +1,12 @@
 import random
 
+from morphgrid.engine.task import Source
 from morphgrid.files import read_table
-from morphgrid.grid.jobs import lexicon
 from morphgrid.languages import load_language
 from morphgrid.lexicons.given import write_given_phones
 from morphgrid.lexicons.pronouncer import Pronouncer
 from morphgrid.lexicons.supplied import read_lexicon
+from morphgrid.pipeline.data.lexicon import ChoosePhones
 
 RUSSIAN = load_language("ru")
 
@@ -14,7 +15,7 @@ def test_given_phones_without_their_pauses_are_a_supplied_lexicon_with_weights(t
     written = ["sil | d a | m 1 | sil", "d a # m 1 SIL", "d a sp|m 1", "d @ | m 1"]
     write_given_phones(tmp_path, {f"u{n}": (["да", "мы"], phones) for n, phones in enumerate(written)})
     assert read_table(tmp_path / "text.phones")["u0"] == ["d", "a", "m", "1"]
-    lexicon.phones(tmp_path, "ru", "supplied", tmp_path / "lexicon.txt", None)
+    ChoosePhones(language="ru", kind="supplied", lexicon=Source(tmp_path / "lexicon.txt")).make(tmp_path)
     entries = Pronouncer(tmp_path).pronounce(["да", "мы"])
     assert [(variant.phones, variant.probability) for _, variants in entries for variant in variants] == [
         (("d", "a"), 0.75),

@@ -4,12 +4,12 @@ import pytest
 import soundfile
 
 from morphgrid.errors import UserError
-from morphgrid.grid.recipe.loading import load_recipe
-from morphgrid.grid.validate import Validation
+from morphgrid.experiment.validate import Validation
 from morphgrid.languages import load_language
 from morphgrid.lexicons.aligned import read_aligned, write_aligned
 from morphgrid.lexicons.letter_alignment import align_lexicon
 from morphgrid.lexicons.supplied import read_lexicon
+from morphgrid.recipe.loading import load_recipe
 
 RUSSIAN = load_language("ru")
 
@@ -99,5 +99,5 @@ def test_validate_counts_a_word_that_the_lexicon_lacks_as_out_of_vocabulary(tmp_
     corpus, lexicon = "speech: {corpora: {c: {format: folder, path: c}}}", "{kind: supplied, path: lexicon}"
     recipe = f"extends: standard\nlanguage: ru\n{corpus}\nlexicon: {lexicon}"
     (tmp_path / "my.yaml").write_text(recipe, encoding="utf-8")
-    facts = Validation(load_recipe(tmp_path / "my.yaml"), tmp_path, tmp_path / "scratch").facts
+    facts = Validation(load_recipe(tmp_path / "my.yaml").study(), tmp_path, tmp_path / "scratch").facts
     assert {"dev: OOV rate 0.0 % of 2 words", "test: OOV rate 50.0 % of 2 words"} <= set(facts)

@@ -1,20 +1,22 @@
 """Experiment folders with made-up hypotheses, on which the last two tasks run for real."""
 
-import os
 import random
 from contextlib import chdir
 from itertools import accumulate
 from pathlib import Path
-from unittest.mock import patch
 
 from morphgrid.files import write_json, write_lines, write_table
-from morphgrid.grid.jobs import ranking, report, scoring
-from morphgrid.grid.jobs.scores import save_alignments, save_word_scores
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.results.ranking import Rank
+from morphgrid.pipeline.results.report import Report
+from morphgrid.pipeline.results.scoring import Score
 from morphgrid.report.page import DRAFT, finished_page
 from morphgrid.report.results import read_results
 from morphgrid.scoring.alignments import align_all
+from morphgrid.scoring.stored import save_alignments, save_word_scores
 
 ENDINGS = ("а", "у", "ой", "ами", "ы", "е")
+DATA = {"": folders.Speech(Path("data"))}
 PROVENANCE = {
     "morphgrid": "0",
     "python": "3",
@@ -73,16 +75,22 @@ class Experiment:
         labels = {"cell": name, "acoustic_model": "" if outside else am, "unit": am if outside else unit}
         for subset in self.sets[outside and not dev :]:
             heard = dev if dev and subset == "dev" else test
-            scores[subset] = heard and Path("score", str(len(self.cells)), subset)
+            scores[subset] = folders.Scores(Path("score", str(len(self.cells)), subset)) if heard else None
             if heard:
-                (self._figures if timed else self._score)(self.root / scores[subset], subset, heard, seed)
+                (self._figures if timed else self._score)(
+                    self.root / scores[subset].path, subset, heard, seed
+                )
         self.cells.append({"labels": labels, "scores": scores})
         return self
 
     def _score(self, out, subset, heard, _):
         write_table(out / "words.txt", heard)
-        part = {"hypotheses": out, "data": self.root / "data", "system": None}
-        scoring.score(out, {"": part}, subset, 0, self.by)
+        part = {
+            "hypotheses": folders.Hypotheses(out),
+            "data": folders.Speech(self.root / "data"),
+            "system": None,
+        }
+        Score(folds={"": part}, subset=subset, by=self.by).make(out)
 
     def _figures(self, out, subset, heard, seed):
         rng, said = random.Random(seed), dict(list(self.said.items())[: 500 if subset == "dev" else None])
@@ -106,30 +114,30 @@ class Experiment:
         write_json(out / "curves.json", [{"weight": "lm_weight", "chosen": 14, "points": points}])
 
     def rank(self):
-        (out := self.root / "score/_all").mkdir(parents=True)
-        with chdir(self.root), patch.dict(os.environ, MORPHGRID_TASK="score/_all"):
-            ranking.rank(out, self.cells, {"": Path("data")}, self.by, 0)
-        self.results = read_results(out / "results.tsv")
+        task = Rank(cells=self.cells, data=DATA, by=self.by, seed=0)
+        task.name = "score/_all"
+        with chdir(self.root):
+            task.make(self.root / task.name)
+        self.results = read_results(task.results)
         self.rows = {row["cell"]: row for row in self.results if row["set"] == "test"}
         return self
 
     def report(self, tables=None, published=None, simulated=False):
-        (out := self.root / "report").mkdir()
+        out = self.root / "report"
         with chdir(self.root):
-            self.notes = report.write(
-                out,
-                Path("score/_all"),
-                self.cells,
-                {"": Path("data")},
-                self.by,
-                simulated,
-                self.language,
+            self.notes = Report(
+                ranking=folders.Ranking(Path("score/_all")),
+                cells=self.cells,
+                data=DATA,
+                by=self.by,
+                simulated=simulated,
+                language=self.language,
                 dictionary=None,
-                texts={"text/all": Path("text/all")},
+                texts={"text/all": folders.Text(Path("text/all"))},
                 tables=tables or {},
                 published=published or {},
                 **{key: {} for key in ("sources", "cuts", "analyses", "assets")},
-            )
+            ).make(out)
         page = finished_page((out / DRAFT).read_text(encoding="utf-8"), self.root.name, PROVENANCE)
         self.page.write_text(page, encoding="utf-8")
         return self

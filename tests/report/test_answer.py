@@ -110,7 +110,6 @@ def test_a_weight_at_its_limit_is_shown_wherever_its_cell_is(generated, tmp_path
     for number, (name, (weights, at_limit)) in enumerate(tuned.items()):
         for subset in experiment.sets:
             write_json(tmp_path / f"score/{number}/{subset}/weights.json", weights)
-            write_json(tmp_path / f"score/{number}/{subset}/seconds.json", {})
         write_json(tmp_path / f"score/{number}/dev/tuning.json", {"points": [], "at_limit": at_limit})
         experiment.add(name, generated.misheard(said, 0.2 + number / 5))
     table = {"title": "t", "rows": {"Stuck": {"": "stuck"}}, "columns": ["wer"], "baseline": None}

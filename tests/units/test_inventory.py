@@ -1,6 +1,7 @@
 import random
 import subprocess
 from collections import Counter
+from functools import partial
 from itertools import chain
 from typing import get_args
 
@@ -11,13 +12,15 @@ from morphgrid.files import read_table
 from morphgrid.languages import load_language
 from morphgrid.languages.base import Morph, Pronunciation
 from morphgrid.lexicons.pronouncer import Pronouncer
+from morphgrid.pipeline.kinds import UNITS
+from morphgrid.pipeline.units.settings import Unit
 from morphgrid.rescoring.search import words_of
 from morphgrid.units.cutting import cut_vocabulary
 from morphgrid.units.inventory import Inventory, build_inventory
 from morphgrid.units.phone_set import PhoneSet
 from morphgrid.units.pieces import pieces
-from morphgrid.units.segmenters import Segmenter
-from morphgrid.units.settings import Cutting, Marking, Marks, UnitKind
+from morphgrid.units.segmenter import Segmenter
+from morphgrid.units.settings import Marking, Marks
 from morphgrid.units.tokens import Tokens
 
 RUSSIAN = load_language("ru")
@@ -41,20 +44,28 @@ def pronouncer(tmp_path_factory):
     return Pronouncer(folder)
 
 
+def trained(folder, unit, counts):
+    segmenter = Segmenter(folder, RUSSIAN, unit)
+    segmenter.train(counts)
+    return segmenter
+
+
 def inventory(folder, pronouncer, kind, marks="both", pronounced=False, rare=0, further=(), **cutting):
     kind = "morpheme" if marks == "affix" else kind
-    shared = folder / "pieces"
-    segmenter = Segmenter.train(shared / "segmenter", RUSSIAN, Cutting(kind, **cutting), COUNTS)
-    cut_vocabulary(
-        shared, segmenter, COUNTS, dict(pronouncer.pronounce(COUNTS)), pronouncer.pronounce(further)
-    )
+    shared, unit = folder / "pieces", Unit.parse({"kind": kind, **cutting})
+    segmenter, lexicon = trained(shared / "segmenter", unit, COUNTS), dict(pronouncer.pronounce(COUNTS))
+    cut_vocabulary(shared, segmenter, COUNTS, lexicon, pronouncer.pronounce(further), unit.most_words)
     build_inventory(folder, shared, Marking(marks, pronounced, rare), PhoneSet(pronouncer.phones))
-    return Inventory(folder)
+    built = Inventory(folder)
+    built.segment = partial(built.segment, method=unit)
+    return built
 
 
-@pytest.mark.parametrize("kind", get_args(UnitKind))
+@pytest.mark.parametrize("kind", UNITS)
 def test_pieces_and_their_phones_concatenate_to_the_words(tmp_path, kind):
-    segmenter = Segmenter.train(tmp_path, RUSSIAN, Cutting(kind, prefixes=True), COUNTS)
+    segmenter = trained(
+        tmp_path, Unit.parse({"kind": kind, "prefixes": True if kind == "morpheme" else None}), COUNTS
+    )
     words = [*COUNTS, *UNSEEN]
     pronunciations = RUSSIAN.pronounce(words)
     cuts = segmenter.cut(words)
@@ -74,7 +85,7 @@ def test_statistical_units_part_a_stem_from_an_ending_that_it_never_had_in_the_t
     stems = ["шкаф", *("".join(rng.choices("бвгдеклнопрсту", k=5)) for _ in range(40))]
     words = [stem + ending for stem in stems for ending in ("", "ами", "ах", "ов", "ом")]
     counts = {word: 5 for word in words if word != "шкафами"}
-    segmenter = Segmenter.train(tmp_path, RUSSIAN, Cutting(kind), counts)
+    segmenter = trained(tmp_path, Unit.parse({"kind": kind}), counts)
     assert segmenter.cut(["шкафами"])[0][0].text == "шкаф"
 
 
@@ -176,7 +187,9 @@ def test_every_marking_gives_words_the_same_phones_and_silence_only_between_them
 
 @pytest.mark.parametrize("marks", MARKED)
 def test_units_join_back_to_their_words(tmp_path, pronouncer, marks):
-    units = inventory(tmp_path, pronouncer, "sentencepiece", marks=marks, size=80)
+    units = inventory(
+        tmp_path, pronouncer, "sentencepiece", marks=marks, size=None if marks == "affix" else 80
+    )
     tokens, cuts, rng = Tokens(tmp_path), units.segment(COUNTS, pronouncer), random.Random(2)
     assert {len(cut) - len(units.separator) for cut in cuts.values()} >= {1, 2}
     for _ in range(200):
@@ -188,7 +201,7 @@ def test_units_join_back_to_their_words(tmp_path, pronouncer, marks):
 @pytest.mark.parametrize("marks", get_args(Marks))
 def test_units_with_one_pronunciation_still_determinise(tmp_path, pronouncer, marks):
     """луг and лук sound alike, and the sounds of many units begin others'."""
-    inventory(tmp_path, pronouncer, "syllable", marks=marks, prefixes=True)
+    inventory(tmp_path, pronouncer, "syllable", marks=marks, prefixes=True if marks == "affix" else None)
     loops = "".join(f"0 0 {number}\n" for number in range(1, len(Tokens(tmp_path).vocabulary) + 2))
     grammar = kaldi.run("fstcompile", "--acceptor", stdin=f"{loops}0\n".encode())
     composed = kaldi.run("fstcompose", tmp_path / "L_disambig.fst", "-", stdin=grammar)

@@ -2,9 +2,9 @@ import pytest
 
 from morphgrid.errors import UserError
 from morphgrid.languages import load_language
+from morphgrid.pipeline.units.settings import Unit
 from morphgrid.units.morph_dictionary import read_morph_dictionary
-from morphgrid.units.segmenters import Segmenter
-from morphgrid.units.settings import Cutting
+from morphgrid.units.segmenter import Segmenter
 
 RUSSIAN = load_language("ru")
 
@@ -19,14 +19,14 @@ def read(tmp_path):
 
 
 def test_given_cuts_replace_the_analysers(read, tmp_path):
-    given, passed_over = read(
+    _, passed_over = read(
         "Приёмы\tпри:PREF/ём:ROOT/ы:END\n\nбоящийся\tбо:ROOT/ящ:SUFF/ий:END/ся:POSTFIX\nиз-за\tиз:ROOT/-:HYPH/за:ROOT\n"
     )
     assert passed_over == 1
     for prefixes, expected in [(True, "при ем ы"), (False, "прием ы")]:
-        segmenter = Segmenter.train(
-            tmp_path / "model", RUSSIAN, Cutting("morpheme", prefixes=prefixes), {}, given
-        )
+        unit = Unit.parse({"kind": "morpheme", "prefixes": prefixes, "morphs": tmp_path / "morphs"})
+        Segmenter(tmp_path / "model", RUSSIAN, unit).train({})
+        segmenter = Segmenter(tmp_path / "model", RUSSIAN, unit)
         cuts = segmenter.cut(["приемы", "коровы", "боящийся"])
         assert [" ".join(morph.text for morph in cut) for cut in cuts] == [expected, "коров ы", "боящ ийся"]
 

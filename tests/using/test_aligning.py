@@ -11,9 +11,9 @@ from praatio import textgrid
 from morphgrid.acoustics.alignment import Alignment, Interval
 from morphgrid.acoustics.time_files import Placed, write_textgrids
 from morphgrid.corpora.speech.origins import Origin, recording_names
+from morphgrid.experiment.finished import Finished
+from morphgrid.experiment.recording_names import name_recordings
 from morphgrid.files import own_lines, read_json, read_table, write_json, write_lines, write_table
-from morphgrid.grid.finished import Finished
-from morphgrid.grid.recording_names import name_recordings
 from morphgrid.resources import ROOT
 
 

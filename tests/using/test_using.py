@@ -1,13 +1,11 @@
 """A finished experiment put to use."""
 
-import shutil
-
 import numpy as np
 import pytest
 import soundfile
 import soxr
 
-from morphgrid.files import read_table
+from morphgrid.files import read_json, read_table, write_json
 from morphgrid.scoring.align import edit_counts
 
 
@@ -44,7 +42,8 @@ def test_ctm_has_times_in_order_and_trusts_right_words_more(small, morphgrid, re
 
 def test_silence_gives_no_words_and_spoils_none_whatever_code_made_the_experiment(small, morphgrid, tmp_path):
     exp = small.copy(tmp_path / "exp").exp
-    shutil.rmtree(exp / ".morphgrid/tasks")
+    for path in (exp / ".morphgrid/records").rglob("*.json"):
+        write_json(path, (record := read_json(path)) | {"code": dict.fromkeys(record["code"], "other")})
     plain = min(exp.glob("data/test/wav/*"))
     speech, quiet = soundfile.read(plain)[0], np.zeros(30 * 16000)
     soundfile.write(tmp_path / "it's | padded.mp3", np.concatenate([quiet, speech, quiet]), 16000)

@@ -11,35 +11,43 @@ import pytest
 from rich.console import Console
 
 from morphgrid.corpora.speech_formats.kaldi import PERMISSION
+from morphgrid.engine.code import changed, merged, version
+from morphgrid.engine.pools.base import write_script
+from morphgrid.engine.pools.local import LocalPool
+from morphgrid.engine.progress import Progress
+from morphgrid.engine.scheduler import Scheduler
+from morphgrid.engine.task import Source
 from morphgrid.errors import UserError
+from morphgrid.experiment.folder import ExperimentFolder
+from morphgrid.experiment.staleness import require, stale_tasks
 from morphgrid.files import own_lines, read_json, write_json, write_lines
-from morphgrid.grid.code import changed, merged, version
-from morphgrid.grid.experiment import Experiment
-from morphgrid.grid.pools.base import write_script
-from morphgrid.grid.pools.local import LocalPool
-from morphgrid.grid.progress import Progress
-from morphgrid.grid.scheduler import Scheduler
-from morphgrid.grid.staleness import require, stale_tasks
-from morphgrid.grid.task import Source, Task
+from morphgrid.pipeline import STAGES
+from morphgrid.pipeline.data.text import Normalize, SelectText
 
 
 def normalizing(name, source, files=()):
-    arguments = {"language": "ru", "location": {"path": source}, "format": "plain", "exclude": []}
-    return Task(name, 1, "text.normalize", arguments | {"files": list(files), "channel": "all"})
+    task = Normalize(language="ru", location=source, files=list(files))
+    task.name = name
+    return task
 
 
 @pytest.fixture
 def chain(tmp_path):
     (tmp_path / "book.txt").write_text("Кот спит.", encoding="utf-8")
     first = normalizing("first", Source(tmp_path / "book.txt"))
-    return [first, normalizing("second", first, ["sentences.txt"])]
+    second = SelectText(language="ru", sources={"book": first}, held_out=[])
+    second.name = "second"
+    return [first, second]
 
 
 @pytest.fixture
 def run(tmp_path):
     def run(tasks, terminal=False):
-        experiment, screen = Experiment(tmp_path / "exp"), io.StringIO()
-        with experiment.locked(), Progress(tasks, Console(file=screen, force_terminal=terminal)) as progress:
+        experiment, screen = ExperimentFolder(tmp_path / "exp"), io.StringIO()
+        with (
+            experiment.locked(),
+            Progress(tasks, STAGES, Console(file=screen, force_terminal=terminal)) as progress,
+        ):
             run.failures = Scheduler(experiment, LocalPool(2), progress).run(tasks)
         run.screen = screen.getvalue()
         return re.findall(r"\d+/\d+: (\S+),", run.screen)
@@ -93,20 +101,20 @@ def test_a_damaged_file_is_rebuilt_and_an_equal_result_stops_there(run, chain, t
 
 def test_a_task_depends_on_the_code_that_it_used_and_no_other(run, chain, tmp_path):
     run(chain)
-    path = tmp_path / "exp/.morphgrid/tasks/second.json"
+    path = tmp_path / "exp/.morphgrid/records/second.json"
     record = read_json(path)
     assert "module:languages/ru/normalize.py" in record["code"]
     assert not any("g2p" in name or "scheduler" in name or "kaldi:" in name for name in record["code"])
     write_json(path, record | {"code": {"module:corpora/text_formats/plain.py": "older"}})
-    assert list(stale_tasks(Experiment(tmp_path / "exp"), chain).values()) == [
+    assert list(stale_tasks(ExperimentFolder(tmp_path / "exp"), chain).values()) == [
         "its code changed: corpora/text_formats/plain.py"
     ]
 
 
 def remade(exp, name, release, code):
-    """As if `release` had made the task, with these versions of its code. 0.1.0 did not name itself."""
-    path = exp / f".morphgrid/tasks/{name}.json"
-    record = {key: value for key, value in read_json(path).items() if key != "release" or release != "0.1.0"}
+    """As if `release` had made the task, with these versions of its code."""
+    path = exp / f".morphgrid/records/{name}.json"
+    record = read_json(path) | ({} if release == "this" else {"release": release})
     write_json(path, record | {"code": record["code"] | code})
 
 
@@ -122,16 +130,17 @@ def remade(exp, name, release, code):
 def test_later_stages_build_on_another_machine_or_release_but_not_on_edited_or_mixed_code(
     run, chain, tmp_path, release, code, tasks, refusal
 ):
+    chain[1] = normalizing("second", chain[0].location)
     run(chain)
     for name in tasks:
         remade(tmp_path / "exp", name, release, code)
-    later = Experiment(tmp_path / "exp")
+    later = ExperimentFolder(tmp_path / "exp")
     if refusal:
         with pytest.raises(UserError, match=refusal):
             require(later, chain)
     else:
         require(later, chain)
-        assert later.digests.keys() == set(chain)
+        assert later.current.keys() == set(chain)
 
 
 def test_code_that_changed_between_a_tasks_shards_matches_no_version():
@@ -157,13 +166,13 @@ def test_a_terminal_gets_a_bar_per_stage(run, chain):
 
 def test_a_second_run_in_the_folder_is_refused(tmp_path):
     with (
-        Experiment(tmp_path).locked(),
+        ExperimentFolder(tmp_path).locked(),
         pytest.raises(UserError, match="Another run"),
-        Experiment(tmp_path).locked(),
+        ExperimentFolder(tmp_path).locked(),
     ):
         pass
 
 
 def test_a_folder_of_the_users_own_is_never_written_to(chain, tmp_path):
     with pytest.raises(UserError, match="did not make"):
-        Experiment(tmp_path)
+        ExperimentFolder(tmp_path)

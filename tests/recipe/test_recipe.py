@@ -3,13 +3,15 @@ from itertools import chain
 
 import pytest
 
+from morphgrid.engine.task import needs, with_needs
 from morphgrid.errors import UserError
+from morphgrid.experiment.running import Run
 from morphgrid.files import write_lines
-from morphgrid.grid.plan.results import plan_tasks
-from morphgrid.grid.recipe.loading import load_recipe
-from morphgrid.grid.recipe.reference import page
-from morphgrid.grid.run import run
-from morphgrid.grid.task import with_needs
+from morphgrid.pipeline.decoding.choice import Choose
+from morphgrid.pipeline.decoding.weights import Weigh
+from morphgrid.pipeline.results.plan import Plan
+from morphgrid.recipe.loading import load_recipe
+from morphgrid.recipe.reference import page
 from morphgrid.resources import ROOT
 
 DEMO = ROOT / "recipes/demo.yaml"
@@ -32,10 +34,10 @@ def recipe(tmp_path):
     ids=lambda path: path.stem,
 )
 def test_no_task_needs_a_later_stage_or_lies_inside_another(path):
-    tasks = plan_tasks(load_recipe(path), ())
+    tasks = Plan(load_recipe(path).study()).tasks()
     names = {task.name for task in tasks}
     for task in tasks:
-        assert all(need.stage <= task.stage for need in task.needs), task.name
+        assert all(need.stage <= task.stage for need in needs(task)), task.name
         assert not any(name.startswith(f"{task.name}/") for name in names)
 
 
@@ -89,16 +91,9 @@ def test_swept_files_keep_their_place_and_names_in_the_resolved_recipe(recipe, t
 
 
 def test_results_are_never_read_as_text(recipe, tmp_path):
+    recipe("text: {sources: {all-mine: {path: .}}}")
     with pytest.raises(UserError, match="would be read as data"):
-        run(
-            recipe("text: {sources: {all-mine: {path: .}}}"),
-            tmp_path / "exp",
-            tmp_path,
-            [0, 1],
-            "local",
-            1,
-            True,
-        )
+        Run(str(tmp_path / "mine.yaml"), [], tmp_path / "exp", tmp_path, [0, 1], "local", 1)
 
 
 def test_settings_lie_over_the_recipe_which_lies_over_its_parent(recipe):
@@ -127,10 +122,8 @@ def test_a_sweep_stands_for_every_combination(recipe):
 
 
 def test_nothing_that_is_tuned_or_chosen_depends_on_a_test_decoding():
-    tasks = plan_tasks(load_recipe(ROOT / "tests/recipes/subwords.yaml"), ())
-    deciding = [
-        task for task in tasks if task.job == "choice.choose" or "data" in task.arguments.get("tuning", ())
-    ]
+    tasks = Plan(load_recipe(ROOT / "tests/recipes/subwords.yaml").study()).tasks()
+    deciding = [task for task in tasks if isinstance(task, Choose) or (isinstance(task, Weigh) and task.data)]
     assert len(deciding) > 10
     assert not [task.name for task in with_needs(deciding) if task.name.endswith("/test")]
 
@@ -139,7 +132,7 @@ def test_nothing_that_is_tuned_or_chosen_depends_on_a_test_decoding():
     "text", re.findall("```yaml\nextends: demo(.*?)```", (ROOT / "docs/recipes.md").read_text("utf-8"), re.S)
 )
 def test_the_manuals_examples_are_valid(recipe, text):
-    assert plan_tasks(recipe(text), ())
+    assert Plan(recipe(text).study()).tasks()
 
 
 def test_the_resolved_recipe_is_a_recipe(tmp_path):
@@ -162,7 +155,7 @@ def test_the_nemo_folds_share_nothing_between_sets_and_test_each_sentence_once()
 
 
 def test_folds_train_and_tune_apart_but_share_their_language_models():
-    names = {task.name for task in plan_tasks(load_recipe(ROOT / "recipes/pl_pos.yaml"), ())}
+    names = {task.name for task in Plan(load_recipe(ROOT / "recipes/pl_pos.yaml").study()).tasks()}
     assert {"folds/a/am/tri2", "folds/c/rescore/tri2.word.kn3/dev", "lm/word/kn3", "tags/speech"} <= names
     assert "folds/a/text/all" not in names
 

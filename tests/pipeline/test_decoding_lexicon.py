@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 
 from morphgrid.corpora.speech import audio
+from morphgrid.engine.task import Source
 from morphgrid.files import own_lines, write_lines
-from morphgrid.grid.jobs import lexicon, speech, text
+from morphgrid.pipeline.data.lexicon import ChoosePhones, MakeTrainingLang, PronounceText
+from morphgrid.pipeline.data.speech import PrepareSpeech
+from morphgrid.pipeline.data.text import Normalize, SelectText
 
 SPLIT = {name: {"first": f"a{n}", "last": f"a{n}"} for n, name in enumerate(("train", "dev", "test"), 1)}
 # Every hint is a wrong stress, so that no pronunciation can have it from elsewhere.
@@ -24,15 +27,15 @@ def lexicons(folder, train="дорога", dev="погода", test="работ�
         audio.write(voice / f"wav/{name}.wav", noise, 16_000)
     write_lines(folder / "book.txt", ["Собака, машина, корова.", "Работа, погода, дорога."])
 
-    corpora = {"voice": {"format": "festvox", "split": SPLIT, "files": {"path": voice}}}
-    data, phones = exp / "data", exp / "phones"
-    data.mkdir(parents=True)
-    speech.prepare(data, "ru", corpora, 16_000, 0.0, 0)
-    text.normalize(exp / "book", "ru", {"path": folder / "book.txt"}, "plain", [], [], "all")
-    text.select(exp / "text", "ru", {"book": exp / "book"}, [data], data, None, 0)
-    lexicon.phones(phones, "ru", "phonemic", None, None)
-    lexicon.training_lang(exp / "train", phones, data)
-    lexicon.of_text(exp / "decoding", phones, exp / "text")
+    corpora = {"voice": {"format": "festvox", "split": SPLIT, "files": Source(voice)}}
+    data = PrepareSpeech(language="ru", corpora=corpora, sample_rate=16_000, most_left_out=0.0, seed=0)
+    book = Normalize(language="ru", location=Source(folder / "book.txt"))
+    text = SelectText(language="ru", sources={"book": book}, held_out=[data], transcripts=data)
+    phones = ChoosePhones(language="ru", kind="phonemic")
+    for name, task in {"data": data, "book": book, "text": text, "phones": phones}.items():
+        task.make(exp / name)
+    MakeTrainingLang(phones=phones, data=data).make(exp / "train")
+    PronounceText(phones=phones, text=text).make(exp / "decoding")
     return list(own_lines(exp / "train/lexiconp.txt")), list(own_lines(exp / "decoding/lexicon.tsv"))
 
 

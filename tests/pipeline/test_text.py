@@ -4,10 +4,14 @@ import lzma
 import pytest
 
 from morphgrid.corpora.leaks import parts
+from morphgrid.corpora.selection import sample
+from morphgrid.engine.task import Source
 from morphgrid.errors import UserError
 from morphgrid.files import own_lines, read_json, write_lines
-from morphgrid.grid.jobs import tags, text
 from morphgrid.languages import load_language
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.data.text import Normalize, SelectText
+from morphgrid.pipeline.tagging.corpus import PrepareTagged
 
 PROMPTS = [
     "в ворота гостиницы губернского города въехала бричка",
@@ -16,6 +20,15 @@ PROMPTS = [
     "еще бы",
 ]
 OTHER = [f"{a} {b} {c}" for a in ("кот", "пес") for b in ("ест", "пьет") for c in ("тут", "там", "дома")]
+
+
+def normalize(books, out, **settings):
+    return Normalize(language="ru", location=Source(books), **settings).make(out)
+
+
+def select_from(folder, sources):
+    data = folders.Speech(folder / "data")
+    return SelectText(language="ru", sources=sources, held_out=[data], transcripts=data).make(folder / "out")
 
 
 @pytest.fixture
@@ -28,16 +41,8 @@ def select(tmp_path):
         write_lines(tmp_path / "data/train/text.spelled", ["u1 ещё бы", "u2 ёж спит"])
         for name, lines in files.items():
             write_lines(tmp_path / f"books/{name}.txt", lines)
-        text.normalize(tmp_path / "raw", "ru", {"path": tmp_path / "books"}, "plain", [], [], "all")
-        text.select(
-            tmp_path / "out",
-            "ru",
-            {"books": tmp_path / "raw"},
-            [tmp_path / "data"],
-            tmp_path / "data",
-            None,
-            0,
-        )
+        normalize(tmp_path / "books", tmp_path / "raw")
+        select_from(tmp_path, {"books": folders.Normalized(tmp_path / "raw")})
         return list(own_lines(tmp_path / "out/sentences.txt")), read_json(tmp_path / "out/summary.json")
 
     return run
@@ -83,7 +88,7 @@ def test_training_transcripts_lose_their_quotations_but_are_never_a_source(tmp_p
     write_lines(tmp_path / "data/test/text", [f"t{n} {line}" for n, line in enumerate(PROMPTS)])
     said = [*OTHER, *PROMPTS[:2], "чичиков приехал", *PROMPTS[2:]]
     write_lines(tmp_path / "data/train/text.spelled", [f"u{n} {line}" for n, line in enumerate(said)])
-    notes = text.select(tmp_path / "out", "ru", {}, [tmp_path / "data"], tmp_path / "data", None, 0)
+    notes = select_from(tmp_path, {})
     assert list(own_lines(tmp_path / "out/sentences.txt")) == [*OTHER, "чичиков приехал"]
     assert notes[1:] == ["4 sentences of training transcripts repeat dev or test"]
 
@@ -96,9 +101,11 @@ def test_a_tagged_corpus_loses_the_source_of_the_prompts(tmp_path):
         for row in [*(f"{n}\t{w}\t_\tNOUN\t_\t_\t0\t_\t_\t_" for n, w in enumerate(line.split(), 1)), ""]
     ]
     write_lines(tmp_path / "a.conllu", rows)
-    location, reading = {"path": tmp_path / "a.conllu"}, {"format": "conllu", "files": [], "exclude": []}
-    tags.corpus(tmp_path / "out", "ru", location, [tmp_path / "data"], None, 0, {}, **reading)
-    assert [" ".join(sentence.segments) for sentence in tags.read_corpora([tmp_path / "out"])] == OTHER
+    reading = {"format": "conllu", "files": [], "exclude": [], "channel": "all", "noise": {}}
+    location, data = Source(tmp_path / "a.conllu"), folders.Speech(tmp_path / "data")
+    task = PrepareTagged(language="ru", location=location, held_out=[data], size=None, seed=0, **reading)
+    task.make(tmp_path / "out")
+    assert [line.split("\t")[0] for line in own_lines(task.segments)] == OTHER
 
 
 def test_a_sentence_inside_a_longer_utterance_is_held_out_too(select):
@@ -107,17 +114,17 @@ def test_a_sentence_inside_a_longer_utterance_is_held_out_too(select):
 
 
 def test_a_smaller_sample_lies_within_a_larger_and_none_exceeds_its_text():
-    small, large = (text.sample(range(50), [2] * 50, words, 0) for words in (20, 60))
+    small, large = (sample(range(50), [2] * 50, words, 0) for words in (20, 60))
     assert (len(small), len(large), set(small) < set(large)) == (10, 30, True)
     with pytest.raises(UserError, match="101 words"):
-        text.sample(range(50), [2] * 50, 101, 0)
+        sample(range(50), [2] * 50, 101, 0)
 
 
 def test_packed_files_are_read_and_those_passed_over_are_listed(tmp_path):
     write_lines(tmp_path / "books/notes.doc", ["Кит плывёт."])
     (tmp_path / "books/a.txt.gz").write_bytes(gzip.compress("Кот спит.".encode("koi8_r")))
     (tmp_path / "books/b.txt.xz").write_bytes(lzma.compress("Пес ест.".encode("utf-16")))
-    (note,) = text.normalize(tmp_path / "out", "ru", {"path": tmp_path / "books"}, "plain", [], [], "all")
+    (note,) = normalize(tmp_path / "books", tmp_path / "out")
     assert list(own_lines(tmp_path / "out/sentences.txt")) == ["кот спит", "пес ест"]
     assert (list(own_lines(tmp_path / "out/unread.txt")), "unread.txt" in note) == (["notes.doc"], True)
 
@@ -130,5 +137,5 @@ def test_linked_folders_and_capital_extensions_are_read_once(tmp_path):
     for name, target in {"alias": "own", "shelf": "../elsewhere", "loop": "."}.items():
         (tmp_path / "books" / name).symlink_to(target)
     exclude = ["own/s*", ".old/*"]
-    text.normalize(tmp_path / "out", "ru", {"path": tmp_path / "books"}, "plain", [], exclude, "all")
+    normalize(tmp_path / "books", tmp_path / "out", exclude=exclude)
     assert list(own_lines(tmp_path / "out/sentences.txt")) == ["кот спит", "пес ест"]

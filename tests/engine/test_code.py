@@ -2,7 +2,7 @@ import re
 import tomllib
 from importlib import metadata
 
-from morphgrid.grid import code
+from morphgrid.engine import code
 from morphgrid.resources import ROOT
 
 
@@ -12,9 +12,5 @@ def canonical(name):
 
 def test_every_dependency_can_be_named_in_a_tasks_record():
     wanted = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
-    named = {
-        canonical(package)
-        for module in metadata.packages_distributions()
-        for package in code._DISTRIBUTIONS.get(module, [module])
-    }
+    named = {canonical(code.label(name)) for name in code.packages(metadata.packages_distributions())}
     assert {canonical(re.match(r"[\w.-]+", line)[0]) for line in wanted} - named == set()
