@@ -101,13 +101,14 @@ def test_a_damaged_file_is_rebuilt_and_an_equal_result_stops_there(run, chain, t
 
 def test_a_task_depends_on_the_code_that_it_used_and_no_other(run, chain, tmp_path):
     run(chain)
-    path = tmp_path / "exp/.morphgrid/records/second.json"
+    path = tmp_path / "exp/.morphgrid/records/first.json"
     record = read_json(path)
     assert "module:languages/ru/normalize.py" in record["code"]
     assert not any("g2p" in name or "scheduler" in name or "kaldi:" in name for name in record["code"])
     write_json(path, record | {"code": {"module:corpora/text_formats/plain.py": "older"}})
     assert list(stale_tasks(ExperimentFolder(tmp_path / "exp"), chain).values()) == [
-        "its code changed: corpora/text_formats/plain.py"
+        "its code changed: corpora/text_formats/plain.py",
+        "if first comes out changed",
     ]
 
 
