@@ -8,7 +8,7 @@ import ast
 import hashlib
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
@@ -63,10 +63,9 @@ def imported() -> list[str]:
 
 def packages(modules: Iterable[str]) -> dict[str, str]:
     """Return the versions of the distributions that hold these modules."""
-    names = {
-        name for module in modules for name in _distributions().get(module, []) + _WEIGHTS.get(module, [])
-    }
-    return {f"package:{name.lower()}": version(f"package:{name.lower()}") for name in sorted(names)}
+    holders = {name for own in modules for name in _distributions().get(own, []) + _WEIGHTS.get(own, [])}
+    names = [f"package:{name.lower()}" for name in sorted(holders)]
+    return {name: version(name) for name in names}
 
 
 def merged(parts: Iterable[Mapping[str, str]]) -> dict[str, str]:
@@ -130,14 +129,23 @@ def _class_digest(file: Path, name: str) -> str:
     text = file.read_text(encoding="utf-8")
     body, lines = ast.parse(text).body, text.split("\n")
     defined = {node.name: node for node in body if isinstance(node, ast.ClassDef | ast.FunctionDef)}
-    used: list[ast.stmt] = [
-        node for node in body if node not in defined.values() or node is defined.get(name)
-    ]
+    others = [node for own, node in defined.items() if own != name]
+    used = [node for node in body if node not in others]
     for node in used:  # It grows as it is read.
-        named = (defined.get(part.id) for part in ast.walk(node) if isinstance(part, ast.Name))
-        used += [other for other in dict.fromkeys(named) if other and other not in used]
+        # A class that is defined further down is named in quotes.
+        named = (defined[own] for own in re.findall(r"\w+", " ".join(_names(node))) if own in defined)
+        used += [other for other in dict.fromkeys(named) if other not in used]
     parts = (part for node in used for part in (*getattr(node, "decorator_list", ()), node))
     return _digest(line for part in parts for line in lines[part.lineno - 1 : part.end_lineno])
+
+
+def _names(node: ast.AST) -> Iterator[str]:
+    """Yield the names that a statement uses, and the text of its annotations."""
+    for part in ast.walk(node):
+        if isinstance(part, ast.Name):
+            yield part.id
+        elif isinstance(part, ast.AnnAssign):
+            yield ast.unparse(part.annotation)
 
 
 def _digest(lines: Iterable[str]) -> str:

@@ -5,7 +5,6 @@ import json
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,8 +18,7 @@ from morphgrid.errors import MorphgridError
 from morphgrid.files import write_json
 
 
-@dataclass(frozen=True)
-class Failure:
+class Failure(NamedTuple):
     task: Task
     cause: str
     log: Path
@@ -58,12 +56,9 @@ class Scheduler:
         self.pool = pool
         self.progress = progress
         self._failures: list[Failure] = []
-        # A name of this run's own, so that a dead run's last processes cannot write among its files.
-        self._work = STATE / "work" / secrets.token_hex(4)
         self._unsettled: set[Task] = set()
         self._ready: list[_Turn] = []
         self._running: dict[Job, _Turn] = {}
-        self._numbers = count()
 
     def run(self, tasks: Sequence[Task]) -> list[Failure]:
         """Run the stale tasks and return the failures, each of which stops only what depends on it."""
@@ -76,6 +71,8 @@ class Scheduler:
                         self._consider(task, waiting.pop(task))
                 self._ready.sort(key=lambda turn: chain[turn.attempt.task])
                 for turn in self._ready[::-1]:
+                    if len(self._running) >= self.pool.capacity:
+                        break
                     if self.pool.has_room(turn.attempt.task.resources, self._running):
                         self._ready.remove(turn)
                         self._start(turn)
@@ -94,7 +91,8 @@ class Scheduler:
             split = self.pool.runs_shards and task.shards()
             total = len(list((self.store.root / split).glob("[0-9]*"))) if split else 0
             shards = range(1, total + 1) if total > 1 else ()
-            folder = self._work / str(next(self._numbers))
+            # A name of its own, so that a dead run's last processes cannot write among its files.
+            folder = STATE / "work" / secrets.token_hex(8)
             attempt = _Attempt(task, self.store.key(task), dict.fromkeys(shards), folder)
             self._ready += [_Turn(attempt, shard) for shard in shards or [0]]
             return
@@ -114,9 +112,8 @@ class Scheduler:
             "gather": [] if turn.shard else list(attempt.shards.values()),
         }
         write_json(root / turn.folder / "order.json", order)
-        resources = (
-            task.resources._replace(cores=1) if self.pool.runs_shards and task.shards() else task.resources
-        )
+        is_split = self.pool.runs_shards and task.shards()
+        resources = task.resources._replace(cores=1) if is_split else task.resources
         job = Job(write_script(root, turn.folder, turn.log), root / turn.log, task.stage, resources)
         self._running[job] = turn
         self.pool.start(job)
@@ -125,9 +122,8 @@ class Scheduler:
     def _argument(self, folder: Folder) -> object:
         if not isinstance(folder, Task):
             return argument(folder, {})
-        return (
-            argument(folder, self.store.current[folder]["timings"]) if folder in self.store.current else None
-        )
+        record = self.store.current.get(folder)
+        return argument(folder, record["timings"]) if record else None
 
     def _collect(self) -> None:
         job, ending = self.pool.wait()
@@ -148,8 +144,9 @@ class Scheduler:
             for then, now in zip(references(attempt.key), references(self.store.key(task)), strict=True):
                 then["digest"] = then["digest"] or now["digest"]
             outcome["code"] |= code.packages(outcome.pop("imported"))
-            out, facts = root / outcome.pop("out"), {"release": code.release(), "stage": task.stage}
-            self.store.publish(task, out, attempt.key | facts | outcome)
+            outcome |= {"release": code.release(), "stage": task.stage}
+            out = root / outcome.pop("out")
+            self.store.publish(task, out, attempt.key | outcome)
             self.progress.finished(task, outcome["wall_seconds"], outcome["notes"])
         for shard in (0, *attempt.shards):
             outcomes.remove_outs(root / _Turn(attempt, shard).folder)

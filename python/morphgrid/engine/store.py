@@ -70,17 +70,8 @@ class Store:
 
     def key(self, task: Task) -> Record:
         """Return what the task's result depends on, apart from code."""
-
-        def reference(folder: Folder) -> dict[str, str | None]:
-            return {
-                "$task" if isinstance(folder, Task) else "$file": folder.name,
-                "digest": self._digest(folder),
-            }
-
-        return {
-            "class": class_name(type(task)),
-            "fields": replaced(values(task, keyed=True), reference, is_folder),
-        }
+        fields = replaced(values(task, keyed=True), self._reference, is_folder)
+        return {"class": class_name(type(task)), "fields": fields}
 
     def checkpoints(self, task: Task) -> Path:
         """Return the folder, relative to the root, in which a task's checkpoints wait for its success."""
@@ -101,6 +92,9 @@ class Store:
         self._digests.pop(task, None)
         for left in (old, self.root / self.checkpoints(task)):
             shutil.rmtree(left, ignore_errors=True)
+
+    def _reference(self, folder: Folder) -> dict[str, str | None]:
+        return {"$task" if isinstance(folder, Task) else "$file": folder.name, "digest": self._digest(folder)}
 
     def _digest(self, folder: Folder) -> str | None:
         if isinstance(folder, Task):

@@ -156,6 +156,7 @@ def path_of(folder: Folder | None) -> Path | None:
 
 
 def is_folder(value: object) -> bool:
+    """Whether a value among a task's fields is an input."""
     return isinstance(value, Folder)
 
 

@@ -21,6 +21,8 @@ from morphgrid.engine.task import Folder, Source, Task, build, class_name, repla
 from morphgrid.errors import MorphgridError
 from morphgrid.files import own_lines, read_json, write_lines
 
+_DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
+
 
 def argument(folder: Folder, timings: Mapping[str, float]) -> dict[str, Any]:
     """Describe an input for a job's order.
@@ -28,7 +30,10 @@ def argument(folder: Folder, timings: Mapping[str, float]) -> dict[str, Any]:
     A task stands there as the kind of folder that it fills, so that its reader need not import its module.
     """
     kind = next(base for base in type(folder).__mro__ if not issubclass(base, Task))
-    kind = Source if isinstance(folder, Source) else type(folder) if kind is Folder else kind
+    if isinstance(folder, Source):
+        kind = Source
+    elif kind is Folder:  # The task names its files itself.
+        kind = type(folder)
     path = folder.name if isinstance(folder, Task) else str(folder.path)
     return {"$folder": class_name(kind), "path": path, "name": folder.name, "timings": timings}
 
@@ -74,9 +79,7 @@ def _work(order: dict[str, Any], job: Path, out: Path) -> dict[str, Any]:
 
 def _failure(error: Exception) -> dict[str, Any]:
     # NumPy reports a short write without its cause.
-    if isinstance(error, OSError) and (
-        error.errno in (errno.ENOSPC, errno.EDQUOT) or " written" in str(error)
-    ):
+    if isinstance(error, OSError) and (error.errno in _DISK_FULL or " written" in str(error)):
         return {"error": "the disk is full.", "exit_status": 1}
     if isinstance(error, MorphgridError):
         return {"error": str(error), "exit_status": error.exit_status}

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
+from morphgrid.engine.digests import listing_digest
 from morphgrid.engine.store import RECORDS, STATE, Record, Store
 from morphgrid.errors import UserError
 from morphgrid.experiment import migration
@@ -29,11 +30,12 @@ class ExperimentFolder(Store):
     def record(self, name: str) -> Record:
         return super().record(name) if self._migrated is None else self._migrated.get(name, {})
 
-    def names(self) -> list[str]:
-        """Name the tasks that have a record."""
+    def digests(self) -> dict[str, str]:
+        """Return the digest of the files of each task that has a record."""
         files = (self.root / RECORDS).rglob("*.json")
         stored = (path.relative_to(self.root / RECORDS).as_posix().removesuffix(".json") for path in files)
-        return list(stored if self._migrated is None else self._migrated)
+        names = stored if self._migrated is None else self._migrated
+        return {name: listing_digest(self.record(name).get("files", {})) for name in names}
 
     @contextmanager
     def locked(self) -> Iterator[None]:

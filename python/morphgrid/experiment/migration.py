@@ -80,9 +80,10 @@ def records(root: Path) -> dict[str, Record]:
     for path in sorted((root / OLD_RECORDS).rglob("*.json")):
         with suppress(ValueError):  # A damaged record counts as none.
             old[path.relative_to(root / OLD_RECORDS).as_posix().removesuffix(".json")] = read_json(path)
+    digests = [(name, listing_digest(record["files"])) for name, record in old.items()]
     # Results that are out of date may rest on folders that have been replaced since.
-    then = read_json(path) if (path := root / "outdated/digests.json").is_file() else {}
-    digests = [*then.items(), *((name, listing_digest(record["files"])) for name, record in old.items())]
+    if (path := root / "outdated/digests.json").is_file():
+        digests += read_json(path).items()
     names = {digest: name for name, digest in digests}
     kept = {name: record for name, record in old.items() if record["settings"]["job"] in _CLASSES}
     return {name: _record(root, name, record, names) for name, record in kept.items()}
@@ -98,47 +99,37 @@ def write_records(root: Path) -> None:
 
 
 def _record(root: Path, name: str, old: Record, names: dict[str, str]) -> Record:
-    def restored(value: Any, place: str) -> Any:
-        if place in old["inputs"]:
-            digest = old["inputs"][place]
-            return (
-                {"$task": names[digest], "digest": digest}
-                if digest in names
-                else {"$file": "", "digest": digest}
-            )
-        if isinstance(value, dict):
-            own = {key: restored(item, f"{place}.{key}") for key, item in value.items()}
-            is_location = place == "location" or place.endswith(".files")
-            return own.popitem()[1] if is_location and own.keys() in ({"path"}, {"dataset"}) else own
-        return (
-            [restored(item, f"{place}.{n}") for n, item in enumerate(value)]
-            if isinstance(value, list)
-            else value
-        )
+    """Convert one record. `names` has a task's name for each digest of a folder."""
+    settings, inputs = dict(old.pop("settings")), old.pop("inputs")
+    job = settings.pop("job")
 
-    job, settings = old["settings"]["job"], {key: own for key, own in old["settings"].items() if key != "job"}
-    fields = {
-        new: restored(own, key)
-        for key, own in settings.items()
-        if (new := _RENAMED.get(job, {}).get(key, key))
-    }
-    for group in ("tuning", "finishing", *["dev"] * (job == "lms.estimate")):
+    def restored(value: Any, place: str) -> Any:
+        if place in inputs:
+            source = names.get(inputs[place], name)
+            # A reused model may equal the folder that it was copied from, which is still no task.
+            return ({"$file": ""} if source == name else {"$task": source}) | {"digest": inputs[place]}
+        if isinstance(value, list):
+            return [restored(item, f"{place}.{number}") for number, item in enumerate(value)]
+        if not isinstance(value, dict):
+            return value
+        own = {key: restored(item, f"{place}.{key}") for key, item in value.items()}
+        is_location = place == "location" or place.endswith(".files")
+        return own.popitem()[1] if is_location and own.keys() in ({"path"}, {"dataset"}) else own
+
+    renamed = _RENAMED.get(job, {})
+    fields = {new: restored(own, key) for key, own in settings.items() if (new := renamed.get(key, key))}
+    for group in ("dev", "finishing") if job.startswith("lms.") else ("tuning",):
         fields |= fields.pop(group, None) or {}
     if job == "pieces.cut":
-        fields["options"] = {
-            key: own for key in ("keep_whole", "size", "prefixes", "morphs") if (own := fields.pop(key))
-        }
-    kind = _CLASSES[job]
-    if job == "choice.choose" and (is_model := name.split("/")[-2] == "am") | name.endswith("._first_pass"):
-        kind = kind.replace("Lm", "AcousticModel" if is_model else "SmallLm")
+        keys = ("keep_whole", "size", "prefixes", "morphs")
+        fields["options"] = {key: own for key in keys if (own := fields.pop(key))}
+    kind = f"morphgrid.pipeline.{_CLASSES[job]}"
+    if job == "choice.choose" and name.split("/")[-2] == "am":
+        kind = kind.replace("ChooseLm", "ChooseAcousticModel")
+    elif job == "choice.choose" and name.endswith("._first_pass"):
+        kind = kind.replace("ChooseLm", "ChooseSmallLm")
     timings = {}
     with suppress(OSError, ValueError):
         timings = read_json(root / name / "seconds.json")
-    kept = {key: own for key, own in old.items() if key not in ("settings", "inputs")}
     # The first release did not name itself.
-    return {
-        "release": "0.1.0",
-        "class": f"morphgrid.pipeline.{kind}",
-        "fields": fields,
-        "timings": timings,
-    } | kept
+    return {"release": "0.1.0", "class": kind, "fields": fields, "timings": timings} | old

@@ -7,7 +7,6 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from morphgrid.engine.digests import listing_digest
 from morphgrid.engine.store import Store
 from morphgrid.engine.task import Task
 from morphgrid.engine.whole import write_whole
@@ -47,8 +46,10 @@ def outdate(store: Store, tasks: Sequence[Task]) -> tuple[Store, str]:
 
 def publish(store: Store, recipe: Recipe, tasks: Sequence[Task]) -> Published:
     """Put the results at the top if they are current, as they may be again after a run that stops early."""
-    exp, (recorded, why), remarks = store.root, outdate(store, tasks), []
-    settled, tops = {task.name for task in recorded.current}, {RANKING: exp / RESULTS, REPORT: exp / PAGE}
+    exp, remarks = store.root, []
+    recorded, why = outdate(store, tasks)
+    settled = {task.name for task in recorded.current}
+    tops = {RANKING: exp / RESULTS, REPORT: exp / PAGE}
     current = {name: path for name, path in tops.items() if name in settled and (exp / name).is_dir()}
     if RANKING in current and (kept := _publish_results(exp)):
         remarks.append(f"Cells that had a result have failed. The results before are in {kept}.")
@@ -92,11 +93,10 @@ def _outdate_results(exp: Path, why: str) -> None:
         for name, copy in kept.items():
             (exp / copy).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(exp / name, exp / copy)
-        write_json(exp / OUTDATED / _DIGESTS, _digests(ExperimentFolder(exp)))
+        write_json(exp / OUTDATED / _DIGESTS, ExperimentFolder(exp).digests())
         rows = [row | {side: kept.get(row[side], "") for side in ("ref", "hyp")} for row in rows]
-    write_whole(
-        exp / RESULTS, as_text(rows[0] | {OUT_OF_DATE: ""}, (row | {OUT_OF_DATE: why} for row in rows))
-    )
+    marked = [row | {OUT_OF_DATE: why} for row in rows]
+    write_whole(exp / RESULTS, as_text(marked[0], marked))
 
 
 def _outdate_page(exp: Path, why: str) -> None:
@@ -115,9 +115,5 @@ def replaced_tasks(folder: ExperimentFolder) -> set[str]:
     exp = folder.root
     if not (exp / OUTDATED / _DIGESTS).is_file():
         raise UserError(f"The results in {exp} are out of date, and {OUTDATED}/ is gone. Run to stage 10.")
-    now = _digests(folder)
-    return {name for name, then in read_json(exp / OUTDATED / _DIGESTS).items() if now.get(name) != then}
-
-
-def _digests(folder: ExperimentFolder) -> dict[str, str]:
-    return {name: listing_digest(folder.record(name).get("files", {})) for name in folder.names()}
+    then, now = read_json(exp / OUTDATED / _DIGESTS), folder.digests()
+    return {name for name in then | now if then.get(name) != now.get(name)}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rich.console import Console
 
+from morphgrid.engine import code
 from morphgrid.engine.pools.base import Pool
 from morphgrid.engine.pools.launcher import LauncherPool
 from morphgrid.engine.pools.local import LocalPool
@@ -31,10 +32,9 @@ class TasksFailedError(MorphgridError):
     def __init__(self, failures: Sequence[Failure]) -> None:
         # When nothing is left to rank, the last two tasks fail too, which the other failures explain.
         self.failures = list(failures)
-        for last in (REPORT, RANKING) if any(failure.task.name == RANKING for failure in failures) else ():
-            self.failures = [
-                failure for failure in self.failures if failure.task.name != last
-            ] or self.failures
+        if any(own.task.name == RANKING for own in failures):
+            for last in (REPORT, RANKING):
+                self.failures = [own for own in self.failures if own.task.name != last] or self.failures
         self.exit_status = min(failure.exit_status for failure in self.failures)
         told = (f"Task {own.task.name} failed: {own.cause}\nIts log: {own.log}" for own in self.failures)
         super().__init__("\n\n".join(told))
@@ -59,7 +59,9 @@ class Run:
         jobs: int | None,
     ) -> None:
         path = find_recipe(recipe, Path.cwd())
-        self._recipe, self.exp, self._cmd = load_recipe(path, settings), exp or Path("exp", path.stem), cmd
+        self._recipe = load_recipe(path, settings)
+        self.exp, self._cmd = exp or Path("exp", path.stem), cmd
+        code.version.cache_clear()  # A notebook may have run before, and the code been edited since.
         self._tasks = Plan(self._recipe.study(), (data.resolve(), self.exp.resolve() / "downloads")).tasks()
         self._earlier = [task for task in self._tasks if task.stage < min(stages)]
         self.wanted = [task for task in self._tasks if task.stage in stages]
@@ -81,16 +83,14 @@ class Run:
             published.outdate(folder, self._tasks)
             write_json(self.exp / "recipe.json", self._recipe.model_dump(mode="json", exclude_unset=True))
             # A notebook claims to be a terminal, but cannot redraw the bars.
-            console = Console(
-                stderr=True, force_jupyter=False, force_terminal=None if sys.stderr.isatty() else False
-            )
+            terminal = None if sys.stderr.isatty() else False
+            console = Console(stderr=True, force_jupyter=False, force_terminal=terminal)
             with Progress(self.wanted, STAGES, console) as progress:
                 # Downloads happen here, since compute nodes may have no network.
                 here = [task for task in self.wanted if task.stage == 0 and self._cmd != "local"]
+                rest = [task for task in self.wanted if task not in here]
                 failures = Scheduler(folder, _pool("local", self.exp, None), progress).run(here)
-                failures += Scheduler(folder, self._pool, progress).run(
-                    [t for t in self.wanted if t not in here]
-                )
+                failures += Scheduler(folder, self._pool, progress).run(rest)
             shown = published.publish(folder, self._recipe, self._tasks)
         return Outcome(shown, TasksFailedError(failures) if failures else None)
 

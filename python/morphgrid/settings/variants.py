@@ -10,7 +10,7 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 from pydantic_core import PydanticCustomError
 
 from morphgrid.errors import nearest
-from morphgrid.settings.fields import Section, UserPath, located, mistake
+from morphgrid.settings.fields import Kind, Section, UserPath, located, mistake
 
 MOST_VARIANTS = 200
 _AXES = ("sweep", "choose")
@@ -25,9 +25,7 @@ class Varied(Section):
         given = {key: getattr(self, key) for key in self.model_fields_set - {axis}}
         found = {}
         for chosen in product(*values.values()):
-            names = (
-                value.name.partition(".")[0] if isinstance(value, Path) else str(value) for value in chosen
-            )
+            names = (own.name.partition(".")[0] if isinstance(own, Path) else str(own) for own in chosen)
             suffix = "".join("-" + re.sub(r"[^A-Za-z0-9-]+", "_", name).strip("_") for name in names)
             found[suffix] = self.parse(given | dict(zip(values, chosen, strict=True)))
         return found
@@ -35,7 +33,10 @@ class Varied(Section):
     @field_validator(*_AXES, check_fields=False)
     @classmethod
     def _files_located(cls, values: dict[str, list[Any]]) -> dict[str, list[Any]]:
-        files = {key for key, field in cls.model_fields.items() if UserPath in get_args(field.annotation)}
+        # A sweep over kinds may name the files of any of them.
+        holders = map(cls.of, cls.kinds) if issubclass(cls, Kind) and "kind" in values else [cls]
+        fields = [(key, own.annotation) for holder in holders for key, own in holder.model_fields.items()]
+        files = {key for key, annotation in fields if annotation is Path or UserPath in get_args(annotation)}
         return {key: list(map(located, own)) if key in files else own for key, own in values.items()}
 
     @model_validator(mode="after")

@@ -27,6 +27,11 @@ class Unit(Swept, Kind):
         FirstPass(), description="The size of the small LMs in this unit's decoding graphs."
     )
 
+    @classmethod
+    def restored(cls, options: Mapping[str, Any]) -> "Unit":
+        """Return the unit of a `kind` and options that have been checked before."""
+        return cls.of(options["kind"]).model_construct(**options)
+
     def train(self, segmenter: Segmenter, counts: Mapping[str, int], seed: int) -> None:
         """Learn from word counts, if the kind does, and leave the model in `segmenter.folder`."""
 
@@ -51,7 +56,9 @@ class Unit(Swept, Kind):
     @property
     def options(self) -> dict[str, Any]:
         """The keys that `train` and `cut` may read: the kind's own, and `keep_whole`."""
-        return self.model_dump(exclude=Subword.model_fields.keys() - {"keep_whole"}, exclude_defaults=True)
+        given = self.model_dump(exclude=Subword.model_fields.keys() - {"keep_whole"})
+        # Only an empty default is left out, so that emptying a key, or changing its default, counts.
+        return {key: own for key, own in given.items() if own or own != type(self).model_fields[key].default}
 
     @property
     def marking(self) -> Marking:
