@@ -13,9 +13,7 @@ _SCRIPTS = {
     "decode.sh": "utils/exported_decode.sh",
     "utils/audio.sh": "utils/exported_audio.sh",
     "utils/likelihoods.sh": "utils/exported_likelihoods.sh",
-    **{
-        f"utils/{name}.sh": f"utils/{name}.sh" for name in ("arithmetic", "features", "jobs", "parse_options")
-    },
+    **{f"utils/{own}.sh": f"utils/{own}.sh" for own in ("arithmetic", "features", "jobs", "parse_options")},
     **{f"steps/{name}.sh": f"steps/{name}.sh" for name in ("make_features", "estimate_fmllr", "decode")},
 }
 """Each script of an export, and its source. They are the run's own steps, so they adapt as it does."""

@@ -20,9 +20,8 @@ def mismatches(
 ) -> Iterator[str]:
     """Yield every reason why the model cannot serve. `features` is our mfcc.conf; None is not compared."""
     config, text = (training_features(model) / name for name in ("mfcc.conf", "text"))
-    if absent := [
-        path for path in (model / "final.mdl", model / "phones.txt", config, text) if not path.is_file()
-    ]:
+    needed = (model / "final.mdl", model / "phones.txt", config, text)
+    if absent := [path for path in needed if not path.is_file()]:
         yield f"{absent[0]} is missing. Give a model in its experiment's folder, such as exp/demo/am/tri2."
         return
     if features is not None and (theirs := _options(own_lines(config))) != (ours := _options(features)):

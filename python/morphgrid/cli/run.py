@@ -40,11 +40,10 @@ def stages(
         return
     published, error = planned.start()
     for path in published.current if any(task.stage == 10 for task in planned.wanted) else ():
-        print(
-            f"\n{ranked_table(read_results(path))}\nResults: {path}"
-            if path.suffix == ".tsv"
-            else f"Report:  {path}"
-        )
+        if path.suffix == ".tsv":
+            print(f"\n{ranked_table(read_results(path))}\nResults: {path}")
+        else:
+            print(f"Report:  {path}")
     for remark in (*published.remarks, *filter(None, [error])):
         print(f"\n{remark}", file=sys.stderr)
     raise typer.Exit(error.exit_status if error else 0)

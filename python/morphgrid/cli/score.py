@@ -62,9 +62,8 @@ def score(
         seed=seed,
         caller=TERMINAL,
     )
-    print(
-        json.dumps(result.as_dict(), allow_nan=False) if as_json else "\n".join(_lines([hyp, hyp2], result))
-    )
+    lines = [json.dumps(result.as_dict(), allow_nan=False)] if as_json else _lines([hyp, hyp2], result)
+    print(*lines, sep="\n")
 
 
 def _lines(paths: Sequence[Path | None], result: "Score") -> Iterator[str]:

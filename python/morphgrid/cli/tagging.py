@@ -3,7 +3,7 @@
 import json
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
@@ -21,9 +21,9 @@ from morphgrid.errors import UserError
 from morphgrid.languages import load_language
 from morphgrid.languages.base import Language, Tag
 from morphgrid.tagging.names import TaggerKind
+from morphgrid.tagging.tag_files import Tagging, tag_function
 
 _BATCH = 20_000
-_Tagging = Callable[[Sequence[Sequence[str]]], list[list[Tag]]]
 
 Corpus = Annotated[Path, typer.Argument(help="A file or a folder: CoNLL-U, NKJP, TEI, KWJP or plain text.")]
 Train = Annotated[
@@ -106,16 +106,16 @@ def _segments(spellings: Sequence[str], language: Language) -> list[str]:
     return [segment for word in spellings for segment in language.segments(language.plain(word))]
 
 
-def _tagger(train: list[Path] | None, language: Language) -> _Tagging:
+def _tagger(train: list[Path] | None, language: Language) -> Tagging:
     return _trained("crf", list(_read(train, language)), language) if train else language.tag
 
 
-def _trained(kind: TaggerKind, sentences: list[TaggedSentence], language: Language) -> _Tagging:
-    from morphgrid.tagging.taggers import load_tagger, train_tagger
+def _trained(kind: TaggerKind, sentences: list[TaggedSentence], language: Language) -> Tagging:
+    from morphgrid.tagging.taggers import train_tagger
 
     with TemporaryDirectory() as folder:
         train_tagger(kind, sentences, language, Path(folder))
-        return load_tagger(Path(folder), language).parsed
+        return tag_function(language, Path(folder))
 
 
 def _read(

@@ -93,9 +93,8 @@ def segment(
     if not counts:
         return
     with TemporaryDirectory() as folder:
-        segmenter = Segmenter(
-            Path(folder), language, kind.model_construct(kind=unit, size=size, prefixes=prefixes)
-        )
+        method = Unit.restored({"kind": unit, "size": size, "prefixes": prefixes})
+        segmenter = Segmenter(Path(folder), language, method)
         segmenter.train(counts)
         cuts = segmenter.cut(list(counts))
     marking = Marking(marks)

@@ -28,9 +28,8 @@ class Normalizer:
     ) -> Iterator[str]:
         """Yield the sentences of a file or folder. The error at the end names every file with a fault."""
         language, errors = self._language, []
-        for document in read_documents(
-            format, root, files, exclude, language.encodings, channel, self.reading
-        ):
+        documents = read_documents(format, root, files, exclude, language.encodings, channel, self.reading)
+        for document in documents:
             count = 0
             try:
                 for paragraph, found, lost in read_paragraphs(document.paragraphs, language, document.path):
@@ -38,9 +37,8 @@ class Normalizer:
                     yield from map(" ".join, found)
                     if lost:
                         self.left_out.update(lost)
-                        self.damaged.append(
-                            f"{document.name}\t{counted(lost)}\t{' '.join(paragraph.split())}"
-                        )
+                        text = " ".join(paragraph.split())
+                        self.damaged.append(f"{document.name}\t{counted(lost)}\t{text}")
             except UserError as error:
                 errors.append(str(error))
             self.documents.append((document.name, count))

@@ -82,10 +82,8 @@ def select_tagged(
 ) -> list[TaggedSentence]:
     """Return the sentences that are no leak, and count the others in `left_out`."""
     segments, held_out = cache(language.segments), _held_out(speech)
-    prompts, training = (
-        [list(chain(*map(segments, words))) for words in own]
-        for own in (held_out.sentences, held_out.training)
-    )
+    prompts = [list(chain(*map(segments, words))) for words in held_out.sentences]
+    training = [list(chain(*map(segments, words))) for words in held_out.training]
     text = Corpus.from_sentences(sentence.segments for sentence in sentences)
     leaks = find_leaks(text, HeldOut(prompts, held_out.drawn, training), language)
     quoting, in_work = (marked_words(marks, text.boundaries) for marks in (leaks.quoting, leaks.in_work))

@@ -1,17 +1,17 @@
 """Word and phone times of an experiment's reference transcripts."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import chdir
 from pathlib import Path
 
 from morphgrid.acoustics.alignment import Alignment
 from morphgrid.acoustics.time_files import Placed
 from morphgrid.corpora.speech.origins import read_origins, recording_names
-from morphgrid.corpora.speech.prepared import listed
+from morphgrid.corpora.speech.prepared import listed, training_spellings
 from morphgrid.errors import UserError, nearest
 from morphgrid.experiment.finished import Finished
 from morphgrid.experiment.recorded import Replay, upstream
-from morphgrid.files import own_lines, read_table
+from morphgrid.files import read_table
 from morphgrid.lexicons.aligned import read_aligned
 from morphgrid.lexicons.foreign import pronounce_transcribed
 from morphgrid.lexicons.guessed import guess
@@ -73,9 +73,8 @@ class References:
             self._seen.update(identities.values())
             self.total += len(texts)
             aligned = self._align(fold, subset, texts, scratch / subset)
-            self.notes += (
-                f"{n} ({subset}) cannot be aligned to its transcript." for n in texts if n not in aligned
-            )
+            failed = [name for name in texts if name not in aligned]
+            self.notes += (f"{name} ({subset}) cannot be aligned to its transcript." for name in failed)
             seconds, speakers = (read_table(folder / subset / file) for file in ("utt2dur", "utt2spk"))
             for name, alignment in aligned.items():
                 if origins and (start := origins[name].start) is not None:
@@ -98,23 +97,15 @@ class References:
         finished, data = self._finished, self._finished.data(fold)
         last = finished.hypotheses(self._cell, fold=fold)
         pronouncer = Pronouncer(lexicon_folder := upstream(last, folders.Phones).path)
-        _, spellings = count_spellings(_spelled(data), pronouncer.language)
+        _, spellings = count_spellings(training_spellings(data), pronouncer.language)
         words = sorted({word for text in texts.values() for word in text})
         lexicon = pronounce_transcribed(pronouncer, words, spellings)
         if pronouncer.kind == "supplied" and (missing := [word for word in words if word not in lexicon]):
-            lexicon |= guess(
-                missing, list(read_aligned(lexicon_folder / "supplied.tsv")), pronouncer.language
-            )
+            supplied = list(read_aligned(lexicon_folder / "supplied.tsv"))
+            lexicon |= guess(missing, supplied, pronouncer.language)
         self._unknown |= set(words) - lexicon.keys()
         phones, rate = PhoneSet(pronouncer.phones), finished.study.features.sample_rate
         make = Replay(finished.store, finished.subset, data, subset, scratch / "made").make
+        first_pass = upstream(last, FirstPass, finished.subset)
         with chdir(finished.root):  # The paths in wav.scp start there.
-            return upstream(last, FirstPass, finished.subset).align(
-                Texts(texts, lexicon, phones, rate, False, make, scratch)
-            )
-
-
-def _spelled(folder: Path) -> Iterator[list[str]]:
-    """Yield the words whose stress the corpus gives, which training used too."""
-    yield from read_table(folder / "train/text.spelled").values()
-    yield list(own_lines(folder / "train/spellings"))
+            return first_pass.align(Texts(texts, lexicon, phones, rate, False, make, scratch))

@@ -49,13 +49,10 @@ def _write_lm(model: Model, folder: Path) -> None:
     numbers = {symbol: number for symbol, (number,) in read_table(folder / "lang/words.txt").items()}
     for token in model.vocabulary:
         numbers.setdefault(token, str(len(numbers)))
-    numbered = Model(
-        [numbers[t] for t in model.vocabulary], model.sizes, model.keys, model.logprobs, model.backoffs
-    )
+    tokens = [numbers[token] for token in model.vocabulary]
+    numbered = Model(tokens, model.sizes, model.keys, model.logprobs, model.backoffs)
     write_arpa(numbered, folder / "numbered.arpa")
     symbols = {"bos": "<s>", "eos": "</s>", "unk": "<unk>"}
-    options = [
-        f"--{option}-symbol={numbers[symbol]}" for option, symbol in symbols.items() if symbol in numbers
-    ]
+    options = [f"--{name}-symbol={numbers[own]}" for name, own in symbols.items() if own in numbers]
     kaldi.run("arpa-to-const-arpa", *options, folder / "numbered.arpa", folder / "lang/G.carpa")
     (folder / "numbered.arpa").unlink()

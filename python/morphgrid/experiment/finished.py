@@ -35,9 +35,8 @@ class Finished:
         self.ranking = [name for name in ranked(rows) if name not in failed]
         # Before release 0.3, all the cells of a unit shared a graph, so some lack the first pass of today.
         cells = (cell for cell in self.study.cells if cell.base == cell and cell.name in self.ranking)
-        if helped := [
-            c.name for c in cells if not self.store.record(self.plan.lattices(c, self.subset).name)
-        ]:
+        first_passes = {cell.name: self.plan.lattices(cell, self.subset).name for cell in cells}
+        if helped := [cell for cell, name in first_passes.items() if not self.store.record(name)]:
             self.notes.append(
                 f"The first pass of {', '.join(helped)} knew more than the cell's own language model, so its "
                 "results may be too good. Run the recipe again with --stage 6."

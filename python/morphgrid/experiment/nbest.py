@@ -25,10 +25,8 @@ def lists_behind(last: Task, size: int) -> Sequence[folders.Lists]:
 
 def nbest_rows(finished: Finished, cell: str, subset: str, scratch: Path) -> Iterator[dict[str, Any]]:
     """Yield each hypothesis of a set with its costs, in the order that the weights of dev give."""
-    if subset not in finished.study.sets:
-        raise UserError(
-            f"{finished.root} recognised no set '{subset}'. {nearest(subset, finished.study.sets)}"
-        )
+    if subset not in (sets := finished.study.sets):
+        raise UserError(f"{finished.root} recognised no set '{subset}'. {nearest(subset, sets)}")
     for fold in finished.folds:
         last = finished.hypotheses(cell, subset, fold)
         if len(behind := lists_behind(last, finished.study.decoding.nbest)) != 1:
@@ -37,17 +35,10 @@ def nbest_rows(finished: Finished, cell: str, subset: str, scratch: Path) -> Ite
             lists.make(scratch / fold)
         nbest = NBest.load(lists.nbest)
         total = nbest.costs(read_json(lists.weights))
-        costs = {
-            "acoustic": nbest.acoustic,
-            "graph": nbest.graph,
-            "penalties": nbest.penalties,
-            **nbest.features,
-        }
+        costs = {"acoustic": nbest.acoustic, "graph": nbest.graph, "penalties": nbest.penalties}
+        costs |= nbest.features | {"total": total}
         for row, (name, entries) in enumerate(nbest.lists.items()):
             for rank, column in enumerate(total[row, : len(entries)].argsort(kind="stable").tolist(), 1):
-                labels = {
-                    "utterance": pooled_name(fold, name),
-                    "rank": rank,
-                    "words": " ".join(entries[column].words),
-                }
-                yield labels | {key: table[row, column] for key, table in (costs | {"total": total}).items()}
+                words = " ".join(entries[column].words)
+                labels = {"utterance": pooled_name(fold, name), "rank": rank, "words": words}
+                yield labels | {key: table[row, column] for key, table in costs.items()}

@@ -24,16 +24,10 @@ def provenance(store: Store, recipe: Recipe, tasks: Sequence[Task]) -> dict[str,
     stages = []
     for number, name in enumerate(STAGES):
         own = [record for task, record in records.items() if task.stage == number]
-        cpu, peak = sum(r["cpu_seconds"] for r in own), max((r["peak_megabytes"] for r in own), default=0)
-        stages.append(
-            {
-                "stage": number,
-                "name": name,
-                "tasks": len(own),
-                "cpu_seconds": round(cpu, 1),
-                "peak_megabytes": peak,
-            }
-        )
+        row = {"stage": number, "name": name, "tasks": len(own)}
+        row["cpu_seconds"] = round(sum(record["cpu_seconds"] for record in own), 1)
+        row["peak_megabytes"] = max((record["peak_megabytes"] for record in own), default=0)
+        stages.append(row)
     return {
         "morphgrid": ", ".join(sorted({record["release"] for record in records.values()} | {release()})),
         "python": platform.python_version(),

@@ -1,5 +1,6 @@
 """A finished run's tasks, rebuilt from their records, so that using them does not depend on today's plan."""
 
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -32,44 +33,41 @@ def recorded_task(store: Store, name: str) -> Task:
 
 def upstream(goal: Folder, kind: type[Wanted], subset: str = "") -> Wanted:
     """Return the first task of a class among all that the goal needs, or the first for one set."""
-    return next(
-        t for t in with_needs([goal]) if isinstance(t, kind) and t.name.endswith(subset and f"/{subset}")
-    )
+    ending = f"/{subset}" if subset else ""
+    return next(task for task in with_needs([goal]) if isinstance(task, kind) and task.name.endswith(ending))
 
 
+@dataclass
 class Replay:
     """Runs the tasks that recognised the set `recorded` again, on the set `subset` of `data`."""
 
-    def __init__(self, store: Store, recorded: str, data: Path, subset: str, scratch: Path) -> None:
-        self._store, self._recorded, self._data, self._subset, self._scratch = (
-            store,
-            recorded,
-            data,
-            subset,
-            scratch,
-        )
-        self._made: set[Task] = set()
+    store: Store
+    recorded: str
+    data: Path
+    subset: str
+    scratch: Path
+    _made: set[Task] = field(default_factory=set)
 
     def make(self, goal: Folder) -> Path:
         """Run what lies between the recordings and the goal, and return its folder."""
         for task in with_needs([goal]):
             if task in self._made:
                 continue
-            if isinstance(task, Listen) and task.subset == self._recorded:
+            if isinstance(task, Listen) and task.subset == self.recorded:
                 if stored := self._stored(task):
                     task.path = stored
                     self._made.add(task)
                     continue
-                task.data, task.subset = folders.Speech(self._data), self._subset
+                task.data, task.subset = folders.Speech(self.data), self.subset
             elif self._made.isdisjoint(needs(task)):
                 continue
-            task.make(self._scratch / str(len(self._made)))
+            task.make(self.scratch / str(len(self._made)))
             self._made.add(task)
         return goal.path
 
     def _stored(self, task: Listen) -> Path | None:
         """Return the folder in which the run did the same for these recordings, if it did."""
-        name = f"{task.name.rpartition('/')[0]}/{self._subset}"
-        wanted = self._store.record(task.name)["fields"] | {"subset": self._subset}
-        is_same = task.data.path == self._data and self._store.record(name).get("fields") == wanted
-        return self._store.root / name if is_same and (self._store.root / name).is_dir() else None
+        name = f"{task.name.rpartition('/')[0]}/{self.subset}"
+        wanted = self.store.record(task.name)["fields"] | {"subset": self.subset}
+        is_same = task.data.path == self.data and self.store.record(name).get("fields") == wanted
+        return self.store.root / name if is_same and (self.store.root / name).is_dir() else None

@@ -39,9 +39,7 @@ class _CorpusFiles:
     def __init__(self, finished: Finished) -> None:
         self._roots = {}
         for name, given in finished.study.speech.corpora.items() if finished.study.speech else ():
-            root = given.path or folders.root(
-                folders.Download(finished.root / finished.plan.files(given).name)
-            )
+            root = given.path or folders.root(folders.Download(finished.root / f"sources/{given.dataset}"))
             self._roots[name] = _parts(root.resolve())
         self._names = defaultdict[Parts, dict[str, str]](dict)
         """By a file's path within its corpus, and then by the corpus."""

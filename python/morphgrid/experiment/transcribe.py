@@ -4,11 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from morphgrid.corpora.speech import audio
-from morphgrid.corpora.speech.backgrounds import background_groups
-from morphgrid.corpora.speech.datadir import Entry, write_data_directory
-from morphgrid.corpora.speech.levels import levelled
-from morphgrid.corpora.speech.pauses import speech_pieces
+from morphgrid.corpora.speech import audio, backgrounds, datadir, levels, pauses
 from morphgrid.errors import UserError
 from morphgrid.experiment.finished import Finished
 from morphgrid.experiment.nbest import lists_behind
@@ -91,20 +87,20 @@ class Transcription:
         pieces, entries, errors = {}, [], []
         for number, path in enumerate(recordings):
             try:
-                samples = levelled(audio.read(path, rate), rate)
+                samples = levels.levelled(audio.read(path, rate), rate)
             except UserError as error:
                 errors.append(str(error))
                 continue
-            spans = speech_pieces(samples, rate)
-            groups = background_groups(samples, spans, rate)
+            spans = pauses.speech_pieces(samples, rate)
+            groups = backgrounds.background_groups(samples, spans, rate)
             for index, ((first, end), group) in enumerate(zip(spans, groups, strict=True)):
                 speaker = f"{number:07}-{group:02}"
                 name = f"{speaker}-{index:06}"
                 audio.write(folder / f"{name}.wav", samples[first:end], rate)
                 pieces[name] = Piece(number, first / rate, (end - first) / rate)
-                entries.append(Entry(name, speaker, [], pieces[name].seconds, f"{folder / name}.wav"))
+                entries.append(datadir.Entry(name, speaker, [], pieces[name].seconds, f"{folder / name}.wav"))
         if errors:
             raise UserError("\n".join(errors))
         if entries:
-            write_data_directory(folder, entries, "wav.scp")
+            datadir.write_data_directory(folder, entries, "wav.scp")
         return pieces

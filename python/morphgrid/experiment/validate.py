@@ -2,25 +2,13 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
 from morphgrid.acoustics.reuse import mismatches
-from morphgrid.corpora.archives import unpack
-from morphgrid.corpora.datasets import DATASETS, find
-from morphgrid.corpora.formats import read_tagged
-from morphgrid.corpora.normalizing import Normalizer, counted
-from morphgrid.corpora.outside import read_outside
-from morphgrid.corpora.selection import (
-    Document,
-    Selected,
-    as_documents,
-    describe_tagged,
-    select_tagged,
-    select_text,
-)
+from morphgrid.corpora import archives, datasets, formats, normalizing, outside, selection
 from morphgrid.corpora.speech.causes import by_cause
 from morphgrid.corpora.speech.prepared import Transcripts
 from morphgrid.corpora.speech.survey import Survey, survey
@@ -31,7 +19,7 @@ from morphgrid.lexicons.phones import phone_groups
 from morphgrid.lexicons.supplied import read_lexicon
 from morphgrid.ngram.arpa import read_arpa
 from morphgrid.pipeline.data.plan import DataPlan
-from morphgrid.pipeline.data.settings import Located, Selection
+from morphgrid.pipeline.data.settings import Located
 from morphgrid.pipeline.study import Study
 
 
@@ -68,25 +56,26 @@ class Validation:
     def _checking(self, what: str) -> Iterator[None]:
         try:
             yield
-        except _NotFetchedError as error:
+        except _NotFetchedError as name:
             self.facts.append(
-                f"{what} was not checked: {error} is not in {self._data} yet. A run downloads it."
+                f"{what} was not checked: {name} is not in {self._data} yet. A run downloads it."
             )
         except UserError as error:
             self.problems += (f"{what}: {line}" for line in str(error).splitlines())
 
     def _root(self, located: Located) -> Path:
         if located.path:
-            if not located.path.exists():
-                raise UserError(f"{located.path} does not exist.")
-            return located.path
-        found, folder = find(str(located.dataset), self._data), self._scratch / "sets" / str(located.dataset)
+            return _existing(located.path)
+        found, folder = (
+            datasets.find(str(located.dataset), self._data),
+            self._scratch / "sets" / str(located.dataset),
+        )
         if found is None:
-            if located.dataset in DATASETS and DATASETS[located.dataset].program:
+            if located.dataset in datasets.DATASETS and datasets.DATASETS[located.dataset].program:
                 raise _NotFetchedError(located.dataset)
             raise UserError(f"{located.dataset} is not in {self._data}, and cannot be downloaded.")
         if not found.is_dir() and not folder.exists():
-            unpack(found, folder)
+            archives.unpack(found, folder)
         return found if found.is_dir() else folder
 
     def _survey(self, fold: str) -> None:
@@ -106,66 +95,61 @@ class Validation:
             self._has_audio |= any(own.sample_rates for own in found.sets.values())
             self._speech[fold] = found.transcripts()
             training = (member for member in found.used if member.id in found.sets["train"].transcripts)
-            self._training_text[fold] = [
-                " ".join(words) for member in training for words in member.lm_stretches
-            ]
+            self._training_text[fold] = [" ".join(words) for own in training for words in own.lm_stretches]
 
     def _text(self) -> None:
-        text, sources = self._study.text, dict[str, list[Document]]()
-        for name, source in text.sources.items():
+        text, sources = self._study.text, dict[str, list[selection.Document]]()
+        for name, own in text.sources.items():
             with self._checking(f"text.sources.{name}"):
-                reader, root = Normalizer(self._language), self._root(source)
-                sentences = list(
-                    reader.sentences(root, source.format, source.files, source.exclude, source.channel)
+                reader = normalizing.Normalizer(self._language)
+                read = list(
+                    reader.sentences(self._root(own), own.format, own.files, own.exclude, own.channel)
                 )
                 self.facts += [f"text {name}: {note}" for note in reader.notes()]
-                sources[name] = as_documents(name, reader.documents, sentences)
-        pooled = Selection.model_construct(sources=list(sources), transcripts=text.transcripts)
+                sources[name] = selection.as_documents(name, reader.documents, read)
+
+        def select(
+            names: Iterable[str], transcripts: bool, fold: str, words: int | None
+        ) -> selection.Selected:
+            documents = [document for name in names for document in sources[name]]
+            training = self._training_text.get(fold) if transcripts else None
+            speech = [self._speech[fold]] if fold else list(self._speech.values())
+            return selection.select_text(documents, training, speech, self._language, words, self._study.seed)
+
         lacking = ", ".join(sorted(text.sources.keys() - sources.keys()))
+        caveat = f", without the text {lacking}" if lacking else ""
         # As in a run, the folds share one text unless it holds their training transcripts.
-        for fold in self._speech if text.transcripts and self._speech else [""] * bool(sources):
+        for fold in self._speech if text.transcripts and self._speech else [""] if sources else []:
             with self._checking("text"):
-                selected = self._select(pooled, sources, fold)
+                selected = select(sources, text.transcripts, fold, None)
                 self.facts += [_in_fold(fold, f"LM text: {note}") for note in selected.notes()]
                 known = set(chain.from_iterable(map(str.split, selected.sentences)))
-                for own in [fold] if fold else self._speech:
-                    self._oov(
-                        own,
-                        known & (self._supplied.keys() or known),
-                        lacking and f", without the text {lacking}",
-                    )
-        for name, selection in text.selections.items():
-            if isinstance(selection.words, int) and sources.keys() >= set(selection.sources):
+                for name in [fold] if fold else self._speech:
+                    self._oov(name, known & (self._supplied.keys() or known), caveat)
+        for name, wanted in text.selections.items():
+            if isinstance(wanted.words, int) and sources.keys() >= set(wanted.sources):
+                fold = next(iter(self._speech), "") if wanted.transcripts else ""
                 with self._checking(f"text.selections.{name}"):
-                    self._select(
-                        selection, sources, next(iter(self._speech), "") if selection.transcripts else ""
-                    )
-
-    def _select(self, selection: Selection, sources: Mapping[str, list[Document]], fold: str) -> Selected:
-        documents = [document for name in selection.sources for document in sources[name]]
-        training = self._training_text.get(fold) if selection.transcripts else None
-        speech = [self._speech[fold]] if fold else list(self._speech.values())
-        words = selection.words if isinstance(selection.words, int) else None
-        return select_text(documents, training, speech, self._language, words, self._study.seed)
+                    select(wanted.sources, wanted.transcripts, fold, wanted.words)
 
     def _oov(self, fold: str, known: set[str], caveat: str) -> None:
         for subset, transcripts in self._speech[fold].held_out.items():
             if words := list(chain(*transcripts.values())):
                 rate = 100 * sum(word not in known for word in words) / len(words)
-                self.facts.append(
-                    _in_fold(fold, f"{subset}: OOV rate {rate:.1f} % of {len(words):,} words{caveat}")
-                )
+                fact = f"{subset}: OOV rate {rate:.1f} % of {len(words):,} words{caveat}"
+                self.facts.append(_in_fold(fold, fact))
 
     def _tagged_corpora(self) -> None:
+        language, speech = self._language, list(self._speech.values())
         for name, corpus in self._study.tagging.corpora.items():
             with self._checking(f"tagging.corpora.{name}"):
                 left_out, noise = Counter[str](), Noise(**corpus.noise.model_dump(mode="json"))
                 files = corpus.format, self._root(corpus), corpus.files, corpus.exclude
-                read = read_tagged(
-                    *files, self._language, channel=corpus.channel, noise=noise, left_out=left_out
+                read = formats.read_tagged(
+                    *files, language, channel=corpus.channel, noise=noise, left_out=left_out
                 )
-                kept = select_tagged(list(read), list(self._speech.values()), self._language, left_out)
-                self.facts.append(f"tagged corpus {name}: {describe_tagged(kept, left_out)}")
+                kept = selection.select_tagged(list(read), speech, language, left_out)
+                self.facts.append(f"tagged corpus {name}: {selection.describe_tagged(kept, left_out)}")
 
     def _lexicon(self) -> Mapping[str, Sequence[Sequence[str]]]:
         """Return the entries of a supplied lexicon, which bound every vocabulary."""
@@ -196,34 +180,34 @@ class Validation:
 
     def _outside_hypotheses(self) -> None:
         for name, files in self._study.outside.items():
+            column = self._study.outside_columns.get(name)
             for subset, path in files.items():
                 with self._checking(f"outside.{name}.{subset}"):
-                    if not path.exists():
-                        raise UserError(f"{path} does not exist.")
+                    _existing(path)
                     for speech in self._speech.values():
                         if speech.sets.get(subset):  # An empty set has been reported.
-                            read_outside(
-                                path, self._study.outside_columns.get(name), self._language, speech, subset
-                            )
+                            outside.read_outside(path, column, self._language, speech, subset)
 
     def _reused_model(self) -> None:
         study = self._study
         if not (model := study.acoustic and study.acoustic.reuse):
             return
-        features = (
-            (DataPlan(study).folds[0].features("dev").options() if self._has_audio else [])
-            if self._speech
-            else None
-        )
+        # A wrong lexicon has been reported, and without speech the features and some letters are unknown.
+        has_phones = self._supplied or not study.lexicon.path
+        features = DataPlan(study).folds[0].features("dev").options() if self._has_audio else []
         for speech in self._speech.values() or [Transcripts({})]:
-            # A wrong lexicon has been reported, and without speech some languages' letters are unknown.
-            phones = phone_groups(
-                study.lexicon.kind, self._language, self._supplied, speech.sets.get("train", {}).values()
-            )
+            training = speech.sets.get("train", {}).values()
+            phones = phone_groups(study.lexicon.kind, self._language, self._supplied, training)
             found = mismatches(
-                model, features, None if study.lexicon.path and not self._supplied else phones, speech
+                model, features if self._speech else None, phones if has_phones else None, speech
             )
             self.problems += (f"acoustic.reuse: {problem}" for problem in found)
+
+
+def _existing(path: Path) -> Path:
+    if not path.exists():
+        raise UserError(f"{path} does not exist.")
+    return path
 
 
 def _in_fold(fold: str, line: str) -> str:
@@ -238,11 +222,11 @@ def _row(*cells: str) -> str:
 def _described(found: Survey, sample_rate: int) -> Iterator[str]:
     yield from found.gathered.notes
     for name, one in found.sets.items():
-        rates = counted(Counter({f"{rate} Hz": count for rate, count in one.sample_rates.items()}))
-        sizes = (
-            f"{len(one.transcripts):,} utterances, {one.hours:.2f} hours, {len(one.speakers)} named speakers"
+        rates = normalizing.counted(
+            Counter({f"{rate} Hz": count for rate, count in one.sample_rates.items()})
         )
-        yield f"{name}: {sizes}; {rates or 'no audio'}"
+        sizes = f"{len(one.transcripts):,} utterances, {one.hours:.2f} hours"
+        yield f"{name}: {sizes}, {len(one.speakers)} named speakers; {rates or 'no audio'}"
     if low := {rate for one in found.sets.values() for rate in one.sample_rates if rate < sample_rate}:
         yield (
             f"some audio is at {min(low)} Hz, so the upper bands of its features at {sample_rate} Hz are "
@@ -254,7 +238,8 @@ def _described(found: Survey, sample_rate: int) -> Iterator[str]:
         cut = f", and have segments of the same {overlap.recordings} recordings" * bool(overlap.recordings)
         yield f"{a} and {b} share {speakers} speakers and {overlap.sentences} sentences{cut}"
     if characters := found.unexpected_characters:
-        yield f"unexpected characters: {counted(Counter({repr(c): n for c, n in characters.items()}))}"
+        shown = Counter({repr(character): count for character, count in characters.items()})
+        yield f"unexpected characters: {normalizing.counted(shown)}"
     for fate, items in ("not used", found.gathered.unused), ("left out", found.left_out):
         if items:
             yield f"{len(items):,} utterances are {fate}:"

@@ -36,7 +36,8 @@ class Planner:
         in_fold = self.fold and (name == DATA or any(need.name.startswith(folder) for need in inputs))
         task.name = folder + name.removeprefix(folder) if in_fold else name
         # A graph whose LM is chosen on dev, for one, has to wait for stage 9.
-        task.stage, task.cost = max([task.stage, *(need.stage for need in inputs)]), cost or task.cost
+        task.stage = max([task.stage, *(need.stage for need in inputs)])
+        task.cost = cost or task.cost
         first = self._tasks.setdefault(task.name, task)
         assert values(first) == values(task), f"two tasks are named {name}"
         return cast(Planned, first)

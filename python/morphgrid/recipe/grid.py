@@ -30,9 +30,7 @@ Entry = TypeVar("Entry", bound=Swept)
 
 def swept(entries: Mapping[str, Entry]) -> dict[str, Entry]:
     """Return the entries with each sweep replaced by its members."""
-    return {
-        name + end: one for name, entry in entries.items() for end, one in entry.variants("sweep").items()
-    }
+    return {name + end: own for name in entries for end, own in entries[name].variants("sweep").items()}
 
 
 def members(entries: Mapping[str, Swept], name: str) -> list[str]:
@@ -49,7 +47,7 @@ def block_cells(
 ) -> Iterator[Cell]:
     """Yield a cell for every combination in a block."""
     added = [
-        names for together in block.rescoring for names in product(*(members(rescoring, n) for n in together))
+        own for together in block.rescoring for own in product(*(members(rescoring, n) for n in together))
     ]
     for am, unit, lm, names in product(
         block.acoustic_models or models,

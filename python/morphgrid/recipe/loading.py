@@ -49,9 +49,7 @@ def _check_effect(recipe: Recipe, setting: str) -> None:
     """A mistyped name would make a new entry that no cell uses, and leave the table as it was."""
     section, name, *_ = [*setting.partition("=")[0].strip().split("."), ""]
     if section in ("units", "lms", "rescoring") and name in (entries := getattr(recipe, section)):
-        parts = (
-            {"units": [cell.unit], "lms": [cell.lm], "rescoring": cell.rescoring} for cell in recipe.cells
-        )
+        parts = ({"units": [own.unit], "lms": [own.lm], "rescoring": own.rescoring} for own in recipe.cells)
         in_cells = {one for part in parts for one in part[section]}
         used = [entry for entry in entries if in_cells.intersection(members(entries, entry))]
         if name not in used:

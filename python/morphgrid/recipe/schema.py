@@ -1,10 +1,10 @@
 """A whole recipe."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import fields
 from functools import cached_property
 from itertools import chain, islice
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
 
@@ -23,6 +23,7 @@ from morphgrid.pipeline.units.settings import Unit
 from morphgrid.recipe.grid import MOST_CELLS, Block, block_cells, swept
 from morphgrid.report.results import COLUMNS, OUTSIDE
 from morphgrid.settings.fields import Kind, Named, Section, UserPath, mistake
+from morphgrid.settings.variants import Swept
 
 AnyUnit = Annotated[SerializeAsAny[Unit], BeforeValidator(Unit.parse)]
 AnyRescoring = Annotated[SerializeAsAny[Rescoring], BeforeValidator(Rescoring.parse)]
@@ -91,16 +92,14 @@ class Recipe(Section):
 
     def study(self) -> Study:
         """Return the recipe with its sweeps, grid and combinations resolved."""
-        combined = ((name, self._combined(name).items()) for name in self.combinations)
-        resolved: dict[str, Any] = {
-            "units": self.all_units,
-            "lms": self.all_lms,
-            "rescoring": self.all_rescoring,
-            "combinations": {
-                f"{am}.combination.{name}": cells for name, own in combined for am, cells in own
-            },
+        given = {field.name: getattr(self, field.name) for field in fields(Study)}
+        given |= {"units": self.all_units, "lms": self.all_lms, "rescoring": self.all_rescoring}
+        given["combinations"] = {
+            f"{am}.combination.{name}": cells
+            for name in self.combinations
+            for am, cells in self._combined(name).items()
         }
-        return Study(**{field.name: getattr(self, field.name) for field in fields(Study)} | resolved)
+        return Study(**given)
 
     def _combined(self, name: str) -> dict[str, list[Cell]]:
         """Return a combination's members, for each acoustic model that has them all."""
@@ -137,9 +136,8 @@ class Recipe(Section):
                 raise mistake("give its hypotheses for a test set, as in `test: FILE`.", "outside", name)
             systems.append(f"{OUTSIDE}.{name}")
         for name, table in self.tables.items():
-            _known(
-                chain(*map(dict.values, table.systems.values())), systems, "the grid", "tables", name, "rows"
-            )
+            rows = (system for row in table.systems.values() for system in row.values())
+            _known(rows, systems, "the grid", "tables", name, "rows")
             _known(filter(None, [table.baseline]), systems, "the grid", "tables", name, "baseline")
             _known(table.columns, list(COLUMNS), "results.tsv", "tables", name, "columns")
         return self
@@ -157,11 +155,8 @@ class Recipe(Section):
         if self.simulation or self.tagging.corpora or self.tagging.comparisons:
             raise mistake(f"{lacking} cannot have `simulation` or `tagging`.", "language")
         for cell in self.cells:
-            entries: list[Kind] = [
-                self.all_units[cell.unit],
-                *(self.all_rescoring[n] for n in cell.rescoring),
-            ]
-            for entry in entries:
+            unit: Kind = self.all_units[cell.unit]
+            for entry in [unit, *(self.all_rescoring[name] for name in cell.rescoring)]:
                 if entry.needs_rules:
                     raise mistake(f"{lacking} cannot have the `{entry.kind}` of {cell.system}.", "grid")
 
@@ -169,14 +164,12 @@ class Recipe(Section):
         for key in ("speech", "acoustic"):
             if (getattr(self, key) is None) == (self.simulation is None):
                 raise mistake("give `speech` and `acoustic`, or else `simulation`.", key)
-        if self.simulation and self.statistics.resample == "speaker":
-            raise mistake("a `simulation` has no speakers.", "statistics", "resample")
-        if self.simulation and any(model.static for model in self.all_lms.values()):
-            raise mistake("a `simulation` has no graph, so no model can be `static`.", "lms")
         if self.simulation:
-            _known(
-                [self.simulation.source], list(self.text.sources), "`text.sources`", "simulation", "source"
-            )
+            if self.statistics.resample == "speaker":
+                raise mistake("a `simulation` has no speakers.", "statistics", "resample")
+            if any(model.static for model in self.all_lms.values()):
+                raise mistake("a `simulation` has no graph, so no model can be `static`.", "lms")
+            _known([self.simulation.source], self.text.sources, "`text.sources`", "simulation", "source")
         for name in self.tagging.corpora.keys() & self.text.all_selections.keys():
             raise mistake("a text has this name too. Choose another.", "tagging", "corpora", name)
         for name, pair in self.tagging.comparisons.items():
@@ -184,47 +177,29 @@ class Recipe(Section):
             _known([pair.speech, pair.text], texts, "`text` or `tagging`", "tagging", "comparisons", name)
         for name, unit in self.all_units.items():
             if unit.spells_word_forms and not load_language(self.language).lists_word_forms:
-                raise mistake(
-                    "this language has no list of word forms. Give `words`.", "units", name, "dictionary"
-                )
+                problem = "this language has no list of word forms. Give `words`."
+                raise mistake(problem, "units", name, "dictionary")
 
     def _check_entries(self) -> None:
         for key in ("units", "lms", "rescoring"):
             taken = {"combination"}
             for name, entry in getattr(self, key).items():
-                for end, member in entry.variants("sweep").items():
-                    for more, variant in ({"": member} | member.variants("choose")).items():
-                        if name + end + more in taken:
-                            raise mistake(
-                                f"the name '{name}{end}{more}' is taken. Choose another.", key, name
-                            )
-                        taken.add(name + end + more)
-                        texts = [text] if isinstance(text := getattr(variant, "text", []), str) else text
-                        tagged = (
-                            self.tagging.corpora if getattr(variant, "reads_tagged_corpora", False) else ()
-                        )
-                        _known(texts, [*self.text.all_selections, *tagged], "`text`", key, name, "text")
+                for own, variant in _with_variants(name, entry):
+                    if own in taken:
+                        raise mistake(f"the name '{own}' is taken. Choose another.", key, name)
+                    taken.add(own)
+                    texts = [text] if isinstance(text := getattr(variant, "text", []), str) else text
+                    tagged = self.tagging.corpora if getattr(variant, "reads_tagged_corpora", False) else ()
+                    _known(texts, [*self.text.all_selections, *tagged], "`text`", key, name, "text")
 
     def _check_grid(self) -> None:
         for number, block in enumerate(self.grid):
-            _known(
-                block.acoustic_models,
-                self.decoded,
-                "`acoustic.decode`",
-                "grid",
-                number,
-                "acoustic_models",
-            )
-            for key in ("units", "lms", "rescoring"):
-                names = chain.from_iterable(block.rescoring) if key == "rescoring" else getattr(block, key)
-                _known(
-                    names,
-                    list(getattr(self, key) | getattr(self, f"all_{key}")),
-                    f"`{key}`",
-                    "grid",
-                    number,
-                    key,
-                )
+            place = ("grid", number)
+            _known(block.acoustic_models, self.decoded, "`acoustic.decode`", *place, "acoustic_models")
+            _known(block.units, self.units | self.all_units, "`units`", *place, "units")
+            _known(block.lms, self.lms | self.all_lms, "`lms`", *place, "lms")
+            added = chain.from_iterable(block.rescoring)
+            _known(added, self.rescoring | self.all_rescoring, "`rescoring`", *place, "rescoring")
         if next(islice(self._grid_cells(), MOST_CELLS, None), None):
             raise mistake(f"a grid may have at most {MOST_CELLS:,} cells.", "grid")
         bases = {cell.base for cell in self.cells}
@@ -232,12 +207,18 @@ class Recipe(Section):
             if len(self._word_finders(cell)) > 1:
                 raise mistake(f"{cell.system} has more than one `vocabulary` rescoring.", "grid")
             if cell.base not in bases:
-                raise mistake(
-                    f"{cell.unit} has no marks, so it needs a `vocabulary` rescoring to find words.", "grid"
-                )
+                problem = f"{cell.unit} has no marks, so it needs a `vocabulary` rescoring to find words."
+                raise mistake(problem, "grid")
 
 
-def _known(names: Iterable[str], defined: Sequence[str], where: str, *location: str | int) -> None:
+def _with_variants(name: str, entry: Swept) -> Iterator[tuple[str, Swept]]:
+    """Yield each member of an entry's sweep, and each candidate of a member's choice, with its name."""
+    for end, member in entry.variants("sweep").items():
+        for more, variant in ({"": member} | member.variants("choose")).items():
+            yield name + end + more, variant
+
+
+def _known(names: Iterable[str], defined: Collection[str], where: str, *location: str | int) -> None:
     for name in names:
         if name not in defined:
             raise mistake(f"'{name}' is not in {where}. {nearest(name, defined)}", *location)

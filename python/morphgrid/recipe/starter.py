@@ -33,9 +33,8 @@ def starter(corpus: Path, language: str | None, texts: Sequence[Path], beside: P
         found = inspect(corpus, encodings)
     elif evident := evident_language(corpus):
         language, found = evident
-        remarks.append(
-            f"By the transcripts' letters, the language is {LANGUAGES[language]}. If not, give --language."
-        )
+        name = LANGUAGES[language]
+        remarks.append(f"By the transcripts' letters, the language is {name}. If not, give --language.")
     else:
         raise UserError(f"Give the language of {corpus} with --language: ru, pl, or another code such as it.")
     rates = sample_rates(found.corpus.utterances if found.corpus else ())
@@ -62,12 +61,11 @@ def starter(corpus: Path, language: str | None, texts: Sequence[Path], beside: P
         "",
         "# Language models learn from these and from the training transcripts. More text helps most.",
     ]
-    sources = [f"    text{number}: {{path: {quoted(path)}}}" for number, path in enumerate(texts, 1)]
-    lines += (
-        ["text:", "  sources:", *sources]
-        if texts
-        else ["# text:", "#   sources:", "#     books: {path: books}"]
-    )
+    if texts:
+        lines += ["text:", "  sources:"]
+        lines += (f"    text{number}: {{path: {quoted(path)}}}" for number, path in enumerate(texts, 1))
+    else:
+        lines += ["# text:", "#   sources:", "#     books: {path: books}"]
     return Starter("\n".join(lines) + "\n", remarks)
 
 
@@ -78,9 +76,9 @@ def _about_corpus(found: Inspection) -> Iterator[str]:
     usable = [utterance for utterance in found.corpus.utterances if not utterance.fault]
     speakers = {utterance.speaker for utterance in usable} - {None}
     yield f"The format is `{found.format}`. Utterances: {len(usable):,}. Named speakers: {len(speakers):,}."
-    if faults := [u.fault for u in found.corpus.utterances if u.fault] + [
-        i.cause for i in found.corpus.left_out
-    ]:
+    faults = [utterance.fault for utterance in found.corpus.utterances if utterance.fault]
+    faults += (item.cause for item in found.corpus.left_out)
+    if faults:
         yield f"Not usable: {len(faults):,}, the first because {_printable(faults[0]).rstrip('.')}."
     yield from (f"{_printable(note)}." for note in found.corpus.notes)
     if usable and not speakers:
@@ -109,9 +107,8 @@ def _about_rates(rates: Counter[int]) -> Iterator[str]:
         why = (
             "which is enough for speech" if rate == _WIDEBAND else "since a higher rate would add empty bands"
         )
-        yield f"The recordings are at {listed} Hz." + f" They are read at {rate} Hz, {why}." * (
-            set(rates) != {rate}
-        )
+        resampling = "" if set(rates) == {rate} else f" They are read at {rate} Hz, {why}."
+        yield f"The recordings are at {listed} Hz.{resampling}"
 
 
 def _printable(text: str) -> str:

@@ -10,11 +10,10 @@ from morphgrid.files import own_lines, write_lines
 from morphgrid.languages.base import Language, Tag
 
 _BATCH = 20_000
+Tagging = Callable[[Sequence[Sequence[str]]], list[list[Tag]]]
 
 
-def tag_function(
-    language: Language, tagger: Path | None
-) -> Callable[[Sequence[Sequence[str]]], list[list[Tag]]]:
+def tag_function(language: Language, tagger: Path | None) -> Tagging:
     """Return what tags sentences of segments: a trained tagger, or the language's own."""
     if tagger is None:
         return language.tag
@@ -31,9 +30,8 @@ def write_tags(
 
     def lines() -> Iterator[str]:
         while batch := list(islice(sentences, _BATCH)):
-            for words, tags in zip(
-                batch, tag([list(chain(*map(segments, words))) for words in batch]), strict=True
-            ):
+            tagged = tag([list(chain(*map(segments, words))) for words in batch])
+            for words, tags in zip(batch, tagged, strict=True):
                 texts = map(":".join, tags)
                 yield " ".join("+".join(islice(texts, len(segments(word)))) for word in words)
 
@@ -46,9 +44,8 @@ def read_tags(path: Path, categories: Iterable[str]) -> Iterator[list[str]]:
 
     @cache
     def reduced(word: str) -> str:
-        return "+".join(
-            ":".join(filter(None, (tag.split(":")[i] for i in fields))) for tag in word.split("+")
-        )
+        tags = (tag.split(":") for tag in word.split("+"))
+        return "+".join(":".join(filter(None, (tag[i] for i in fields))) for tag in tags)
 
     return (list(map(reduced, line.split())) for line in own_lines(path))
 

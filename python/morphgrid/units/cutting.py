@@ -29,9 +29,8 @@ def cut_vocabulary(
     cuts = {}
     for word, cut in zip(words, segmenter.cut(words), strict=True):
         # The root lets rare words count for more than in running text: unseen words resemble them.
-        cuts[word] = add_word(
-            sounds if word in wanted else {}, cut, pronunciations.get(word, ()), counts[word] ** 0.5
-        )
+        weight = counts[word] ** 0.5
+        cuts[word] = add_word(sounds if word in wanted else {}, cut, pronunciations.get(word, ()), weight)
     unseen = (entry for entry in further_words if entry[0] not in wanted)
     while batch := dict(islice(unseen, _BATCH)):
         for variants, cut in zip(batch.values(), segmenter.cut(list(batch)), strict=True):

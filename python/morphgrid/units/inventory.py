@@ -65,7 +65,6 @@ class Inventory:
             variants = dict(pronouncer.pronounce(new))
             cuts = Segmenter(self.folder / "segmenter", pronouncer.language, method).cut(new)
             for word, cut in zip(new, cuts, strict=True):
-                known[word] = [
-                    mark(self.marking, piece).symbol for piece in pieces(cut, variants.get(word, ()))[0]
-                ]
+                found, _ = pieces(cut, variants.get(word, ()))
+                known[word] = [mark(self.marking, piece).symbol for piece in found]
         return {word: known[word] + self.separator for word in words}

@@ -19,7 +19,7 @@ _ANALYSIS = re.compile(r"[^:/]*:[a-z]+(/[^:/]*:[a-z]+)*")
 
 
 def read_morph_dictionary(path: Path, language: Language) -> tuple[dict[str, list[Morph]], int]:
-    """Each word as prefixes, one stem and at most one ending; and how many entries were passed over.
+    """Return each word as prefixes, a stem and at most one ending, and how many entries were passed over.
 
     Those are headings, hyphenated words, which never reach a segmenter whole, and a word's later entries.
     """
@@ -58,8 +58,5 @@ def _grouped(morphs: list[tuple[str, str]]) -> list[Morph]:
         end -= 1
     texts = [text for text, _ in morphs]
     ending = [Morph("".join(texts[end:]), "ending")] if end < len(texts) else []
-    return [
-        *(Morph(text, "prefix") for text in texts[:start]),
-        Morph("".join(texts[start:end]), "stem"),
-        *ending,
-    ]
+    prefixes = [Morph(text, "prefix") for text in texts[:start]]
+    return [*prefixes, Morph("".join(texts[start:end]), "stem"), *ending]

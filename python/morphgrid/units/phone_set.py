@@ -20,7 +20,7 @@ class PhoneSet:
         self.ids = {symbol: number for number, symbol in enumerate(self.symbols)}
 
     def write(self, lang: Path, disambiguators: int) -> None:
-        """The symbols #0, #1, ... take the numbers after the phones'."""
+        """Write the phones' files. The symbols #0, #1, ... take the numbers after the phones'."""
         extra = [f"#{number}" for number in range(disambiguators)]
         write_lines(lang / "phones.txt", (f"{name} {n}" for n, name in enumerate(self.symbols + extra)))
         silence, folder = str(self.ids[SILENCE]), lang / "phones"

@@ -50,9 +50,8 @@ def pieces(cut: Sequence[Morph], variants: Sequence[Pronunciation]) -> tuple[lis
             merged = Morph(left.text + right.text, "stem" if right.kind == "stem" else left.kind)
             return pieces([*cut[:at], merged, *cut[at + 2 :]], variants)
     last = len(cut) - 1
-    return [
-        Piece(*morph, i == 0, i == last, slices[0][i] if slices else ()) for i, morph in enumerate(cut)
-    ], slices
+    found = [Piece(*morph, i == 0, i == last, slices[0][i] if slices else ()) for i, morph in enumerate(cut)]
+    return found, slices
 
 
 def add_word(
@@ -68,9 +67,7 @@ def add_word(
 
 def write_sounds(path: Path, sounds: Sounds) -> None:
     rows = ((piece, *entry) for piece, weights in sounds.items() for entry in weights.items())
-    write_lines(
-        path, (f"{_written(piece)}\t{' '.join(phones)}\t{weight:.6g}" for piece, phones, weight in rows)
-    )
+    write_lines(path, (f"{_written(own)}\t{' '.join(phones)}\t{weight:.6g}" for own, phones, weight in rows))
 
 
 def read_sounds(path: Path) -> Sounds:

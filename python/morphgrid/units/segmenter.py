@@ -28,9 +28,8 @@ class Segmenter:
         """Learn from word counts, which have the commonest word first."""
         self.folder.mkdir(parents=True, exist_ok=True)
         self._method.train(self, counts, seed)
-        self.fixed |= {
-            word: unlabelled([word]) for word in islice(counts, getattr(self._method, "keep_whole", 0))
-        }
+        whole = islice(counts, getattr(self._method, "keep_whole", 0))
+        self.fixed |= {word: unlabelled([word]) for word in whole}
         write_json(self.folder / "fixed.json", self.fixed)
 
     def cut(self, words: Sequence[str]) -> list[list[Morph]]:

@@ -24,13 +24,11 @@ class Transcripts(NamedTuple):
     def read(cls, folder: Path) -> Self:
         """Read them from a folder of data directories."""
         sentences = (line for path in sorted(folder.glob("*/sentences")) for line in own_lines(path))
+        renamed = listed(folder / "renamed.tsv")
         return cls(
             {path.parent.name: read_table(path) for path in sorted(folder.glob("*/text"))},
             list(map(str.split, sentences)),
-            {
-                row["utterance"]: (row["given_id"], row["given_speaker"])
-                for row in listed(folder / "renamed.tsv")
-            },
+            {row["utterance"]: (row["given_id"], row["given_speaker"]) for row in renamed},
             [row["utterance"] for file in ("left_out.tsv", "unused.tsv") for row in listed(folder / file)],
             any(folder.glob("*/letters")),
         )
@@ -41,6 +39,11 @@ class Transcripts(NamedTuple):
         return {name: own for name, own in self.sets.items() if name != "train"}
 
 
+def training_spellings(folder: Path) -> list[list[str]]:
+    """Return the training words with any stress that the corpus gives, in its transcripts or dictionary."""
+    return [*read_table(folder / "train/text.spelled").values(), list(own_lines(folder / "train/spellings"))]
+
+
 def pooled_name(fold: str, name: str) -> str:
     """Name something of one fold among those of all."""
     return f"{fold}/{name}" if fold else name
@@ -48,13 +51,11 @@ def pooled_name(fold: str, name: str) -> str:
 
 def pooled_field(data: Mapping[str, Path], subset: str, file: str) -> dict[str, str]:
     """Read a Kaldi table of one field over the folds. It is empty if the set has no such file."""
-    paths = {fold: folder / subset / file for fold, folder in data.items()}
-    return {
-        pooled_name(fold, name): " ".join(fields)
-        for fold, path in paths.items()
-        if path.exists()
-        for name, fields in read_table(path).items()
-    }
+    pooled: dict[str, str] = {}
+    for fold, folder in data.items():
+        if (path := folder / subset / file).exists():
+            pooled |= {pooled_name(fold, name): " ".join(own) for name, own in read_table(path).items()}
+    return pooled
 
 
 def listed(path: Path) -> list[dict[str, str]]:

@@ -32,10 +32,10 @@ class AcousticPlan(LmPlan):
             return self._reused(name, acoustic.reuse)
         candidates = {}
         for end, own in acoustic.models[name].variants("choose").items():
-            parent = (
-                (own.starts_from or acoustic.parents(name)[-1]) if isinstance(own, FromAlignments) else None
-            )
-            candidates[end] = own.backend(self, name + end, self.acoustic_model(parent) if parent else None)
+            parent = None
+            if isinstance(own, FromAlignments):
+                parent = self.acoustic_model(own.starts_from or acoustic.parents(name)[-1])
+            candidates[end] = own.backend(self, name + end, parent)
         if "" in candidates:
             return candidates[""]
         trials, probe = {}, self.probe()
@@ -74,10 +74,10 @@ class AcousticPlan(LmPlan):
 
     @once
     def first_pass(self, am: Backend, lm: GraphLm, subset: str) -> folders.Lattices:
+        """Return the lattices of a set."""
         task = am.first_pass(self, lm, subset, self.decoding(am, lm.unit))
-        return self.add(
-            f"decode/{am.name}.{lm.name}/{subset}", task, task.cost * (0.75 if subset == "dev" else 1.5)
-        )
+        cost = task.cost * (0.75 if subset == "dev" else 1.5)
+        return self.add(f"decode/{am.name}.{lm.name}/{subset}", task, cost)
 
     @once
     def second_pass(self, am: Backend, first: GraphLm, name: str, lm: folders.Lm, subset: str) -> SecondPass:

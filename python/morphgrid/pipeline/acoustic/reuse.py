@@ -22,12 +22,8 @@ class ReuseModel(Task, folders.AcousticModel):
     data: folders.Speech
 
     def run(self) -> None:
-        ours = (
-            own_lines(self.features.config),
-            Pronouncer(self.phones.path).phones,
-            Transcripts.read(self.data.path),
-        )
-        if problems := list(mismatches(self.model.path, *ours)):
+        features, phones = own_lines(self.features.config), Pronouncer(self.phones.path).phones
+        if problems := list(mismatches(self.model.path, features, phones, Transcripts.read(self.data.path))):
             raise UserError("\n".join(problems))
         training_only = shutil.ignore_patterns("log", "ali.*", "trans.*")
         shutil.copytree(self.model.path, self.path, ignore=training_only, dirs_exist_ok=True)

@@ -90,23 +90,18 @@ class Acoustic(Section):
             parents = self.parents(name)
             for end, variant in model.variants("choose").items():
                 if end and name + end in self.models:
-                    raise mistake(
-                        f"this is the name of a candidate for {name}. Choose another.", "models", name + end
-                    )
+                    problem = f"this is the name of a candidate for {name}. Choose another."
+                    raise mistake(problem, "models", name + end)
                 if isinstance(variant, FromAlignments) and not parents:
-                    raise mistake(
-                        "it has no alignments to start from, so the first model must be `mono`.",
-                        "models",
-                        name,
-                    )
-                if isinstance(variant, FromAlignments) and variant.starts_from not in (None, *parents):
-                    problem = f"no GMM before it is named '{variant.starts_from}'."
-                    raise mistake(
-                        f"{problem} {nearest(variant.starts_from, parents)}", "models", name, "starts_from"
-                    )
+                    problem = "it has no alignments to start from, so the first model must be `mono`."
+                    raise mistake(problem, "models", name)
+                if isinstance(variant, FromAlignments) and (parent := variant.starts_from) not in (
+                    None,
+                    *parents,
+                ):
+                    problem = f"no GMM before it is named '{parent}'. {nearest(parent, parents)}"
+                    raise mistake(problem, "models", name, "starts_from")
         for index, name in enumerate(self.decode):
             if name not in self.models:
-                raise mistake(
-                    f"no model is named '{name}'. {nearest(name, list(self.models))}", "decode", index
-                )
+                raise mistake(f"no model is named '{name}'. {nearest(name, self.models)}", "decode", index)
         return self

@@ -47,22 +47,21 @@ class MakeTrainingLang(Task, folders.Lang):
     data: folders.Speech
 
     def run(self) -> None:
+        from morphgrid.corpora.speech.prepared import training_spellings
         from morphgrid.lexicons.foreign import pronounce_transcribed
         from morphgrid.lexicons.spellings import count_spellings
         from morphgrid.units.lang import write_word_lang
         from morphgrid.units.phone_set import PhoneSet
 
-        pronouncer, train = Pronouncer(self.phones.path), self.data.path / "train"
-        spelled = [*read_table(train / "text.spelled").values(), list(own_lines(train / "spellings"))]
-        counts, spellings = count_spellings(spelled, pronouncer.language)
+        pronouncer = Pronouncer(self.phones.path)
+        counts, spellings = count_spellings(training_spellings(self.data.path), pronouncer.language)
         # Unsure words are in `text` alone.
-        words = sorted(set(counts).union(*read_table(train / "text").values()))
+        words = sorted(set(counts).union(*read_table(self.data.path / "train/text").values()))
         entries = pronounce_transcribed(pronouncer, words, spellings)
         missing = [word for word in words if word not in entries]
         if 2 * len(missing) > len(words):
-            raise UserError(
-                f"The lexicon lacks most words of the training transcripts: {', '.join(missing[:5])}, ..."
-            )
+            examples = ", ".join(missing[:5])
+            raise UserError(f"The lexicon lacks most words of the training transcripts: {examples}, ...")
         write_word_lang(self.path, PhoneSet(pronouncer.phones), entries, with_unknown=bool(missing))
         _note_missing(self, missing, "train as noise")
 

@@ -3,14 +3,13 @@
 from morphgrid.engine.task import Source
 from morphgrid.languages import LANGUAGES
 from morphgrid.pipeline import folders
-from morphgrid.pipeline.data import lexicon
+from morphgrid.pipeline.data import lexicon, simulation, speech, text
 from morphgrid.pipeline.data.features import MakeFeatures
 from morphgrid.pipeline.data.settings import TRANSCRIPTS, Located, Selection
-from morphgrid.pipeline.data.simulation import Simulate
 from morphgrid.pipeline.data.sources import DataSet, Fetch
-from morphgrid.pipeline.data.speech import PrepareSpeech
-from morphgrid.pipeline.data.text import Normalize, SelectText
 from morphgrid.pipeline.planner import DATA, Planner, once
+
+_ONLY_TRANSCRIPTS = Selection.model_construct(sources=[], transcripts=True)
 
 
 class DataPlan(Planner):
@@ -18,10 +17,9 @@ class DataPlan(Planner):
         """Return a corpus's path, or the task that fetches its data set."""
         if located.path:
             return Source(located.path)
-        name, places = str(located.dataset), self.data_folders
-        return self.add(
-            f"sources/{name}", Fetch(dataset=DataSet(name, places), places=list(map(str, places)))
-        )
+        dataset = DataSet(str(located.dataset), self.data_folders)
+        task = Fetch(dataset=dataset, places=list(map(str, self.data_folders)))
+        return self.add(f"sources/{dataset.name}", task)
 
     def replacements(self) -> Source | None:
         return Source(self.study.replacements) if self.study.replacements else None
@@ -34,11 +32,11 @@ class DataPlan(Planner):
             settings = study.simulation.model_dump(exclude={"source", "letter_cost", "exact"})
             source = self._normalized(study.simulation.source)
             return self.add(
-                DATA, Simulate(language=study.language, source=source, seed=study.seed, **settings)
+                DATA, simulation.Simulate(language=study.language, source=source, seed=study.seed, **settings)
             )
         assert study.speech
         corpora = study.speech.corpora.items()
-        task = PrepareSpeech(
+        task = speech.PrepareSpeech(
             language=study.language,
             corpora={name: own.settings(self.fold) | {"files": self.files(own)} for name, own in corpora},
             sample_rate=study.features.sample_rate,
@@ -50,7 +48,7 @@ class DataPlan(Planner):
 
     def _normalized(self, name: str) -> folders.Normalized:
         source = self.study.text.sources[name]
-        task = Normalize(
+        task = text.Normalize(
             language=self.study.language,
             location=self.files(source),
             replacements=self.replacements(),
@@ -62,15 +60,11 @@ class DataPlan(Planner):
     def text(self, name: str) -> folders.Text:
         """Return a text by its name in the recipe."""
         selections = self.study.text.all_selections
-        own = (
-            Selection.model_construct(sources=[], transcripts=True)
-            if name == TRANSCRIPTS
-            else selections[name]
-        )
+        own = _ONLY_TRANSCRIPTS if name == TRANSCRIPTS else selections[name]
         sized_by = selections[own.words] if isinstance(own.words, str) else own
         # Without transcripts, one text serves every fold: it lacks what any of them holds out.
         owner = self if own.transcripts or sized_by.transcripts else self.whole
-        task = SelectText(
+        task = text.SelectText(
             language=self.study.language,
             sources={source: self._normalized(source) for source in own.sources},
             held_out=[self.speech()] if owner.fold else [fold.speech() for fold in owner.folds],
@@ -92,9 +86,8 @@ class DataPlan(Planner):
         return self.add("lexicon/train", lexicon.MakeTrainingLang(phones=self.phones(), data=self.speech()))
 
     def text_lexicon(self, name: str) -> folders.Lexicon:
-        return self.add(
-            f"lexicon/text/{name}", lexicon.PronounceText(phones=self.phones(), text=self.text(name))
-        )
+        task = lexicon.PronounceText(phones=self.phones(), text=self.text(name))
+        return self.add(f"lexicon/text/{name}", task)
 
     def word_forms(self) -> folders.WordForms:
         return self.add("dictionary/words", lexicon.ListWordForms(language=self.study.language))

@@ -8,20 +8,8 @@ from pydantic import Field, model_validator
 
 from morphgrid.corpora.formats import Channel, TextFormat
 from morphgrid.errors import nearest
-from morphgrid.settings.fields import (
-    Count,
-    InnerPath,
-    Name,
-    Named,
-    Positive,
-    Section,
-    Several,
-    Share,
-    UserPath,
-    Written,
-    located,
-    mistake,
-)
+from morphgrid.settings import fields
+from morphgrid.settings.fields import Count, Name, Named, Section, Several, UserPath, Written, mistake
 from morphgrid.simulation.noise import Noise
 
 
@@ -37,8 +25,10 @@ class Located(Section):
 
 
 class Files(Located):
-    files: Several[InnerPath] = Field([], description="Glob patterns; by default, the format's usual files.")
-    exclude: Several[InnerPath] = Field([], description="Glob patterns of files to leave out.")
+    files: Several[fields.InnerPath] = Field(
+        [], description="Glob patterns; by default, the format's usual files."
+    )
+    exclude: Several[fields.InnerPath] = Field([], description="Glob patterns of files to leave out.")
     channel: Channel = Field(
         "all", description="For CoNLL-U and NKJP: the spoken texts, the others, or both."
     )
@@ -48,7 +38,7 @@ class Files(Located):
     def _pattern_in_path(cls, data: Any) -> Any:
         """`path: books/*.txt` means `path: books` with `files: "*.txt"`."""
         path = data.get("path") if isinstance(data, dict) else None
-        if not isinstance(path, Written) or data.get("files") or located(path).exists():
+        if not isinstance(path, Written) or data.get("files") or fields.located(path).exists():
             return data
         if not (found := re.fullmatch(r"((?:[^*?\[/]*/)*)([^/]*[*?\[].*)", path)):
             return data
@@ -90,22 +80,15 @@ class Text(Section):
             raise mistake("there is no text: give `sources`, or set `transcripts: true`.")
         if len(self.all_selections) <= len(self.sources) + len(self.selections):
             raise mistake("every source and selection needs a name of its own, other than `all`.")
-        whole = [
-            name for name, selection in self.all_selections.items() if not isinstance(selection.words, str)
-        ]
+        whole = [name for name, own in self.all_selections.items() if not isinstance(own.words, str)]
         for name, selection in self.selections.items():
             for source in selection.sources:
                 if source not in self.sources:
-                    raise mistake(
-                        f"no such source. {nearest(source, list(self.sources))}",
-                        "selections",
-                        name,
-                        "sources",
-                    )
+                    problem = f"no such source. {nearest(source, self.sources)}"
+                    raise mistake(problem, "selections", name, "sources")
             if isinstance(selection.words, str) and selection.words not in whole:
-                raise mistake(
-                    f"give a number or a text. {nearest(selection.words, whole)}", "selections", name, "words"
-                )
+                problem = f"give a number or a text. {nearest(selection.words, whole)}"
+                raise mistake(problem, "selections", name, "words")
         return self
 
 
@@ -147,9 +130,9 @@ class Simulation(Section):
     test: Count = Field(300, description="Sentences to test on.")
     shortest: Count = Field(4, description="The fewest words in a sentence.")
     longest: int = Field(15, gt=0, le=100, description="The most.")
-    noise: Share = Field(0.05, description="The share of letters that are damaged.")
+    noise: fields.Share = Field(0.05, description="The share of letters that are damaged.")
     damage: Noise = Field(
         "next", description="A letter turns into the next of the alphabet, or into any other."
     )
-    letter_cost: Positive = Field(8, description="The cost CA of a wrong or unrecognised letter.")
+    letter_cost: fields.Positive = Field(8, description="The cost CA of a wrong or unrecognised letter.")
     exact: bool = Field(False, description="Whether units must match letter for letter, as in the paper.")

@@ -35,8 +35,9 @@ class Simulate(Task, folders.Speech):
         for subset, sentences in (("dev", drawn[: self.dev]), ("test", drawn[self.dev :])):
             texts = {f"{subset}-{number:05}": words for number, words in enumerate(sentences, 1)}
             write_table(self.path / subset / "text", texts)
-            noise = self.noise, language.alphabet, self.seed, self.damage
-            write_table(
-                self.path / subset / "letters", {n: [noisy_letters(w, *noise)] for n, w in texts.items()}
-            )
+            letters = {
+                name: [noisy_letters(words, self.noise, language.alphabet, self.seed, self.damage)]
+                for name, words in texts.items()
+            }
+            write_table(self.path / subset / "letters", letters)
         write_table(self.path / "train/text.spelled", {})

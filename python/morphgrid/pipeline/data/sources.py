@@ -21,9 +21,8 @@ class DataSet(Source):
 
     @property
     def path(self) -> Path:  # type: ignore[override]
-        return next(
-            filter(None, (find(self.name, place) for place in self._places)), Path(os.devnull, "none")
-        )
+        found = (find(self.name, place) for place in self._places)
+        return next(filter(None, found), Path(os.devnull, "none"))
 
 
 class Fetch(Task, folders.Download):

@@ -7,13 +7,9 @@ from typing import Any
 
 from morphgrid.corpora.leaks import parts
 from morphgrid.corpora.records import LeftOut
-from morphgrid.corpora.speech import audio
-from morphgrid.corpora.speech.checking import corpus_errors, excess, hear, total_errors
-from morphgrid.corpora.speech.datadir import Entry, write_data_directory
+from morphgrid.corpora.speech import audio, checking, datadir, features, origins
 from morphgrid.corpora.speech.decoding import Samples
-from morphgrid.corpora.speech.features import copy_features
 from morphgrid.corpora.speech.gathering import Gathered, Member, gather
-from morphgrid.corpora.speech.origins import was_renamed, write_origins
 from morphgrid.engine.task import Source, Task, path_of
 from morphgrid.errors import UserError
 from morphgrid.files import write_lines, write_table
@@ -37,53 +33,44 @@ class PrepareSpeech(Task, folders.Speech):
     replacements: Source | None = None
 
     def run(self) -> None:
-        out, notes, most_left_out = self.path, self.notes, self.most_left_out
         language = load_language(self.language, path_of(self.replacements))
         roots = {name: folders.root(corpus["files"]) for name, corpus in self.corpora.items()}
-        gathered = gather(
-            {name: {**c, "root": roots[name]} for name, c in self.corpora.items()}, language, self.seed
-        )
-        _stop_for(corpus_errors(gathered, most_left_out))
-        notes += gathered.notes
+        corpora = {name: corpus | {"root": roots[name]} for name, corpus in self.corpora.items()}
+        gathered = gather(corpora, language, self.seed)
+        _stop_for(checking.corpus_errors(gathered, self.most_left_out))
+        self.notes += gathered.notes
         left_out, used = list[LeftOut](), list[Member]()
         for subset, members in gathered.sets.items():
-            entries, kept, lost = _write_set(out / subset, members, language, self.sample_rate, most_left_out)
-            usable = [
-                kept[member.id] for member in members if member.id in kept and not member.utterance.fault
-            ]
+            folder = self.path / subset
+            entries, kept, lost = _write_set(folder, members, language, self.sample_rate, self.most_left_out)
+            usable = [kept[own.id] for own in members if own.id in kept and not own.utterance.fault]
             left_out += lost
             used += usable
-            minutes, speakers = (
-                sum(entry.seconds for entry in entries) / 60,
-                {entry.speaker for entry in entries},
-            )
-            notes.append(
-                f"{subset}: {len(entries)} utterances, {minutes:.0f} minutes, {len(speakers)} speaker(s)"
+            minutes = sum(entry.seconds for entry in entries) / 60
+            speakers = len({entry.speaker for entry in entries})
+            self.notes.append(
+                f"{subset}: {len(entries)} utterances, {minutes:.0f} minutes, {speakers} speaker(s)"
             )
             if subset == "train":
                 # Stress marks and dictionaries stay with the training set: they must not inform recognition.
                 # A row for each stretch, so that no language model joins the neighbours of what is left out.
                 rows = {f"{m.id}#{n}" if n else m.id: s for m in usable for n, s in enumerate(m.lm_stretches)}
-                write_table(out / "train/text.spelled", rows)
+                write_table(folder / "text.spelled", rows)
                 words = {word for entry in entries for word in entry.words}
-                spellings = {
-                    spelling for corpus in gathered.corpora.values() for spelling in corpus.spellings
-                }
-                write_lines(
-                    out / "train/spellings", sorted(s for s in spellings if language.plain(s) in words)
-                )
+                spellings = {own for corpus in gathered.corpora.values() for own in corpus.spellings}
+                write_lines(folder / "spellings", sorted(s for s in spellings if language.plain(s) in words))
                 # Unknown words have phones but no letters to give them to.
                 whole = (
-                    m for m in usable if m.utterance.phones and not any(mark.is_speech for mark in m.marks)
+                    m for m in usable if m.utterance.phones and not any(own.is_speech for own in m.marks)
                 )
                 given = {m.id: (list(map(language.plain, m.spelled)), m.utterance.phones) for m in whole}
-                notes += write_given_phones(out / "train", given)
+                self.notes += write_given_phones(folder, given)
             else:
                 inner = {" ".join(words) for member in usable for words in parts(member.text, language)}
-                write_lines(out / subset / "sentences", sorted(inner))
-        _stop_for(total_errors(gathered, len(used), left_out, most_left_out))
-        write_origins(out, used, roots)
-        notes += _write_lists(out, gathered, used, gathered.unplaced + left_out)
+                write_lines(folder / "sentences", sorted(inner))
+        _stop_for(checking.total_errors(gathered, len(used), left_out, self.most_left_out))
+        origins.write_origins(self.path, used, roots)
+        self.notes += _write_lists(self.path, gathered, used, gathered.unplaced + left_out)
 
 
 def _stop_for(errors: Iterable[str]) -> None:
@@ -93,7 +80,7 @@ def _stop_for(errors: Iterable[str]) -> None:
 
 def _write_set(
     folder: Path, members: Sequence[Member], language: Language, sample_rate: int, most_left_out: float
-) -> tuple[list[Entry], dict[str, Member], list[LeftOut]]:
+) -> tuple[list[datadir.Entry], dict[str, Member], list[LeftOut]]:
     folder.mkdir()
     locations, names = dict[str, str](), set[str]()
 
@@ -106,15 +93,15 @@ def _write_set(
         audio.write(path := folder / "wav" / f"{name}.wav", samples, sample_rate)
         locations[member.id] = str(path)
 
-    heard, lost = hear(members, sample_rate, keep)
-    _stop_for(excess(folder.name, len(heard), lost, most_left_out))
+    heard, lost = checking.hear(members, sample_rate, keep)
+    _stop_for(checking.excess(folder.name, len(heard), lost, most_left_out))
     stored = {member.id: member.utterance.features for member, _, _ in heard if member.utterance.features}
-    locations |= copy_features(stored, folder) if stored else {}
+    locations |= features.copy_features(stored, folder) if stored else {}
     entries = [
-        Entry(m.id, m.speaker, list(map(language.plain, m.spelled)), seconds, locations[m.id])
+        datadir.Entry(m.id, m.speaker, list(map(language.plain, m.spelled)), seconds, locations[m.id])
         for m, seconds, _ in heard
     ]
-    write_data_directory(folder, entries, "feats.scp" if stored else "wav.scp")
+    datadir.write_data_directory(folder, entries, "feats.scp" if stored else "wav.scp")
     return entries, {member.id: member for member, _, _ in heard}, lost
 
 
@@ -125,7 +112,7 @@ def _write_lists(
     renamed = [
         (m.id, m.speaker, m.corpus, m.utterance.id, m.utterance.speaker or "", m.utterance.origin)
         for m in used
-        if was_renamed(m)
+        if origins.was_renamed(m)
     ]
     traits = {m.speaker: gathered.corpora[m.corpus].speakers.get(m.utterance.speaker or "") for m in used}
     speakers = [(name, t.get("sex", ""), t.get("age", "")) for name, t in sorted(traits.items()) if t]

@@ -158,9 +158,8 @@ class Speech(Section):
     def _same_folds(self) -> Self:
         for name, corpus in self.corpora.items():
             if corpus.folds and (corpus.split or list(corpus.folds) != self.folds):
-                raise mistake(
-                    "give `folds` without `split`, and the same folds in each corpus.", "corpora", name
-                )
+                problem = "give `folds` without `split`, and the same folds in each corpus."
+                raise mistake(problem, "corpora", name)
         if any(self._sets_of(fold) != self.sets for fold in self.folds):
             raise mistake("give every fold the same sets.", "corpora")
         if "dev" not in self.sets or len(self.sets) < 2:

@@ -63,7 +63,8 @@ class SelectText(Task, folders.Text):
             training = list(map(" ".join, read_table(self.transcripts.path / "train/text.spelled").values()))
         size = read_json(self.size.summary)["words"] if isinstance(self.size, folders.Text) else self.size
         speech = [Transcripts.read(data.path) for data in self.held_out]
-        kept, removed, report = selected = select_text(documents, training, speech, language, size, self.seed)
+        selected = select_text(documents, training, speech, language, size, self.seed)
+        kept, removed, report = selected
 
         corpus = Corpus.from_sentences(map(str.split, kept))
         corpus.save(self.corpus)

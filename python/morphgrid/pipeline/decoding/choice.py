@@ -21,13 +21,11 @@ class Choose(Task):
     def run(self) -> None:
         errors = {name: read_json(own["trial"].tuning)["errors"] for name, own in self.trials.items()}
         best = min(errors, key=errors.__getitem__)
-        shutil.copytree(
-            self.trials[best]["candidate"].path, self.path, copy_function=os.link, dirs_exist_ok=True
-        )
+        candidate = self.trials[best]["candidate"]
+        shutil.copytree(candidate.path, self.path, copy_function=os.link, dirs_exist_ok=True)
         write_json(self.path / "choice.json", {"chosen": best, "dev_errors": errors})
-        self.notes.append(
-            f"chose {best}. Errors on dev: {', '.join(f'{k} {n:g}' for k, n in errors.items())}"
-        )
+        listed = ", ".join(f"{name} {count:g}" for name, count in errors.items())
+        self.notes.append(f"chose {best}. Errors on dev: {listed}")
 
 
 class ChooseAcousticModel(Choose, folders.AcousticModel):

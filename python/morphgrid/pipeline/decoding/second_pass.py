@@ -37,15 +37,15 @@ class SecondPass(Weigh):
     histories: int
 
     def run(self) -> None:
-        tokens, limits = Tokens(self.inventory.path), (self.lm_weight, self.lattice_beam, self.histories)
+        tokens, lattices = Tokens(self.inventory.path), load_lattices(self.lattices)
         scorer = expand.NgramScorer(Model.load(self.lm.model), tokens.symbols)
-        rescored = expand.rescore(load_lattices(self.lattices), scorer, *limits)
+        rescored = expand.rescore(lattices, scorer, self.lm_weight, self.lattice_beam, self.histories)
+        del lattices  # Tuning needs the memory.
         rescored.save(self.rescored)
 
         def paths(points: list[Weights]) -> list[dict[str, tuple[int, ...]]]:
-            return best_paths(
-                rescored, tokens.spellings, [(p["lm_weight"], p["word_penalty"]) for p in points]
-            )
+            pairs = [(point["lm_weight"], point["word_penalty"]) for point in points]
+            return best_paths(rescored, tokens.spellings, pairs)
 
         def spelled(found: Mapping[str, tuple[int, ...]]) -> dict[str, Words]:
             return {name: words_of(path, tokens.spellings) for name, path in found.items()}
@@ -53,10 +53,9 @@ class SecondPass(Weigh):
         def recognise(points: list[Weights]) -> list[dict[str, Words]]:
             return list(map(spelled, paths(points)))
 
-        # Units without marks show no words to charge for.
-        ranges = search_ranges(self.lm_weight) | (
-            {} if tokens.marks_words else {"word_penalty": Range([0], 0, 0)}
-        )
+        ranges = search_ranges(self.lm_weight)
+        if not tokens.marks_words:  # There are no words to charge for.
+            ranges["word_penalty"] = Range([0], 0, 0)
         weights, tuning_time = self.settle_weights(recognise, ranges, self.by_letters)
         (best,) = paths([weights])
         write_table(self.words, spelled(best))

@@ -54,9 +54,8 @@ class Weigh(Task, folders.Hypotheses):
         def errors(name: str, words: Words) -> int:
             reference, hypothesis = references[name], scored_words(" ".join(words))
             if by_letters:
-                return character_error_counts({name: ["".join(reference)]}, {name: ["".join(hypothesis)]})[
-                    name
-                ]
+                letters = {name: ["".join(reference)]}, {name: ["".join(hypothesis)]}
+                return character_error_counts(*letters)[name]
             return edit_counts(reference, hypothesis).errors
 
         def errors_of(points: list[Weights]) -> list[float]:

@@ -88,10 +88,9 @@ class EstimateLm(FullLm):
         if not (self.reference and self.data):
             self.finish(models.pop(), summary)
             return
-        cuts, dev = read_table(self.reference.tokens), read_table(self.data.path / "dev/text").values()
-        held_out = Corpus.from_sentences(
-            [*summaries[0]["opening"], *chain(*map(cuts.__getitem__, s))] for s in dev
-        )
+        cuts, opening = read_table(self.reference.tokens), summaries[0]["opening"]
+        dev = read_table(self.data.path / "dev/text").values()
+        held_out = Corpus.from_sentences([*opening, *chain(*map(cuts.__getitem__, words))] for words in dev)
         weights = dict(zip(self.counts, fit_weights(models, held_out), strict=True))
         self.finish(mix(models, list(weights.values())), summary | {"weights": weights})
         self.notes.append("mixed " + " + ".join(f"{weight:.2f} {name}" for name, weight in weights.items()))
@@ -103,9 +102,7 @@ class EstimateLm(FullLm):
         sentences = (corpus.tokens[a:b].tolist() for a, b in pairwise(corpus.boundaries))
         write_lines(text, (" ".join(map(corpus.vocabulary.__getitem__, sentence)) for sentence in sentences))
         vocabulary = read_json(counts.summary)["vocabulary"]
-        model = estimate_with_srilm(
-            text, self.order, self.smoothing, cutoffs=self.cutoffs, vocabulary=vocabulary
-        )
+        model = estimate_with_srilm(text, self.order, self.smoothing, self.cutoffs, vocabulary)
         text.unlink()
         return model
 
@@ -142,6 +139,5 @@ class ReadLm(FullLm):
         model = Model(tokens, model.sizes, model.keys, model.logprobs, model.backoffs)
         self.finish(model, {"tokens": None, "order": model.order}, len(missing))
         unused = sum(token not in wanted and token[0] != "<" for token in tokens)
-        self.notes.append(
-            f"it lacks {len(missing):,} of the unit's tokens; {unused:,} of its own are not the unit's"
-        )
+        lacks = f"it lacks {len(missing):,} of the unit's tokens"
+        self.notes.append(f"{lacks}; {unused:,} of its own are not the unit's")

@@ -34,10 +34,9 @@ class LmPlan(UnitPlan):
         """Return a full model over a unit's tokens."""
         name, options = f"lm/{unit}/{name}", settings.model_dump(include={"prune", "size", "write_arpa"})
         if settings.arpa:
-            arpa, language = Source(settings.arpa), self.study.language
-            return self.add(
-                name, ReadLm(arpa=arpa, language=language, inventory=self.inventory(unit), **options)
-            )
+            arpa, inventory = Source(settings.arpa), self.inventory(unit)
+            read = ReadLm(arpa=arpa, language=self.study.language, inventory=inventory, **options)
+            return self.add(name, read)
         texts = settings.text or [self.unit(unit).text]
         task = EstimateLm(
             counts={text: self._counts(unit, text) for text in texts},
@@ -51,9 +50,8 @@ class LmPlan(UnitPlan):
         """Return a small Kneser-Ney model of a text, by default the unit's, for all that learn from it."""
         settings = self.unit(unit)
         suffix = "" if text in (None, settings.text) else f"._{text}"
-        task = EstimateSmallLm(
-            counts=self._counts(unit, text or settings.text), **settings.first_pass.model_dump()
-        )
+        counts = self._counts(unit, text or settings.text)
+        task = EstimateSmallLm(counts=counts, **settings.first_pass.model_dump())
         return GraphLm(unit, suffix, self.add(f"lm/{unit}/_first_pass{suffix}", task))
 
     def graph_lm(self, unit: str, name: str, settings: LanguageModel) -> GraphLm:
@@ -65,9 +63,8 @@ class LmPlan(UnitPlan):
             return self.shared_graph_lm(unit)
         if _covers(settings, first_pass):
             return self.shared_graph_lm(unit, *settings.text)
-        task = ReduceLm(
-            lm=self.lm(unit, name, settings), inventory=self.inventory(unit), **first_pass.model_dump()
-        )
+        lm = self.lm(unit, name, settings)
+        task = ReduceLm(lm=lm, inventory=self.inventory(unit), **first_pass.model_dump())
         return GraphLm(unit, f".{name}", self.add(f"lm/{unit}/_first_pass.{name}", task))
 
     @once
@@ -77,9 +74,8 @@ class LmPlan(UnitPlan):
         models = [variant for name in entries for variant in self.study.lms[name].variants("choose").values()]
         orders = [lm.order for lm in models if not lm.arpa and text in (lm.text or [settings.text])]
         order = max([1, settings.first_pass.order, *orders])
-        task = CountNgrams(
-            phones=self.phones(), inventory=self.inventory(unit), text=self.text(text), order=order
-        )
+        inventory = self.inventory(unit)
+        task = CountNgrams(phones=self.phones(), inventory=inventory, text=self.text(text), order=order)
         return self.add(f"counts/{unit}/{text}", task)
 
 

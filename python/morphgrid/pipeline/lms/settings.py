@@ -42,10 +42,8 @@ class LanguageModel(Swept, Chosen):
         if "static" in self.choose or (self.static and self.choose):
             raise mistake("a `static` model cannot have `choose`. Use `sweep`.", "choose")
         if self.arpa:
-            estimated = ("an estimated model",)
-            self.only_for(
-                "arpa", dict.fromkeys(("order", "smoothing", "cutoffs", "text", "estimator"), estimated)
-            )
+            keys = ("order", "smoothing", "cutoffs", "text", "estimator")
+            self.only_for("arpa", dict.fromkeys(keys, ("an estimated model",)))
         return self
 
 

@@ -29,11 +29,8 @@ class Classes(FromTags):
     """A class LM whose classes are tags, interpolated with a word LM."""
 
     def costs(self, plan: "RescoringPlan", name: str, lists: folders.Lists, folder: str) -> folders.Costs:
-        text, tags, smoothing = plan.text(self.text), plan.tags(self.text), self.smoothing or "witten-bell"
-        task = EstimateClassLm(
-            text=text, tags=tags, categories=self.categories, order=self.order, smoothing=smoothing
-        )
-        model = plan.add(f"rescoring/{name}", task)
+        text, tags = plan.text(self.text), plan.tags(self.text)
+        model = plan.add(f"rescoring/{name}", EstimateClassLm(text=text, tags=tags, **self.tag_lm))
         weight = plan.add(f"interpolation/{name}", Interpolate(model=model, data=plan.speech()))
         return plan.add(f"{folder}/scores/{name}", ScoreClasses(lists=lists, model=model, weight=weight))
 
@@ -49,10 +46,8 @@ class EstimateClassLm(Task):
     smoothing: str
 
     def run(self) -> None:
-        words, tags = (
-            Corpus.load(self.text.corpus),
-            Corpus.from_sentences(read_tags(self.tags.tags, self.categories)),
-        )
+        words = Corpus.load(self.text.corpus)
+        tags = Corpus.from_sentences(read_tags(self.tags.tags, self.categories))
         train_class_model(self.path, words, tags, self.order, self.smoothing)
         estimate(count(words, self.order), "kneser-ney").save(self.word_lm)
 
@@ -73,9 +68,8 @@ class Interpolate(Task):
         classes, words = self.model.scores(list(read_table(self.data.path / "dev/text").values()))
         write_json(self.share, weight := interpolation_weight(classes, words))
         before, after = (perplexity(scores.tolist()) for scores in (words, _mixed(classes, words, weight)))
-        self.notes.append(
-            f"classes weigh {weight:.2f}; word perplexity on dev goes from {before:.0f} to {after:.0f}"
-        )
+        change = f"word perplexity on dev goes from {before:.0f} to {after:.0f}"
+        self.notes.append(f"classes weigh {weight:.2f}; {change}")
 
 
 class ScoreClasses(Task, folders.Costs):
@@ -96,10 +90,8 @@ class ScoreClasses(Task, folders.Costs):
         change = np.nan_to_num(_mixed(classes, words, read_json(self.weight.share)) - words)
         words = np.nan_to_num(words, nan=rarest(Model.load(self.model.word_lm)))
         owners = np.repeat(np.arange(len(sentences)), [len(sentence) + 1 for sentence in sentences])
-        measures = {"word_lm": words, "classes": change}.items()
-        write_json(
-            self.costs, {name: (-math.log(10) * np.bincount(owners, own)).tolist() for name, own in measures}
-        )
+        word_lm, added = ((-math.log(10) * np.bincount(owners, own)).tolist() for own in (words, change))
+        write_json(self.costs, {"word_lm": word_lm, "classes": added})
         self.record_time(self.lists)
 
 

@@ -21,9 +21,7 @@ class Combine(Weigh):
         members = [(NBest.load(system.nbest), read_json(system.weights)) for system in self.systems]
 
         def recognise(points: list[Weights]) -> list[dict[str, Words]]:
-            return [
-                combine([posteriors(*member, point["sharpness"]) for member in members]) for point in points
-            ]
+            return [combine([posteriors(*own, point["sharpness"]) for own in members]) for point in points]
 
         ranges = {"sharpness": Range([0.3, 0.45, 0.7, 1, 1.5, 2.2], 0.05, 10)}
         weights, tuning_time = self.settle_weights(recognise, ranges)

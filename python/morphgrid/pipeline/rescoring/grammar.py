@@ -32,10 +32,8 @@ class Parse(Task, folders.Costs):
     lists: folders.Lists
 
     def run(self) -> None:
-        parser, hypotheses = (
-            Parser(load_language(self.language).entries),
-            NBest.load(self.lists.nbest).hypotheses,
-        )
+        parser = Parser(load_language(self.language).entries)
+        hypotheses = NBest.load(self.lists.nbest).hypotheses
         write_json(self.costs, {"linked": [-parser.linked_share(entry.words) for entry in hypotheses]})
         # The measure is a share of a sentence, not a log probability, and the paper tries negative weights.
         write_json(self.ranges, {"linked": [[-4, -2, -1, 0, 1, 2, 4, 8], -200, 200]})

@@ -28,9 +28,8 @@ class MakeLists(Task, folders.Lists):
     def run(self) -> None:
         spellings, weights = Tokens(self.inventory.path).spellings, read_json(self.best.weights)
         lattices = Lattices.load(self.best.rescored)
-        ranked = NBest.of(
-            nbest(lattices, spellings, self.size, weights["lm_weight"], weights["word_penalty"]), spellings
-        )
+        found = nbest(lattices, spellings, self.size, weights["lm_weight"], weights["word_penalty"])
+        ranked = NBest.of(found, spellings)
         _keep_choices(ranked, read_table(self.best.words), weights)
         ranked.save(self.nbest)
         shutil.copy(self.best.weights, self.weights)
@@ -56,14 +55,8 @@ class RankLists(Weigh, folders.Lists):
     retune: bool
 
     def run(self) -> None:
-        ranked, tokens, base = (
-            NBest.load(self.lists.nbest),
-            Tokens(self.inventory.path),
-            read_json(self.lists.weights),
-        )
-        ranges = (
-            search_ranges(**base) if self.retune else {name: _only(value) for name, value in base.items()}
-        )
+        ranked, base = NBest.load(self.lists.nbest), read_json(self.lists.weights)
+        ranges = search_ranges(**base) if self.retune else {name: _only(own) for name, own in base.items()}
         ranges |= dict.fromkeys(ranked.features, _USUAL_RANGE)
         for name, folder in self.scores.items():
             own = read_json(folder.ranges) if folder.ranges.exists() else {}
@@ -77,7 +70,7 @@ class RankLists(Weigh, folders.Lists):
 
         weights, tuning_time = self.settle_weights(recognise, ranges)
         ranked.save(self.nbest)
-        best = ranked.choose(weights)
+        best, tokens = ranked.choose(weights), Tokens(self.inventory.path)
         write_table(self.words, {name: entry.words for name, entry in best.items()})
         write_table(self.units, {name: tokens.units(entry.tokens) for name, entry in best.items()})
         self.record_time(self.lists, *self.scores.values(), without=tuning_time)

@@ -27,9 +27,8 @@ class RescoringPlan(AcousticPlan):
         if len(distinct := set(small.values())) == 1:
             return chosen, distinct.pop()
         trials = {end[1:]: Trial(candidate=small[end].lm, trial=own) for end, own in tried.items()}
-        return chosen, GraphLm(
-            cell.unit, f".{cell.lm}", self.add(f"{name}._first_pass", ChooseSmallLm(trials=trials))
-        )
+        chosen_small = self.add(f"{name}._first_pass", ChooseSmallLm(trials=trials))
+        return chosen, GraphLm(cell.unit, f".{cell.lm}", chosen_small)
 
     def lattices(self, cell: Cell, subset: str) -> folders.Lattices:
         return self.first_pass(self.acoustic_model(cell.am), self.cell_lms(cell.base)[1], subset)
@@ -60,15 +59,17 @@ class RescoringPlan(AcousticPlan):
     def _ranked(self, cell: Cell, subset: str) -> folders.Lists:
         lists, folder = self.lists(cell, subset), f"nbest/{self.lists_name(cell)}/{subset}"
         added = [(name, self.study.rescoring[name]) for name in cell.rescoring]
+        scores, fixed = {}, {}
+        for name, own in added:
+            if not isinstance(own, FindsWords):
+                scores[name] = own.costs(self, name, lists, folder)
+            if isinstance(own, OneWeight) and own.weight is not None:
+                fixed[name] = own.weight
         task = RankLists(
             inventory=self.inventory(cell.unit),
             lists=lists,
-            scores={
-                n: own.costs(self, n, lists, folder) for n, own in added if not isinstance(own, FindsWords)
-            },
-            fixed={
-                n: own.weight for n, own in added if isinstance(own, OneWeight) and own.weight is not None
-            },
+            scores=scores,
+            fixed=fixed,
             retune=any(own.retune for _, own in added),
             data=self.speech() if subset == "dev" else None,
             dev=None if subset == "dev" else self.hypotheses(cell, "dev"),

@@ -34,14 +34,10 @@ class Pos(FromTags, OneWeight):
         return f"pos-{initials}" if initials else "pos"
 
     def costs(self, plan: "RescoringPlan", name: str, lists: folders.Lists, folder: str) -> folders.Costs:
-        tags, smoothing = plan.tags(self.text), self.smoothing or "witten-bell"
-        task = EstimateTagLm(tags=tags, categories=self.categories, order=self.order, smoothing=smoothing)
-        tagged = plan.add(
-            f"{folder}/tags", TagLists(language=plan.study.language, tagger=plan.tagger(), lists=lists)
-        )
-        return plan.add(
-            f"{folder}/scores/{name}", ScoreTags(tags=tagged, model=plan.add(f"rescoring/{name}", task))
-        )
+        model = plan.add(f"rescoring/{name}", EstimateTagLm(tags=plan.tags(self.text), **self.tag_lm))
+        tagging = TagLists(language=plan.study.language, tagger=plan.tagger(), lists=lists)
+        tags = plan.add(f"{folder}/tags", tagging)
+        return plan.add(f"{folder}/scores/{name}", ScoreTags(tags=tags, model=model))
 
 
 class EstimateTagLm(Task):

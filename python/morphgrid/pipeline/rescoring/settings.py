@@ -1,6 +1,6 @@
 """The recipe's sections on rescoring and combination, and what a kind of rescoring must provide."""
 
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from pydantic import Field
 
@@ -71,6 +71,15 @@ class FromTags(FromText):
     categories: Several[Literal["gender", "number", "case"]] = Field(
         ["gender", "number", "case"], description="What a tag holds beside the word class."
     )
+
+    @property
+    def tag_lm(self) -> dict[str, Any]:
+        """The settings of its n-gram model of tags."""
+        return {
+            "categories": self.categories,
+            "order": self.order,
+            "smoothing": self.smoothing or "witten-bell",
+        }
 
 
 class Combination(Section):

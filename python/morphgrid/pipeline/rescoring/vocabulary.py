@@ -1,7 +1,7 @@
 """Rescoring that prefers real words and adds a word LM."""
 
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from pydantic import Field
@@ -46,17 +46,12 @@ class RealWords(FromText, FindsWords):
         best: folders.Hypotheses,
         decoding: Decoding,
     ) -> MakeLists:
-        forms = (
-            plan.word_forms()
-            if self.dictionary and load_language(plan.study.language).lists_word_forms
-            else None
-        )
+        has_forms = self.dictionary and load_language(plan.study.language).lists_word_forms
+        forms = plan.word_forms() if has_forms else None
         text, smoothing = plan.text(self.text), self.smoothing or "kneser-ney"
         task = EstimateWordLm(text=text, dictionary=forms, order=self.order, smoothing=smoothing)
-        model, limits = (
-            plan.add(f"rescoring/{name}", task),
-            decoding.model_dump(include={"lattice_beam", "histories"}),
-        )
+        model = plan.add(f"rescoring/{name}", task)
+        limits = decoding.model_dump(include={"lattice_beam", "histories"})
         return MakeWordLists(inventory=inventory, best=best, model=model, size=decoding.nbest, **limits)
 
 
@@ -92,12 +87,10 @@ class MakeWordLists(MakeLists):
         words = WordLattices(units, spellings, vocabulary, weights["lm_weight"], self.lattice_beam)
         scorer = WordScorer(Model.load(self.model.model), vocabulary, words.words, GUIDE)
         # Two language models now share the weight that one had.
-        weights["lm_weight"] = rounded(weights["lm_weight"] / (1 + GUIDE[0]))
-        guided = expand.rescore(
-            words.lattices, scorer, weights["lm_weight"], 1.5 * self.lattice_beam, self.histories
-        )
+        weights["lm_weight"] = lm_weight = rounded(weights["lm_weight"] / (1 + GUIDE[0]))
+        guided = expand.rescore(words.lattices, scorer, lm_weight, 1.5 * self.lattice_beam, self.histories)
         spellings = [word and f"{word} " for word in words.words]
-        found = nbest(guided, spellings, self.size, weights["lm_weight"], weights["word_penalty"])
+        found = nbest(guided, spellings, self.size, lm_weight, weights["word_penalty"])
 
         entries = list(chain.from_iterable(found.values()))
         measures = scorer.measures([entry.words for entry in entries])
@@ -110,10 +103,8 @@ class MakeWordLists(MakeLists):
             )
             for entry, cost, letters in zip(entries, *measures, strict=True)
         )
-        lists = NBest(
-            {name: [next(unguided) for _ in listed] for name, listed in found.items()},
-            (len(e.words) for e in entries),
-        )
+        by_utterance = {name: list(islice(unguided, len(listed))) for name, listed in found.items()}
+        lists = NBest(by_utterance, (len(entry.words) for entry in entries))
         lists.add("word_lm", measures[0])
         lists.add("non_words", measures[1])
         lists.save(self.nbest)

@@ -26,9 +26,7 @@ class FindOracle(Task, folders.Oracle):
         references = read_references(self.data.path / self.subset)
         if isinstance(self.choices, folders.Lattices):
             spellings = Tokens(self.inventory.path).spellings
-            folded = [
-                re.sub(r"\S+", lambda letters: "".join(scored_words(letters[0])), own) for own in spellings
-            ]
+            folded = [re.sub(r"\S+", lambda word: "".join(scored_words(word[0])), own) for own in spellings]
             write_json(self.errors, oracle_errors(load_lattices(self.choices), folded, references))
             return
         lists, errors = NBest.load(self.choices.nbest).lists, {}

@@ -83,10 +83,7 @@ class Plan(RescoringPlan):
             texts={task.name: task for task in texts if not task.name.endswith(f"/{TRANSCRIPTS}")},
             sources={task.name: task for task in earlier if isinstance(task, folders.Normalized)},
             cuts={cell.unit: self.folds[0].segmented_references(cell.unit) for cell in study.cells},
-            tables={
-                n: own.model_dump(exclude={"across"}) | {"rows": own.systems}
-                for n, own in study.tables.items()
-            },
+            tables={name: own.layout for name, own in study.tables.items()},
             analyses=analyses,
             published={
                 paper.table or name: paper.model_dump(include={"source", "data", "columns"})
@@ -100,11 +97,10 @@ class Plan(RescoringPlan):
 def _of_cell(cell: Cell, plan: Plan, subset: str) -> Fold:
     choices = plan.lists(cell, subset) if cell.rescoring else plan.lattices(cell, subset)
     name = f"{plan.lists_name(cell)}.lists" if cell.rescoring else choices.name.split("/")[-2]
-    oracle = FindOracle(
-        inventory=plan.inventory(cell.unit), choices=choices, data=plan.speech(), subset=subset
-    )
+    inventory = plan.inventory(cell.unit)
+    oracle = FindOracle(inventory=inventory, choices=choices, data=plan.speech(), subset=subset)
     system = System(
-        inventory=plan.inventory(cell.unit),
+        inventory=inventory,
         reference=plan.segmented_references(cell.unit),
         lm=plan.cell_lms(cell.base)[0],
         oracle=plan.add(f"oracle/{name}/{subset}", oracle),

@@ -40,6 +40,7 @@ class Rank(Task, folders.Ranking):
         cells, by = self.cells, self.by
         if not any(cell["scores"]["dev"] for cell in cells if cell["labels"]["unit"] != OUTSIDE):
             raise MorphgridError("no cell was scored.")
+        data = {fold: folder.path for fold, folder in self.data.items() if folder}
         rows, pairs = list[dict[str, Any]](), list[dict[str, Any]]()
         for subset in cells[0]["scores"]:
             own = self._rows(subset, [cell for cell in cells if subset in cell["scores"]])
@@ -48,25 +49,19 @@ class Rank(Task, folders.Ranking):
                 continue
             shutil.copy(next(iter(scored.values()))["hyp"].with_name("ref"), self.path / f"ref.{subset}")
             references = read_table(self.path / f"ref.{subset}")
-            speakers = speakers_of(
-                {fold: folder.path for fold, folder in self.data.items() if folder}, subset
-            )
+            speakers = speakers_of(data, subset)
             at_limit = {row["cell"]: row.get("at_limit") for row in rows if row["set"] == "dev"}
             for name, row in scored.items():
                 row["at_limit"] = at_limit.get(name)
                 row["no_interval"] = why_no_interval(by) if math.isnan(row["ci_low"]) else ""
-                row["utterances"], row["sentences"] = (
-                    len(references),
-                    len(set(map(tuple, references.values()))),
-                )
+                row["utterances"] = len(references)
+                row["sentences"] = len(set(map(tuple, references.values())))
                 row["speakers"] = speakers and len(set(speakers.values()))
             winner = ranked(rows)[0]
             if winner in scored:
                 scored[winner]["verdict"] = "winner"
             if subset != "dev":
-                systems = {
-                    name: load_alignments(row["hyp"].parent, references) for name, row in scored.items()
-                }
+                systems = {name: load_alignments(scored[name]["hyp"].parent, references) for name in scored}
                 comparison = Comparison(references, systems, speakers, self.seed)
                 for name, columns in against_winner(comparison, winner, by) if winner in scored else ():
                     scored[name] |= columns
@@ -78,12 +73,8 @@ class Rank(Task, folders.Ranking):
         rows: list[dict[str, Any]] = [{"set": subset, "status": "failed", **cell["labels"]} for cell in cells]
         for row, cell in zip(rows, cells, strict=True):
             if scores := cell["scores"][subset]:
-                row.update(
-                    read_json(scores.figures),
-                    ref=f"{self.name}/ref.{subset}",
-                    hyp=scores.hypotheses,
-                    status="ok",
-                )
+                row.update(read_json(scores.figures), status="ok")
+                row.update(ref=f"{self.name}/ref.{subset}", hyp=scores.hypotheses)
         scored = {row["cell"]: load_word_scores(row["hyp"].parent) for row in rows if row["status"] == "ok"}
         perplexities = common_perplexities(scored)
         return [row | {"ppl_word": perplexities.get(row["cell"])} for row in rows]

@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
     from morphgrid.report.writing import Recognised, Words
 
 Made = TypeVar("Made")
+_Rows = Sequence[dict[str, str]]
 
 
 class Report(Task):
@@ -64,10 +64,8 @@ class Report(Task):
             sets.append(Recognised(standing, references, systems, speakers or {}, audio))
 
         segmented = {unit: read_table(folder.tokens) for unit, folder in _made(self.cuts).items()}
-        seen = {
-            line.partition(" ")[0]
-            for line in chain(*(own_lines(t.words) for t in _made(self.texts).values()))
-        }
+        texts = _made(self.texts)
+        seen = {line.partition(" ")[0] for text in texts.values() for line in own_lines(text.words)}
         papers = [
             with_published(table, **self.published[table.name]) if table.name in self.published else table
             for table in self._asked_for(results, pairs)
@@ -77,29 +75,14 @@ class Report(Task):
             for name, own in scores.items()
             for subset, folder in own.items()
         }
-        write_report(
-            self.path,
-            sets,
-            pairs,
-            self._words(sets, seen),
-            {
-                name: read_json(scores[name]["dev"].curves)
-                for name in ranked(results)
-                if "dev" in scores[name]
-            },
-            papers,
-            cuts_table(segmented, seen) if segmented else None,
-            data_tables(
-                data,
-                list(self.cells[0]["scores"]),
-                _made(self.texts),
-                _made(self.sources),
-                lost,
-                self.simulated,
-            ),
-            self.by,
-            self.simulated,
+        tuned = [name for name in ranked(results) if "dev" in scores[name]]
+        curves = {name: read_json(scores[name]["dev"].curves) for name in tuned}
+        words = self._words(sets, seen)
+        cuts = cuts_table(segmented, seen) if segmented else None
+        used = data_tables(
+            data, list(self.cells[0]["scores"]), texts, _made(self.sources), lost, self.simulated
         )
+        write_report(self.path, sets, pairs, words, curves, papers, cuts, used, self.by, self.simulated)
         for name in sorted(self.published.keys() - {table.name for table in papers if table.published}):
             self.notes.append(f"the published figures for {name} match no table's rows and columns")
 
@@ -120,9 +103,7 @@ class Report(Task):
         consulted = bool(self.dictionary) or not language.lists_word_forms
         return Words(stems(systems, language.morphemes), wrong & seen | listed, unseen, consulted)
 
-    def _asked_for(
-        self, results: Sequence[dict[str, str]], pairs: Sequence[dict[str, str]]
-    ) -> Iterator["Table"]:
+    def _asked_for(self, results: _Rows, pairs: _Rows) -> Iterator["Table"]:
         from morphgrid.report.papers import chosen_table
         from morphgrid.report.tables import Table
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from statistics import fmean
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from morphgrid.corpora.speech.prepared import pooled_name, speakers_of
 from morphgrid.engine.task import Task
@@ -49,16 +49,12 @@ class Score(Task, folders.Scores):
     by: str = "sentence"
 
     def run(self) -> None:
-        references, hypotheses, pooled = (
-            dict[str, list[str]](),
-            dict[str, list[str]](),
-            defaultdict[str, list[Any]](list),
-        )
+        references: dict[str, list[str]] = {}
+        hypotheses: dict[str, list[str]] = {}
+        pooled: Measures = defaultdict(list)
         for name, fold in sorted(self.folds.items(), key=lambda item: f"{item[0]}/"):
-            own, found = (
-                read_references(fold["data"].path / self.subset),
-                read_table(fold["hypotheses"].words),
-            )
+            own = read_references(fold["data"].path / self.subset)
+            found = read_table(fold["hypotheses"].words)
             for utterance, words in own.items():
                 key = pooled_name(name, utterance)
                 references[key], hypotheses[key] = words, scored_words(" ".join(found.get(utterance, ())))
@@ -73,10 +69,8 @@ class Score(Task, folders.Scores):
 
         groups: list[Hashable] = list(map(tuple, references.values()))
         if self.by == "speaker":
-            speakers = speakers_of(
-                {name: fold["data"].path for name, fold in self.folds.items()}, self.subset
-            )
-            groups = list(map((speakers or {}).get, references))
+            data = {name: fold["data"].path for name, fold in self.folds.items()}
+            groups = list(map((speakers_of(data, self.subset) or {}).get, references))
         figures = error_rates(references, hypotheses, alignments, groups, self.seed) | {
             "rtf": sum(pooled["cpu"]) / sum(pooled["speech"]) if pooled["speech"] and pooled["cpu"] else None,
             "lost": len(pooled["lost"]),
@@ -96,11 +90,8 @@ class Score(Task, folders.Scores):
             self.notes.append(f"{figures['lost']} utterances could not be decoded, and count as errors")
 
     def _measures(self, fold_name: str, fold: Fold, words: int) -> Measures:
-        found, system, durations = (
-            fold["hypotheses"],
-            fold["system"],
-            fold["data"].path / self.subset / "utt2dur",
-        )
+        found, system = fold["hypotheses"], fold["system"]
+        durations = fold["data"].path / self.subset / "utt2dur"
         weights = read_json(found.weights) if found.weights.exists() else {}
         measures: Measures = {
             "cpu": list(found.timings.values()),
@@ -120,13 +111,11 @@ class Score(Task, folders.Scores):
             measures["rescoring_weight"] = [weight := weights.popitem()[1]]
             odds = weight * measures["lm_weight"][0]
             measures["alpha"] = [odds / (1 + odds)] if system["alpha"] else []
-        cuts, lm, tokens = (
-            read_table(system["reference"].tokens),
-            system["lm"],
-            Tokens(system["inventory"].path),
-        )
-        texts = read_table(fold["data"].path / self.subset / "text").items()
-        units, summary = {name: [cuts[word] for word in text] for name, text in texts}, read_json(lm.summary)
+        cuts = read_table(system["reference"].tokens)
+        texts = read_table(fold["data"].path / self.subset / "text")
+        units = {name: [cuts[word] for word in text] for name, text in texts.items()}
+        lm, tokens = system["lm"], Tokens(system["inventory"].path)
+        summary = read_json(lm.summary)
         measures |= unit_measures(units, read_table(found.units), tokens, Model.load(lm.model))
         if not system["word_probabilities"]:
             del measures["word_log10"]

@@ -1,6 +1,6 @@
 """How cells are compared, and which tables are written."""
 
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -27,6 +27,11 @@ class Table(Section):
         {},
         description="Labels and cells to set side by side. The rows then name a rescoring of each, or none.",
     )
+
+    @property
+    def layout(self) -> dict[str, Any]:
+        """What the report needs in order to write it."""
+        return self.model_dump(exclude={"across"}) | {"rows": self.systems}
 
     @property
     def systems(self) -> dict[str, dict[str, str]]:

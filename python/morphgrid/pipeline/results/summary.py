@@ -22,19 +22,15 @@ def data_tables(
     simulated: bool,
 ) -> list[Table]:
     """Return the tables. `lost` counts the utterances without a hypothesis, by cell and set."""
-    summaries = {name.replace("text/", ""): read_json(folder.summary) for name, folder in texts.items()}
-    sizes = [
-        [name, *(str(own[key]) for key in ("sentences", "words", "types"))] for name, own in summaries.items()
-    ]
-    left_out = [
-        *_utterances_left_out(data),
-        *_text_left_out(sources, texts),
-        *(
-            [name, "utterances without a hypothesis, counted as deleted", str(n)]
-            for name, n in lost.items()
-            if n
-        ),
-    ]
+    sizes = []
+    for name, text in texts.items():
+        summary = read_json(text.summary)
+        sizes.append(
+            [name.replace("text/", ""), *(str(summary[key]) for key in ("sentences", "words", "types"))]
+        )
+    left_out = [*_utterances_left_out(data), *_text_left_out(sources, texts)]
+    cause = "utterances without a hypothesis, counted as deleted"
+    left_out += ([name, cause, str(count)] for name, count in lost.items() if count)
     note = (
         "What was not read is counted by the word or mark. "
         "The lists are in data/, normalized/ and text/*/leaks.tsv."
@@ -59,14 +55,8 @@ def _sets_table(data: Mapping[str, Path], sets: Sequence[str], simulated: bool) 
                 "Distinct sentences": len(set(map(tuple, texts))),
                 "Words": sum(map(len, texts)),
             }
-            figures = {key: str(count or "") for key, count in counts.items()}
-            rows.append(
-                {
-                    "set": pooled_name(fold, subset),
-                    "Minutes": f"{seconds / 60:.1f}" * bool(seconds),
-                    **figures,
-                }
-            )
+            row = {"set": pooled_name(fold, subset), "Minutes": f"{seconds / 60:.1f}" if seconds else ""}
+            rows.append(row | {key: str(count or "") for key, count in counts.items()})
     header = [key for key in rows[0] if any(row[key] for row in rows)]
     title = "Sentences, heard as noisy letters" if simulated else "Speech"
     return Table("data.speech", title, header, [[row[key] for key in header] for row in rows])
@@ -75,14 +65,13 @@ def _sets_table(data: Mapping[str, Path], sets: Sequence[str], simulated: bool) 
 def _utterances_left_out(data: Mapping[str, Path]) -> Iterator[list[str]]:
     for fold, folder in data.items():
         causes = Counter(
-            row["cause"] for file in ("left_out", "unused") for row in listed(folder / f"{file}.tsv")
+            row["cause"] for row in listed(folder / "left_out.tsv") + listed(folder / "unused.tsv")
         )
         common = dict(causes.most_common(_MOST_CAUSES))
         if rest := causes.total() - sum(common.values()):
             common["other causes"] = rest
-        yield from (
-            [pooled_name(fold, "speech"), f"utterances: {cause}", str(n)] for cause, n in common.items()
-        )
+        for cause, count in common.items():
+            yield [pooled_name(fold, "speech"), f"utterances: {cause}", str(count)]
 
 
 def _text_left_out(sources: Mapping[str, Normalized], texts: Mapping[str, Text]) -> Iterator[list[str]]:

@@ -55,16 +55,10 @@ class EvaluateTagger(Task, folders.Tables):
         from morphgrid.tagging.evaluation import COLUMNS, accuracy, smoothing_table
 
         language = load_language(self.language)
-        train, test = (
-            read_tagged_sentences(own.segments for own in side) for side in (self.train, self.test)
-        )
+        train = read_tagged_sentences(corpus.segments for corpus in self.train)
+        test = read_tagged_sentences(corpus.segments for corpus in self.test)
         predicted = tag_function(language, path_of(self.tagger))([s.segments for s in test])
         score = accuracy(test, predicted, language, {segment for s in train for segment in s.segments})
-        tables = {
-            "accuracy": ["The accuracy of the recipe's tagger", [COLUMNS, score.cells()]],
-            "smoothing": [
-                "The HMM tagger's accuracy under each smoothing",
-                smoothing_table(train, test, language),
-            ],
-        }
-        write_json(self.tables, tables)
+        own = ["The accuracy of the recipe's tagger", [COLUMNS, score.cells()]]
+        hmm = ["The HMM tagger's accuracy under each smoothing", smoothing_table(train, test, language)]
+        write_json(self.tables, {"accuracy": own, "smoothing": hmm})

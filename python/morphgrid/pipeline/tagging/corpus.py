@@ -29,27 +29,20 @@ class PrepareTagged(Task, folders.Tags):
     noise: Mapping[str, Any]
 
     def run(self) -> None:
-        language, left_out, workers = load_language(self.language), Counter[str](), self.allowed_cores()
-        files, noise = (
-            (self.format, folders.root(self.location), self.files, self.exclude),
-            Noise(**self.noise),
-        )
+        language, left_out = load_language(self.language), Counter[str]()
+        files = self.format, folders.root(self.location), self.files, self.exclude
+        noise, workers = Noise(**self.noise), self.allowed_cores()
         read = read_tagged(
             *files, language, channel=self.channel, noise=noise, workers=workers, left_out=left_out
         )
         speech = [Transcripts.read(data.path) for data in self.held_out]
         sentences = select_tagged(list(read), speech, language, left_out)
-        if (
-            size := read_json(self.size.summary)["words"]
-            if isinstance(self.size, folders.Tags)
-            else self.size
-        ):
+        size = read_json(self.size.summary)["words"] if isinstance(self.size, folders.Tags) else self.size
+        if size:
             sentences = sample(sentences, [len(sentence.segments) for sentence in sentences], size, self.seed)
-        write_lines(
-            self.segments, (f"{' '.join(s.segments)}\t{' '.join(s.tags)}\t{s.paragraph}" for s in sentences)
-        )
-        write_lines(
-            self.tags, (" ".join(":".join(language.parse_tag(tag)) for tag in s.tags) for s in sentences)
-        )
+        rows = (f"{' '.join(own.segments)}\t{' '.join(own.tags)}\t{own.paragraph}" for own in sentences)
+        write_lines(self.segments, rows)
+        tags = (" ".join(":".join(language.parse_tag(tag)) for tag in own.tags) for own in sentences)
+        write_lines(self.tags, tags)
         write_json(self.summary, {"words": sum(len(s.segments) for s in sentences), "left_out": left_out})
         self.notes.append(describe_tagged(sentences, left_out))

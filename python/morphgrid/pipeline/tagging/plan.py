@@ -27,10 +27,8 @@ class TaggingPlan(DataPlan):
         settings = self.study.tagging.tagger
         if settings.kind == "builtin":
             return None
-        corpora, options = (
-            list(map(self.tagged_corpus, settings.train)),
-            settings.model_dump(exclude={"train", "test"}),
-        )
+        corpora = list(map(self.tagged_corpus, settings.train))
+        options = settings.model_dump(exclude={"train", "test"})
         return self.add("tagger", TrainTagger(language=self.study.language, corpora=corpora, **options))
 
     def tags(self, name: str) -> folders.Tags:
@@ -43,11 +41,8 @@ class TaggingPlan(DataPlan):
     def analyses(self) -> dict[str, folders.Tables]:
         study, found = self.study, dict[str, folders.Tables]()
         for name, pair in study.tagging.comparisons.items():
-            speech, text, sides = (
-                self.tags(pair.speech),
-                self.tags(pair.text),
-                f"S is {pair.speech} and T is {pair.text}.",
-            )
+            speech, text = self.tags(pair.speech), self.tags(pair.text)
+            sides = f"S is {pair.speech} and T is {pair.text}."
             task = CompareCorpora(speech=speech, text=text, sides=sides, seed=study.seed)
             found[name] = self.add(f"analysis/corpora/{name}", task)
         if (settings := study.tagging.tagger).test:

@@ -78,12 +78,11 @@ class Tagging(Section):
             for name in getattr(self.tagger, key):
                 if name not in self.corpora:
                     raise mistake(
-                        f"no corpus is named '{name}'. {nearest(name, list(self.corpora))}", "tagger", key
+                        f"no corpus is named '{name}'. {nearest(name, self.corpora)}", "tagger", key
                     )
         whole = [name for name, corpus in self.corpora.items() if not isinstance(corpus.words, str)]
         for name, corpus in self.corpora.items():
             if isinstance(corpus.words, str) and corpus.words not in whole:
-                raise mistake(
-                    f"give a number or a corpus. {nearest(corpus.words, whole)}", "corpora", name, "words"
-                )
+                problem = f"give a number or a corpus. {nearest(corpus.words, whole)}"
+                raise mistake(problem, "corpora", name, "words")
         return self

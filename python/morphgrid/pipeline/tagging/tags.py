@@ -23,9 +23,8 @@ class TrainTagger(Task, folders.Tagger):
         from morphgrid.tagging.taggers import train_tagger
 
         sentences = read_tagged_sentences(corpus.segments for corpus in self.corpora)
-        train_tagger(
-            self.kind, sentences, load_language(self.language), self.path, self.lexical, self.contextual
-        )
+        language = load_language(self.language)
+        train_tagger(self.kind, sentences, language, self.path, self.lexical, self.contextual)
 
 
 class TagText(Task, folders.Tags):

@@ -35,12 +35,11 @@ class CutVocabulary(Task, folders.Pieces):
         counts = {word: int(count) for word, (count,) in read_table(self.text.words).items()}
         files = {key: value.path for key, value in self.options.items() if isinstance(value, Source)}
         # Only training reads users' files, so cutting further words later needs none.
-        settings: dict[str, Any] = {"kind": self.kind} | {
-            key: own for key, own in self.options.items() if key not in files
-        }
+        settings = {"kind": self.kind} | {key: own for key, own in self.options.items() if key not in files}
         write_json(folder / "settings.json", settings)
-        unit = Unit.of(self.kind).model_construct(**{**settings, **files})
-        (segmenter := Segmenter(folder, pronouncer.language, unit)).train(counts, self.seed)
+        unit = Unit.restored(settings | files)
+        segmenter = Segmenter(folder, pronouncer.language, unit)
+        segmenter.train(counts, self.seed)
         further = chain(
             pronouncer.pronounce(self._listed(self.words.path, pronouncer.language) if self.words else ()),
             read_aligned(self.dictionary.entries) if self.dictionary else (),

@@ -37,8 +37,7 @@ class Segment(Task):
     def segment(self, words: Iterable[str]) -> dict[str, list[str]]:
         from morphgrid.pipeline.units.settings import Unit
 
-        settings = read_json(self.inventory.path / "segmenter/settings.json")
-        unit = Unit.of(settings["kind"]).model_construct(**settings)
+        unit = Unit.restored(read_json(self.inventory.path / "segmenter/settings.json"))
         return Inventory(self.inventory.path).segment(words, Pronouncer(self.phones.path), unit)
 
 
@@ -70,6 +69,5 @@ class CountNgrams(Segment, folders.Counts):
         corpus.save(self.corpus)
         vocabulary = Tokens(self.inventory.path).vocabulary
         count(corpus, self.order, vocabulary).save(self.counts)
-        write_json(
-            self.summary, {"tokens": len(corpus.tokens), "vocabulary": vocabulary, "opening": separator}
-        )
+        summary = {"tokens": len(corpus.tokens), "vocabulary": vocabulary, "opening": separator}
+        write_json(self.summary, summary)

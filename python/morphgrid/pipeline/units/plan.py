@@ -1,6 +1,7 @@
 """Planning stage 5."""
 
 from dataclasses import asdict
+from functools import cached_property
 from pathlib import Path
 
 from morphgrid.engine.task import Source
@@ -29,10 +30,10 @@ class UnitPlan(TaggingPlan):
 
     @once
     def inventory(self, unit: str) -> folders.Inventory:
-        marking = asdict(self.unit(unit).marking)
-        return self.add(
-            f"units/{unit}", BuildInventory(phones=self.phones(), pieces=self._pieces(unit), **marking)
+        task = BuildInventory(
+            phones=self.phones(), pieces=self._pieces(unit), **asdict(self.unit(unit).marking)
         )
+        return self.add(f"units/{unit}", task)
 
     @once
     def segmented_references(self, unit: str) -> folders.Segmentation:
@@ -41,16 +42,17 @@ class UnitPlan(TaggingPlan):
         )
         return self.add(f"reference/{unit}", task)
 
+    @cached_property
+    def _first_alike(self) -> dict[str, str]:
+        """For each unit, the first that differs from it only in its marks."""
+        firsts, names = dict[str, str](), {}
+        for name, own in self.study.units.items():
+            cutting = repr((own.kind, own.text, own.words, own.spells_word_forms, own.options))
+            names[name] = firsts.setdefault(cutting, name)
+        return names
+
     def _pieces(self, unit: str) -> folders.Pieces:
-        """The units that differ only in their marks share them, under the name of the first."""
-
-        def cutting(one: Unit) -> object:
-            return one.kind, one.text, one.words, one.spells_word_forms, one.options
-
-        own = self.unit(unit)
-        name = next(
-            (name for name, other in self.study.units.items() if cutting(other) == cutting(own)), unit
-        )
+        own, name = self.unit(unit), self._first_alike.get(unit, unit)
         task = CutVocabulary(
             phones=self.phones(),
             text=self.text(own.text),
