@@ -1,7 +1,10 @@
 import os
+import re
 import runpy
 import shutil
 import subprocess
+import sys
+from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -23,16 +26,30 @@ def shared():
 
 
 class SmallRun:
-    """run.sh on a small recipe, in one experiment folder."""
+    """run.sh on a small recipe, in one experiment folder. `checkout` may be another copy of morphgrid."""
 
-    def __init__(self, exp, recipe="small"):
-        self.exp = exp
+    def __init__(self, exp, recipe="small", checkout=ROOT):
+        self.exp, self.checkout = exp, checkout
         self.recipe = ROOT / f"tests/recipes/{recipe}.yaml"
 
     def start(self, *options):
-        command = [ROOT / "run.sh", "--recipe", self.recipe, "--exp", self.exp, "--data", ROOT / "downloads"]
+        options = ["--recipe", self.recipe, "--exp", self.exp, "--data", ROOT / "downloads", *options]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
-        return subprocess.Popen([*command, *options], cwd=self.exp.parent, **pipes)
+        return subprocess.Popen(
+            [self.checkout / "run.sh", *options], cwd=self.exp.parent, env=self.env, **pipes
+        )
+
+    @property
+    def env(self):
+        """Another checkout runs its own code, with the interpreter and the Kaldi of this one."""
+        if self.checkout == ROOT:
+            return None
+        return os.environ | {
+            "PYTHONPATH": str(self.checkout / "python"),
+            "MORPHGRID_PYTHON": sys.executable,
+            "MORPHGRID_DEFAULT_PYTHON": "",
+            "KALDI_ROOT": os.environ["MORPHGRID_KALDI"],
+        }
 
     def __call__(self, *options, status=0):
         process = self.start(*options)
@@ -40,6 +57,14 @@ class SmallRun:
         assert process.returncode == status, result.stderr
         assert "Traceback" not in result.stderr
         return result
+
+    def ran(self, *options):
+        """Run, and name the tasks that were done."""
+        return re.findall(r"\d+/\d+: (\S+),", self(*options).stderr)
+
+    def stale(self, *options):
+        """The tasks that would run, each with the reason."""
+        return dict(re.findall(r"(?m)^stage \d+: (\S+): (.*)", self("--dry-run", *options).stdout))
 
     def record(self, task):
         return ExperimentFolder(self.exp).record(task)
@@ -57,9 +82,9 @@ class SmallRun:
     def rows(self):
         return {(row["cell"], row["set"]): row for row in read_results(self.exp / "results.tsv")}
 
-    def copy(self, exp, recipe="small"):
+    def copy(self, exp, recipe="small", checkout=ROOT):
         shutil.copytree(self.exp, exp, symlinks=True)
-        return SmallRun(exp, recipe)
+        return SmallRun(exp, recipe, checkout)
 
 
 @pytest.fixture(scope="session")
@@ -77,6 +102,25 @@ def small(tmp_path_factory):
     run = SmallRun(folder / "it's an опыт")
     run.first = run()
     return run
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    """A copy of morphgrid, for a test to edit."""
+    folder = tmp_path / "checkout"
+    for name in ("conf", "local", "python/morphgrid", "recipes", "steps", "utils"):
+        shutil.copytree(ROOT / name, folder / name)
+    for name in ("run.sh", "path.sh"):
+        shutil.copy(ROOT / name, folder)
+    return folder
+
+
+@pytest.fixture
+def toys(monkeypatch):
+    """tests/toys/toy_tasks.py, which the tasks' own processes can import too."""
+    monkeypatch.syspath_prepend(ROOT / "tests/toys")
+    monkeypatch.setenv("PYTHONPATH", str(ROOT / "tests/toys"), prepend=os.pathsep)
+    return import_module("toy_tasks")
 
 
 @pytest.fixture(scope="session")

@@ -96,8 +96,8 @@ def read_outside(folder, file, column=None):
 def test_outside_hypotheses_go_by_the_ids_that_the_corpus_gave(tmp_path):
     write_table(tmp_path / "data/test/text", {"ann-1": ["да"], "a_2": ["да"], "b_2": ["да"]})
     write_table(tmp_path / "data/train/text", {"bob-9": ["да"]})
-    renamed = {"utterance": "given_id", "ann-1": "1", "bob-9": "9", "a_2": "2", "b_2": "2"}
-    write_lines(tmp_path / "data/renamed.tsv", map("\t".join, renamed.items()))
+    renamed = ["ann-1\t1\tann", "bob-9\t9\tbob", "a_2\t2\ta", "b_2\t2\tb"]
+    write_lines(tmp_path / "data/renamed.tsv", ["utterance\tgiven_id\tgiven_speaker", *renamed])
 
     def read(*lines):
         write_lines(tmp_path / "heard.txt", lines)
