@@ -7,10 +7,13 @@ from pydantic import Field
 
 from morphgrid.engine import code
 from morphgrid.engine.digests import listing_digest
-from morphgrid.engine.store import RECORDS, STATE
+from morphgrid.engine.store import RECORDS, STATE, Store
+from morphgrid.engine.task import Task
+from morphgrid.errors import UserError
 from morphgrid.experiment import migration, published
 from morphgrid.experiment.folder import ExperimentFolder
 from morphgrid.experiment.running import Run
+from morphgrid.experiment.staleness import require
 from morphgrid.files import write_json, write_lines
 from morphgrid.pipeline.units.settings import Subword
 from morphgrid.recipe.loading import find_recipe, load_recipe
@@ -81,3 +84,26 @@ def test_outdated_results_do_not_rest_on_a_folder_that_was_made_after_them(tmp_p
     write_lines(tmp_path / "outdated/digests.json", [json.dumps(ExperimentFolder(tmp_path).digests())])
     write_json(tmp_path / RECORDS / "lm/word/new.json", {"files": files("b")})
     assert published.replaced_tasks(ExperimentFolder(tmp_path)) == {"lm/word/new"}
+
+
+class Estimate(Task):
+    stage = 6
+
+
+def made_by_releases(root, stages):
+    tasks = []
+    for release, stage in stages.items():
+        tasks.append(task := Estimate())
+        task.name = f"lm/{release}"
+        (root / task.name).mkdir(parents=True)
+        made = {"release": release, "stage": stage, "code": {"module:lms.py": release}, "files": {}}
+        write_json(root / RECORDS / f"{task.name}.json", Store(root).key(task) | made)
+    return Store(root), tasks
+
+
+def test_a_probe_that_was_made_with_the_acoustic_models_may_be_older_than_the_language_models(tmp_path):
+    store, tasks = made_by_releases(tmp_path / "probe", {"0.2.0": 4, "0.3.0": 6})
+    require(store, tasks)
+    assert list(store.current) == tasks
+    with pytest.raises(UserError, match="another version"):
+        require(*made_by_releases(tmp_path / "cells", {"0.2.0": 6, "0.3.0": 6}))

@@ -19,7 +19,8 @@ def require(store: Store, tasks: Sequence[Task]) -> None:
     for task in sorted(tasks, key=lambda task: task.stage):
         reason = store.staleness(task, inherited=True)
         for name, version in () if reason else store.current[task]["code"].items():
-            if versions.setdefault((task.stage, type(task), name), version) != version:
+            # A step is known by the stage that it ran in, since the probe's has not always been the same.
+            if versions.setdefault((store.current[task]["stage"], type(task), name), version) != version:
                 reason = f"others like it were made with another version of {code.label(name)}"
         if reason:
             state = "is missing" if reason == MISSING else "is out of date"

@@ -54,7 +54,7 @@ class LocalPool(Processes):
         self.capacity = cores
 
     def has_room(self, wanted: Resources, running: Collection[Job]) -> bool:
-        """Tasks take turns at the GPU, and wait for the memory that they ask for."""
+        """Whether a core is free, and the GPU and memory that the job asks for."""
         together = [wanted, *(job.resources for job in running)]
         megabytes = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 20
         fits = sum(own.gpu for own in together) <= 1 and sum(own.megabytes for own in together) <= megabytes

@@ -53,7 +53,7 @@ class RescoringPlan(AcousticPlan):
         task = MakeLists(inventory=inventory, best=best, size=decoding.nbest)
         for name in cell.rescoring:
             if isinstance(settings := self.study.rescoring[name], FindsWords):
-                task = settings.lists(self, name, inventory, best, decoding)
+                task = settings.lists(self, name, task, decoding)
         return self.add(f"nbest/{self.lists_name(cell)}/{subset}/lists", task)
 
     def _ranked(self, cell: Cell, subset: str) -> folders.Lists:

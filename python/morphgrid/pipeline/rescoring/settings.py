@@ -41,15 +41,8 @@ class Rescoring(Swept, Kind):
 class FindsWords(Rescoring):
     """A kind that searches the lattices for lists of its own, and so finds words in units without marks."""
 
-    def lists(
-        self,
-        plan: "RescoringPlan",
-        name: str,
-        inventory: folders.Inventory,
-        best: folders.Hypotheses,
-        decoding: Decoding,
-    ) -> "MakeLists":
-        """Return a task, not yet added to the plan, that draws N-best lists from a second pass's lattices."""
+    def lists(self, plan: "RescoringPlan", name: str, usual: "MakeLists", decoding: Decoding) -> "MakeLists":
+        """Return a task, not yet added to the plan, that draws the N-best lists in place of the usual one."""
         raise NotImplementedError
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from morphgrid.engine.task import Output, Task
+from morphgrid.engine.task import Output, Task, values
 from morphgrid.files import own_lines, read_json, write_json, write_lines
 from morphgrid.languages import load_language
 from morphgrid.ngram.corpus import Corpus
@@ -38,21 +38,14 @@ class RealWords(FromText, FindsWords):
 
     dictionary: bool = Field(True, description="Whether a language's list of forms (Russian's) counts too.")
 
-    def lists(
-        self,
-        plan: "RescoringPlan",
-        name: str,
-        inventory: folders.Inventory,
-        best: folders.Hypotheses,
-        decoding: Decoding,
-    ) -> MakeLists:
+    def lists(self, plan: "RescoringPlan", name: str, usual: MakeLists, decoding: Decoding) -> MakeLists:
         has_forms = self.dictionary and load_language(plan.study.language).lists_word_forms
         forms = plan.word_forms() if has_forms else None
         text, smoothing = plan.text(self.text), self.smoothing or "kneser-ney"
         task = EstimateWordLm(text=text, dictionary=forms, order=self.order, smoothing=smoothing)
         model = plan.add(f"rescoring/{name}", task)
         limits = decoding.model_dump(include={"lattice_beam", "histories"})
-        return MakeWordLists(inventory=inventory, best=best, model=model, size=decoding.nbest, **limits)
+        return MakeWordLists(model=model, **values(usual), **limits)
 
 
 class EstimateWordLm(Task):

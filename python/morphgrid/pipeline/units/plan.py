@@ -37,9 +37,9 @@ class UnitPlan(TaggingPlan):
 
     @once
     def segmented_references(self, unit: str) -> folders.Segmentation:
-        task = SegmentReferences(
-            phones=self.phones(), inventory=self.inventory(unit), data=self.speech(), sets=self.study.sets
-        )
+        """Return the words of dev and test in a unit's tokens."""
+        inventory, sets = self.inventory(unit), self.study.sets
+        task = SegmentReferences(phones=self.phones(), inventory=inventory, data=self.speech(), sets=sets)
         return self.add(f"reference/{unit}", task)
 
     @cached_property
