@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from morphgrid.acoustics.alignment import Alignment, Interval
 from morphgrid.files import write_lines
+from morphgrid.grouping import grouped
 from morphgrid.outputs import check_file, check_folder, whole_file, whole_folder
 
 TIERS = Alignment._fields
@@ -70,10 +71,7 @@ def write_textgrids(folder: Path, utterances: Iterable[Placed]) -> None:
     """Write a TextGrid for each recording, with a tier of words and one of phones for each speaker."""
     from praatio import textgrid
 
-    recordings = defaultdict[str, list[Placed]](list)
-    for placed in utterances:
-        recordings[placed.recording].append(placed)
-    for recording, own in recordings.items():
+    for recording, own in grouped(utterances, lambda placed: placed.recording).items():
         end = max(max(placed.end, placed.alignment.words[-1].end) for placed in own)
         grid = textgrid.Textgrid(0, end)
         for name, intervals in _tiers(own):

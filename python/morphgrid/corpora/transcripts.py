@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, chain
@@ -13,6 +12,7 @@ from morphgrid.corpora.speech.marks import Mark, without_marks
 from morphgrid.corpora.transcript_columns import HYPOTHESES, REFERENCES, SPEAKERS, Wanted
 from morphgrid.corpora.transcript_forms import Piece, Source, read_pieces
 from morphgrid.errors import UserError
+from morphgrid.grouping import grouped
 from morphgrid.languages.base import Language
 from morphgrid.languages.garbled import refuse_garbled
 from morphgrid.scoring.align import cut_as
@@ -105,9 +105,8 @@ def read_hypotheses(
     found: dict[str, list[str]] = {}
     for (own, _), hypothesis in zip(hypotheses, read_aloud(texts, language), strict=True):
         parts = [references.utterances[name] for name in own]
-        whole = Written(
-            [*chain(*(part.words for part in parts))], " ".join(part.text for part in parts).strip()
-        )
+        reference = [word for part in parts for word in part.words]
+        whole = Written(reference, " ".join(part.text for part in parts).strip())
         words = reconciled(whole, hypothesis, language) if language else hypothesis.words
         found.update(zip(own, cut_as([part.words for part in parts], words), strict=True))
     return found
@@ -130,10 +129,9 @@ def _read(
 ) -> dict[str, list[Piece]]:
     found = read_pieces(path, language.encodings if language else (), wanted, names)
     if language:
-        lines = defaultdict[int, list[str]](list)
-        for piece in chain(*found.values()):
-            lines[piece.line].append(piece.text)
-        refuse_garbled({number: " ".join(texts) for number, texts in lines.items()}, language, path)
+        lines = grouped(chain(*found.values()), lambda piece: piece.line)
+        texts = {number: " ".join(piece.text for piece in own) for number, own in lines.items()}
+        refuse_garbled(texts, language, path)
     return found
 
 
@@ -215,11 +213,8 @@ def _turns(segments: Sequence[Piece], scored: Sequence[bool]) -> list[list[int]]
     return turns
 
 
-def _by_channel(pieces: Iterable[Piece]) -> Mapping[str, list[Piece]]:
-    channels = defaultdict(list)
-    for piece in pieces:
-        channels[_CHANNELS.get(piece.channel.lower(), piece.channel.lower())].append(piece)
-    return dict(channels)
+def _by_channel(pieces: Iterable[Piece]) -> dict[str, list[Piece]]:
+    return grouped(pieces, lambda piece: _CHANNELS.get(piece.channel.lower(), piece.channel.lower()))
 
 
 def _middles(pieces: Iterable[Piece]) -> Iterator[tuple[float, str]]:

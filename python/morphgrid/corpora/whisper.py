@@ -2,15 +2,16 @@
 
 import json
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from morphgrid.corpora.speech_formats.subtitles import subtitle_tiers
+from morphgrid.corpora.speech_formats.times import parse_time
 from morphgrid.errors import UserError
 from morphgrid.files import read_lines
 from morphgrid.folders import visible_files
+from morphgrid.grouping import grouped
 
 SUFFIXES = (".json", ".tsv", ".csv", ".srt", ".vtt", ".txt")
 """Those that tell the most come first."""
@@ -29,10 +30,8 @@ class Cue(NamedTuple):
 
 def read_folder(folder: Path, encodings: Sequence[str]) -> dict[str, list[Cue]]:
     """Return each recording's cues, by its file's path in the folder, less the suffix."""
-    files = defaultdict(list)
-    for path in visible_files(folder):
-        if path.suffix.lower() in SUFFIXES:
-            files[path.relative_to(folder).with_suffix("").as_posix()].append(path)
+    found = (path for path in visible_files(folder) if path.suffix.lower() in SUFFIXES)
+    files = grouped(found, lambda path: path.relative_to(folder).with_suffix("").as_posix())
     if not files:
         raise UserError(f"{folder}: it holds no file that ends in {', '.join(SUFFIXES)}.")
     recordings = {}
@@ -54,7 +53,7 @@ def parse_cues(path: Path, lines: Sequence[str]) -> list[Cue] | None:
         return [_row(path, line, header[1]) for line in filled[1:]]
     # What Whisper prints as it goes, where lines without times are its messages.
     if printed := [match for line in filled if "-->" in line and (match := _PRINTED.fullmatch(line))]:
-        return [Cue(match[3], (_seconds(match[1]), _seconds(match[2]))) for match in printed]
+        return [Cue(match[3], (parse_time(match[1]), parse_time(match[2]))) for match in printed]
     if not filled or not filled[0].lstrip().startswith("{"):
         return None
     try:
@@ -80,10 +79,6 @@ def _read(path: Path, encodings: Sequence[str]) -> list[Cue]:
         f"{path}: it is not as Whisper writes it. A folder holds a file for each recording; "
         "a file of many utterances is given by its own name."
     )
-
-
-def _seconds(time: str) -> float:
-    return sum(float(part) * 60.0**place for place, part in enumerate(reversed(time.split(":"))))
 
 
 def _letters(cues: Sequence[Cue]) -> str:

@@ -10,7 +10,6 @@ Each state has a row of least errors, in four blocks. In the first three, j refe
 Every arc carries the `opened` block along. Only arcs whose letters occur in the reference touch `matched`.
 """
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
@@ -19,6 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from morphgrid.arrays import Ints, ranks, run_starts, spans
+from morphgrid.grouping import grouped
 from morphgrid.rescoring.batch import Batch
 from morphgrid.rescoring.lattice import Lattices
 
@@ -77,9 +77,7 @@ def _in_pieces(batch: Batch, spellings: Sequence[str]) -> tuple[Batch, list[Piec
 
 def _matches(pieces: Sequence[Piece], references: Sequence[Sequence[str]], block: int) -> Ints:
     """Three sorted rows: utterance * pieces + piece, and the columns it leads from and to without error."""
-    by_letters = defaultdict(list)
-    for number, piece in enumerate(pieces):
-        by_letters[piece.letters].append((number, piece))
+    by_letters = grouped(enumerate(pieces), lambda numbered: numbered[1].letters)
     matches = []
     for owner, words in enumerate(references):
         matched = 3 * block - 1

@@ -13,6 +13,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from morphgrid.errors import UserError
+from morphgrid.grouping import grouped
 from morphgrid.languages.base import Language
 from morphgrid.languages.readings import readings
 from morphgrid.languages.roman import roman_value
@@ -59,17 +60,18 @@ def reconciled(reference: Written, hypothesis: Written, language: Language) -> l
     hyp_spans = [*_spans(hypothesis, language, open_readings=True), *_dotless(hyp, ref, language)]
     if not ref_spans and not hyp_spans:
         return hyp
-    ends = [defaultdict[int, list[_Span]](list) for _ in range(2)]
-    for by_end, spans in zip(ends, (ref_spans, hyp_spans), strict=True):
-        for span in spans:
-            by_end[span.end].append(span)
+    ref_ends, hyp_ends = (grouped(spans, lambda span: span.end) for spans in (ref_spans, hyp_spans))
     words = []
     for (a, i), (b, j) in pairwise(_cuts(ref, hyp, ref_spans, hyp_spans)):
         jumps = defaultdict(list)
-        for span in (span for end in range(a + 1, b + 1) for span in ends[0][end] if span.start >= a):
+        for span in (
+            span for end in range(a + 1, b + 1) for span in ref_ends.get(end, ()) if span.start >= a
+        ):
             for start, end in _places(span, ref, hyp, range(i, j), language):
                 jumps[span.end - a, end - i].append((span.start - a, start - i))
-        for span in (span for end in range(i + 1, j + 1) for span in ends[1][end] if span.start >= i):
+        for span in (
+            span for end in range(i + 1, j + 1) for span in hyp_ends.get(end, ()) if span.start >= i
+        ):
             for start, end in _places(span, hyp, ref, range(a, b), language):
                 jumps[end - a, span.end - i].append((start - a, span.start - i))
         words += _best(ref[a:b], hyp[i:j], jumps) if jumps else hyp[i:j]
@@ -153,11 +155,8 @@ def _dotless(words: Sequence[str], others: Sequence[str], language: Language) ->
     """Abbreviations of several words that were written without their dot: itd."""
     present = set(others)
     for at, word in enumerate(words):
-        if (
-            1 < len(word) <= _LONGEST_DOTLESS
-            and word not in present
-            and len(full := _dotted(word, language)) > 1
-        ):
+        may_be_short = 1 < len(word) <= _LONGEST_DOTLESS and word not in present
+        if may_be_short and len(full := _dotted(word, language)) > 1:
             yield _Span(at, at + 1, frozenset([full]))
 
 
@@ -234,9 +233,8 @@ def _best(
                 steps.append((GAP_COST, (i, j - 1), hyp[j - 1 : j]))
             if i:
                 steps.append((GAP_COST, (i - 1, j), ()))
-            best[i, j] = min(
-                ((best[at][0] + cost, at, words) for cost, at, words in steps), key=lambda s: s[0]
-            )
+            totals = ((best[at][0] + cost, at, words) for cost, at, words in steps)
+            best[i, j] = min(totals, key=lambda total: total[0])
     backwards, place = list[str](), (len(ref), len(hyp))
     while place != (0, 0):
         _, place, words = best[place]

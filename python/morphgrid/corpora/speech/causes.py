@@ -1,10 +1,10 @@
 """Utterances that were left out, counted by cause."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from morphgrid.corpora.records import LeftOut
+from morphgrid.grouping import grouped
 
 _EXAMPLES = 3
 # What differs between utterances that fail for one reason: a quoted word, a file's name, a number.
@@ -16,9 +16,7 @@ _PARTICULAR = re.compile(
 
 def by_cause(items: Iterable[LeftOut]) -> Iterator[str]:
     """Yield a line with the count of each cause, commonest first, each above a few indented examples."""
-    groups = defaultdict[str, list[LeftOut]](list)
-    for item in items:
-        groups[_PARTICULAR.sub("…", item.cause)].append(item)
+    groups = grouped(items, lambda item: _PARTICULAR.sub("…", item.cause))
     for kind, group in sorted(groups.items(), key=lambda pair: -len(pair[1])):
         is_alike = all(item.cause == group[0].cause for item in group)
         yield f"{len(group):,}: {group[0].cause if is_alike else kind}"

@@ -1,7 +1,6 @@
 """The format of a folder of speech, from the files in it."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
@@ -24,6 +23,7 @@ from morphgrid.corpora.speech_formats.headings import column_names
 from morphgrid.corpora.speech_formats.places import AUDIO, CorpusFolder, pairing_key, set_tables
 from morphgrid.errors import UserError
 from morphgrid.files import read_lines
+from morphgrid.grouping import grouped
 
 Detected = tuple[str, dict[str, Any]]
 _ANY_BYTES = ["latin_1"]  # enough where only headings and field names are looked at
@@ -77,13 +77,11 @@ def why_unknown(path: Path, encodings: Sequence[str] = ()) -> list[str]:
     for files in _beside_recordings(folder).values():
         if kind := recognition.foreign_kind(_opening(files[0])):
             causes.append(f"{files[0].name} looks like {kind}, which is not read.")
-    causes = causes or [
-        f"{cause}, which is not read." for cause in recognition.foreign_files(folder.files)[:3]
-    ]
+    if not causes:
+        causes = [f"{cause}, which is not read." for cause in recognition.foreign_files(folder.files)[:3]]
     causes += filter(None, (_table_fault(folder, group[0]) for group in table.table_groups(folder)))
-    return causes or [
-        "It holds recordings, but no transcripts." if folder.recordings else "It holds no recordings."
-    ]
+    lacking = "It holds recordings, but no transcripts." if folder.recordings else "It holds no recordings."
+    return causes or [lacking]
 
 
 def _tables(folder: CorpusFolder) -> Detected | None:
@@ -110,10 +108,9 @@ def _pattern(folder: CorpusFolder, paths: Sequence[Path]) -> str:
 
 def _beside_recordings(folder: CorpusFolder) -> dict[str, list[Path]]:
     """The files that are named as recordings are, by extension. The commonest comes first."""
-    stems, found = set(map(pairing_key, folder.recordings)), defaultdict[str, list[Path]](list)
-    for file in folder.files:
-        if file.suffix and not AUDIO.search(file.name) and pairing_key(file) in stems:
-            found[file.suffix[1:].lower()].append(file)
+    stems = set(map(pairing_key, folder.recordings))
+    others = (file for file in folder.files if file.suffix and not AUDIO.search(file.name))
+    found = grouped((file for file in others if pairing_key(file) in stems), lambda f: f.suffix[1:].lower())
     return dict(sorted(found.items(), key=lambda item: -len(item[1])))
 
 
@@ -129,9 +126,8 @@ def _sidecars(folder: CorpusFolder, beside: dict[str, list[Path]]) -> Detected |
         return "timed", {}
     for extension in sorted(openings, key=lambda extension: extension not in ("lab", "txt")):
         files = beside[extension]
-        if recognition.foreign_files(files[:1]) or not any(
-            map(_is_prose, files[:: max(1, len(files) // 20)])
-        ):
+        sample = files[:: max(1, len(files) // 20)]
+        if recognition.foreign_files(files[:1]) or not any(map(_is_prose, sample)):
             continue
         if extension in ("lab", "txt"):
             is_alone = all(_is_prose(beside[other][0]) for other in beside.keys() & {"lab", "txt"})

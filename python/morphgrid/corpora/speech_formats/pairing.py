@@ -10,6 +10,7 @@ from typing import NamedTuple
 from morphgrid.corpora.speech_formats.annotations import elan_tiers
 from morphgrid.corpora.speech_formats.places import ABOUT_THE_CORPUS, CorpusFolder, pairing_key, stem
 from morphgrid.errors import UserError
+from morphgrid.grouping import grouped
 
 _LANGUAGE_TAG = re.compile(r"\.[a-z]{2,3}(-\w+)?$")
 
@@ -28,9 +29,8 @@ def pairs(folder: CorpusFolder, extensions: Sequence[str]) -> list[Pair]:
     # Of a.wav and a.mp4, the first is the one to listen to.
     ordered = sorted(folder.recordings, key=lambda path: path.suffix.lower() in (".wav", ".flac"))
     recordings = {pairing_key(path): path for path in ordered}
-    with_audio, by_stem = {path.parent for path in ordered}, defaultdict[str, list[str]](list)
-    for key in recordings:
-        by_stem[stem(key)].append(key)
+    with_audio = {path.parent for path in ordered}
+    by_stem = grouped(recordings, stem)
     texts, lost = dict[str, list[Path]](), dict[str, Path]()
     for extension in extensions:
         own, found, strays = dict[str, list[Path]](), defaultdict[str, list[Path]](list), []
@@ -64,9 +64,8 @@ def _owners(
         elif not is_among_audio:
             # Of audio/anna/1.wav and audio/boris/1.wav, text/anna/1.srt belongs to the first.
             found = by_stem.get(name, [])
-            found = (
-                found if len(found) == 1 else [k for k in found if Path(k).parent.name == path.parent.name]
-            )
+            if len(found) > 1:
+                found = [key for key in found if Path(key).parent.name == path.parent.name]
             yield from found if len(found) == 1 else ()
 
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -14,6 +13,7 @@ from morphgrid.corpora.records import Recording, Utterance
 from morphgrid.errors import UserError
 from morphgrid.files import read_lines
 from morphgrid.folders import by_real_place, visible_files
+from morphgrid.grouping import grouped
 from morphgrid.languages.word_lists import by_word
 
 AUDIO = re.compile(
@@ -48,9 +48,8 @@ class CorpusFolder:
         paths = visible_files(self.root)
         if any(path.suffix in _CODECS for path in paths):
             ranks = {path: _CODECS.get(path.suffix, 0) for path in paths if AUDIO.search(path.name)}
-            best = {
-                pairing_key(path): ranks[path] for path in sorted(ranks, key=ranks.__getitem__, reverse=True)
-            }
+            worst_first = sorted(ranks, key=ranks.__getitem__, reverse=True)
+            best = {pairing_key(path): ranks[path] for path in worst_first}
             return [path for path in paths if path not in ranks or ranks[path] == best[pairing_key(path)]]
         return paths
 
@@ -97,9 +96,8 @@ class CorpusFolder:
     def all_named(self, pattern: str) -> list[Path]:
         """Return the file that a setting names, or those that fit it if it has a `*`."""
         depth = len(self.top.parts) + len(Path(pattern).parts)
-        found = (
-            [p for p in self.files if len(p.parts) == depth and p.match(pattern)] if "*" in pattern else []
-        )
+        candidates = self.files if "*" in pattern else []
+        found = [path for path in candidates if len(path.parts) == depth and path.match(pattern)]
         return found or [self.named(pattern, self.top)]
 
     def subset_of(self, path: Path) -> str | None:
@@ -148,18 +146,12 @@ class CorpusFolder:
 
     @cached_property
     def _by_stem(self) -> dict[str, list[Path]]:
-        paths = defaultdict(list)
-        for path in self._everything:
-            if AUDIO.search(path.name) or path.suffix == ".ark":
-                paths[_folded([path.name])[0]].append(path)
-        return paths
+        paths = (path for path in self._everything if AUDIO.search(path.name) or path.suffix == ".ark")
+        return grouped(paths, lambda path: _folded([path.name])[0])
 
     @cached_property
     def _by_path(self) -> dict[tuple[str, ...], list[Path]]:
-        paths = defaultdict(list)
-        for path in chain.from_iterable(self._by_stem.values()):
-            paths[tuple(_folded(path.parts))].append(path)
-        return paths
+        return grouped(chain.from_iterable(self._by_stem.values()), lambda path: tuple(_folded(path.parts)))
 
     @cached_property
     def _links(self) -> list[tuple[Path, Path]]:

@@ -1,9 +1,7 @@
 """Recordings, each beside an information file of the same name, as in ISABASE."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import cast
 from unicodedata import normalize
@@ -13,6 +11,7 @@ from morphgrid.corpora.speech_formats import places, timed
 from morphgrid.corpora.speech_formats.places import AUDIO, CorpusFolder
 from morphgrid.corpora.speech_formats.recognition import timed_kind
 from morphgrid.errors import UserError
+from morphgrid.grouping import grouped
 
 _KEYS = {field: field for field in ("text", "speaker", "sex", "age", "set", "phones")} | {"sex": "sex|gender"}
 PATTERNS = {field: rf"^[ \t]*(?:{keys})[ \t]*[:=](.*)" for field, keys in _KEYS.items()}
@@ -85,12 +84,8 @@ def read_pairs(
     fields = [_fields(folder, audio, text, parse) for audio, text in pairs]
     found = {field for own in fields for field in own}
     if pairs and (absent := [field for field in ("text", *required) if field not in found]):
-        faults = (
-            (text, own["fault"])
-            for (_, text), own in zip(pairs, fields, strict=True)
-            if text and "fault" in own
-        )
-        first = "".join(f" {folder.origin(text)}: {fault}." for text, fault in islice(faults, 1))
+        faults = ((text, own.get("fault")) for (_, text), own in zip(pairs, fields, strict=True))
+        first = next((f" {folder.origin(text)}: {fault}." for text, fault in faults if text and fault), "")
         raise UserError(
             f"{folder.top}: no .{extensions[0].lstrip('.')} file beside a recording gives the {absent[0]}."
             f"{first} Check the corpus's `format`, `extension` and `patterns`."
@@ -121,10 +116,8 @@ def read_pairs(
 
 def _pairs(folder: CorpusFolder, suffixes: Sequence[str]) -> list[tuple[Path | None, Path | None]]:
     """Each recording with its text, and each text that has lost its own."""
-    recordings, texts = defaultdict[str, list[Path]](list), dict[str, Path]()
-    for path in folder.files:
-        if AUDIO.search(path.name):
-            recordings[normalize("NFC", AUDIO.sub("", str(path)))].append(path)
+    recordings = grouped(folder.recordings, places.pairing_key)
+    texts: dict[str, Path] = {}
     for suffix in reversed(suffixes):
         for path in folder.files:
             if path.name.lower().endswith(suffix):  # a.txt or a.wav.txt

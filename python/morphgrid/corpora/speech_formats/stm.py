@@ -1,7 +1,7 @@
 """Recordings with NIST's STM files, as in TED-LIUM and the telephone corpora: a line for each segment."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import replace
 
 from morphgrid.corpora.records import Settings, SpeechCorpus, Utterance
@@ -10,6 +10,7 @@ from morphgrid.corpora.speech_formats.sound_files import channels
 from morphgrid.corpora.speech_formats.speakers import set_labels_apart
 from morphgrid.corpora.stm import parse_segments
 from morphgrid.files import read_lines
+from morphgrid.grouping import grouped
 
 _VARIANT = re.compile(r"(?<=\w)\(\d\)")  # TED-LIUM numbers pronunciations: the(2)
 
@@ -18,10 +19,10 @@ def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
     paths = folder.all_named(settings["file"]) if settings.get("file") else folder.matching("*.stm")
     corpus, has_sets = SpeechCorpus(), len(set(map(folder.subset_of, paths))) > 1
     for path in paths:
-        by_recording = defaultdict(list)
-        for segment in parse_segments(path, read_lines(path, folder.encodings)):
-            if segment.text and not segment.ignored:
-                by_recording[segment.recording].append(segment)
+        listed = parse_segments(path, read_lines(path, folder.encodings))
+        by_recording = grouped(
+            (one for one in listed if one.text and not one.ignored), lambda one: one.recording
+        )
         subset = folder.subset_of(path) if has_sets else None
         for name, segments in by_recording.items():
             whole = Utterance(name, "", "", subset=subset, recording=name)

@@ -16,6 +16,7 @@ from morphgrid.corpora.text_formats.hyphens import mend
 from morphgrid.corpora.text_formats.reading import NotProseError, Reading
 from morphgrid.errors import UserError
 from morphgrid.folders import visible_files
+from morphgrid.grouping import grouped
 
 _DEEPEST = 3
 """Archives within archives: a library is a zip of .fb2.zip files."""
@@ -62,19 +63,14 @@ class Source:
             if depth and len(present) == 1:
                 chosen = every
             for name in sorted(every.keys() - chosen.keys()):
-                self.reading.unread[prefix + name] = (
-                    self._other_kind(every[name]) or "not named as a text, or a packed copy of one"
-                )
+                kind = self._other_kind(every[name])
+                self.reading.unread[prefix + name] = kind or "not named as a text, or a packed copy of one"
         # Beside texts, a table of titles and descriptions is a catalogue of them.
         beside_texts = any(map(_is_named_as_text, chosen.values()))
-        loose: dict[str, list[Path]] = {}
-        for path in chosen.values():
-            loose.setdefault(path.name, []).append(path)
+        loose = grouped(chosen.values(), lambda path: path.name) if choosing else {}
         for name, path in chosen.items():
             if _is_archive(path):
-                yield from self._archive(
-                    path, f"{prefix}{name}/", [], [], depth + 1, loose if choosing else {}
-                )
+                yield from self._archive(path, f"{prefix}{name}/", [], [], depth + 1, loose)
             elif choosing and not _is_named_as_text(path) and (kind := self._other_kind(path, beside_texts)):
                 self.reading.unread[prefix + name] = kind
             else:

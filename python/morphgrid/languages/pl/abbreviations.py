@@ -1,5 +1,6 @@
 """Abbreviations and units as the words that a reader says."""
 
+from morphgrid.grouping import grouped
 from morphgrid.languages.pl.agreement import agreeing, nouns
 from morphgrid.languages.pl.dictionary import Form, forms, inflect, is_known, is_womans_name
 from morphgrid.languages.pl.government import TIMES, governed, is_noun, lemmas
@@ -50,10 +51,7 @@ _DEGREES = frozenset({*_TITLES, "hab"})
 _UNDOTTED = frozenset({"dr", "mgr", "płk", "nr", "pkt", "§", "prof", "inż", "kpt", "godz"})
 _BEFORE_NUMBERS = frozenset({"s", "r", "ust", "art", "rys", "godz", "str", "pkt"})
 _ADJECTIVES = {"św": "święty", "tzw": "tak zwany", "ww": "wyżej wymieniony"}
-_BY_FIRST = {
-    first: [(key.split(), words) for key, words in _PHRASES.items() if key.split()[0] == first]
-    for first in (key.split()[0] for key in _PHRASES)
-}
+_BY_FIRST = grouped(((key.split(), words) for key, words in _PHRASES.items()), lambda phrase: phrase[0][0])
 FIRST_TOKENS = frozenset({*_BY_FIRST, *_TITLES, *_ADJECTIVES, "ok", "wys"})
 
 
@@ -61,9 +59,8 @@ def read_abbreviation(tokens: list[str], at: int, clause: list[str]) -> Reading 
     """Read the abbreviation at `at`. A dot that may be a full stop is left unread."""
     short, dotted = tokens[at].lower(), tokens[at + 1] == "."
     for key, words in _BY_FIRST.get(short, []):
-        if key[1:] == tokens[at + 1 : at + len(key)] and (
-            len(short) > 1 or short == tokens[at] or short == "i"
-        ):
+        is_initial = len(short) == 1 and short != tokens[at] and short != "i"
+        if key[1:] == tokens[at + 1 : at + len(key)] and not is_initial:
             end = at + len(key) - (short in _MAY_END and key[-1] == ".")
             return Reading(words.split(), end, short not in _OF_EITHER_GENDER)
     end = at + 1 + dotted
@@ -87,10 +84,8 @@ def _needs_no_dot(token: str, clause: list[str]) -> bool:
 def _title(short: str, tokens: list[str], at: int, end: int, clause: list[str]) -> Reading | None:
     (noun, gender), after = _TITLES[short], tokens[end]
     cases = governed(clause)
-    after_noun = (
-        tokens[at - 1].isalpha() and bool(clause) and is_noun(clause[-1]) and not lemmas(clause[-1]) & TIMES
-    )
-    if not cases and after_noun and short != "nr":
+    last = clause[-1] if clause and tokens[at - 1].isalpha() else ""
+    if not cases and is_noun(last) and not lemmas(last) & TIMES and short != "nr":
         cases = ("gen",)  # na podstawie art. 5
     if gender == "m1":
         return _person(noun, tokens, end, cases) if _is_name(short, after) else None

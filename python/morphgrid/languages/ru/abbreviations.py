@@ -2,6 +2,7 @@
 
 import re
 
+from morphgrid.grouping import grouped
 from morphgrid.languages.ru.agreement import forms, governed, inflect, is_name
 from morphgrid.languages.ru.dictionary import analyses
 from morphgrid.languages.ru.tokens import Reading, Tokens
@@ -28,11 +29,8 @@ _OPENING = {
     "см .": "смотри",
     "ср .": "сравни",
 }
-_PHRASES: dict[str, list[tuple[list[str], list[str], bool]]] = {}
-for _written, _expansion in (_CLOSING | _OPENING).items():
-    _PHRASES.setdefault(_written.split()[0], []).append(
-        (_written.split(), _expansion.split(), _written in _CLOSING)
-    )
+_EXPANSIONS = _CLOSING | _OPENING
+_PHRASES = grouped(_EXPANSIONS, lambda phrase: phrase.split()[0])
 
 # Words with their middle left out. The rest of the ending is written: пр-т, пр-те, пр-том.
 _CONTRACTIONS = {
@@ -81,10 +79,10 @@ def read_abbreviation(tokens: Tokens, at: int) -> Reading | None:
         return _read_contraction(tokens, at)
     if key == "No":
         return Reading(["номер"], at + 1) if tokens[at + 1].kind == "number" else None
-    for written, expansion, closing in _PHRASES.get(key, ()):
-        keys = [tokens[at + offset].key for offset in range(len(written))]
-        if keys == written and not _are_initials(tokens, at, written):
-            return Reading(expansion, at + len(written), closing)
+    for phrase in _PHRASES.get(key, ()):
+        written = [tokens[at + offset].key for offset in range(len(phrase.split()))]
+        if written == phrase.split() and not _are_initials(tokens, at, written):
+            return Reading(_EXPANSIONS[phrase].split(), at + len(written), phrase in _CLOSING)
     if key not in ("№", "§") and tokens[at + 1].text != ".":
         return None
     end = at + (1 if key in ("№", "§") else 2)

@@ -1,6 +1,5 @@
 """Word classes, gender, number and case from Slovnet's convolutional tagger, as Natasha ships it."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import distribution
@@ -10,6 +9,7 @@ import numpy as np
 from navec import Navec
 from slovnet import Morph
 
+from morphgrid.grouping import grouped
 from morphgrid.languages.base import Tag
 from morphgrid.languages.ru.tagset import parse
 
@@ -21,10 +21,7 @@ _BATCH_WORDS = 2048
 def tag(sentences: Sequence[Sequence[str]]) -> list[list[Tag]]:
     """Tag lower-case words without punctuation, with the tags of Universal Dependencies."""
     # The network's first layer sees padding, so only sentences of one length share a batch.
-    by_length: defaultdict[int, list[tuple[str, ...]]] = defaultdict(list)
-    for sentence in dict.fromkeys(map(tuple, sentences)):
-        if sentence:
-            by_length[len(sentence)].append(sentence)
+    by_length = grouped(dict.fromkeys(tuple(sentence) for sentence in sentences if sentence), len)
     tagged: dict[tuple[str, ...], list[Tag]] = {(): []}
     for length, group in by_length.items():
         size = max(1, _BATCH_WORDS // length)
