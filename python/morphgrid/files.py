@@ -130,6 +130,15 @@ def write_table(path: Path, rows: Mapping[str, Iterable[str]]) -> None:
     write_lines(path, (" ".join([key, *rows[key]]) for key in sorted(rows)))
 
 
+def json_object(line: str) -> dict[str, Any] | None:
+    """Return the JSON object on a line of a user's file, or None if the line is anything else."""
+    try:
+        value = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
 def read_json(path: Path) -> Any:
     return json.loads(path.read_text(encoding="utf-8"))
 

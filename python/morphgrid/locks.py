@@ -14,7 +14,7 @@ import secrets
 import socket
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from morphgrid.errors import UserError
@@ -95,15 +95,10 @@ def _birth(number: int) -> str:
 
 def _alive(process: str) -> bool:
     number, _, birth = process.partition("+")
-    try:
+    with suppress(OSError):
         return _birth(int(number)) == birth
-    except OSError:
-        return _exists(int(number))  # /proc may hide other users' processes.
-
-
-def _exists(number: int) -> bool:
     try:
-        os.kill(number, 0)
+        os.kill(int(number), 0)  # /proc may hide other users' processes.
     except OSError as error:
         return error.errno != errno.ESRCH
     return True

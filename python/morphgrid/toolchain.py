@@ -46,10 +46,6 @@ def kaldi_version() -> str:
 
 def openblas_routines() -> str:
     """Name the OpenBLAS routines that a task would run on this machine. They decide how its sums round."""
-    command = [
-        "bash",
-        "-c",
-        '. "$0" && printf %s "${OPENBLAS_CORETYPE:-}"',
-        str(ROOT / "utils/arithmetic.sh"),
-    ]
+    script = '. "$0" && printf %s "${OPENBLAS_CORETYPE:-}"'
+    command = ["bash", "-c", script, str(ROOT / "utils/arithmetic.sh")]
     return subprocess.check_output(command, text=True).capitalize() or f"any {platform.machine()}"

@@ -4,7 +4,7 @@ from itertools import permutations, product
 import pytest
 
 from morphgrid.grammar.parser import LONGEST_STRETCH, Parser
-from morphgrid.languages.entries import Entry
+from morphgrid.languages.base import Entry
 from morphgrid.languages.pl import grammar as polish
 from morphgrid.languages.ru import grammar as russian
 

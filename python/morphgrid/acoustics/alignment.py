@@ -26,14 +26,11 @@ class Alignment(NamedTuple):
 
     def shifted(self, seconds: float) -> "Alignment":
         """Return the alignment so many seconds later, to the millisecond."""
-        words, phones = (
-            [
-                Interval(round(start + seconds, 3), round(end + seconds, 3), label)
-                for start, end, label in tier
-            ]
-            for tier in self
-        )
-        return Alignment(words, phones)
+
+        def moved(tier: list[Interval]) -> list[Interval]:
+            return [Interval(round(a + seconds, 3), round(b + seconds, 3), label) for a, b, label in tier]
+
+        return Alignment(moved(self.words), moved(self.phones))
 
 
 def align_texts(

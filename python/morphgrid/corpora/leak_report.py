@@ -68,9 +68,7 @@ class LeakReport:
         """Yield the lines of quotations.tsv: each different quotation of each file."""
         yield "file\tquotation\tprompt"
         found, text, rows = self._leaks.quotations, self._text, set[tuple[int, str, int]]()
-        for file, start, end, prompt in zip(
-            self._file_of, found.starts, found.ends, found.prompts, strict=True
-        ):
+        for file, start, end, prompt, _ in zip(self._file_of, *found, strict=True):
             rows.add((file, " ".join(text.vocabulary[word] for word in text.tokens[start:end]), prompt))
         for file, words, prompt in sorted(rows):
             yield f"{self._names[file]}\t{words}\t{' '.join(self._leaks.prompts[prompt])}"

@@ -129,9 +129,8 @@ def _equal_sentences(text: Corpus, prompts: Corpus) -> Quotations:
     known = {prompts.tokens[a:b].tobytes(): n for n, (a, b) in enumerate(pairwise(prompts.boundaries))}
     likely = np.flatnonzero(np.isin(keys(text), keys(prompts)))
     starts, ends = text.boundaries[likely], text.boundaries[likely + 1]
-    which = np.array(
-        [known.get(text.tokens[a:b].tobytes(), -1) for a, b in zip(starts, ends, strict=True)], int
-    )
+    sentences = (text.tokens[a:b].tobytes() for a, b in zip(starts, ends, strict=True))
+    which = np.array([known.get(sentence, -1) for sentence in sentences], int)
     equal = which >= 0
     return Quotations(starts[equal], ends[equal], which[equal], np.zeros(np.count_nonzero(equal), np.bool_))
 

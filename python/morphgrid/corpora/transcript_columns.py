@@ -52,9 +52,9 @@ def chosen_column(path: Path, columns: Mapping[str, Sequence[str]], wanted: Want
     headings = list(columns)
     if wanted.column is not None or wanted.headings is SPEAKERS:
         names = wanted.headings if wanted.column is None else [wanted.column]
-        if found := [name for name in names if name == wanted.column and name in columns] or named(
-            headings, names
-        ):
+        if wanted.column is not None and wanted.column in columns:
+            return wanted.column
+        if found := named(headings, names):
             return found[0]
         raise UserError(
             f"{path}: it has no column {' or '.join(names)}. Its columns are {', '.join(headings)}."
@@ -84,6 +84,5 @@ def _are_sentences(values: Sequence[str]) -> bool:
 
 def _is_text(values: Sequence[str]) -> bool:
     """An empty column counts, since a recogniser may have heard nothing."""
-    return not any(values) or any(
-        _WORD.search(value) for value in values if value.casefold() not in _NO_VALUE
-    )
+    given = (value for value in values if value.casefold() not in _NO_VALUE)
+    return not any(values) or any(map(_WORD.search, given))

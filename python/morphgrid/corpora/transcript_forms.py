@@ -4,7 +4,6 @@ The form is told from the content: Kaldi `text`, name<TAB>words, sclite's trn, C
 table with a header, or Whisper's files.
 """
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -13,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from morphgrid.corpora import stm, whisper
 from morphgrid.corpora.ids import Names
-from morphgrid.corpora.speech_formats.columns import MOST_TITLE_LINES, heading_key, parse_rows
+from morphgrid.corpora.speech_formats.columns import MOST_TITLE_LINES, heading_key, parse_table
 from morphgrid.corpora.transcript_columns import (
     HYPOTHESES,
     IDS,
@@ -25,7 +24,7 @@ from morphgrid.corpora.transcript_columns import (
     named,
 )
 from morphgrid.errors import UserError
-from morphgrid.files import read_lines
+from morphgrid.files import json_object, read_lines
 
 _COMMENT = re.compile(r"\s*(?:;;|#\s|$)")
 _LATIN = re.compile("[A-Za-z]")
@@ -121,7 +120,7 @@ def _pieces(
         return _cues({path.stem: whisper.plain_cues(path, written)})
     if 2 * len({match[2] for match in closed.values()}) > len(lines):
         _check_all(path, lines, closed, "trn: words, then (id)")
-        return _trn(path, closed)
+        return (Piece(n, match[2], _without_alternatives(path, n, match[1])) for n, match in closed.items())
     tabbed = 2 * sum("\t" in line.strip() for line in lines.values()) > sum(
         len(line.split()) > 1 for line in lines.values() if not line.endswith("\t") or "\t" in line.strip()
     )
@@ -159,9 +158,8 @@ def _timed(path: Path, lines: Lines) -> Iterable[Piece] | None:
         _check_all(path, lines, words, "CTM: id, channel, start, duration, word")
         return _ctm(words)
     segments = [line.split() for number, line in lines.items() if stm.parse_segment(number, line)]
-    if suffix == ".stm" or (
-        2 * len(segments) > len(lines) and any("." in row[3] + row[4] for row in segments)
-    ):
+    dotted = any("." in row[3] + row[4] for row in segments)
+    if suffix == ".stm" or (2 * len(segments) > len(lines) and dotted):
         return _stm(path, [lines.get(number, "") for number in range(1, max(lines, default=0) + 1)])
     return None
 
@@ -185,16 +183,8 @@ def _stm(path: Path, lines: Sequence[str]) -> Iterator[Piece]:
         yield Piece(one.line, one.recording, text, kind, (one.start, one.end), one.channel, one.speaker)
 
 
-def _object(line: str) -> dict[str, object] | None:
-    try:
-        fields = json.loads(line)
-    except (ValueError, RecursionError):
-        return None
-    return fields if isinstance(fields, dict) else None
-
-
 def _has_id(lines: Lines) -> bool:
-    return bool(named(list(_object(next(iter(lines.values()))) or ()), IDS))
+    return bool(named(list(json_object(next(iter(lines.values()))) or ()), IDS))
 
 
 def _text_within(value: object) -> str:
@@ -209,7 +199,7 @@ def _text_within(value: object) -> str:
 def _json(path: Path, lines: Lines, wanted: Wanted) -> Iterator[Piece]:
     rows, columns = {}, defaultdict[str, list[str]](list)
     for number, line in lines.items():
-        if (fields := _object(line)) is None:
+        if (fields := json_object(line)) is None:
             raise UserError(f"{path}:{number}: write JSON as one object a line, with an id and a text.")
         rows[number] = fields
         for key, value in fields.items():
@@ -218,9 +208,8 @@ def _json(path: Path, lines: Lines, wanted: Wanted) -> Iterator[Piece]:
     for number, fields in rows.items():
         values = []
         for keys in (ids or IDS, [text]):
-            found = [
-                fields[key] for key in keys if key in fields and isinstance(fields[key], str | int | None)
-            ]
+            given = (fields[key] for key in keys if key in fields)
+            found = [value for value in given if isinstance(value, str | int | None)]
             if not found:
                 raise UserError(f"{path}:{number}: it needs a string under {' or '.join(keys)}.")
             values.append("" if found[0] is None else str(found[0]))
@@ -230,11 +219,11 @@ def _json(path: Path, lines: Lines, wanted: Wanted) -> Iterator[Piece]:
 def _table(path: Path, lines: Sequence[str], wanted: Wanted) -> list[Piece] | None:
     if not (header := _header(lines, wanted)):
         return None
-    rows = parse_rows(path, lines, {heading: [heading] for heading in header}, header)[1]
+    rows = parse_table(path, lines, {heading: [heading] for heading in header}, header).rows
     text = chosen_column(path, {heading: [row.cells[heading] for row in rows] for heading in header}, wanted)
     name = named(header, IDS)[0]
     # A row may leave out empty cells at its end, if the id and the text stand before them.
-    for row in parse_rows(path, lines, {"id": [name], "text": [text]}, ("id", "text"))[1]:
+    for row in parse_table(path, lines, {"id": [name], "text": [text]}, ("id", "text")).rows:
         if row.fault:
             raise UserError(f"{path}:{row.line}: {row.fault}.")
     return [Piece(row.line, row.cells[name], row.cells[text]) for row in rows]
@@ -251,11 +240,6 @@ def _header(lines: Sequence[str], wanted: Wanted) -> list[str]:
             if opens or (named(header, IDS) and named(header, texts)):
                 return header
     return []
-
-
-def _trn(path: Path, lines: Mapping[int, re.Match[str]]) -> Iterator[Piece]:
-    for number, match in lines.items():
-        yield Piece(number, match[2], _without_alternatives(path, number, match[1]))
 
 
 def _without_alternatives(path: Path, number: int, text: str) -> str:

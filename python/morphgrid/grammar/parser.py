@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 
 from morphgrid.grammar.analysis import Readings, Word, best_analysis
-from morphgrid.languages.entries import Entry
+from morphgrid.languages.base import Entry
 
 LONGEST_STRETCH = 40
 """The search is exponential at worst, so a longer sentence is parsed in equal stretches."""

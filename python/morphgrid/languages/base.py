@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from morphgrid.errors import UserError
-from morphgrid.languages.entries import Entry
 
 STRESS = "\N{COMBINING ACUTE ACCENT}"
 
@@ -33,6 +32,18 @@ class Pronunciation(NamedTuple):
 class Morph(NamedTuple):
     text: str
     kind: Literal["prefix", "stem", "ending"]
+
+
+class Entry(NamedTuple):
+    """One reading of a word, for the partial parser. An adjective agrees with a noun of the same categories.
+
+    A verb has no categories, and a word of any other class has no entry.
+    """
+
+    kind: Literal["noun", "adjective", "verb"]
+    case: str = ""
+    number: str = ""
+    gender: str = ""
 
 
 class Tag(NamedTuple):

@@ -96,9 +96,8 @@ class Generic(Language):
             return [lowered]
         inner, ends = self._writing.inner_marks(lowered), self._writing.sentence_ends
         roles = (inner.get(at) or (_END if one in ends else _role(one)) for at, one in enumerate(lowered))
-        return list(
-            filter(None, (token.strip("'") for token in "".join(roles).replace(_END, " \0 ").split()))
-        )
+        tokens = "".join(roles).replace(_END, " \0 ").split()
+        return list(filter(None, (token.strip("'") for token in tokens)))
 
     def _is_foreign(self, words: list[str]) -> bool:
         """Whether one has a letter outside the alphabet, where a subclass gives one."""

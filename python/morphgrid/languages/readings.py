@@ -57,12 +57,9 @@ def readings(code: str, number: str) -> frozenset[str]:
         found = _time(code, *number.split(":"))
     else:
         found = _decimal(code, int(whole), decimals) if decimals else _whole(code, whole)
-    forms = (
-        product(*([word, *_DOUBLETS.get(word, ())] for word in words)) for words in set(map(tuple, found))
-    )
-    return frozenset(
-        [*(" ".join(words) for own in forms for words in own), *_FURTHER.get(code, {}).get(number, ())]
-    )
+    forms = (product(*([w, *_DOUBLETS.get(w, ())] for w in words)) for words in set(map(tuple, found)))
+    spoken = frozenset(" ".join(words) for own in forms for words in own)
+    return spoken.union(_FURTHER.get(code, {}).get(number, ()))
 
 
 def _whole(code: str, digits: str) -> Iterator[Words]:

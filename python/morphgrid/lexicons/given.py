@@ -35,14 +35,12 @@ def write_given_phones(folder: Path, utterances: Mapping[str, tuple[Sequence[str
         return []
     write_table(folder / "text.phones", texts)
     lexicon = _counted(stretches)
-    write_lines(
-        folder / "lexicon.txt",
-        (
-            f"{word} {count / variants.total():.6f} {' '.join(phones)}"
-            for word, variants in sorted(lexicon.items())
-            for phones, count in variants.most_common()
-        ),
+    entries = (
+        f"{word} {count / variants.total():.6f} {' '.join(phones)}"
+        for word, variants in sorted(lexicon.items())
+        for phones, count in variants.most_common()
     )
+    write_lines(folder / "lexicon.txt", entries)
     note = f"{len(texts)} training utterances have phones (text.phones): {len(lexicon)} words (lexicon.txt)"
     return [note + f"; in {unfit}, the phones are too few or too many for the letters" * bool(unfit)]
 

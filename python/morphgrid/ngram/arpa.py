@@ -78,9 +78,8 @@ def write_arpa(model: Model, path: Path) -> None:
             # A few blocks are formatted ahead while one is written.
             ahead: deque[Future[memoryview]] = deque()
             for start in range(level.start, level.stop, _LINES_AT_ONCE):
-                ahead.append(
-                    threads.submit(lines, slice(start, min(start + _LINES_AT_ONCE, level.stop)), order)
-                )
+                nodes = slice(start, min(start + _LINES_AT_ONCE, level.stop))
+                ahead.append(threads.submit(lines, nodes, order))
                 if len(ahead) > 3:
                     file.write(ahead.popleft().result())
             file.writelines(block.result() for block in ahead)
@@ -203,9 +202,8 @@ def _model(path: Path, tables: list[_Entries], index: dict[str, int], interpolat
     orphans = np.setdiff1d(np.arange(len(index)), np.append(tables[0].ngrams, start))
     if len(orphans):
         line = min(line for t in tables for line in t.lines[(t.ngrams == orphans[0]).any(axis=1)][:1])
-        raise UserError(
-            f"{path}:{line}: {list(index)[orphans[0]]!r} is not among the unigrams. Add it there."
-        )
+        token = list(index)[orphans[0]]
+        raise UserError(f"{path}:{line}: {token!r} is not among the unigrams. Add it there.")
     vocabulary = sorted(index)
     ids = np.argsort([index[word] for word in vocabulary]).astype(np.int32)
 

@@ -29,9 +29,8 @@ def loadable_by_kenlm(model: Model) -> Model:
         return model
     closed.logprobs[:] = scores_in(model, closed, np.arange(len(model.vocabulary)))
     closed.backoffs[np.concatenate(nodes[: model.order])] = model.backoffs[1:]
-    log.warning(
-        "Listing %d more n-grams, which change no score, for KenLM", len(closed.keys) - len(model.keys)
-    )
+    added = len(closed.keys) - len(model.keys)
+    log.warning("Listing %d more n-grams, which change no score, for KenLM", added)
     return closed
 
 

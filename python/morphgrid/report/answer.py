@@ -56,19 +56,16 @@ def _against_rivals(winner: Entry, rivals: Sequence[Entry]) -> Iterator[Markup]:
         return
     best = min(rivals, key=lambda entry: entry.number("errors"))
     if better:
-        yield Markup("<strong>Its lead does not hold:</strong> {} {} significantly better.").format(
-            _names(better), _are(better)
-        )
+        sentence = Markup("<strong>Its lead does not hold:</strong> {} {} significantly better.")
+        yield sentence.format(_names(better), _are(better))
     if tied and better:
         yield Markup("It is tied with {}.").format(_names(tied))
     elif tied:
-        yield Markup("<strong>It is not a clear win:</strong> the test cannot tell it from {}.").format(
-            _names(tied)
-        )
+        sentence = Markup("<strong>It is not a clear win:</strong> the test cannot tell it from {}.")
+        yield sentence.format(_names(tied))
     if untested:
-        yield Markup("<strong>The test set is too small</strong> to compare it with {}.").format(
-            _names(untested)
-        )
+        sentence = Markup("<strong>The test set is too small</strong> to compare it with {}.")
+        yield sentence.format(_names(untested))
     if len(worse) == len(rivals):
         subject = "the other cell is" if len(worse) == 1 else f"all {len(worse)} other cells are"
         yield Markup("<strong>Its lead is real:</strong> {} significantly worse.").format(subject)
@@ -77,25 +74,22 @@ def _against_rivals(winner: Entry, rivals: Sequence[Entry]) -> Iterator[Markup]:
         subject = _names(worse) if len(worse) == 1 else f"The other {len(worse)} cells"
         yield Markup("{} {} significantly worse.").format(subject, _are(worse))
     if best.number("errors") < winner.number("errors"):
-        yield Markup("On this set, the best cell is {1}, with {0}\u00a0%.").format(
-            best.row["wer"], _names([best])
-        )
+        sentence = Markup("On this set, the best cell is {}, with {}\u00a0%.")
+        yield sentence.format(_names([best]), best.row["wer"])
 
 
 def _at_limit(entries: Sequence[Entry]) -> Markup:
     weights = f" ({entries[0].row['at_limit']})" * (len(entries) == 1)
-    return Markup("A tuned weight stopped at the limit of its range in {}{}.").format(
-        _names(entries), weights
-    )
+    sentence = Markup("A tuned weight stopped at the limit of its range in {}{}.")
+    return sentence.format(_names(entries), weights)
 
 
 def _against_outside(entry: Entry) -> Markup:
     outcome = {"tied": "is tied with the winner", "untested": "cannot be tested on so small a set"}.get(
         entry.verdict, f"is significantly {entry.verdict}, by {_points(entry)}"
     )
-    return Markup("From outside the grid, {} has {}\u00a0% and {}.").format(
-        _names([entry]), entry.row["wer"], outcome
-    )
+    sentence = Markup("From outside the grid, {} has {}\u00a0% and {}.")
+    return sentence.format(_names([entry]), entry.row["wer"], outcome)
 
 
 def _scope(winner: Entry, by: str) -> Iterator[str]:
@@ -116,9 +110,8 @@ def _scope(winner: Entry, by: str) -> Iterator[str]:
 
 def _level_on_dev(winner: Entry, rivals: Sequence[Entry]) -> Iterator[Markup]:
     if level := [entry for entry in rivals if entry.dev["errors"] == winner.dev["errors"]]:
-        yield Markup("On dev it is level with {}, and wins by coming first in the recipe.").format(
-            _names(level)
-        )
+        sentence = Markup("On dev it is level with {}, and wins by coming first in the recipe.")
+        yield sentence.format(_names(level))
 
 
 def _names(entries: Sequence[Entry]) -> Markup:

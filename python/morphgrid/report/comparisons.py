@@ -56,6 +56,5 @@ def _no_interval(verdict: Verdict, by: By) -> dict[str, str]:
 
 
 def write_pairs(path: Path, pairs: Iterable[Mapping[str, Any]]) -> None:
-    write_tsv(
-        path, [list(_COLUMNS), *([formatted(pair[k], s) for k, s in _COLUMNS.items()] for pair in pairs)]
-    )
+    rows = ([formatted(pair[key], spec) for key, spec in _COLUMNS.items()] for pair in pairs)
+    write_tsv(path, [list(_COLUMNS), *rows])

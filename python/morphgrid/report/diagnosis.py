@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Mapping, Sequence
 from itertools import islice, zip_longest
+from typing import NamedTuple
 
 from morphgrid.report.caveats import notes
 from morphgrid.report.results import formatted
@@ -15,18 +16,24 @@ _MOST_CONFUSED = 3
 _CONFUSIONS = 12
 
 
-def kinds_table(
-    subset: str,
-    systems: Mapping[str, Alignments],
-    stems: Mapping[str, str] | None,
-    words: Container[str],
-    unseen: set[str],
-    dictionary: bool,
-) -> Table:
-    """Return each system's errors by kind. `words` are the real words, and `unseen` are in no LM text."""
+class Words(NamedTuple):
+    """What the table of kinds of error needs to know about the language's words."""
+
+    stems: Mapping[str, str] | None
+    real: set[str]
+    """The wrongly recognised words that the language has."""
+    unseen: set[str]
+    """Reference words that no LM text has."""
+    dictionary: bool
+    """Whether a dictionary helped to say which are real."""
+
+
+def kinds_table(subset: str, systems: Mapping[str, Alignments], words: Words) -> Table:
+    """Return each system's errors by kind."""
+    stems, real, unseen, dictionary = words
     rows, share = [], None
     for name, system in systems.items():
-        kinds, size, share = error_kinds(system, stems, words), system.sizes.sum(), recall(system, unseen)
+        kinds, size, share = error_kinds(system, stems, real), system.sizes.sum(), recall(system, unseen)
         counts = {KINDS[kind]: count for kind, count in kinds._asdict().items() if count is not None}
         counts["wer"] = system.errors.sum()
         row = {"cell": name} | {key: f"{100 * count / size:.2f}" for key, count in counts.items()}

@@ -50,10 +50,8 @@ def chosen_table(
     note = f"The reduction is in points of WER from {baseline}, and p is not corrected." * bool(baseline)
     # The labels are the recipe's own, and published figures are found by them, so they take no mark.
     note = notes(note, limits_note(shown, None).removeprefix(f"{AT_LIMIT} "))
-    if lacking := [
-        row for row in shown if any(key.endswith(("_low", "_high")) and not row[key] for key in columns)
-    ]:
-        note = notes(note, intervals_note(lacking))
+    limits = [key for key in columns if key.endswith(("_low", "_high"))]
+    note = notes(note, intervals_note(row for row in shown if not all(row[key] for key in limits)))
     return Table(name, title, ["set", "system", *headings], lines, note, labels=2)
 
 

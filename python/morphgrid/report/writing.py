@@ -8,7 +8,7 @@ from typing import Any
 from morphgrid.files import write_lines
 from morphgrid.report.answer import answer
 from morphgrid.report.browser import browser_data
-from morphgrid.report.diagnosis import confusions_table, kinds_table, speakers_table
+from morphgrid.report.diagnosis import Words, confusions_table, kinds_table, speakers_table
 from morphgrid.report.latex import document, latex
 from morphgrid.report.page import DRAFT, draft_page
 from morphgrid.report.plots.costs import costs
@@ -31,19 +31,6 @@ class Recognised:
     speakers: Mapping[str, str]
     audio: Mapping[str, str]
     """Paths relative to the page."""
-
-
-@dataclass(frozen=True)
-class Words:
-    """What the table of kinds of error needs to know about the language's words."""
-
-    stems: Mapping[str, str] | None
-    real: set[str]
-    """The wrongly recognised words that the language has."""
-    unseen: set[str]
-    """Reference words that no LM text has."""
-    dictionary: bool
-    """Whether a dictionary helped to say which are real."""
 
 
 def write_report(
@@ -82,7 +69,7 @@ def _part(own: Recognised, pairs: Sequence[Row], words: Words, by: str, caveat: 
     part: dict[str, Any] = {"name": name, "answer": answer(standing, by, caveat), "cells": cells}
     if not own.systems:
         return part
-    kinds = kinds_table(name, own.systems, words.stems, words.real, words.unseen, words.dictionary)
+    kinds = kinds_table(name, own.systems, words)
     several = len(set(own.speakers.values())) > 1
     return part | {
         "intervals": intervals(standing, by),

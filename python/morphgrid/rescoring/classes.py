@@ -23,9 +23,8 @@ CLASSES_PER_WORD = 3
 def train_class_model(folder: Path, words: Corpus, classes: Corpus, order: int, smoothing: str) -> None:
     """Estimate a class model into `folder`, from a text's words and their classes, token for token."""
     base = len(classes.vocabulary)
-    pairs, which, counts = np.unique(
-        words.tokens.astype(np.int64) * base + classes.tokens, return_inverse=True, return_counts=True
-    )
+    keys = words.tokens.astype(np.int64) * base + classes.tokens
+    pairs, which, counts = np.unique(keys, return_inverse=True, return_counts=True)
     kept, counted_as = defaultdict[int, Counter[int]](Counter), np.empty(len(pairs), np.int32)
     for index in np.argsort(-counts, kind="stable").tolist():
         word, label = divmod(int(pairs[index]), base)
@@ -34,9 +33,8 @@ def train_class_model(folder: Path, words: Corpus, classes: Corpus, order: int, 
     labels = counted_as[which]
     sizes = np.bincount(labels, minlength=base)
     used = [name for name, size in zip(classes.vocabulary, sizes, strict=True) if size]
-    estimate(count(Corpus(classes.vocabulary, labels, classes.boundaries), order, used), smoothing).save(
-        folder / "classes"
-    )
+    counted = count(Corpus(classes.vocabulary, labels, classes.boundaries), order, used)
+    estimate(counted, smoothing).save(folder / "classes")
     emissions = {
         words.vocabulary[word]: {classes.vocabulary[label]: n / int(sizes[label]) for label, n in own.items()}
         for word, own in kept.items()
@@ -70,9 +68,8 @@ class ClassModel:
             weights = weights[row] * shares[words, column] * np.nan_to_num(10**log10, nan=1)
             np.add.at(result, places, weights)
             going = words != end
-            keys, merged = np.unique(
-                (places[going].astype(np.int64) << 32) + states[going], return_inverse=True
-            )
+            keys = (places[going].astype(np.int64) << 32) + states[going]
+            keys, merged = np.unique(keys, return_inverse=True)
             weights = np.bincount(merged, (weights / result[places])[going]).astype(np.float64)
             places, states = (keys >> 32) + 1, keys & 0xFFFFFFFF
         return np.where(labels[tokens, 0] < 0, np.nan, np.log10(result))

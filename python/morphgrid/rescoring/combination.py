@@ -54,9 +54,8 @@ def _tree(shares: Mapping[Words, float], numbers: Mapping[str, int]) -> str:
             for end in range(1, len(words) + 1):
                 if words[:end] not in states:
                     states[words[:end]] = len(states)
-                    arcs.append(
-                        f"{states[words[: end - 1]]} {len(states) - 1} {numbers[words[end - 1]]} 0,0,\n"
-                    )
+                    source, target = states[words[: end - 1]], states[words[:end]]
+                    arcs.append(f"{source} {target} {numbers[words[end - 1]]} 0,0,\n")
             finals.append(f"{states[words]} {-np.log(share):.5f},0,\n")
     return "".join(arcs + finals)
 

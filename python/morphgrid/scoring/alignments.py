@@ -134,9 +134,8 @@ class _Side(NamedTuple):
 
     def columns(self, batch: Ints) -> Ints:
         """A column an utterance. What lies past its end is never on its path."""
-        return self.words.take(
-            self.starts[batch] + np.arange(self.lengths[batch].max())[:, None], mode="clip"
-        )
+        places = self.starts[batch] + np.arange(self.lengths[batch].max())[:, None]
+        return self.words.take(places, mode="clip")
 
     def at_steps(self, present: Bools) -> Ints:
         words = np.full(len(present), -1, dtype=np.int32)

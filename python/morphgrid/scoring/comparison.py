@@ -5,6 +5,7 @@ A pair's figures depend neither on the other systems nor on the order of the utt
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from itertools import combinations
 from typing import Literal, NamedTuple
 
@@ -44,9 +45,8 @@ class _Groups:
         }
         # A pair needs its groups in one order. An interval takes that of `significance.interval`.
         ranked = [significance.ranked(errors, self.words) for errors in self.errors.values()]
-        sums, self.totals = significance.resample(
-            np.array([*self.errors.values(), *ranked]), self.words, seed
-        )
+        table = np.array([*self.errors.values(), *ranked])
+        sums, self.totals = significance.resample(table, self.words, seed)
         self.paired = dict(zip(systems, sums[: len(systems)], strict=True))
         self.alone = dict(zip(systems, sums[len(systems) :], strict=True))
 
@@ -65,13 +65,13 @@ class Comparison:
             raise ValueError("Every system must be aligned to the same references, in the same order.")
         if speakers is not None and (lost := [name for name in names if name not in speakers]):
             raise UserError(f"{len(lost)} utterances have no speaker, such as {lost[0]}.")
-        self._systems, self._seed = systems, seed
+        self._systems = systems
         self._labels: dict[By, list[str]] = {
             "sentence": [" ".join(words) for words in references.values()],
             "speaker": ["" if speakers is None else speakers[name] for name in names],
         }
-        self._groups: dict[By, _Groups] = {}
-        self._tracks: dict[str, segments.Track] = {}
+        self._grouped = cache(lambda by: _Groups(self._labels[by], systems, seed))
+        self._track = cache(lambda name: segments.track(systems[name]))
         self._differences: dict[tuple[str, str, By], Difference] = {}
         self._counts = {by: len(set(labels)) for by, labels in self._labels.items()}
 
@@ -105,9 +105,7 @@ class Comparison:
 
     def segment_test(self, a: str, b: str) -> SegmentTest:
         """Run NIST's MAPSSWE test. Its p value is NaN for a single sentence."""
-        for name in {a, b} - self._tracks.keys():
-            self._tracks[name] = segments.track(self._systems[name])
-        test = segments.segment_test(self._tracks[a], self._tracks[b])
+        test = segments.segment_test(self._track(a), self._track(b))
         return test if self.groups() > 1 else test._replace(p_value=math.nan)
 
     def verdicts(self, winner: str, by: By = "sentence") -> dict[str, Verdict]:
@@ -130,8 +128,3 @@ class Comparison:
                 outcome = "tied" if p_holm >= LEVEL else "worse" if test.difference > 0 else "better"
             verdicts[pair] = Verdict(test.p_value, p_holm, test.difference, test.low, test.high, outcome)
         return verdicts
-
-    def _grouped(self, by: By) -> _Groups:
-        if by not in self._groups:
-            self._groups[by] = _Groups(self._labels[by], self._systems, self._seed)
-        return self._groups[by]

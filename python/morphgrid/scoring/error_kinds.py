@@ -1,13 +1,13 @@
 """What a system's word errors are: their kinds, and on which words and speakers they fall."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from morphgrid.arrays import Bools, Ints
+from morphgrid.grouping import grouped
 from morphgrid.languages.base import Morph
 from morphgrid.scoring.alignments import CORRECT, INSERTION, SUBSTITUTION, Alignments
 
@@ -87,13 +87,9 @@ def recall(alignments: Alignments, words: Container[str]) -> Share:
 
 def errors_by_speaker(alignments: Alignments, speakers: Mapping[str, str]) -> dict[str, Share]:
     """Return each speaker's errors and reference words."""
-    errors, sizes = Counter[str](), Counter[str]()
-    for name, wrong, size in zip(
-        alignments.names, alignments.errors.tolist(), alignments.sizes.tolist(), strict=True
-    ):
-        errors[speakers[name]] += wrong
-        sizes[speakers[name]] += size
-    return {speaker: Share(errors[speaker], sizes[speaker]) for speaker in sorted(sizes)}
+    places = grouped(range(len(alignments.names)), lambda place: speakers[alignments.names[place]])
+    errors, sizes = alignments.errors, alignments.sizes
+    return {who: Share(int(errors[own].sum()), int(sizes[own].sum())) for who, own in sorted(places.items())}
 
 
 def confusions(alignments: Alignments, most: int = 20) -> list[tuple[str | None, str | None, int]]:

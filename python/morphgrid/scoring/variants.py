@@ -15,8 +15,8 @@ from typing import NamedTuple
 from morphgrid.errors import UserError
 from morphgrid.grouping import grouped
 from morphgrid.languages.base import Language
+from morphgrid.languages.numerals import roman_value
 from morphgrid.languages.readings import readings
-from morphgrid.languages.roman import roman_value
 from morphgrid.scoring.align import align
 from morphgrid.scoring.alignments import GAP_COST, SUBSTITUTION_COST
 from morphgrid.scoring.words import scored_words

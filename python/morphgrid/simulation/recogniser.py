@@ -72,13 +72,11 @@ class LetterRecogniser:
         left = sizes[owner] - 1 - position
         # A place has a second state for after a token without letters (<w>), or for after a prefix.
         width = 2 if self._boundaries or self._prefixes else 1
-        found = self._tree.matches(
-            STOP.join([*letters.values(), ""]), None if self.exact else LETTERS_PER_ERROR
-        )
+        text = STOP.join([*letters.values(), ""])
+        found = self._tree.matches(text, None if self.exact else LETTERS_PER_ERROR)
         skipped = places[(left > 0) & (not self.exact)]
-        source, target, tokens, errors = map(
-            np.concatenate, zip(*self._arcs(found, skipped, places), strict=True)
-        )
+        groups = self._arcs(found, skipped, places)
+        source, target, tokens, errors = map(np.concatenate, zip(*groups, strict=True))
 
         depth = (position[:, None] * width + np.arange(width)).ravel()
         tail = np.repeat(left, width)

@@ -36,9 +36,8 @@ class LexiconTree:
         levels, size = [np.array([-1])], 1
         for depth in range(lengths.max(initial=0)):
             longer = np.flatnonzero(lengths > depth)
-            keys, numbers = np.unique(
-                node[longer] << 21 | letters[firsts[longer] + depth], return_inverse=True
-            )
+            extended = node[longer] << 21 | letters[firsts[longer] + depth]
+            keys, numbers = np.unique(extended, return_inverse=True)
             node[longer] = size + numbers
             levels.append(keys)
             size += len(keys)

@@ -121,9 +121,8 @@ class Crf:
             for state, label in map(divmod, steps.tolist(), repeat(len(tier.labels))):
                 (word, decided), choices = states.values[state], allowed[state].labels or ("",)
                 # A segment all of whose candidates are new to the tier takes the dictionary's first.
-                after.append(
-                    (word, (*decided, tier.labels[label] if tier.labels[label] in choices else choices[0]))
-                )
+                chosen = tier.labels[label] if tier.labels[label] in choices else choices[0]
+                after.append((word, (*decided, chosen)))
             states = Column(after, ids)
         tags = [Tag(pos, gender, *rest.split(":")) for _, (pos, rest, gender) in states.values]
         tagged = [tags[state] for state in states.ids.tolist()]

@@ -60,9 +60,8 @@ def _options(tags: tuple[Tag, ...], decided: tuple[str, ...]) -> Options:
         (label, frozenset[_Values]().union(*(_partners(tag) for tag in tags if labels(tag)[tier] == label)))
         for label in sorted(own)
     )
-    return Options(
-        decided, own, name, values, partners, any(t.case for t in tags), any(t.gender for t in tags)
-    )
+    has_case, has_gender = any(tag.case for tag in tags), any(tag.gender for tag in tags)
+    return Options(decided, own, name, values, partners, has_case, has_gender)
 
 
 EDGE = Options(("edge",), (), "edge", frozenset(), (), False, False)
@@ -132,9 +131,8 @@ def attributes(tier: int, words: Column[str], open_: Column[Options]) -> Hashes:
 def _nearest(wanted: Bools, step: int) -> Ints:
     """For each token, the place of the nearest wanted one before it (-1) or after it (1)."""
     places = np.flatnonzero(wanted)
-    return places.take(
-        np.searchsorted(places, np.arange(len(wanted)) + max(step, 0)) + min(step, 0), mode="clip"
-    )
+    following = np.searchsorted(places, np.arange(len(wanted)) + max(step, 0))
+    return places.take(following + min(step, 0), mode="clip")
 
 
 def _shape(word: str) -> str:

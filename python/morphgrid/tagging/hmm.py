@@ -31,16 +31,14 @@ def contextual_model(
 class Hmm:
     def __init__(self, lexicon: Lexicon, lexical: TaggerSmoothing, contextual: Model) -> None:
         self._lexicon, self._lexical = lexicon, lexical_model(lexicon, lexical)
-        self._ids = dict(
-            zip(self._lexical, contextual.ids(map(":".join, self._lexical)).tolist(), strict=True)
-        )
+        numbers = contextual.ids(map(":".join, self._lexical)).tolist()
+        self._ids = dict(zip(self._lexical, numbers, strict=True))
         self._tags = {number: tag for tag, number in self._ids.items()}
         self.emissions = lru_cache(300_000)(self._emissions)
         # The model's states are its nodes below the trigrams. Each gets a row over all tags.
         size, states = len(contextual.vocabulary), contextual.levels[1].stop
-        logprobs, after = contextual.advance(
-            np.repeat(np.arange(states), size), np.tile(np.arange(size), states)
-        )
+        histories, tags = np.divmod(np.arange(states * size), size)
+        logprobs, after = contextual.advance(histories, tags)
         self._logprobs, self._after = logprobs.reshape(states, size), after.reshape(states, size)
         self._start, self._end = contextual.start, contextual.end
 

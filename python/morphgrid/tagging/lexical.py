@@ -53,9 +53,8 @@ def lexical_model(lexicon: Lexicon, smoothing: TaggerSmoothing) -> dict[Tag, Pro
         # A token that is held out of its tag is held out of its class too.
         lower, in_class = classes[tag.pos], by_class[tag.pos]
         share = (1 - lower.weight) / max(in_class.total() - 1, 1)
-        model[tag] = _linear(
-            counts, lower, {s: share * (in_class[s] - 1) + lower.weight / size for s in counts}
-        )
+        held_out = {segment: share * (in_class[segment] - 1) + lower.weight / size for segment in counts}
+        model[tag] = _linear(counts, lower, held_out)
     return model
 
 

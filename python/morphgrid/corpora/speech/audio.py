@@ -121,9 +121,8 @@ def _open(recording: Recording) -> BinaryIO:
         command = ["bash", "-o", "pipefail", "-c", recording.command]
         done = subprocess.run(command, cwd=recording.path, input=b"", capture_output=True, check=False)
         if done.returncode:
-            raise AudioError(
-                f"failed: {done.stderr.decode('utf-8', 'replace').strip()[-200:] or done.returncode}"
-            )
+            message = done.stderr.decode("utf-8", "replace").strip()[-200:]
+            raise AudioError(f"failed: {message or done.returncode}")
         return io.BytesIO(done.stdout)
     try:
         if recording.path.is_fifo():

@@ -12,7 +12,7 @@ from morphgrid.corpora.speech.gathering import Gathered, Member
 from morphgrid.errors import UserError
 
 
-class Heard(NamedTuple):
+class Measured(NamedTuple):
     """An utterance whose recording or features could be read, with its duration."""
 
     member: Member
@@ -22,9 +22,9 @@ class Heard(NamedTuple):
     """None for features."""
 
 
-def hear(
+def measure(
     members: Sequence[Member], sample_rate: int, keep: Callable[[Member, Samples], None] | None = None
-) -> tuple[list[Heard], list[LeftOut]]:
+) -> tuple[list[Measured], list[LeftOut]]:
     """Open each member's audio or features, and return the usable members and those left out.
 
     `keep` is called with the samples of each usable recording.
@@ -41,11 +41,12 @@ def hear(
                 samples, rate = audio.load(utterance.audio, sample_rate)
                 if audio.is_all_of_it(utterance.audio, len(samples), sample_rate):
                     utterance = replace(utterance, audio=utterance.audio._replace(span=None))
-                usable.append(Heard(member._replace(utterance=utterance), len(samples) / sample_rate, rate))
+                seconds = len(samples) / sample_rate
+                usable.append(Measured(member._replace(utterance=utterance), seconds, rate))
                 if keep:
                     keep(member, samples)
             elif member.id in durations:
-                usable.append(Heard(member, durations[member.id], None))
+                usable.append(Measured(member, durations[member.id], None))
             else:
                 raise UserError("its features cannot be read")
         except UserError as error:

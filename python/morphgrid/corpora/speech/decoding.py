@@ -94,9 +94,8 @@ def _plain(file: BinaryIO, **layout: object) -> Stream:
         except soundfile.LibsndfileError as error:
             raise AudioError(f"is truncated or damaged: {error.error_string}") from error
 
-    return Stream(
-        sound.samplerate, sound.frames / sound.samplerate if sound.frames < 2**62 else None, blocks()
-    )
+    seconds = sound.frames / sound.samplerate if sound.frames < 2**62 else None
+    return Stream(sound.samplerate, seconds, blocks())
 
 
 def _compressed(file: BinaryIO, start: bytes, format: str | None = None, **options: str) -> Stream:

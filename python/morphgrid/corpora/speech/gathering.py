@@ -111,12 +111,8 @@ def gather(corpora: Mapping[str, Settings], language: Language, seed: int) -> Ga
 
 def _mark_garbled(utterances: list[Utterance], language: Language, root: Path) -> list[Utterance]:
     found = garbled.judged((utterance.text for utterance in utterances), language, root)
-    return [
-        replace(utterance, fault=utterance.fault or f"its transcript is {garbled.CAUSE}")
-        if bad
-        else utterance
-        for (_, bad), utterance in zip(found, utterances, strict=True)
-    ]
+    judged, cause = zip(utterances, found, strict=True), f"its transcript is {garbled.CAUSE}"
+    return [replace(one, fault=one.fault or cause) if bad else one for one, (_, bad) in judged]
 
 
 def _sets(utterances: list[Utterance], split: subsets.Split) -> tuple[list[str | None], list[str]]:
@@ -151,9 +147,8 @@ def _member(
             raise UserError("its transcript is empty")
     except UserError as error:
         utterance = replace(utterance, fault=str(error))
-    return Member(
-        utterance.id, utterance.speaker or utterance.id, corpus, utterance, stretches, marks, " ".join(texts)
-    )
+    speaker = utterance.speaker or utterance.id
+    return Member(utterance.id, speaker, corpus, utterance, stretches, marks, " ".join(texts))
 
 
 def _settle_marks(placed: list[tuple[str, Member]], result: Gathered) -> list[tuple[str, Member]]:
@@ -215,9 +210,8 @@ def _draw(
     drawn = list(zip(seeded_split.draw(spoken, lacking, owners, seed), pool, strict=True))
     lost = [member.utterance for subset, member in drawn if subset is None]
     result.unused += (LeftOut(u.id, u.origin, "its sentence belongs to another set") for u in lost)
-    shared = (
-        "" if seeded_split.by_speaker(spoken, lacking) else "; too few speakers are named to keep them apart"
-    )
+    is_apart = seeded_split.by_speaker(spoken, lacking)
+    shared = "" if is_apart else "; too few speakers are named to keep them apart"
     result.notes.append(
         f"{name}: {' and '.join(lacking)} drawn with seed {seed}; keeping sentences apart costs "
         f"{len(lost)} of {len(pool)} utterances{shared}"

@@ -65,9 +65,8 @@ def _groups(utterances: Sequence[Spoken], held_out: Sequence[str], wanted: float
         if first != second:
             leaders[second] = first
     joined = list(map(leader, names))
-    smaller = sorted(
-        Counter(name for name, u in zip(joined, utterances, strict=True) if not u.is_unread).values()
-    )[:-1]
+    sizes = Counter(name for name, u in zip(joined, utterances, strict=True) if not u.is_unread)
+    smaller = sorted(sizes.values())[:-1]
     is_enough = len(smaller) >= len(held_out) and 2 * sum(smaller) >= len(held_out) * wanted
     return joined if is_enough else own
 

@@ -41,9 +41,8 @@ def assign(utterances: Sequence[Utterance], split: Split) -> list[str | None]:
         is_rest = "train" not in split and not (keeps_own and utterance.subset != "train")
         sets.append(names[0] if names else "train" if is_rest else None)
     for name in empty:
-        errors.setdefault(
-            (name,), f"the split's {name} selects no utterance. The first id is {utterances[0].id}."
-        )
+        cause = f"the split's {name} selects no utterance. The first id is {utterances[0].id}."
+        errors.setdefault((name,), cause)
     if errors:
         raise UserError("\n".join(errors.values()))
     return sets

@@ -9,7 +9,7 @@ from unicodedata import category
 
 from morphgrid.corpora.leaks import parts
 from morphgrid.corpora.records import LeftOut, Recording, Settings
-from morphgrid.corpora.speech.checking import Heard, corpus_errors, excess, hear, total_errors
+from morphgrid.corpora.speech.checking import Measured, corpus_errors, excess, measure, total_errors
 from morphgrid.corpora.speech.gathering import Gathered, Member, gather
 from morphgrid.corpora.speech.origins import was_renamed
 from morphgrid.corpora.speech.prepared import Transcripts
@@ -65,12 +65,12 @@ def survey(
     errors, sets, left_out = list(corpus_errors(gathered, most_left_out)), {}, list[LeftOut]()
     characters, used = Counter[str](), list[Member]()
     for name, members in gathered.sets.items():
-        heard, lost = hear(members, sample_rate)
+        usable, lost = measure(members, sample_rate)
         left_out += lost
-        used += (item.member for item in heard)
-        sets[name] = _describe(heard, language)
+        used += (item.member for item in usable)
+        sets[name] = _describe(usable, language)
         if members or not gathered.errors:
-            errors += excess(name, len(heard), lost, most_left_out)
+            errors += excess(name, len(usable), lost, most_left_out)
         for member in members:
             characters.update(member.text)
     errors = errors or list(total_errors(gathered, len(used), left_out, most_left_out))
@@ -79,14 +79,14 @@ def survey(
     return Survey(errors, gathered.unplaced + left_out, used, gathered, sets, overlaps, unexpected)
 
 
-def _describe(heard: Sequence[Heard], language: Language) -> SetSurvey:
+def _describe(usable: Sequence[Measured], language: Language) -> SetSurvey:
     return SetSurvey(
-        sum(item.seconds for item in heard) / 3600,
-        {item.member.speaker for item in heard if item.member.utterance.speaker},
-        Counter(item.source_rate for item in heard if item.source_rate),
-        {item.member.id: list(map(language.plain, item.member.spelled)) for item in heard},
-        [words for item in heard for words in parts(item.member.text, language)],
-        {recording for item in heard if (recording := item.member.utterance.cut_from)},
+        sum(item.seconds for item in usable) / 3600,
+        {item.member.speaker for item in usable if item.member.utterance.speaker},
+        Counter(item.source_rate for item in usable if item.source_rate),
+        {item.member.id: list(map(language.plain, item.member.spelled)) for item in usable},
+        [words for item in usable for words in parts(item.member.text, language)],
+        {recording for item in usable if (recording := item.member.utterance.cut_from)},
     )
 
 

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -76,13 +77,6 @@ def parse_table(path: Path, lines: Sequence[str], names: Names, required: Sequen
     raise _no_columns(path, [lines[number] for number in filled[:1]], names, required)
 
 
-def parse_rows(
-    path: Path, lines: Sequence[str], names: Names, required: Sequence[str]
-) -> tuple[dict[str, str], list[Row]]:
-    table = parse_table(path, lines, names, required)
-    return table.headings, table.rows
-
-
 @lru_cache(4096)
 def heading_key(heading: str) -> str:
     """Return a heading without its case, spaces and punctuation."""
@@ -135,19 +129,15 @@ def _split(lines: Sequence[str], start: int, delimiter: str, width: int) -> Iter
 
 def _cells(lines: Sequence[str], start: int, delimiter: str, width: int) -> tuple[list[str], int]:
     """A row, and how many lines it takes. A quotation mark that would swallow other rows is only text."""
-    plain = [cell.strip() for cell in lines[start].split(delimiter)]
     if '"' in lines[start]:
         ahead = (f"{lines[number].rstrip(' ')}\n" for number in range(start, len(lines)))
         unpadded = (re.sub(rf'" +(?={re.escape(delimiter)})', '"', line) for line in ahead)
         reader = csv.reader(unpadded, delimiter=delimiter, skipinitialspace=True, strict=True)
-        try:
+        with suppress(csv.Error):
             cells = next(reader)
-        except csv.Error:
-            pass
-        else:
             if not any(_swallows_a_row(cell, delimiter, width) for cell in cells):
                 return [cell.replace("\n", " ").strip() for cell in cells], reader.line_num
-    return plain, 1
+    return [cell.strip() for cell in lines[start].split(delimiter)], 1
 
 
 def _swallows_a_row(cell: str, delimiter: str, width: int) -> bool:
@@ -155,6 +145,5 @@ def _swallows_a_row(cell: str, delimiter: str, width: int) -> bool:
     if "\n" not in cell or cell.count(delimiter) < width - 1:
         return False
     mark = re.escape(delimiter)
-    return delimiter == "\t" or bool(
-        re.search(rf"{mark}[^\s\d]|\n[^\s{mark}]*[\d/_.][^\s{mark}]*{mark}", cell)
-    )
+    row = rf"{mark}[^\s\d]|\n[^\s{mark}]*[\d/_.][^\s{mark}]*{mark}"
+    return delimiter == "\t" or bool(re.search(row, cell))

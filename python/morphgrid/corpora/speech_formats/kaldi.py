@@ -57,9 +57,8 @@ def _utterances(
             if not (entry := _FEATURES.fullmatch(sources.get(utterance.id, ""))):
                 raise UserError("feats.scp gives it no archive:offset, or two")
             return replace(utterance, features=(folder.find(entry[1], *bases), entry[2]))
-        key, span, channel = (
-            _segment(segments.get(utterance.id, "")) if segments else (utterance.id, None, None)
-        )
+        whole = utterance.id, None, None
+        key, span, channel = _segment(segments.get(utterance.id, "")) if segments else whole
         if not (source := sources.get(key)):
             raise UserError("wav.scp gives it no recording, or two")
         utterance = replace(utterance, recording=key if segments else "")

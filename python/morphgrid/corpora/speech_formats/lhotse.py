@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -35,12 +36,10 @@ def manifests(folder: CorpusFolder) -> dict[str, list[Path]]:
 
 def _opening(path: Path) -> str:
     opening = ""
-    try:
+    with suppress(UserError):
         for line in read_lines(path):
             if len(opening := opening + line) > _OPENING:
                 break
-    except UserError:
-        pass
     return opening
 
 
@@ -134,9 +133,8 @@ def _located(
         span = checked_span(start, start + supervision["duration"])
         wanted = supervision.get("channel", 0)
         wanted = wanted if isinstance(wanted, list) else [wanted]
-        source = next(
-            (source for source in recording["sources"] if set(wanted) & set(source["channels"])), None
-        )
+        sources = (source for source in recording["sources"] if set(wanted) & set(source["channels"]))
+        source = next(sources, None)
         if not source:
             raise UserError(f"its recording has no channel {wanted[0]}")
         own = [n for n, channel in enumerate(source["channels"]) if channel in wanted]

@@ -50,9 +50,8 @@ def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
         utterance = folder.with_audio(utterance, name, path.parent, folder.top)
         if utterance.audio and (start is not None or (is_in_seconds and entry.get("duration"))):
             span = (start or 0, (start or 0) + entry["duration"] if entry.get("duration") else None)
-            utterance = replace(
-                utterance, audio=utterance.audio._replace(span=span, leeway=_ROUNDING * (start is None))
-            )
+            segment = utterance.audio._replace(span=span, leeway=_ROUNDING * (start is None))
+            utterance = replace(utterance, audio=segment)
         corpus.utterances.append(utterance)
     if unused := sorted({field for _, _, entry in rows for field in entry} - _FIELDS):
         corpus.notes.append(f"unused fields: {', '.join(unused)}")

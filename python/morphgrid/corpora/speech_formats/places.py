@@ -164,9 +164,8 @@ class CorpusFolder:
         if path.is_relative_to(self.root):
             return path
         real = Path(os.path.realpath(path))
-        return next(
-            (link / real.relative_to(to) for to, link in self._links if real.is_relative_to(to)), None
-        )
+        inside = (link / real.relative_to(to) for to, link in self._links if real.is_relative_to(to))
+        return next(inside, None)
 
 
 def stem(name: str) -> str:

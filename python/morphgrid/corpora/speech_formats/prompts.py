@@ -22,6 +22,7 @@ _LINES = [
 ]
 _LIST = re.compile(r"[^.]+|.*\.(txt|lst|list|tsv|csv)(\.(gz|xz|bz2|zst))?", re.IGNORECASE)
 _SOUND = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>")  # (3 seconds of silence), [a beep]
+_COLUMNS = re.compile(r"[\t|]|^\S{1,2} \d+\.\d+ ")
 _SAMPLE = 200
 
 
@@ -63,9 +64,8 @@ def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
     homes = [_home(u.audio.path, name) for u, name in found if u.audio]
     in_folders = iter(places.speaker_folders(homes))
     speakers = [next(in_folders) if u.audio else None for u, _ in found]
-    keys = places.ids_of(
-        [f"{speaker}/{name}" if speaker else name for speaker, (_, name) in zip(speakers, found, strict=True)]
-    )
+    named = zip(speakers, found, strict=True)
+    keys = places.ids_of([f"{speaker}/{name}" if speaker else name for speaker, (_, name) in named])
     for (utterance, _), key, speaker in zip(found, keys, speakers, strict=True):
         text = "[noise]" if _SOUND.fullmatch(utterance.text) else utterance.text
         corpus.utterances.append(replace(utterance, id=key, text=text, speaker=speaker))
@@ -96,11 +96,8 @@ def _best_pattern(lines: Sequence[str], stems: set[str]) -> tuple[int, re.Patter
 
 def _check_columns(path: Path, texts: Sequence[str]) -> None:
     """Refuse a list that has more than a name and a text on most lines."""
-    extra = sum(
-        bool(re.search(r"[\t|]|^\S{1,2} \d+\.\d+ ", t) or LABEL.fullmatch(t) or AUDIO.search(t))
-        for t in texts
-    )
-    if 2 * extra > len(texts):
+    extra = [t for t in texts if _COLUMNS.search(t) or LABEL.fullmatch(t) or AUDIO.search(t)]
+    if 2 * len(extra) > len(texts):
         raise UserError(
             f"{path} has more on its lines than a name and a text. Add a row of headings, such as "
             "`file start end speaker text` with tabs between them, and save it as .tsv."

@@ -24,7 +24,5 @@ def _rules(code: str) -> tuple[dict[str, str], re.Pattern[str]]:
     letters = dict(zip(fields[::2], fields[1::2], strict=True))
     letters |= {key[0].upper() + key[1:]: letter for key, letter in letters.items()}
     # The longest first, but otschyel~nik is от-шельник: c alone is no letter, so ts cannot stand before it.
-    keys = (
-        re.escape(key) + "(?!c)" * (key.lower() == "ts") for key in sorted(letters, key=len, reverse=True)
-    )
-    return letters, re.compile("|".join(keys))
+    keys = sorted(letters, key=len, reverse=True)
+    return letters, re.compile("|".join(re.escape(key) + "(?!c)" * (key.lower() == "ts") for key in keys))

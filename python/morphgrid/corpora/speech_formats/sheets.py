@@ -1,7 +1,6 @@
 """The cells of tables that are not delimited text: workbooks, JSON lines and Parquet."""
 
 import datetime
-import json
 import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from morphgrid.errors import UserError
-from morphgrid.files import read_failures, read_lines
+from morphgrid.files import json_object, read_failures, read_lines
 
 Grid = list[tuple[int, list[str]]]
 """Each row's number, as its user sees it, and its cells."""
@@ -35,15 +34,11 @@ def workbook(path: Path) -> dict[str, Grid]:
 
 def json_lines(path: Path, encodings: Sequence[str]) -> Grid:
     """Read JSON lines as a header of keys and rows of values. A damaged line gives too wide a row."""
-    objects: list[tuple[int, Any]] = []
-    for number, line in enumerate(read_lines(path, encodings), 1):
-        try:
-            objects += [(number, json.loads(line))] if line.strip() else []
-        except (ValueError, RecursionError):
-            objects.append((number, None))
-    keys = list({key: None for _, item in objects if isinstance(item, dict) for key in item})
+    lines = enumerate(read_lines(path, encodings), 1)
+    objects = [(number, json_object(line)) for number, line in lines if line.strip()]
+    keys = list({key: None for _, item in objects for key in item or ()})
     damaged = [""] * len(keys) + ["not JSON"]
-    rows = ((n, [_text(o.get(k)) for k in keys] if isinstance(o, dict) else damaged) for n, o in objects)
+    rows = ((n, damaged if item is None else [_text(item.get(key)) for key in keys]) for n, item in objects)
     return [(0, keys), *rows]
 
 

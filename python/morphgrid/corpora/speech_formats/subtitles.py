@@ -64,9 +64,8 @@ def _cues(content: str) -> Iterator[tuple[str | None, Interval]]:
     is_vtt = content.lstrip().startswith("WEBVTT")
     kind = "vtt" if is_vtt else None if "[Script Info]" in content else "srt"
     try:
-        events = pysubs2.SSAFile.from_string(
-            _bare_cues(content) if is_vtt else content, kind, keep_html_tags=True
-        )
+        cleaned = _bare_cues(content) if is_vtt else content
+        events = pysubs2.SSAFile.from_string(cleaned, kind, keep_html_tags=True)
     except (pysubs2.Pysubs2Error, ValueError) as error:
         raise UserError("its subtitles are damaged") from error
     if kind and len(events) != content.count("-->"):

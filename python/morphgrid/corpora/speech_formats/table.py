@@ -118,10 +118,10 @@ def add_rows(
     for (line, cells, misfit), own_id, stem in zip(table.rows, given, stems, strict=True):
         key, origin, speaker = own_id or stem, folder.origin(path, line), cells.get("speaker") or None
         try:
-            if fault := misfit or next(
-                (f"its {role} is empty" for role in expected if not cells[role]), None
-            ):
-                raise UserError(fault)
+            if misfit:
+                raise UserError(misfit)
+            if empty := [role for role in expected if not cells[role]]:
+                raise UserError(f"its {empty[0]} is empty")
             has_span = is_timed and any(cells.get(role) for role in ("start", "end"))
             span = headings.row_span(cells, table.headings, unit) if has_span else None
         except UserError as error:

@@ -136,9 +136,8 @@ class _Reader:
             tiers = self._tiers(texts[0], audio)
             if isinstance(tiers, str):
                 return [replace(whole, text=tiers, audio=Recording(audio))]
-            chosen = speech_tiers(
-                tiers, self._settings.get("tiers", ()) if any(t.name for t in tiers) else ()
-            )
+            wanted = self._settings.get("tiers", ()) if any(tier.name for tier in tiers) else ()
+            chosen = speech_tiers(tiers, wanted)
         except UserError as error:
             return [replace(whole, fault=str(error).removeprefix(f"{self._folder.root}/"))]
         names = {tier.name: None for tier in chosen}
@@ -180,10 +179,8 @@ class _Reader:
         if labels := recognition.label_lines(content):
             return [_label_tier(labels, path, audio)]
         if _extension(path) in ALWAYS_TIMED:
-            kind = recognition.foreign_kind(content)
-            raise UserError(
-                f"its transcript is not a {path.suffix} file" + f": it looks like {kind}" * bool(kind)
-            )
+            likely = f": it looks like {kind}" if (kind := recognition.foreign_kind(content)) else ""
+            raise UserError(f"its transcript is not a {path.suffix} file{likely}")
         return recognition.prose(content)
 
     def _table_tiers(self, path: Path, audio: Path) -> list[Tier]:

@@ -45,9 +45,8 @@ def paragraphs(lines: Iterable[str], path: Path, reading: Reading) -> Iterator[s
         if name not in record:
             raise UserError(f"{where}: a record lacks the field {name}, which holds the others' text.")
         text = _SURROGATE.sub("\N{REPLACEMENT CHARACTER}", _text(record[name]))
-        if {"id", "url", "title", "text"} <= record.keys() and (
-            "revid" in record or "curid" in str(record["url"])
-        ):
+        is_article = {"id", "url", "title", "text"} <= record.keys()
+        if is_article and ("revid" in record or "curid" in str(record["url"])):
             yield from wiki.article(text.splitlines(), str(record["title"]))
         else:
             yield from unwrap(text.splitlines(), reading.knows) if "\n" in text else [text]

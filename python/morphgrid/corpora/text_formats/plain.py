@@ -61,9 +61,8 @@ def _xml_root(stream: BufferedReader, path: Path) -> str | None:
     if not (found := _ROOT.match(opening)):
         return "?xml" if opening.startswith("<?xml") else None
     # <noise> at the start of a transcript opens no element.
-    return (
-        found[1] if "</" in re.sub("</[sS]>", "", opening) or not found[0].endswith(f"<{found[1]}>") else None
-    )
+    is_element = "</" in re.sub("</[sS]>", "", opening) or not found[0].endswith(f"<{found[1]}>")
+    return found[1] if is_element else None
 
 
 def _xml(root: str, stream: BufferedReader, path: Path) -> Iterator[str]:
@@ -73,9 +72,8 @@ def _xml(root: str, stream: BufferedReader, path: Path) -> Iterator[str]:
         return fb2.paragraphs(tei.parse_stream(stream, path))
     if root not in ("TEI", "TEI.2", "teiCorpus", "?xml"):
         is_html = re.fullmatch("html|p|div|h[1-6]|span|table|ul|meta|title|pre", root.lower())
-        raise NotProseError(
-            path, "HTML" if is_html else f"XML with the root <{root}>, and neither TEI nor FB2"
-        )
+        kind = "HTML" if is_html else f"XML with the root <{root}>, and neither TEI nor FB2"
+        raise NotProseError(path, kind)
     tree = tei.parse_stream(stream, path)
     if tree.find(".//{*}seg/{*}fs") is not None:
         raise NotProseError(path, "a layer of NKJP's annotation", "Set `format: nkjp`")

@@ -53,14 +53,10 @@ def unwrap(lines: Iterable[str], knows: Dictionary) -> Iterator[str]:
     previous = ""
     for stretch, layout in map(_judged, _stretches(lines)):
         for line in stretch:
-            goes_on = (
-                previous
-                and line
-                and ((layout and layout.wraps(previous, line)) or _breaks_word(previous, line, knows))
-            )
-            if paragraph and (
-                not goes_on or (len(paragraph) > _LONGEST_PARAGRAPH and _CLOSED.search(previous))
-            ):
+            wraps = previous and line and layout and layout.wraps(previous, line)
+            goes_on = wraps or (previous and line and _breaks_word(previous, line, knows))
+            is_full = len(paragraph) > _LONGEST_PARAGRAPH and _CLOSED.search(previous)
+            if paragraph and (not goes_on or is_full):
                 yield "\n".join(paragraph)
                 paragraph = []
             if line:

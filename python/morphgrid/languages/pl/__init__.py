@@ -4,8 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from morphgrid.languages.base import Language, Morph, Pronunciation, Tag
-from morphgrid.languages.entries import Entry
+from morphgrid.languages.base import Entry, Language, Morph, Pronunciation, Tag
 
 # Its encodings differ in ą, ś and ź: są is read as s± or sš, which is unlike Hašek and Miloš.
 _GARBLED = re.compile(

@@ -182,14 +182,9 @@ def read_year(tokens: list[str], at: int, clause: list[str]) -> Reading | None:
     if _is_dated(clause) and not (counts and (value % 50 == 0 or value not in _RECENT_YEARS)):
         if last in ("lata", "lat", "latach", "latami"):
             return Reading(years.ordinals("nom"), end)
-        found = agreeing(nouns(last), clause[:-1]) if "rok" in lemmas(last) else None
-        case = (
-            "gen"
-            if last == "roku" and not expected(clause[:-1]).preposition
-            else found[0]
-            if found
-            else "gen"
-        )
+        is_genitive = last == "roku" and not expected(clause[:-1]).preposition
+        found = agreeing(nouns(last), clause[:-1]) if "rok" in lemmas(last) and not is_genitive else None
+        case = found[0] if found else "gen"
         return Reading(years.ordinals(case), end)
     return _bare_year(years, tokens, at, clause, counts)
 

@@ -146,9 +146,7 @@ def _after_word(clause: list[str]) -> Expected:
         # At the head of a clause it may be a label, whose value is in the nominative: waga 5 kg.
         is_label = len(clause) == 1 and word in _MEASURES and word not in ("grupa", "grono")
         return Expected(("gen",), sure=not is_label and not is_determined(clause))
-    if not is_noun(word):
-        return Expected()
-    if lemmas(word) & TIMES:
+    if not is_noun(word) or lemmas(word) & TIMES:
         return Expected()
     if any(form.pos == "ger" for form in forms(word)):
         return Expected(("gen",))

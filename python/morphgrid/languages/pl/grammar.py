@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from morphgrid.languages.entries import Entry
+from morphgrid.languages.base import Entry
 from morphgrid.languages.pl.dictionary import analyser
 
 # The tags of these classes go on with number, case and gender.

@@ -2,6 +2,7 @@
 
 import re
 
+from morphgrid.languages.pl import quantities
 from morphgrid.languages.pl.abbreviations import UNITS
 from morphgrid.languages.pl.agreement import agreeing, head, in_case, nouns
 from morphgrid.languages.pl.compounds import read_compound
@@ -9,14 +10,6 @@ from morphgrid.languages.pl.dates import case_of_time, read_date, read_day, read
 from morphgrid.languages.pl.dictionary import Form, inflect
 from morphgrid.languages.pl.government import expected, governed, is_determined, is_noun, is_verb
 from morphgrid.languages.pl.numerals import CASES, roman
-from morphgrid.languages.pl.quantities import (
-    counting,
-    is_counted,
-    is_unit,
-    possible_cases,
-    read_fraction,
-    read_quantity,
-)
 from morphgrid.languages.pl.reading import DASHES, Reading, Series, series
 from morphgrid.languages.word_lists import word_set
 
@@ -31,8 +24,8 @@ def read_number(tokens: list[str], at: int, clause: list[str]) -> Reading | None
     if not tokens[at][0].isascii():
         return None
     rules = (
-        read_date, read_day, read_year, read_decade, read_time, read_fraction, read_compound,
-        _after_its_noun, _before_its_noun, read_quantity,
+        read_date, read_day, read_year, read_decade, read_time, quantities.read_fraction, read_compound,
+        _after_its_noun, _before_its_noun, quantities.read_quantity,
     )  # fmt: skip
     return next(filter(None, (rule(tokens, at, clause) for rule in rules)), None)
 
@@ -53,11 +46,12 @@ def _after_its_noun(tokens: list[str], at: int, clause: list[str]) -> Reading | 
         return None
     numbers = series(tokens, at, clause, lambda _, token: bool(_is_small(token)))
     is_cited, value = before[0].lemma in _CITED, int(numbers.tokens[-1])
-    if is_unit(tokens, numbers.end) or (
-        before[0].lemma in ("rok", "wiek", "dzień") and is_determined(clause)
-    ):
+    is_time = before[0].lemma in ("rok", "wiek", "dzień")
+    if quantities.is_unit(tokens, numbers.end) or (is_time and is_determined(clause)):
         return None
-    counts = is_counted(tokens, numbers.end) and counting(value, head(tokens, numbers.end), CASES)
+    counts = quantities.is_counted(tokens, numbers.end) and quantities.counting(
+        value, head(tokens, numbers.end), CASES
+    )
     if counts and not (is_cited and (tokens[at - 1] in (".", "§", "pkt") or tokens[numbers.end].istitle())):
         return None
     cases = governed(clause[:-1]) or (("gen",) if len(clause) > 1 and is_noun(clause[-2]) else ())
@@ -83,7 +77,7 @@ def _before_its_noun(tokens: list[str], at: int, clause: list[str]) -> Reading |
         return _century(numbers, end, clause)
     if word in UNITS or word == "procent" or not word.isalpha():
         return None
-    cases = possible_cases(context)
+    cases = quantities.possible_cases(context)
     if not word.islower():
         # Before a capital, a dot is a full stop unless the preposition reaches past it: na 5. Festiwalu.
         cases = tuple(case for case in governed(clause) if case != "acc") if dotted else cases
@@ -93,7 +87,7 @@ def _before_its_noun(tokens: list[str], at: int, clause: list[str]) -> Reading |
         return Reading(numbers.ordinals(*found), end) if found else None
     if not found or (is_verb(word) and not context.preposition):
         return None
-    if counting(int(numbers.tokens[-1]), after, cases) and not _is_first(numbers, after, clause):
+    if quantities.counting(int(numbers.tokens[-1]), after, cases) and not _is_first(numbers, after, clause):
         return None
     # The number may as well be the name of the noun before it: motyw 29 dyrektywy.
     named = bool(clause) and (is_noun(clause[-1]) or tokens[at - 1].istitle()) and not is_verb(clause[-1])

@@ -29,10 +29,8 @@ def pronounce(words: Iterable[str]) -> dict[str, list[Pronunciation]]:
         if word in _VOICED:
             result[word] = [Pronunciation(letters, 0.5), Pronunciation(_VOICED[word], 0.5)]
         elif share := _SHARE_SPELT[spelling_out(word)] if _is_read(word) else 1.0:
-            both = (
-                Pronunciation(tuple(map(_NAMES.__getitem__, word)), share),
-                Pronunciation(letters, 1 - share),
-            )
+            spelt = Pronunciation(tuple(map(_NAMES.__getitem__, word)), share)
+            both = spelt, Pronunciation(letters, 1 - share)
             result[word] = sorted((one for one in both if one.probability), key=lambda one: -one.probability)
         else:
             result[word] = [Pronunciation(letters)]

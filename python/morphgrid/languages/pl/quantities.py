@@ -36,9 +36,9 @@ def is_counted(tokens: list[str], at: int, by_decimal: bool = False) -> bool:
     """Return whether a number could count what stands at `at`."""
     if is_unit(tokens, at) or tokens[at] in _UNDECLINED:
         return True
-    wanted = [{"sg", "gen"}] if by_decimal else [{"pl"}]
+    wanted = {"sg", "gen"} if by_decimal else {"pl"}
     found = head(tokens, at) if not is_verb(tokens[at]) or tokens[at] in ("lata", "mil") else []
-    return any(values <= form.values for form in found for values in wanted)
+    return any(wanted <= form.values for form in found)
 
 
 def counting(value: int, found: list[Form], cases: Sequence[str]) -> tuple[str, Form] | None:
@@ -107,9 +107,8 @@ def read_quantity(tokens: list[str], at: int, clause: list[str]) -> Reading | No
     context = expected(clause[:-1] if follows_noun else clause)
     if clause[-1:] and clause[-1] in _NUMBERED:
         is_short = all(len(token) < 5 for token in amounts.tokens)
-        return Reading(
-            _say(amounts, "nom", "m3"), amounts.end, is_short and not tokens[amounts.end].isdigit()
-        )
+        sure = is_short and not tokens[amounts.end].isdigit()
+        return Reading(_say(amounts, "nom", "m3"), amounts.end, sure)
     if is_unit(tokens, amounts.end) or tokens[amounts.end] in _UNDECLINED:
         return _with_unit(amounts, tokens, at, context)
     return _with_noun(amounts, tokens, context) or _alone(amounts, tokens, at, clause, context)

@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from morphgrid.languages.base import STRESS, Language, Morph, Pronunciation, Tag
-from morphgrid.languages.entries import Entry
+from morphgrid.languages.base import STRESS, Entry, Language, Morph, Pronunciation, Tag
 
 
 class Russian(Language):

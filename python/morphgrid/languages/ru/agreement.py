@@ -117,9 +117,8 @@ def quantity_cases(tokens: Tokens, position: int) -> tuple[str, ...]:
         tag, lemma = analysis.tag, analysis.normal_form
         if lemma in _VERB_CASES:
             return (_VERB_CASES[lemma],)
-        if lemma in cues.OF_SEVERAL or (
-            tag.POS == "VERB" and lemma == "быть" and tokens[position - 2].key == "не"
-        ):
+        is_absent = tag.POS == "VERB" and lemma == "быть" and tokens[position - 2].key == "не"
+        if lemma in cues.OF_SEVERAL or is_absent:
             return ("gent",)
         is_action = lemma.endswith(_ACTION_SUFFIXES) and lemma not in cues.PROPERTIES
         # In температура плавления 962 °C the number belongs to the first noun.

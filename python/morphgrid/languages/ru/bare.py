@@ -59,8 +59,6 @@ def _is_unknown_unit(tokens: Tokens, at: int) -> bool:
     if token.kind != "word" or len(token.key) > 4 or tokens.hyphen_at(at + 1):
         return False
     if len(token.key) == 1:
-        is_capital = token.text.isupper() and (
-            tokens[at + 1].text != "." or not tokens[at + 2].text.istitle()
-        )
-        return is_capital or token.key not in "авикосуя"
+        is_initial = tokens[at + 1].text == "." and tokens[at + 2].text.istitle()
+        return (token.text.isupper() and not is_initial) or token.key not in "авикосуя"
     return not token.text.isupper() and all("Abbr" in found.tag for found in analyses(token.key))

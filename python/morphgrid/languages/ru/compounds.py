@@ -86,7 +86,6 @@ def _takes_number(word: str) -> bool:
     """Whether the dictionary has the word in a compound with a numeral, or it is made from a unit."""
     if len(word) <= 4:
         return False
-    is_of_unit = any(part in word for part in _MEASURING) and word.endswith(
-        tuple(adjective_forms("").values())
-    )
+    is_adjective = word.endswith(tuple(adjective_forms("").values()))
+    is_of_unit = is_adjective and any(part in word for part in _MEASURING)
     return is_of_unit or any(analyses(stem + word) for stem in _SAMPLE_STEMS)

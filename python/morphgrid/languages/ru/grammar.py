@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from morphgrid.languages.entries import Entry
+from morphgrid.languages.base import Entry
 from morphgrid.languages.ru.dictionary import analyses
 
 _NOUNS = {"NOUN", "NPRO"}

@@ -6,13 +6,7 @@ from collections.abc import Iterator
 
 from morphgrid.languages.capitals import recased
 from morphgrid.languages.cleaning import ANNOTATION, GAP, Unread, decode, leave_out, refuse_lost, strip_marks
-from morphgrid.languages.ru.abbreviations import (
-    CONTRACTED,
-    DOTTED,
-    FIRST_TOKENS,
-    is_unreadable,
-    read_abbreviation,
-)
+from morphgrid.languages.ru import abbreviations
 from morphgrid.languages.ru.agreement import is_likely_name
 from morphgrid.languages.ru.guesses import guess
 from morphgrid.languages.ru.numbers import read_number, read_roman
@@ -62,7 +56,7 @@ _KEPT_IN_CAPITALS = re.compile(r"\w*[A-Z]|Х+\b|[АИОУ]\.")
 _LATIN_WORDS = {"a": "а", "c": "с", "o": "о", "y": "у"}
 # Before these numerals a preposition is said with о, though it is not written so before digits: со ста.
 _GAINS_VOWEL = re.compile("[вкс] втор|с ста$")
-_SHORT = FIRST_TOKENS | NEVER_WORDS
+_SHORT = abbreviations.FIRST_TOKENS | NEVER_WORDS
 _CAUSES = {"word": "abbreviation", "foreign": "foreign word", "number": "number", "symbol": "symbol"}
 
 
@@ -97,13 +91,13 @@ def _clean(text: str, counts: Counter[str], unread: list[Unread]) -> str:
 
 def _read_ordinary(text: str) -> list[list[str]] | None:
     """The same as `_read` and ten times faster, for text of modern words and punctuation alone."""
-    if _UNUSUAL.search(text) or _SHORTENED.search(text) or CONTRACTED.search(text):
+    if _UNUSUAL.search(text) or _SHORTENED.search(text) or abbreviations.CONTRACTED.search(text):
         return None
     found = []
     parts = _END.split(text)
     for part, end in zip(parts[::2], [*parts[1::2], ""], strict=True):
         if words := _WORD.findall(part.lower()):
-            if (end and words[-1] in DOTTED) or not NEVER_WORDS.isdisjoint(words):
+            if (end and words[-1] in abbreviations.DOTTED) or not NEVER_WORDS.isdisjoint(words):
                 return None
             found.append(words)
     return found
@@ -132,7 +126,11 @@ def _read(text: str, unread: list[Unread], guessing: bool = False) -> list[list[
             if tokens[at - 1].kind == "end" and reading.may_end_sentence and _starts_sentence(tokens, at):
                 found.append([])
             continue
-        if token.kind == "word" and not is_unreadable(tokens, at) and not _touches_number(tokens, at):
+        if (
+            token.kind == "word"
+            and not abbreviations.is_unreadable(tokens, at)
+            and not _touches_number(tokens, at)
+        ):
             words.append(modern_form(token.spelling) if pre_reform else token.spelling)
         elif token.kind != "mark":
             start, at = at, _unread_end(tokens, at) - 1
@@ -154,7 +152,7 @@ def _is_ordinary(word: Token, after: Token) -> bool:
 
 def _read_special(tokens: Tokens, at: int, previous: str) -> Reading | None:
     token = tokens[at]
-    if token.key in FIRST_TOKENS and (reading := read_abbreviation(tokens, at)):
+    if token.key in abbreviations.FIRST_TOKENS and (reading := abbreviations.read_abbreviation(tokens, at)):
         return reading
     if token.kind == "word":
         if token.text[0] in "ХXIV" and (reading := read_roman(tokens, at, previous)):

@@ -102,9 +102,8 @@ def _read_amounts(tokens: Tokens, at: int, amounts: list[Amount], end: int, prev
         return None
     counted = read_fraction(tokens, at, values, end) if not is_numbered(tokens, end + 1) else None
     counted = counted or read_counted(tokens, at, amounts, end)
-    counts = (
-        bool(counted and counted[1].sure) and tokens[end].text.islower() and cues.is_nominal(tokens[end].key)
-    )
+    is_counting = bool(counted and counted[1].sure)
+    counts = is_counting and tokens[end].text.islower() and cues.is_nominal(tokens[end].key)
     return (
         dates.read_day_after_month(tokens, at, values, end, counts)
         or read_bare_years(tokens, at, values, end, counts)
@@ -176,13 +175,10 @@ def _is_ending(tokens: Tokens, at: int, end: int) -> bool:
         is_year = tokens[at].text.isdecimal() and len(tokens[at].text) == 4 and governor(tokens, at) == "в"
         if any(noun.lemma in cues.PROPERTIES for noun in after):  # 9м высотой
             return False
-        agrees = any(noun.agreement in _BEFORE_M for noun in after) and all(
-            n.case != "gent" or "gen2" in n.grammemes for n in after
-        )
-        is_attached = tokens[end].glued and (
-            key == "ом" or (is_year and tokens[end + 1].key not in ("от", "к"))
-        )
-        return agrees or is_attached
+        is_counted = any(noun.case == "gent" and "gen2" not in noun.grammemes for noun in after)
+        agrees = any(noun.agreement in _BEFORE_M for noun in after) and not is_counted
+        is_ending = key == "ом" or (is_year and tokens[end + 1].key not in ("от", "к"))
+        return agrees or (tokens[end].glued and is_ending)
     return key in _ENDINGS or (tokens[end].glued and tokens[end].kind == "word" and key not in ("т", "г"))
 
 

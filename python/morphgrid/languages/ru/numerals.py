@@ -2,8 +2,7 @@
 
 import re
 
-from morphgrid.languages.roman import roman_value
-from morphgrid.languages.summands import summands
+from morphgrid.languages.numerals import roman_value, summands
 
 CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
 GENDERS = ("masc", "femn", "neut", "plur")

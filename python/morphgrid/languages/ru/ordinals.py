@@ -45,9 +45,8 @@ def read_suffixed(tokens: Tokens, at: int, values: list[int], end: int) -> Numbe
         is_adverb = tokens[at - 1].key in ("в", "во") and not nouns  # во 1-х
         sure = is_adverb or cues.is_among(tokens[end + 1].key, cues.NUMBERED)
     elif suffix == "х" and value < 1000:
-        sure = not cues.is_among(tokens[end + 1].key, cues.MEASURES) or tokens[end + 1].key.startswith(
-            ("год", "гг")
-        )
+        following = tokens[end + 1].key
+        sure = not cues.is_among(following, cues.MEASURES) or following.startswith(("год", "гг"))
     elif suffix in ("е", "ое") and 1 < value < 10:  # 3-е детей and их было 3-е are трое
         is_of_several = any((noun.case, noun.number) == ("gent", "plur") for noun in nouns)
         sure &= not is_of_several and (bool(nouns) or tokens[at - 1].key not in _BEFORE_COLLECTIVE)

@@ -58,10 +58,8 @@ class Stresser:
         # Column 2i is "letter i is stressed", and 2i + 1 is "letter i is ё".
         joint = np.stack([chance * (1 - yo), chance * yo], axis=2).reshape(len(words), 2 * WIDTH)
         guesses: list[list[tuple[int, float]]] = [[] for _ in words]
-        rows, columns = np.nonzero(joint >= RUNNER_UP * joint.max(axis=1, keepdims=True))
-        for row, column, value in zip(
-            rows.tolist(), columns.tolist(), joint[rows, columns].tolist(), strict=True
-        ):
+        likely = joint >= RUNNER_UP * joint.max(axis=1, keepdims=True)
+        for (row, column), value in zip(np.argwhere(likely).tolist(), joint[likely].tolist(), strict=True):
             guesses[row].append((column, value))
 
         results = []

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from morphgrid.arrays import Floats
 from morphgrid.languages.ru.stress_lexicon import VOWELS, WIDTH, Entries, byte_set
 
-Floats = NDArray[np.float64]
 _IS_VOWEL = byte_set(VOWELS)
 _PLACES = np.arange(WIDTH)
 

@@ -44,11 +44,8 @@ def surname_stress(word: str, places: Places, listed: Lookup) -> Places:
         return place if place < suffix_at else ending_at if moves else suffix_at
 
     if known is not None:  # it may be another word too: Бы́ков, быко́в
-        return (
-            {in_word(known): 1.0}
-            if _is_surname(word) or not analyses(word)
-            else {in_word(known): 0.1} | places
-        )
+        is_sure = _is_surname(word) or not analyses(word)
+        return {in_word(known): 1.0} if is_sure else {in_word(known): 0.1} | places
     found: Places = {}
     own = [place for place in sorted(places, key=lambda at: -places[at]) if place < ending_at or moves]
     masculine = listed(stem + match[2]) if match[3] else own

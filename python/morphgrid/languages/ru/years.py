@@ -29,9 +29,8 @@ def read_named_years(tokens: Tokens, at: int, values: list[int], end: int) -> Nu
     """Read years before год or г.: 1812 году. Return None where years or grams are counted: 200 г муки."""
     key, case = tokens[end].key, year_case(tokens, at)
     nouns = [form for form in forms(key) if form.lemma == "год"]
-    is_year = (
-        _is_year_of_noun(tokens, at, values, end) if nouns else _is_year_of_letter(tokens, at, values, end)
-    )
+    judge = _is_year_of_noun if nouns else _is_year_of_letter
+    is_year = judge(tokens, at, values, end)
     if is_year is False:
         return None
     alone = len(values) == 1 and partner(tokens, at, end) is None and not _is_linked(tokens, at)

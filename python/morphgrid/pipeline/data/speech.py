@@ -93,16 +93,16 @@ def _write_set(
         audio.write(path := folder / "wav" / f"{name}.wav", samples, sample_rate)
         locations[member.id] = str(path)
 
-    heard, lost = checking.hear(members, sample_rate, keep)
-    _stop_for(checking.excess(folder.name, len(heard), lost, most_left_out))
-    stored = {member.id: member.utterance.features for member, _, _ in heard if member.utterance.features}
+    usable, lost = checking.measure(members, sample_rate, keep)
+    _stop_for(checking.excess(folder.name, len(usable), lost, most_left_out))
+    stored = {member.id: member.utterance.features for member, _, _ in usable if member.utterance.features}
     locations |= features.copy_features(stored, folder) if stored else {}
     entries = [
         datadir.Entry(m.id, m.speaker, list(map(language.plain, m.spelled)), seconds, locations[m.id])
-        for m, seconds, _ in heard
+        for m, seconds, _ in usable
     ]
     datadir.write_data_directory(folder, entries, "feats.scp" if stored else "wav.scp")
-    return entries, {member.id: member for member, _, _ in heard}, lost
+    return entries, {member.id: member for member, _, _ in usable}, lost
 
 
 def _write_lists(

@@ -16,8 +16,9 @@ from morphgrid.report.results import ranked, read_results
 from morphgrid.scoring.stored import load_alignments
 
 if TYPE_CHECKING:
+    from morphgrid.report.diagnosis import Words
     from morphgrid.report.tables import Table
-    from morphgrid.report.writing import Recognised, Words
+    from morphgrid.report.writing import Recognised
 
 Made = TypeVar("Made")
 _Rows = Sequence[dict[str, str]]
@@ -87,7 +88,7 @@ class Report(Task):
             self.notes.append(f"the published figures for {name} match no table's rows and columns")
 
     def _words(self, sets: Sequence["Recognised"], seen: set[str]) -> "Words":
-        from morphgrid.report.writing import Words
+        from morphgrid.report.diagnosis import Words
         from morphgrid.scoring.error_kinds import stems, wrong_words
 
         systems = [system for own in sets for system in own.systems.values()]

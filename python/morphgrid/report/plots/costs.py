@@ -38,9 +38,8 @@ def costs(standing: Standing) -> Plot | None:
         ax.margins(0.12)
         ax.grid(axis="y")
     for ax, (key, entries) in zip(axes, panels.items(), strict=True):
-        _number(
-            ax, {entry.place: (entry.number(key), entry.number("wer")) for entry in entries[:_MOST_NUMBERED]}
-        )
+        points = {entry.place: (entry.number(key), entry.number("wer")) for entry in entries[:_MOST_NUMBERED]}
+        _number(ax, points)
     axes[0].set_ylabel(f"WER on {standing.set} (%)")
     add_legend(figure, looks)
     note = "Numbers are places on dev, where there is room. A panel has the cells that have its measure."

@@ -49,8 +49,8 @@ def styled() -> Iterator[None]:
         yield
 
 
-def new_figure(height: float, width: float = WIDTH) -> Figure:
-    return Figure((width, height), layout="constrained")
+def new_figure(height: float) -> Figure:
+    return Figure((WIDTH, height), layout="constrained")
 
 
 def add_legend(figure: Figure, entries: dict[str, dict[str, Any]], columns: int = 8) -> None:

@@ -12,18 +12,8 @@ from matplotlib.collections import PolyCollection
 from morphgrid.report.caveats import intervals_note, limits_note, notes
 from morphgrid.report.comparisons import UNTESTED
 from morphgrid.report.diagnosis import KINDS
-from morphgrid.report.plots.figures import (
-    BLUE,
-    GREY,
-    INK,
-    ORANGE,
-    PALE,
-    VERMILION,
-    Plot,
-    add_legend,
-    new_figure,
-    saved,
-)
+from morphgrid.report.plots import figures
+from morphgrid.report.plots.figures import BLUE, GREY, INK, ORANGE, PALE, VERMILION, Plot
 from morphgrid.report.results import Row
 from morphgrid.report.standing import Standing
 from morphgrid.report.tables import Table, typeset
@@ -53,7 +43,7 @@ def intervals(standing: Standing, by: str) -> Plot:
     panels = {f"WER on {standing.set} (%)": ("wer", "ci_low", "ci_high")}
     if any(entry.row["wer_difference"] for entry in entries):
         panels["Difference from the winner (points)"] = "wer_difference", "difference_low", "difference_high"
-    figure = new_figure(_height(len(entries)))
+    figure = figures.new_figure(_height(len(entries)))
     axes = figure.subplots(1, len(panels), squeeze=False)[0]
     looks = [_VERDICTS.get(entry.verdict, _NO_VERDICT) for entry in entries]
     legend = dict(looks)
@@ -74,7 +64,7 @@ def intervals(standing: Standing, by: str) -> Plot:
                 beside = entry.row["wer"], (1, row), (4, 0), ax.get_yaxis_transform()
                 ax.annotate(*beside, textcoords="offset points", va="center_baseline")
     figure.get_layout_engine().set(wspace=0.06)  # type: ignore[union-attr, call-arg]
-    add_legend(figure, legend)
+    figures.add_legend(figure, legend)
     shown = [entry.row for entry in entries]
     paired = "Those on the right are paired. The marks, unlike the intervals, allow for Holm's correction."
     note = notes(
@@ -84,7 +74,7 @@ def intervals(standing: Standing, by: str) -> Plot:
         intervals_note(shown),
         limits_note(shown),
     )
-    return saved(figure, f"wer.{standing.set}", f"Word error rate on {standing.set}", note)
+    return figures.saved(figure, f"wer.{standing.set}", f"Word error rate on {standing.set}", note)
 
 
 def matrix(standing: Standing, pairs: Sequence[Row]) -> Plot | None:
@@ -102,7 +92,7 @@ def matrix(standing: Standing, pairs: Sequence[Row]) -> Plot | None:
         strength = {"better": -2, "worse": 2}.get(pair["verdict"], alone * np.sign(difference))
         differences[[y, x], [x, y]], shades[[y, x], [x, y]] = (difference, -difference), (strength, -strength)
 
-    figure = new_figure(_height(count) + 0.03 * min(count, _FEW))
+    figure = figures.new_figure(_height(count) + 0.03 * min(count, _FEW))
     ax, boxes = figure.subplots(), defaultdict[float, list[Any]](list)
     for y, row in enumerate(shades):
         for shade, run in groupby(range(count), row.__getitem__):
@@ -122,18 +112,18 @@ def matrix(standing: Standing, pairs: Sequence[Row]) -> Plot | None:
     ax.tick_params(length=0, labeltop=True, labelbottom=False)
     ax.spines[:].set_visible(False)
     ax.grid(False)
-    add_legend(figure, {label: _swatch(colour) for label, colour in _SHADES.values()})
+    figures.add_legend(figure, {label: _swatch(colour) for label, colour in _SHADES.values()})
     note = (
         f"{'Each figure is the WER of the row less that of the column. ' * figured}"
         f"Strong colours pass Holm's correction over all {len(pairs):,} pairs, which asks more than the "
         "tests against the winner do. Pale ones have p below 0.05 only before it."
     )
-    return saved(figure, f"matrix.{standing.set}", f"Significant differences on {standing.set}", note)
+    return figures.saved(figure, f"matrix.{standing.set}", f"Significant differences on {standing.set}", note)
 
 
 def error_bars(table: Table) -> Plot:
     """Plot the table of kinds of error as a stacked bar for each cell."""
-    figure = new_figure(_height(len(table.rows)))
+    figure = figures.new_figure(_height(len(table.rows)))
     ax, left, legend = figure.subplots(), np.zeros(len(table.rows)), {}
     for heading, colour in zip(KINDS.values(), (BLUE, ORANGE, GREY, PALE), strict=True):
         if heading in table.header:
@@ -143,8 +133,8 @@ def error_bars(table: Table) -> Plot:
             left, legend[heading.lower()] = right, _swatch(colour)
     ax.set(xlim=(0, 1.02 * left.max() or 1), xlabel="Errors per 100 reference words")
     _rows(ax, [row[0] for row in table.rows])
-    add_legend(figure, legend)
-    return saved(figure, table.name, table.title, "Each bar adds up to the cell's WER.")
+    figures.add_legend(figure, legend)
+    return figures.saved(figure, table.name, table.title, "Each bar adds up to the cell's WER.")
 
 
 def _height(rows: int) -> float:

@@ -21,9 +21,8 @@ def tuning(curves: Mapping[str, Sequence[Mapping[str, Any]]]) -> Plot | None:
             panels[_WEIGHTS.get(weight, f"Added weight: {weight.replace('_', ' ')}")].append((name, curve))
     if not panels:
         return None
-    leaders = dict.fromkeys(
-        [*(lines[0][0] for lines in panels.values()), *(name for name in curves if curves[name])]
-    )
+    firsts = (lines[0][0] for lines in panels.values())
+    leaders = dict.fromkeys([*firsts, *(name for name in curves if curves[name])])
     shown = [name for name in curves if name in list(leaders)[: len(SERIES) - 1]]
     looks: dict[str, dict[str, Any]] = {
         name: {"color": c, "marker": m} for name, (c, m) in zip(shown, SERIES, strict=False)
@@ -31,9 +30,8 @@ def tuning(curves: Mapping[str, Sequence[Mapping[str, Any]]]) -> Plot | None:
     across = min(3, len(panels))
     down = math.ceil(len(panels) / across)
     figure = new_figure(0.7 + 1.75 * down)
-    for number, (heading, lines) in enumerate(
-        sorted(panels.items(), key=lambda item: item[0] not in _WEIGHTS.values())
-    ):
+    ordered = sorted(panels.items(), key=lambda item: item[0] not in _WEIGHTS.values())
+    for number, (heading, lines) in enumerate(ordered):
         ax = figure.add_subplot(down, across, number + 1)
         rest = [curve["points"] for name, curve in lines if name not in looks]
         ax.add_collection(LineCollection(rest, colors=PALE, linewidths=0.6))
@@ -44,14 +42,10 @@ def tuning(curves: Mapping[str, Sequence[Mapping[str, Any]]]) -> Plot | None:
         ax.set(xlabel=heading, ylabel="WER on dev (%)" * (number % across == 0))
         ax.locator_params(nbins=5)
         ax.grid(axis="y")
-    add_legend(
-        figure,
-        {name: look | {"linestyle": "-"} for name, look in looks.items()},
-        max(1, min(4, 115 // (max(map(len, looks)) + 6))),
-    )
+    columns = max(1, min(4, 115 // (max(map(len, looks)) + 6)))
+    add_legend(figure, {name: look | {"linestyle": "-"} for name, look in looks.items()}, columns)
     note = "One weight varies while the others stay as tuned. A mark shows the value chosen."
     folds = any(len({name for name, _ in lines}) < len(lines) for lines in panels.values())
     note += " Each fold has its curve." * folds
-    return saved(
-        figure, "tuning", "Tuning on dev", note + " Further cells are grey." * (len(leaders) > len(looks))
-    )
+    note += " Further cells are grey." * (len(leaders) > len(looks))
+    return saved(figure, "tuning", "Tuning on dev", note)
