@@ -26,6 +26,14 @@ def test_alignments_are_sclites(sclite):
         assert edit_counts(said[name], heard[name]) == tuple(map(steps.count, "SDI"))
 
 
+def test_a_long_text_is_aligned_with_a_short_or_an_empty_one():
+    long = [str(number) for number in range(500)]
+    assert edit_counts(long, ["1", "x"]) == (1, 498, 0)
+    assert edit_counts(["1", "x"], long) == (1, 0, 498)
+    assert edit_counts([], long) == (0, 0, 500)
+    assert edit_counts(["да"] * 20_001, []) == (0, 20_001, 0)
+
+
 def test_a_long_recording_is_aligned_and_an_endless_one_is_refused():
     said = [str(number) for number in range(3000)]
     assert edit_counts(said, ["a", *said[1:1000], *said[1002:], "b"]) == (1, 2, 1)

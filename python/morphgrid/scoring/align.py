@@ -13,8 +13,8 @@ from morphgrid.scoring.alignments import (
     check_utterances,
 )
 
-# Up to so many pairs of words, `_cheapest` is quicker than `align_all`.
-_FEW_CELLS = 10_000
+# Up to so many words on each side, `_cheapest` is quicker than `align_all`. Its time is cubic.
+_FEW_WORDS = 100
 _COSTS = (GAP_COST, GAP_COST, SUBSTITUTION_COST)
 
 
@@ -39,7 +39,7 @@ def _agreeing(ref: Sequence[str], hyp: Sequence[str]) -> int:
 
 def _cheapest(ref: Sequence[str], hyp: Sequence[str]) -> Pairs:
     """rapidfuzz gives the costs. Its own alignment has equal costs for all errors, so we trace the path."""
-    if len(ref) * len(hyp) > _FEW_CELLS:
+    if ref and hyp and max(len(ref), len(hyp)) > _FEW_WORDS:
         return align_all({"": ref}, {"": hyp}).pairs("")
 
     def cost(i: int, j: int) -> int:
@@ -52,7 +52,7 @@ def _cheapest(ref: Sequence[str], hyp: Sequence[str]) -> Pairs:
         if i and j and (ref[i - 1] == hyp[j - 1] or cost(i, j) == cost(i - 1, j - 1) + SUBSTITUTION_COST):
             i, j = i - 1, j - 1
             pairs.append((ref[i], hyp[j]))
-        elif j and cost(i, j) == cost(i, j - 1) + GAP_COST:
+        elif not i or (j and cost(i, j) == cost(i, j - 1) + GAP_COST):
             j -= 1
             pairs.append((None, hyp[j]))
         else:
