@@ -80,6 +80,9 @@ def records(root: Path) -> dict[str, Record]:
     for path in sorted((root / OLD_RECORDS).rglob("*.json")):
         with suppress(ValueError):  # A damaged record counts as none.
             old[path.relative_to(root / OLD_RECORDS).as_posix().removesuffix(".json")] = read_json(path)
+    # The graph of a model chosen on dev equals a candidate's, which the choice rests on. So of two equal
+    # folders the candidate's must come last: the one of the earlier stage, or else of the longer name.
+    old = dict(sorted(old.items(), key=lambda item: (-item[1].get("stage", 0), len(item[0]))))
     digests = [(name, listing_digest(record["files"])) for name, record in old.items()]
     # Results that are out of date may rest on folders that have been replaced since.
     if (path := root / "outdated/digests.json").is_file():
