@@ -14,7 +14,7 @@ import morphgrid
 from morphgrid.errors import UserError
 from morphgrid.experiment import migration
 from morphgrid.experiment.folder import ExperimentFolder
-from morphgrid.files import read_json, read_table, write_lines
+from morphgrid.files import read_json, read_table, write_json, write_lines
 from morphgrid.scoring.align import edit_counts
 
 RELEASES = ["0.1.0", "0.2.0", "0.3.0"]
@@ -173,6 +173,16 @@ def test_a_migration_that_is_killed_at_any_point_can_be_repeated(made_by, tmp_pa
         assert records(exp) == whole, calls
         assert not (exp / migration.OLD_RECORDS).exists()
     assert formats == {b"1\n", b"2\n"}
+
+
+def test_of_two_equal_graphs_a_trial_keeps_the_candidates(made_by, tmp_path):
+    """The graph of the chosen model equals a candidate's. Taken for it, the choice would rest on itself."""
+    shutil.copytree(made_by("0.2.0").exp / ".morphgrid", tmp_path / ".morphgrid")
+    graphs = tmp_path / migration.OLD_RECORDS / "graph"
+    candidate = read_json(graphs / "tri.syllable.json")
+    write_json(graphs / "tri_.json", candidate)
+    write_json(graphs / "tri.syllable.of_a_chosen_lm.json", candidate | {"stage": 9})
+    assert records(tmp_path)["decode/tri.syllable/dev"]["fields"]["graph"]["$task"] == "graph/tri.syllable"
 
 
 def test_a_folder_of_a_newer_format_is_refused_and_left_alone(made_by, tmp_path):

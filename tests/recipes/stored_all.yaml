@@ -9,7 +9,7 @@ text:
 
 acoustic:
   models:
-    tri: {kind: deltas, gaussians: null, choose: {mixtures: [1, 2]}}
+    tri: {gaussians: null, choose: {mixtures: [1, 2]}}
 
 tagging:
   corpora:
