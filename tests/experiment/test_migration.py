@@ -147,7 +147,7 @@ def migrate(exp, calls=None):
 
 def records(exp):
     folder = ExperimentFolder(exp)
-    return {name: folder.record(name) for name in folder.names()}
+    return {name: folder.record(name) for name in folder.digests()}
 
 
 def test_a_migration_that_is_killed_at_any_point_can_be_repeated(made_by, tmp_path):
