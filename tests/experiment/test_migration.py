@@ -11,6 +11,7 @@ from itertools import chain, count
 import pytest
 
 import morphgrid
+from morphgrid.engine.digests import listing_digest
 from morphgrid.errors import UserError
 from morphgrid.experiment import migration
 from morphgrid.experiment.folder import ExperimentFolder
@@ -182,6 +183,9 @@ def test_of_two_equal_graphs_a_trial_keeps_the_candidates(made_by, tmp_path):
     candidate = read_json(graphs / "tri.syllable.json")
     write_json(graphs / "tri_.json", candidate)
     write_json(graphs / "tri.syllable.of_a_chosen_lm.json", candidate | {"stage": 9})
+    assert records(tmp_path)["decode/tri.syllable/dev"]["fields"]["graph"]["$task"] == "graph/tri.syllable"
+    digest = listing_digest(candidate["files"])
+    write_json(tmp_path / "outdated/digests.json", {"graph/tri.syllable": digest, "graph/tri_": digest})
     assert records(tmp_path)["decode/tri.syllable/dev"]["fields"]["graph"]["$task"] == "graph/tri.syllable"
 
 

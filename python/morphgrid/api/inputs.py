@@ -3,10 +3,13 @@
 import io
 import os
 import re
+import sys
 import warnings
 from collections.abc import Iterable, Mapping, Set
+from itertools import takewhile
 from numbers import Integral
 from pathlib import Path
+from traceback import walk_stack
 from typing import Any, NamedTuple
 
 from morphgrid.errors import UserError
@@ -27,8 +30,10 @@ class Caller:
     """Python code that calls a function. The commands have a subclass that speaks as a terminal does."""
 
     def remark(self, text: str) -> None:
-        """Tell the user something that does not stop the work."""
-        warnings.warn(text, stacklevel=3)
+        """Tell the user something that does not stop the work, as a warning at the user's own line."""
+        modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(sys._getframe()))
+        inner = takewhile(lambda name: name.startswith(("morphgrid.", "contextlib")), modules)
+        warnings.warn(text, stacklevel=len(list(inner)) + 1)
 
     def option(self, name: str, value: str = "") -> str:
         """Return the function's parameter `name` as a message should spell it, perhaps with a value."""

@@ -86,7 +86,8 @@ def records(root: Path) -> dict[str, Record]:
     digests = [(name, listing_digest(record["files"])) for name, record in old.items()]
     # Results that are out of date may rest on folders that have been replaced since.
     if (path := root / "outdated/digests.json").is_file():
-        digests += read_json(path).items()
+        places = {name: place for place, name in enumerate(old)}
+        digests += sorted(read_json(path).items(), key=lambda item: places.get(item[0], -1))
     names = {digest: name for name, digest in digests}
     kept = {name: record for name, record in old.items() if record["settings"]["job"] in _CLASSES}
     return {name: _record(root, name, record, names) for name, record in kept.items()}
