@@ -1,0 +1,1 @@
+"""Neural acoustic models. `settings`, `pretrained` and `frames` work without PyTorch."""
