@@ -2,12 +2,14 @@ import json
 import shlex
 from pathlib import Path
 
+import kenlm
 import pytest
 from typer.testing import CliRunner
 
 from morphgrid.cli.lm import app
 from morphgrid.errors import UserError
 from morphgrid.ngram.arpa import read_arpa
+from morphgrid.ngram.names import SMOOTHINGS
 
 
 def lm(arguments):
@@ -50,6 +52,23 @@ def test_train_and_ppl_give_the_perplexity_of_srilm(shared):
 def test_train_lists_what_its_options_ask_for(options, sizes):
     lm(f"train {options} a lm")
     assert read_arpa(Path("lm")).sizes == sizes
+
+
+@pytest.mark.parametrize("smoothing", SMOOTHINGS)
+def test_with_unk_kenlm_gives_an_unknown_word_a_share_of_the_probability(smoothing):
+    lm(f"train --unk --smoothing {smoothing} a lm")
+    model = kenlm.Model("lm")
+    shares = [10 ** model.score(word, eos=False) for word in ("кит", "пол", "мама", "мыла", "раму", "</s>")]
+    assert 0.001 < shares[0] <= shares[1]
+    assert sum(shares) == pytest.approx(1, abs=1e-4)
+
+
+def test_unk_stands_for_the_tokens_outside_a_fixed_vocabulary():
+    Path("masked").write_text("мама <unk> <unk>\nмама <unk> <unk>\n", encoding="utf-8")
+    Path("v2").write_text("мама\nпапа\n<unk>\n", encoding="utf-8")
+    lm("train --unk --vocabulary v a lm")
+    lm("train --vocabulary v2 masked expected")
+    assert Path("lm").read_text() == Path("expected").read_text()
 
 
 def test_ppl_skips_unknown_words_and_scores_sentence_ends():

@@ -32,6 +32,9 @@ def train(
         str, typer.Option(help="The least count to list, from unigrams up: 1,1,2 drops 3-grams seen once.")
     ] = "1",
     vocabulary: Annotated[Path | None, typer.Option(help="A fixed vocabulary, one token a line.")] = None,
+    unk: Annotated[
+        bool, typer.Option("--unk", help="List <unk>, and count tokens outside --vocabulary as it.")
+    ] = False,
     held_out: Annotated[Path | None, typer.Option(help="Text to fit the weights of `linear` on.")] = None,
     additive_constant: Annotated[
         float | None,
@@ -47,6 +50,7 @@ def train(
     from morphgrid.ngram.counts import count
     from morphgrid.ngram.estimate import estimate
     from morphgrid.ngram.srilm import estimate_with_srilm
+    from morphgrid.ngram.unknown import open_vocabulary
 
     for option, value, needs in (
         ("--held-out", held_out, "linear"),
@@ -60,10 +64,12 @@ def train(
     constant = ADDITIVE_CONSTANT if additive_constant is None else additive_constant
     words = read_vocabulary(vocabulary) if vocabulary else None
     if estimator == "srilm":
-        model = estimate_with_srilm(text, order, smoothing, least, words, constant)
+        model = estimate_with_srilm(text, order, smoothing, least, words, constant, unknown=unk)
     else:
-        tuning = read_corpus(held_out) if held_out else None
-        model = estimate(count(read_corpus(text), order, words), smoothing, order, least, tuning, constant)
+        corpus, tuning = read_corpus(text), read_corpus(held_out) if held_out else None
+        if unk:
+            corpus, words = open_vocabulary(corpus, words)
+        model = estimate(count(corpus, order, words), smoothing, order, least, tuning, constant)
     write_arpa(model, out)
     _report(out, model.sizes)
 

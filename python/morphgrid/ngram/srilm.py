@@ -50,9 +50,10 @@ def estimate_with_srilm(
     cutoffs: Sequence[int] = (),
     vocabulary: Sequence[str] | None = None,
     additive_constant: float = ADDITIVE_CONSTANT,
+    unknown: bool = False,
 ) -> Model:
-    """Run the `ngram-count` on PATH over a text with one sentence a line."""
-    options = srilm_options(order, smoothing, cutoffs, additive_constant)
+    """Run the `ngram-count` on PATH over a text with one sentence a line. With `unknown`, it lists <unk>."""
+    options = srilm_options(order, smoothing, cutoffs, additive_constant) + ["-unk"] * unknown
     program = shutil.which("ngram-count")
     if program is None:
         raise UserError(

@@ -4,8 +4,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from morphgrid.ngram.corpus import Corpus
 from morphgrid.ngram.model import Model
 from morphgrid.ngram.names import UNKNOWN
+
+
+def open_vocabulary(corpus: Corpus, vocabulary: Sequence[str] | None) -> tuple[Corpus, list[str]]:
+    """Return the text with <unk> for each token outside the vocabulary, and the vocabulary with <unk>."""
+    if vocabulary is None:
+        return corpus, [*corpus.vocabulary, UNKNOWN]
+    known = set(vocabulary)
+    spellings = [[token if token in known else UNKNOWN] for token in corpus.vocabulary]
+    return corpus.respell(spellings), [*vocabulary, UNKNOWN]
 
 
 def share_unknown(model: Model, among: int) -> Model:
