@@ -94,8 +94,19 @@ class Validation:
         if found.used:
             self._has_audio |= any(own.sample_rates for own in found.sets.values())
             self._speech[fold] = found.transcripts()
+            self._acoustic_models(fold, found)
             training = (member for member in found.used if member.id in found.sets["train"].transcripts)
             self._training_text[fold] = [" ".join(words) for own in training for words in own.lm_stretches]
+
+    def _acoustic_models(self, fold: str, found: Survey) -> None:
+        acoustic = self._study.acoustic
+        assert acoustic
+        seconds = {name: length for own in found.sets.values() for name, length in own.seconds.items()}
+        for name in acoustic.trained:
+            for end, model in acoustic.models[name].variants("choose").items():
+                with self._checking(f"acoustic.models.{name}{end}"):
+                    facts = model.check(self._language, self._speech[fold], seconds)
+                    self.facts += [_in_fold(fold, f"{name}{end}: {fact}") for fact in facts]
 
     def _text(self) -> None:
         text, sources = self._study.text, dict[str, list[selection.Document]]()

@@ -18,7 +18,8 @@ from morphgrid.languages.base import STRESS, Language
 
 @dataclass(frozen=True)
 class SetSurvey:
-    hours: float
+    seconds: dict[str, float]
+    """The length of each usable utterance."""
     speakers: set[str]
     """Without the utterances that name none."""
     sample_rates: Counter[int]
@@ -27,6 +28,10 @@ class SetSurvey:
     sentences: list[list[str]]
     recordings: set[Recording]
     """Those that it has segments of."""
+
+    @property
+    def hours(self) -> float:
+        return sum(self.seconds.values()) / 3600
 
 
 class Overlap(NamedTuple):
@@ -81,7 +86,7 @@ def survey(
 
 def _describe(usable: Sequence[Measured], language: Language) -> SetSurvey:
     return SetSurvey(
-        sum(item.seconds for item in usable) / 3600,
+        {item.member.id: item.seconds for item in usable},
         {item.member.speaker for item in usable if item.member.utterance.speaker},
         Counter(item.source_rate for item in usable if item.source_rate),
         {item.member.id: list(map(language.plain, item.member.spelled)) for item in usable},

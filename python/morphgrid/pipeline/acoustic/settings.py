@@ -1,5 +1,6 @@
 """The recipe's section on acoustic models, and what a kind of model must provide."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, ClassVar, Self
 
@@ -13,6 +14,8 @@ from morphgrid.settings.fields import Kind, Name, Named, Section, Several, UserP
 from morphgrid.settings.variants import Chosen
 
 if TYPE_CHECKING:
+    from morphgrid.corpora.speech.prepared import Transcripts
+    from morphgrid.languages.base import Language
     from morphgrid.pipeline.acoustic.plan import AcousticPlan
     from morphgrid.pipeline.decoding.first_pass import FirstPass
     from morphgrid.pipeline.lms.plan import GraphLm
@@ -42,6 +45,12 @@ class AcousticModel(Chosen, Kind):
     def backend(self, plan: "AcousticPlan", name: str, parent: Backend | None) -> Backend:
         """Add the tasks that make the model, the last as am/<name>. Only `FromAlignments` gets a `parent`."""
         raise NotImplementedError
+
+    def check(
+        self, language: "Language", speech: "Transcripts", seconds: Mapping[str, float]
+    ) -> Iterable[str]:
+        """Check the files that it names, for `validate`. Return facts to show, or raise `UserError`."""
+        return ()
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
