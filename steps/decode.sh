@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # The first pass: lattices of units, lat.N.gz. Beside each is bare.N.gz, the same lattices as text without
 # alignments and without the first-pass LM's costs, ready for any other LM's.
+# A shard holds either features for a GMM, in feats.ark, or a network's frame scores, in scores.ark.
 
 utils=$(dirname "$0")/../utils
 # shellcheck source=utils/jobs.sh
@@ -25,12 +26,21 @@ if [[ -f $model/final.alimdl && -z $transforms ]]; then refuse "$model is speake
 begin "$4"
 use_shards "$3"
 
+lattices() {
+  local options=(--acoustic-scale="$acoustic_scale" --beam="$beam" --lattice-beam="$lattice_beam"
+    --max-active="$max_active")
+  if [[ -f $shard/scores.ark ]]; then
+    latgen-faster-mapped --allow-partial=true "${options[@]}" "$model/final.mdl" "$graph/HCLG.fst" \
+      "ark:$shard/scores.ark" ark:-
+  else
+    model_features "$model" "$shard/feats.ark" |
+      if [[ $transforms ]]; then adapt "$shard" "$transforms/trans.$n"; else cat; fi |
+      search "$model/final.mdl" "$graph/HCLG.fst" "${options[@]}"
+  fi
+}
+
 decode() {
-  model_features "$model" "$shard/feats.ark" |
-    if [[ $transforms ]]; then adapt "$shard" "$transforms/trans.$n"; else cat; fi |
-    search "$model/final.mdl" "$graph/HCLG.fst" --acoustic-scale="$acoustic_scale" --beam="$beam" \
-      --lattice-beam="$lattice_beam" --max-active="$max_active" |
-    gzip -1n >"$out/lat.$n.gz"
+  lattices | gzip -1n >"$out/lat.$n.gz"
   gzip -dc "$out/lat.$n.gz" |
     lattice-rmali ark:- ark:- |
     lattice-lmrescore --lm-scale=-1 ark:- "$graph/G.fst" ark:- |

@@ -4,6 +4,8 @@
 utils=$(dirname "$0")/../utils
 # shellcheck source=utils/jobs.sh
 . "$utils/jobs.sh"
+# shellcheck source=utils/grammar.sh
+. "$utils/grammar.sh"
 
 usage="usage: steps/make_graph.sh <lang-dir> <lm.arpa> <model-dir> <out-dir>"
 # shellcheck source=utils/parse_options.sh
@@ -14,12 +16,6 @@ begin "$4"
 if [[ $(grep -v '^#' "$lang/phones.txt") != "$(grep -v '^#' "$model/phones.txt")" ]]; then
   refuse "$lang and $model have different phones"
 fi
-
-grammar() {
-  arpa2fst --disambig-symbol='#0' --read-symbol-table="$lang/words.txt" "$arpa" "$work/G.fst"
-  # The copy that is kept has epsilons for back-off, so that it composes with lattices.
-  fstproject --project_type=output "$work/G.fst" | fstarcsort --sort_type=ilabel >"$out/G.fst"
-}
 
 lexicon_and_context() {
   local width centre
@@ -45,7 +41,7 @@ hmm_states() {
     fstconvert --fst_type=const >"$work/HCLG.fst"
 }
 
-logged grammar grammar
+logged grammar grammar "$lang" "$arpa"
 logged context lexicon_and_context
 logged states hmm_states
 cp "$lang"/{words.txt,phones.txt} "$out/"

@@ -33,7 +33,7 @@ _ROUND = 32
 Samples = NDArray[np.float32]
 
 
-def load_model(folder: Path, auto_class: str = "AutoModel") -> Any:
+def load_model(folder: Path, auto_class: str = "AutoModel", dtype: torch.dtype | None = None) -> Any:
     """Return a frozen model, on the device and in its precision. No code from its folder is run."""
     import transformers
 
@@ -53,7 +53,7 @@ def load_model(folder: Path, auto_class: str = "AutoModel") -> Any:
         local_files_only=True,
         # A model's own settings could name a kernel, which is code from the hub.
         attn_implementation="sdpa" if kind in ("whisper", "wav2vec2", "hubert") else "eager",
-        dtype=compute.precision(),
+        dtype=dtype or compute.precision(),
         output_loading_info=True,
     )
     if missing := sorted(key for key in report["missing_keys"] if "masked_spec_embed" not in key):

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, pairwise
 from pathlib import Path
 
-from morphgrid import kaldi
 from morphgrid.files import write_lines
+from morphgrid.fsts import compile_fst
 from morphgrid.languages.base import Pronunciation
 from morphgrid.units import lexicon
 from morphgrid.units.marks import EDGE, WORD_TAG
@@ -67,12 +67,7 @@ def write_word_lang(
 
 
 def _compile(arcs: Iterable[str], target: Path) -> None:
-    """Through files, since a large lexicon's arcs would double the memory of this process."""
-    text = target.with_suffix(".txt")
-    write_lines(text, chain(arcs, [str(EDGE)]))
-    kaldi.run("fstcompile", "--keep_state_numbering", text, target)
-    text.unlink()
-    kaldi.run("fstarcsort", "--sort_type=olabel", target, target)
+    compile_fst(chain(arcs, [str(EDGE)]), target)
 
 
 def _positioned(path: lexicon.Path, phones: PhoneSet) -> tuple[int, ...]:

@@ -1,0 +1,4 @@
+"""CTC models: their labels and posteriors, and decoding those with any unit and language model.
+
+Only `huggingface` and `objective` need PyTorch.
+"""

@@ -1,0 +1,143 @@
+"""Users' posteriors, in NumPy's files or Kaldi's archives."""
+
+import re
+import shutil
+import subprocess
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from morphgrid.errors import UserError
+from morphgrid.files import COMPRESSED, read_lines, reading
+from morphgrid.matrices import Matrix, read_matrices
+
+FLOOR = -100.0
+"""The least log posterior that is kept, so that a probability of 0 is no infinity in Kaldi."""
+
+Array = NDArray[Any]
+Entry = tuple[str, Path, Callable[[], Array]]
+"""An utterance's id, the file that holds its array, and a function that reads it."""
+
+
+def entries(paths: Sequence[Path]) -> Iterator[Entry]:
+    """Yield what files and folders hold. A .npy file is named after its utterance.
+
+    Of a folder, the .npy, .npz and .ark files at any depth are read. An .scp file lists places in those.
+    """
+    for path in paths:
+        if path.is_dir():
+            files = [file for file in sorted(path.rglob("[!.]*")) if _kind(file) in (".npy", ".npz", ".ark")]
+            if not files:
+                raise UserError(f"{path} holds no .npy, .npz or .ark file.")
+            yield from entries(files)
+        elif (kind := _kind(path)) == ".npy":
+            yield path.name[: path.name.lower().rindex(kind)], path, _numpy_reader(path)
+        elif kind == ".npz":
+            yield from _numpy_archive(path)
+        elif kind == ".scp":
+            yield from _script(path)
+        else:
+            with reading(path) as file, TemporaryFile() as copy:
+                if path.suffix.lower() in COMPRESSED:
+                    shutil.copyfileobj(file, copy)
+                yield from _through_kaldi("ark:-", copy if copy.tell() else file, path)
+
+
+def as_matrix(array: Array, labels: int, origin: str) -> Matrix:
+    """Return an array as frames by labels. It may have a batch axis of length 1, or be transposed."""
+    if array.ndim == 3 and 1 in array.shape[:2]:
+        array = array.squeeze(array.shape.index(1))
+    if array.ndim != 2 or array.dtype.kind != "f":
+        raise UserError(
+            f"{origin} is an array of {array.dtype} with the shape {array.shape}. Posteriors are floats, "
+            "with a row for each frame and a column for each label."
+        )
+    transposed = array.shape[1] != labels and array.shape[0] == labels
+    return (array.T if transposed else array).astype(np.float32)
+
+
+def log_posteriors(matrix: Matrix, origin: str) -> Matrix:
+    """Return normalised natural logarithms, given those, or logits, or probabilities."""
+    if not np.isfinite(matrix.max(axis=1)).all():
+        raise UserError(f"{origin} holds values that are not numbers, or are infinite. Compute them again.")
+    if (matrix >= 0).all() and np.allclose(matrix.sum(axis=1), 1, atol=0.02):
+        with np.errstate(divide="ignore"):
+            matrix = np.log(matrix)
+    shifted = matrix - matrix.max(axis=1, keepdims=True)
+    return np.asarray(np.maximum(shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True)), FLOOR))
+
+
+def _kind(path: Path) -> str:
+    return (path.with_suffix("") if path.suffix.lower() in COMPRESSED else path).suffix.lower()
+
+
+def _numpy_reader(path: Path) -> Callable[[], Array]:
+    def read() -> Array:
+        with reading(path) as file:
+            return _numpy_array(file, path)
+
+    return read
+
+
+def _numpy_array(file: IO[bytes], origin: object) -> Array:
+    try:
+        return np.lib.format.read_array(file, allow_pickle=False)
+    except ValueError as error:
+        raise UserError(f"{origin} is not an array of numbers that numpy.save wrote ({error}).") from error
+
+
+def _numpy_archive(path: Path) -> Iterator[Entry]:
+    with reading(path) as file, zipfile.ZipFile(file) as archive:
+        for member in archive.namelist():
+
+            def read(member: str = member) -> Array:
+                with archive.open(member) as array:
+                    return _numpy_array(array, f"{member} in {path}")
+
+            yield member.removesuffix(".npy"), path, read
+
+
+def _script(path: Path) -> Iterator[Entry]:
+    """Read a Kaldi script file. A relative path starts from its folder, or else from the current one."""
+    with TemporaryFile() as checked:
+        for number, line in enumerate(read_lines(path), 1):
+            if not line.strip():
+                continue
+            fields = re.fullmatch(r"\s*(\S+)\s+(.*?[^|\s])(:\d+)?\s*", line)
+            places = [folder / fields[2] for folder in (path.parent, Path.cwd())] if fields else []
+            if not fields or not (file := next(filter(Path.is_file, places), None)) or file.name[-1] == "|":
+                raise UserError(
+                    f"{path}:{number}: give an utterance and a file that exists. Commands are not run."
+                )
+            if _kind(file) == ".npy":
+                yield fields[1], file, _numpy_reader(file)
+            else:
+                checked.write(f"{fields[1]} {file.absolute()}{fields[3] or ''}\n".encode())
+        if checked.tell():
+            yield from _through_kaldi("scp:-", checked, path)
+
+
+def _through_kaldi(specifier: str, file: IO[bytes], origin: Path) -> Iterator[Entry]:
+    """Yield an archive's matrices, which may be text, compressed or of doubles."""
+    file.seek(0)
+    command = ["copy-feats", "--print-args=false", specifier, "ark:-"]
+    with (
+        TemporaryFile() as messages,
+        subprocess.Popen(command, stdin=file, stdout=subprocess.PIPE, stderr=messages) as process,
+    ):
+        assert process.stdout
+        try:
+            for name, matrix in read_matrices(process.stdout):
+                yield name, origin, matrix.copy
+        except ValueError:
+            process.kill()
+        if process.wait():
+            raise UserError(
+                f"{origin} is not a whole Kaldi archive of matrices. Give one, or .npy files named after "
+                "the utterances."
+            )
