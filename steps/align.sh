@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The time of each phone of the transcripts: phones.N holds, per utterance, phone numbers with their frames.
+# A shard holds either features for a GMM, in feats.ark, or a network's frame scores, in scores.ark.
 
 utils=$(dirname "$0")/../utils
 # shellcheck source=utils/jobs.sh
@@ -25,8 +26,8 @@ cp "$model/final.mdl" "$work/model"
 
 # align_with MODEL: Kaldi fails when it can align nothing, but that is a result like any other and ends the job.
 align_with() {
-  gmm-align-compiled --acoustic-scale=0.1 --self-loop-scale=0.1 --beam="$beam" --retry-beam=$((4 * beam)) \
-    "$1" "ark:$work/graphs.$n" "ark,s,cs:$work/feats.$n" "ark:$work/ali.$n" && return
+  "$aligner" --acoustic-scale=0.1 --self-loop-scale=0.1 --beam="$beam" --retry-beam=$((4 * beam)) \
+    "$1" "ark:$work/graphs.$n" "ark,s,cs:$input" "ark:$work/ali.$n" && return
   grep -q '^LOG.* Done 0, errors on' "$out/log/align.$n.log"
   exit 0
 }
@@ -40,7 +41,11 @@ estimate_transforms() {
 }
 
 align_shard() {
-  model_features "$model" "$shard/feats.ark" >"$work/feats.$n"
+  local aligner=align-compiled-mapped input=$shard/scores.ark
+  if [[ ! -f $input ]]; then
+    aligner=gmm-align-compiled input=$work/feats.$n
+    model_features "$model" "$shard/feats.ark" >"$input"
+  fi
   number_words
   compile_graphs
   : >"$out/phones.$n"

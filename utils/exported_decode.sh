@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Recognises recordings with the model in this folder, by the steps that the experiment ran.
-# It needs Kaldi's programs on PATH, and nothing of morphgrid.
+# It needs Kaldi's programs on PATH. A GMM needs nothing of morphgrid, and a network needs it for its scores.
 set -euo pipefail
 shopt -s inherit_errexit
 export LC_ALL=C
@@ -22,6 +22,11 @@ for program in wav-copy fstcompile; do
 done
 here=$(dirname -- "$(readlink -f -- "$0")") work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
+python=${MORPHGRID_PYTHON:-python3}
+if [[ -f $here/scorer ]] && ! "$python" -P -c 'import morphgrid, transformers' 2>/dev/null; then
+  echo "decode.sh: this network needs a Python with morphgrid[neural]. Name one in MORPHGRID_PYTHON." >&2
+  exit 2
+fi
 # shellcheck source=utils/arithmetic.sh
 . "$here/utils/arithmetic.sh"
 # shellcheck source=utils/exported_audio.sh
@@ -73,7 +78,11 @@ recognise() {
   awk -F - '{ print $0, $1 }' "$data/text" >"$data/utt2spk"
   awk '$2 "" != last { printf "%s%s", (NR > 1 ? "\n" : ""), $2; last = $2 "" } { printf " %s", $1 } END { print "" }' \
     "$data/utt2spk" >"$data/spk2utt"
-  bash "$here/steps/make_features.sh" --config "$here/mfcc.conf" "$data" "$work/features"
+  if [[ -f $here/scorer ]]; then
+    "$python" -P -m "$(<"$here/scorer")" "$here" "$data" "$work/features" 2>"$work/log" || { cat "$work/log" >&2 && false; }
+  else
+    bash "$here/steps/make_features.sh" --config "$here/mfcc.conf" "$data" "$work/features"
+  fi
   if [[ -f $model/final.alimdl ]]; then
     bash "$here/steps/estimate_fmllr.sh" "$here/probe" "$model" "$work/features" "$work/fmllr"
     adaptation=(--transforms "$work/fmllr")

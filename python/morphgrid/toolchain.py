@@ -1,6 +1,7 @@
-"""The Kaldi that morphgrid runs: putting it on PATH and telling one build from another."""
+"""What morphgrid runs: putting Kaldi on PATH, telling one build from another, and installing extras."""
 
 import hashlib
+import importlib.util
 import os
 import platform
 import shutil
@@ -12,6 +13,8 @@ from morphgrid.errors import MorphgridError, UserError
 from morphgrid.resources import ROOT
 
 _PROGRAM = "gmm-est"
+_EXTRAS = {"": (), "neural": ("huggingface_hub", "safetensors", "torch", "transformers")}
+"""The modules of each extra."""
 
 
 def activate(*, install: bool = False) -> None:
@@ -23,6 +26,25 @@ def activate(*, install: bool = False) -> None:
         raise MorphgridError("Kaldi could not be set up.")
     command = ["bash", "-c", '. "$0/path.sh" && printf %s "$PATH"', str(ROOT)]
     os.environ["PATH"] = os.fsdecode(subprocess.check_output(command, env=env))
+
+
+def require_extra(extra: str) -> None:
+    """Install one of morphgrid's extras with pip, unless its packages are there. "" needs nothing."""
+    if all(map(importlib.util.find_spec, _EXTRAS[extra])):
+        return
+    if Path(sys.prefix).resolve() == ROOT / "tools/python":
+        command = ["bash", str(ROOT / "utils/setup.sh"), f"--{extra}"]
+        env = os.environ | {"MORPHGRID_PYTHON": ""}
+    else:
+        from importlib.metadata import requires
+
+        listed = (line.partition(";") for line in requires("morphgrid") or ())
+        wanted = [package for package, _, marker in listed if extra in marker]
+        print(f"setup: installing {', '.join(wanted)} in {sys.prefix}", file=sys.stderr)
+        command, env = [sys.executable, "-m", "pip", "install", "--quiet", *wanted], dict(os.environ)
+    if subprocess.run(command, env=env, stdin=subprocess.DEVNULL, check=False).returncode:
+        raise MorphgridError(f"The packages for `{extra}` could not be installed. See docs/installation.md.")
+    importlib.invalidate_caches()
 
 
 def kaldi_version() -> str:

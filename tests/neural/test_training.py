@@ -45,10 +45,10 @@ def test_a_saved_network_tells_the_sounds_apart(trained, tmp_path):
     assert np.allclose(np.exp(scores["u00"]).sum(axis=1), 1, atol=1e-4)
 
 
-def test_progress_shows_a_falling_loss_and_the_time_left(trained):
+def test_progress_shows_a_falling_loss(trained):
     first, *_, last = trained[2]
-    assert (first.done, last.done, last.seconds_left) == (1, last.total, 0)
-    assert first.seconds_left > 0 and last.loss < first.loss / 2
+    assert (first.done, last.done) == (1, last.total)
+    assert last.loss < first.loss / 2
 
 
 def test_the_seed_decides_the_weights_and_the_cores_do_not(trained, tmp_path):

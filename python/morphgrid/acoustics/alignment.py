@@ -58,7 +58,9 @@ def align_texts(
         if not (own := {name: texts[name] for name in read_table(shard / "text") if name in texts}):
             continue
         write_table(to := folder / f"data/split/{(number := number + 1)}/text", own)
-        for name in ("feats.ark", "utt2spk", "spk2utt"):
+        for name in {"feats.ark", "scores.ark", "utt2spk", "spk2utt"} & {
+            path.name for path in shard.iterdir()
+        }:
             to.with_name(name).symlink_to((shard / name).resolve())
         if transforms and kaldi.is_adapted(model):
             shutil.copyfile(transforms / f"trans.{shard.name}", folder / f"trans.{number}")

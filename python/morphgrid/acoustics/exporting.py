@@ -1,7 +1,7 @@
-"""A GMM with its graph and the scripts that decode with them, as ordinary Kaldi folders."""
+"""An acoustic model with its graph and the scripts that decode with them, as ordinary Kaldi folders."""
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from morphgrid.corpora.speech.resampling import write_resamplers
@@ -23,14 +23,35 @@ def export_gmm(
     folder: Path, model: Path, graph: Path, probe: Path | None, config: Path, search: Mapping[str, object]
 ) -> None:
     """Write them into `folder`. `probe` is the graph that adapts the model, and `config` its mfcc.conf."""
-    for part, source in {"model": model, "graph": graph, "probe": probe}.items():
+    _export(folder, {"model": model, "graph": graph, "probe": probe}, list(own_lines(config)), search)
+
+
+def export_scored(
+    folder: Path,
+    parts: Mapping[str, Path | None],
+    sample_rate: int,
+    scorer: str,
+    search: Mapping[str, object],
+) -> None:
+    """Write a model that is no GMM. `parts` are its folders by name, with `model` and `graph` among them.
+
+    decode.sh runs the Python module `scorer` on the export's folder, a data directory, and a folder in which
+    to write split/1/scores.ark. The recordings then have the experiment's `sample_rate`.
+    """
+    _export(folder, parts, [f"--sample-frequency={sample_rate}"], search)
+    write_lines(folder / "scorer", [scorer])
+
+
+def _export(
+    folder: Path, parts: Mapping[str, Path | None], mfcc: Sequence[str], search: Mapping[str, object]
+) -> None:
+    for part, source in parts.items():
         if source:
             shutil.copytree(source, folder / part, ignore=TRAINING_ONLY)
     for target, script in _SCRIPTS.items():
         (folder / target).parent.mkdir(exist_ok=True)
         shutil.copy(ROOT / script, folder / target)
     (folder / "decode.sh").chmod(0o755)
-    mfcc = list(own_lines(config))
     write_lines(folder / "mfcc.conf", [*mfcc, "--allow-downsample=true", "--allow-upsample=true"])
     (rate,) = (line.partition("=")[2] for line in mfcc if line.startswith("--sample-frequency="))
     write_resamplers(folder / "resample", int(rate))

@@ -9,6 +9,19 @@ from morphgrid.corpora.speech.prepared import Transcripts
 from morphgrid.files import own_lines, read_table
 from morphgrid.units.phone_set import PhoneSet
 
+KIND = "kind"
+"""The file in which a model other than a GMM names its kind."""
+
+
+def kind_of(model: Path) -> str | None:
+    """Return the kind of the model in a folder, or None for a GMM."""
+    return next(own_lines(model / KIND)) if (model / KIND).is_file() else None
+
+
+def training_text(model: Path) -> Path:
+    """Return the transcripts that a model in an experiment's folder was trained on."""
+    return model.parent.parent / "data/train/text" if kind_of(model) else training_features(model) / "text"
+
 
 def training_features(model: Path) -> Path:
     """Return the folder of the features that a model in an experiment's folder was trained on."""
@@ -19,17 +32,27 @@ def mismatches(
     model: Path, features: Iterable[str] | None, phones: Sequence[Sequence[str]] | None, speech: Transcripts
 ) -> Iterator[str]:
     """Yield every reason why the model cannot serve. `features` is our mfcc.conf; None is not compared."""
-    config, text = (training_features(model) / name for name in ("mfcc.conf", "text"))
-    needed = (model / "final.mdl", model / "phones.txt", config, text)
+    config, its_phones, text = (
+        training_features(model) / "mfcc.conf",
+        model / "phones.txt",
+        training_text(model),
+    )
+    is_gmm = not kind_of(model)
+    needed = [model / "final.mdl", *[its_phones, config] * is_gmm, text]
     if absent := [path for path in needed if not path.is_file()]:
         yield f"{absent[0]} is missing. Give a model in its experiment's folder, such as exp/demo/am/tri2."
         return
-    if features is not None and (theirs := _options(own_lines(config))) != (ours := _options(features)):
+    if (
+        is_gmm
+        and features is not None
+        and (theirs := _options(own_lines(config))) != (ours := _options(features))
+    ):
         differing = " ".join(sorted(theirs - ours)) or "those of its own corpus"
         yield f"{model} has other features: {differing}. Set `features` to match."
-    symbols = [line.split()[0] for line in own_lines(model / "phones.txt") if not line.startswith("#")]
-    if phones and symbols != PhoneSet(phones).symbols:
-        yield f"{model} has other phones. Use the `language` and `lexicon` that it was trained with."
+    if phones and its_phones.exists():
+        symbols = [line.split()[0] for line in own_lines(its_phones) if not line.startswith("#")]
+        if symbols != PhoneSet(phones).symbols:
+            yield f"{model} has other phones. Use the `language` and `lexicon` that it was trained with."
     trained_on = defaultdict(list)
     for name, words in read_table(text).items():
         trained_on[tuple(words)].append(name)

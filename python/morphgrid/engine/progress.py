@@ -1,18 +1,24 @@
 """What a run shows while it works: a bar per stage on a terminal, and plain lines elsewhere."""
 
+import threading
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
+from pathlib import Path
 from typing import Self
 
-from rich.console import Console
+from rich.console import Console, Group
 from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from morphgrid.engine.task import Task
+from morphgrid.engine.task import STATUS, Task
+
+STATUS_SECONDS = 30.0
+"""How often a long task's own word on its progress is printed, where there is no terminal."""
 
 
 @dataclass
@@ -31,17 +37,23 @@ class Progress:
         self._titles, self._console = titles, console
         numbers = sorted({task.stage for task in tasks})
         self._stages = {n: _Stage([task for task in tasks if task.stage == n]) for n in numbers}
+        self._jobs: dict[Task, Path] = {}
+        self._ended = threading.Event()
         self._live = Live(console=console, get_renderable=self._bars, refresh_per_second=2)
 
     def __enter__(self) -> Self:
         if self._console.is_terminal:
             self._live.start()
+        else:
+            threading.Thread(target=self._print_statuses, daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._ended.set()
         self._live.stop()
 
-    def started(self, task: Task) -> None:
+    def started(self, task: Task, job: Path) -> None:
+        self._jobs[task] = job
         self._stages[task.stage].running.setdefault(task, time.monotonic())
 
     def up_to_date(self, task: Task) -> None:
@@ -66,6 +78,7 @@ class Progress:
     def _settle(self, task: Task, how: str) -> None:
         stage = self._stages[task.stage]
         stage.running.pop(task, None)
+        self._jobs.pop(task, None)
         stage.settled.add(task)
         if self._console.is_terminal:
             return
@@ -75,10 +88,23 @@ class Progress:
         elif len(stage.settled) == len(stage.tasks) and not stage.cost and not stage.failures:
             self._line(f"{title}: up to date")
 
+    def _statuses(self) -> list[str]:
+        """Return what the running tasks say of their own progress."""
+        found = []
+        for task, job in dict(self._jobs).items():
+            with suppress(OSError):
+                found.append(f"{task.name}: {(job / STATUS).read_text(encoding='utf-8')}")
+        return found
+
+    def _print_statuses(self) -> None:
+        while not self._ended.wait(STATUS_SECONDS):
+            for status in self._statuses():
+                self._line(status)
+
     def _line(self, text: str) -> None:
         self._console.print(Text(text), soft_wrap=True)
 
-    def _bars(self) -> Table:
+    def _bars(self) -> Group:
         table = Table.grid(padding=(0, 1))
         for number, stage in self._stages.items():
             done, total = len(stage.settled), len(stage.tasks)
@@ -88,7 +114,7 @@ class Progress:
                 Text(f"{done}/{total}", no_wrap=True),
                 Text(self._state(stage), style="red" if stage.failures else "", no_wrap=True),
             )
-        return table
+        return Group(table, *(Text(f"   {status}", no_wrap=True) for status in self._statuses()))
 
     def _state(self, stage: _Stage) -> str:
         running = dict(stage.running)

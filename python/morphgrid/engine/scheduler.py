@@ -117,7 +117,7 @@ class Scheduler:
         job = Job(write_script(root, turn.folder, turn.log), root / turn.log, task.stage, resources)
         self._running[job] = turn
         self.pool.start(job)
-        self.progress.started(task)
+        self.progress.started(task, job.folder)
 
     def _argument(self, folder: Folder) -> object:
         if not isinstance(folder, Task):

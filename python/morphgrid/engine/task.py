@@ -1,14 +1,20 @@
 """A task is a typed object that fills one folder from its settings and from other folders."""
 
 import os
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import MISSING, dataclass, fields
+from datetime import timedelta
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple, dataclass_transform
 
+from morphgrid.engine.whole import write_whole
+
 CORES = "cores"
 """The file, beside a job's order, that says how many cores the job may use just now."""
+STATUS = "status"
+"""The file, beside a job's order, in which it says how far it has come."""
 MANY = 32
 
 
@@ -67,11 +73,17 @@ class Task(Folder):
     """Whether it runs when some inputs failed. Those then are None."""
     keeps_checkpoint = False
     """Whether the folder `checkpoint` outlives an interruption, for the next try with this key and code."""
+    checks_input = False
+    """Whether it runs before all that it does not need, and ends the run if it fails."""
+    extra = ""
+    """The extra of the package that it needs, which is installed on first use."""
 
     checkpoint: Path
     job: Path | None = None
     """The folder of its order, when a run has started it."""
     shard_seconds = 0.0
+    _first_report = (0, 0.0)
+    _last_report = 0.0
     notes: list[str]
     """Remarks for the user, which `run` may add to."""
 
@@ -99,6 +111,18 @@ class Task(Folder):
         if self.job is None:
             return len(os.sched_getaffinity(0))
         return int((self.job / CORES).read_text(encoding="utf-8"))
+
+    def show_progress(self, done: int, total: int, detail: str = "") -> None:
+        """Have the run show how far a long task has come, and the time left at its pace so far."""
+        now = time.monotonic()
+        if not self._last_report:
+            self._first_report, self._last_report = (done, now), now
+        elif self.job and now - self._last_report >= 1:
+            self._last_report, (first, since) = now, self._first_report
+            left = timedelta(seconds=round((now - since) / (done - first) * (total - done)))
+            write_whole(
+                self.job / STATUS, ", ".join(filter(None, [f"{done / total:.0%}", detail, f"{left} left"]))
+            )
 
     def cpu_seconds(self) -> float:
         """Return the CPU time so far, with that of any shards that ran as jobs of their own."""

@@ -35,7 +35,7 @@ def export(finished: Finished, name: str | None, out: Path) -> str:
     assert isinstance(second, SecondPass) and second.dev
     weights = read_json(second.dev.weights)
     with whole_folder(out) as folder:
-        upstream(second, FirstPass, finished.subset).export(folder)
+        upstream(second, FirstPass, finished.subset).export(folder, finished.study.features.sample_rate)
         shutil.copytree(second.inventory.path, folder / "lang", ignore=TRAINING_ONLY)
         _write_lm(Model.load(second.lm.model), folder)
         write_lines(folder / "weights", [f"{1 / weights['lm_weight']} {weights['word_penalty']}"])

@@ -7,7 +7,8 @@ from typing import Any
 from morphgrid.engine.code import release
 from morphgrid.engine.store import Store, references
 from morphgrid.engine.task import Task
-from morphgrid.pipeline import STAGES
+from morphgrid.files import read_json
+from morphgrid.pipeline import STAGES, folders
 from morphgrid.recipe.schema import Recipe
 
 
@@ -21,6 +22,12 @@ def provenance(store: Store, recipe: Recipe, tasks: Sequence[Task]) -> dict[str,
             if kind in ("package", "kaldi", "setting"):
                 versions.setdefault(package or kind, set()).add(version)
         checksums |= {own["$file"]: own["digest"] for own in references(record["fields"]) if "$file" in own}
+    models = [
+        read_json(folders.Pretrained(store.root / t.name).origin)
+        for t in records
+        if isinstance(t, folders.Pretrained)
+    ]
+    checksums |= {"@".join(filter(None, [own["name"], own["revision"]])): own["sha256"] for own in models}
     stages = []
     for number, name in enumerate(STAGES):
         own = [record for task, record in records.items() if task.stage == number]
@@ -34,6 +41,7 @@ def provenance(store: Store, recipe: Recipe, tasks: Sequence[Task]) -> dict[str,
         "versions": {name: ", ".join(sorted(found)) for name, found in sorted(versions.items())},
         "seed": recipe.seed,
         "checksums": checksums,
+        "models": models,
         "stages": stages,
         "recipe": recipe.model_dump(mode="json"),
     }

@@ -9,6 +9,7 @@ from morphgrid.engine.task import Folder, Source, Task, build, needs, replaced, 
 from morphgrid.errors import UserError
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.data.listening import Listen
+from morphgrid.toolchain import require_extra
 
 Wanted = TypeVar("Wanted")
 
@@ -61,6 +62,7 @@ class Replay:
                 task.data, task.subset = folders.Speech(self.data), self.subset
             elif self._made.isdisjoint(needs(task)):
                 continue
+            require_extra(task.extra)
             task.make(self.scratch / str(len(self._made)))
             self._made.add(task)
         return goal.path

@@ -14,7 +14,7 @@ from morphgrid.engine.pools.launcher import LauncherPool
 from morphgrid.engine.pools.local import LocalPool
 from morphgrid.engine.progress import Progress
 from morphgrid.engine.scheduler import Failure, Scheduler
-from morphgrid.engine.task import Source, Task, found, values
+from morphgrid.engine.task import Source, Task, found, values, with_needs
 from morphgrid.errors import MorphgridError, UserError
 from morphgrid.experiment import published
 from morphgrid.experiment.folder import ExperimentFolder
@@ -24,6 +24,7 @@ from morphgrid.pipeline import STAGES
 from morphgrid.pipeline.data.sources import DataSet
 from morphgrid.pipeline.results.plan import RANKING, REPORT, Plan
 from morphgrid.recipe.loading import find_recipe, load_recipe
+from morphgrid.toolchain import require_extra
 
 
 class TasksFailedError(MorphgridError):
@@ -78,6 +79,8 @@ class Run:
         folder = self._folder
         if not self.exp.exists():
             require(folder, self._earlier)
+        for extra in {task.extra for task in self.wanted}:
+            require_extra(extra)
         with folder.locked():
             require(folder, self._earlier)
             published.outdate(folder, self._tasks)
@@ -86,13 +89,22 @@ class Run:
             terminal = None if sys.stderr.isatty() else False
             console = Console(stderr=True, force_jupyter=False, force_terminal=terminal)
             with Progress(self.wanted, STAGES, console) as progress:
-                # Downloads happen here, since compute nodes may have no network.
-                here = [task for task in self.wanted if task.stage == 0 and self._cmd != "local"]
-                rest = [task for task in self.wanted if task not in here]
-                failures = Scheduler(folder, _pool("local", self.exp, None), progress).run(here)
-                failures += Scheduler(folder, self._pool, progress).run(rest)
+                failures = self._schedule(progress)
             shown = published.publish(folder, self._recipe, self._tasks)
         return Outcome(shown, TasksFailedError(failures) if failures else None)
+
+    def _schedule(self, progress: Progress) -> list[Failure]:
+        # Downloads happen here, since compute nodes may have no network.
+        here = [task for task in self.wanted if task.stage == 0 and self._cmd != "local"]
+        failures = Scheduler(self._folder, _pool("local", self.exp, None), progress).run(here)
+        rest = [task for task in self.wanted if task not in here]
+        checks = with_needs(task for task in rest if task.checks_input)
+        failures += Scheduler(self._folder, self._pool, progress).run([t for t in rest if t in checks])
+        if any(failure.task in checks for failure in failures):
+            return failures
+        return failures + Scheduler(self._folder, self._pool, progress).run(
+            [t for t in rest if t not in checks]
+        )
 
     def _check_sources(self) -> None:
         for task in self.wanted:

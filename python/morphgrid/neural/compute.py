@@ -7,7 +7,7 @@ fixed order. So the number of cores never changes a result.
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import cache
 from typing import TypeVar
 
@@ -15,6 +15,8 @@ import torch
 
 T = TypeVar("T")
 R = TypeVar("R")
+Cores = int | Callable[[], int]
+"""How many cores to use, or a function that says how many just now."""
 
 
 @cache
@@ -38,16 +40,29 @@ def precision() -> torch.dtype:
     return torch.bfloat16 if fast else torch.float32
 
 
-def in_order(function: Callable[[T], R], items: Iterable[T], cores: int) -> Iterator[R]:
+def all_cores() -> int:
+    """Return how many cores this process may run on."""
+    return len(os.sched_getaffinity(0))
+
+
+def in_order(function: Callable[[T], R], items: Iterable[T], cores: Cores) -> Iterator[R]:
     """Yield `function` of each item in order, working on `cores` at once and holding only a few results."""
-    if device().type == "cuda" or cores == 1:
-        yield from map(function, items)
-        return
-    with ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,)) as pool:
-        waiting = deque[Future[R]]()
-        for item in items:
-            waiting.append(pool.submit(function, item))
-            if len(waiting) > 2 * cores:
-                yield waiting.popleft().result()
-        while waiting:
+    waiting = deque[Future[R]]()
+    for item in items:
+        limit = 1 if device().type == "cuda" else cores if isinstance(cores, int) else cores()
+        while waiting and (len(waiting) >= 2 * limit or waiting[0].done()):
             yield waiting.popleft().result()
+        while len(running := [future for future in waiting if not future.done()]) >= limit:
+            wait(running, return_when=FIRST_COMPLETED)
+        if limit == 1 and not waiting:
+            yield function(item)
+        else:
+            waiting.append(_threads().submit(function, item))
+    while waiting:
+        yield waiting.popleft().result()
+
+
+@cache
+def _threads() -> ThreadPoolExecutor:
+    """Threads start only when all others are busy. They stay, since each keeps its compiled kernels."""
+    return ThreadPoolExecutor(256, initializer=torch.set_num_threads, initargs=(1,))

@@ -12,19 +12,10 @@ from torch.nn import functional
 
 from morphgrid.errors import UserError
 from morphgrid.neural import compute
-from morphgrid.neural.pretrained import read_config, weight_files
+from morphgrid.neural.pretrained import model_type, read_config, weight_files
 
 SAMPLE_RATE = 16000
 HOP = 320
-WAV2VEC_FAMILY = (
-    "wav2vec2",
-    "wav2vec2-conformer",
-    "hubert",
-    "wavlm",
-    "data2vec-audio",
-    "unispeech",
-    "unispeech-sat",
-)
 _WINDOW, _MARGIN = 1400, 150
 """In frames. Whisper takes 1,500 at most. A frame comes from a window with context on both sides."""
 _ROUND = 32
@@ -38,12 +29,7 @@ def load_model(folder: Path, auto_class: str = "AutoModel", dtype: torch.dtype |
     import transformers
 
     weight_files(folder)
-    kind = read_config(folder).get("model_type")
-    if kind not in ("whisper", *WAV2VEC_FAMILY):
-        raise UserError(
-            f"{folder} holds a model of the type {kind}. These types can be used: whisper, "
-            f"{', '.join(WAV2VEC_FAMILY)}."
-        )
+    kind = model_type(folder)
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     model, report = getattr(transformers, auto_class).from_pretrained(

@@ -39,13 +39,18 @@ def write_frames(folder: Path, utterances: Iterable[tuple[str, float, NDArray[An
     write_json(folder / "frames.json", {"dimension": dimension, "utterances": index})
 
 
+def shard_folders(folder: Path) -> list[Path]:
+    """Return the folders split/1, split/2, ... of a set, or its own folder if it has none."""
+    return sorted(folder.glob("split/*"), key=lambda path: int(path.name)) or [folder]
+
+
 class Frames:
-    """The frames in one or more folders that `write_frames` filled."""
+    """The frames in one or more folders that `write_frames` filled, whole or shard by shard."""
 
     def __init__(self, folders: Sequence[Path]) -> None:
         self.items: list[Item] = []
         self.dimension = 0
-        for folder in folders:
+        for folder in (shard for own in folders for shard in shard_folders(own)):
             index, row, path = read_json(folder / "frames.json"), 0, folder / "frames.f16"
             self.dimension = index["dimension"] or self.dimension
             for name, length, speed in index["utterances"]:

@@ -1,7 +1,8 @@
 """Computing a set's input frames: an encoder's outputs, filterbanks, or Kaldi's features."""
 
 import zlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -9,40 +10,68 @@ import numpy as np
 from numpy.typing import NDArray
 
 from morphgrid.corpora.speech import audio
-from morphgrid.neural.compute import in_order
-from morphgrid.neural.encoders import HOP, SAMPLE_RATE, Samples
-from morphgrid.neural.frames import write_frames
-from morphgrid.neural.perturbation import perturb
+from morphgrid.errors import UserError
+from morphgrid.files import own_lines
+from morphgrid.matrices import read_matrices
+from morphgrid.neural.compute import Cores, all_cores, in_order
+from morphgrid.neural.encoders import HOP, SAMPLE_RATE, Encoder, Samples
+from morphgrid.neural.frames import shard_folders, write_frames
+from morphgrid.neural.input_kinds import Input
+from morphgrid.neural.pretrained import find_copy
 
 _BANDS = 40
 
 
-def encode_recordings(
-    recordings: Mapping[str, Path],
-    encoder: Callable[[Samples], NDArray[Any]],
+def compute_frames(
+    kind: Input,
+    encoders: Iterable[Path],
+    data: Path,
+    features: Path | None,
     out: Path,
-    cores: int = 1,
+    cores: Cores = 1,
     copy: int = 0,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> None:
-    """Write the frames that an `Encoder` or `filterbanks` gives for each recording.
+    """Write the frames of each shard of a data directory. The input's encoder must be among `encoders`.
 
     Copy 0 is the speech as it is. Each other number gives a differently perturbed copy, for training.
+    A corpus without audio has no such copies, and its frames come from the folder `features`.
     """
+    if kind.needs_audio != (data / "wav.scp").exists():
+        trained, given = ("audio", "only features") if kind.needs_audio else ("a corpus's features", "audio")
+        raise UserError(f"The network was trained on {trained}, and this corpus has {given}.")
+    if not kind.needs_audio:
+        assert features
+        for number, shard in enumerate(shard_folders(features), 1):
+            write_frames(out / f"split/{number}", () if copy else _features(shard / "feats.ark"))
+        return
+    encoder = Encoder(find_copy(kind.encoder, encoders), kind.layers) if kind.encoder else filterbanks
+    total, done = sum(1 for _ in own_lines(data / "wav.scp")), count(1)
 
-    def encode(name: str) -> tuple[str, float, NDArray[Any]]:
-        speed, samples = 1.0, audio.read(recordings[name], SAMPLE_RATE)
+    def encode(line: str) -> tuple[str, float, NDArray[Any]]:
+        name, path = line.split(" ", 1)
+        speed, samples = 1.0, audio.read(Path(path), SAMPLE_RATE)
         if copy:
+            from morphgrid.neural.perturbation import perturb
+
             random = np.random.default_rng([copy, zlib.crc32(name.encode())])
             speed, samples = perturb(samples, SAMPLE_RATE, random)
         return name, speed, encoder(samples)
 
-    def encoded() -> Iterable[tuple[str, float, NDArray[Any]]]:
-        for done, utterance in enumerate(in_order(encode, recordings, cores), 1):
+    def encoded(shard: Path) -> Iterator[tuple[str, float, NDArray[Any]]]:
+        for utterance in in_order(encode, own_lines(shard / "wav.scp"), cores):
             yield utterance
-            progress(done, len(recordings))
+            progress(next(done), total)
 
-    write_frames(out, encoded())
+    for number, shard in enumerate(shard_folders(data), 1):
+        write_frames(out / f"split/{number}", encoded(shard))
+
+
+def exported_frames(export: Path, data: Path, scratch: Path) -> Path:
+    """Compute the frames of a data directory for an exported network, and return their folder."""
+    out = scratch / "frames"
+    compute_frames(Input.load(export / "model"), [export / "encoder"], data, None, out, all_cores)
+    return out
 
 
 def filterbanks(samples: Samples) -> NDArray[np.float32]:
@@ -57,9 +86,9 @@ def filterbanks(samples: Samples) -> NDArray[np.float32]:
     return _paired(logs - logs.mean(axis=0))
 
 
-def copy_features(features: Iterable[tuple[str, NDArray[np.float32]]], out: Path) -> None:
-    """Write Kaldi's features, which have a row for each 10 ms, as input frames."""
-    write_frames(out, ((name, 1.0, _paired(matrix)) for name, matrix in features))
+def _features(archive: Path) -> Iterator[tuple[str, float, NDArray[np.float32]]]:
+    with archive.open("rb") as file:
+        yield from ((name, 1.0, _paired(matrix)) for name, matrix in read_matrices(file))
 
 
 def _paired(rows: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -11,6 +11,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.nn import functional
 
+from morphgrid.errors import UserError
 from morphgrid.files import read_json, write_json
 from morphgrid.neural import compute
 from morphgrid.neural.frames import Frames, Item
@@ -83,9 +84,11 @@ class _Block(nn.Module):
 
 
 def log_posteriors(
-    network: Network, frames: Frames, cores: int = 1
+    network: Network, frames: Frames, cores: compute.Cores = 1
 ) -> Iterator[tuple[str, NDArray[np.float32]]]:
     """Yield each utterance's name and log posteriors, with `network.rate` rows for each input frame."""
+    if frames.items and frames.dimension != len(network.mean):
+        raise UserError("The network was trained on features of another size than these.")
 
     def score(item: Item) -> tuple[str, NDArray[np.float32]]:
         with torch.inference_mode():

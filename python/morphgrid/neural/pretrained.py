@@ -2,16 +2,32 @@
 
 import hashlib
 import json
+import os
 import re
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from morphgrid.errors import UserError
+from morphgrid.files import read_json, write_json
 
 _WEIGHTS, _INDEX = "model.safetensors", "model.safetensors.index.json"
 _WANTED = ["*.json", "merges.txt", _WEIGHTS, "model-*-of-*.safetensors"]
-_HUB_NAME = re.compile(r"(?P<name>\w[\w.-]*(/\w[\w.-]*)?)(@(?P<revision>[\w./-]+))?", re.ASCII)
+_ORIGIN = "origin.json"
+_TYPES = (
+    "whisper",
+    "wav2vec2",
+    "wav2vec2-conformer",
+    "hubert",
+    "wavlm",
+    "data2vec-audio",
+    "unispeech",
+    "unispeech-sat",
+)
+_HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?(@[\w./-]+)?", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -25,24 +41,74 @@ class Pretrained:
 
 
 def fetch(model: str, cache: Path | None = None) -> Pretrained:
-    """Return a folder, or the local copy of `owner/name` or `owner/name@revision`, downloading it if need be.
+    """Return the model at an absolute path, or `owner/name[@revision]`, which is downloaded if need be.
 
     A model that is in `cache` (by default Hugging Face's own) is used without asking the network.
     """
-    folder, revision = Path(model), None
-    if not folder.is_dir():
-        folder = _snapshot(model, cache)
-        revision = folder.name
+    from safetensors import SafetensorError, safe_open
+
+    folder = at_hand(model, cache) or _download(model, cache)
+    revision = None if Path(model).is_absolute() else folder.name
+    model_type(folder)
     digest = hashlib.sha256()
     for path in weight_files(folder, model):
+        try:
+            with safe_open(path, "numpy"):
+                pass
+        except (SafetensorError, OSError) as error:
+            raise UserError(f"{path} is damaged or incomplete ({error}). Fetch it again.") from error
         with path.open("rb") as file:
             hashlib.file_digest(file, lambda: digest)
     return Pretrained(model, folder.absolute(), revision, digest.hexdigest())
 
 
-def model_files(folder: Path) -> list[Path]:
-    """Return the files that make up a model, which a copy of it needs."""
-    return sorted({path for pattern in _WANTED for path in folder.glob(pattern)})
+def at_hand(model: str, cache: Path | None = None) -> Path | None:
+    """Return a model's folder, or None if it has yet to be downloaded."""
+    if (folder := Path(model)).is_absolute():
+        if not folder.is_dir():
+            raise UserError(f"The model's folder {model} does not exist.")
+        weight_files(folder)
+        return folder
+    if not _HUB_NAME.fullmatch(model):
+        raise UserError(f"The model {model} is neither a folder nor a Hugging Face name such as owner/name.")
+    with suppress(ImportError, OSError, ValueError, UserError):  # Perhaps a download was interrupted.
+        weight_files(folder := _snapshot(model, cache, offline=True))
+        read_config(folder, "preprocessor_config.json")
+        return folder
+    return None
+
+
+def copy_model(model: Pretrained, out: Path) -> None:
+    """Copy a model's files into `out`, with a note of its origin. The hub's are hard links."""
+    for path in {path for pattern in _WANTED for path in model.folder.glob(pattern)}:
+        with suppress(OSError):
+            if model.revision and path.name != _ORIGIN:
+                os.link(path.resolve(), out / path.name)
+                continue
+        shutil.copyfile(path, out / path.name)
+    facts = {"name": model.name if model.revision else model.folder.name, "revision": model.revision}
+    if model.revision or origin(out).get("sha256") != model.sha256:  # A copy of a copy keeps its origin.
+        write_json(out / _ORIGIN, facts | {"sha256": model.sha256})
+
+
+def origin(copy: Path) -> dict[str, Any]:
+    """Return the `name`, `revision` and `sha256` of a model that `copy_model` copied, or else nothing."""
+    return read_json(copy / _ORIGIN) if (copy / _ORIGIN).is_file() else {}
+
+
+def find_copy(sha256: str, copies: Iterable[Path]) -> Path:
+    """Return the copy of the model with this checksum."""
+    for copy in copies:
+        if origin(copy).get("sha256") == sha256:
+            return copy
+    raise UserError("The encoder that this network was trained on is no longer in its experiment's folder.")
+
+
+def model_type(folder: Path) -> str:
+    """Return the type of a model, and refuse one that is neither Whisper nor of the wav2vec 2.0 family."""
+    if (kind := read_config(folder).get("model_type")) not in _TYPES:
+        raise UserError(f"{folder} holds a model of the type {kind}. These can be used: {', '.join(_TYPES)}.")
+    return str(kind)
 
 
 def read_config(folder: Path, name: str = "config.json") -> dict[str, Any]:
@@ -60,55 +126,44 @@ def read_config(folder: Path, name: str = "config.json") -> dict[str, Any]:
 
 def weight_files(folder: Path, name: object = None) -> list[Path]:
     """Return a model's safetensors files, and refuse a model whose loading would read any other weights."""
-    from safetensors import SafetensorError, safe_open
-
     elsewhere = "transformers_weights" in read_config(folder) or (folder / "adapter_config.json").exists()
     names = [_WEIGHTS]
     if not (folder / _WEIGHTS).exists() and (folder / _INDEX).exists():
         names = sorted(set(read_config(folder, _INDEX).get("weight_map", {}).values())) or names
     paths = [folder / file for file in names]
-    if elsewhere or not all(path.suffix == ".safetensors" and path.is_file() for path in paths):
+    if elsewhere or not all(
+        path.match("model*.safetensors") and path.parent == folder and path.is_file() for path in paths
+    ):
         raise UserError(
             f"The model {name or folder} does not have its weights in {_WEIGHTS}. Other formats are pickles, "
             "which can run code, so they are not read. If you trust the model, load it with transformers, "
             "call `save_pretrained` on it and on its processor, and give that folder."
         )
-    for path in paths:
-        try:
-            with safe_open(path, "numpy"):
-                pass
-        except (SafetensorError, OSError) as error:
-            raise UserError(f"{path} is damaged or incomplete ({error}). Fetch it again.") from error
     return paths
 
 
-def _snapshot(model: str, cache: Path | None) -> Path:
-    if not (parts := _HUB_NAME.fullmatch(model)):
-        raise UserError(f"The model {model} is neither a folder nor a Hugging Face name such as owner/name.")
-    from huggingface_hub import errors, snapshot_download
+def _snapshot(model: str, cache: Path | None, *, offline: bool) -> Path:
+    from huggingface_hub import snapshot_download
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
-    def download(offline: bool) -> Path:
-        with disable_progress_bars():
-            found = snapshot_download(
-                parts["name"],
-                revision=parts["revision"],
-                cache_dir=cache,
-                allow_patterns=_WANTED,
-                ignore_patterns=["*/*"],
-                local_files_only=offline,
-            )
-        return Path(found)
+    name, _, revision = model.partition("@")
+    with disable_progress_bars():
+        found = snapshot_download(
+            name,
+            revision=revision or None,
+            cache_dir=cache,
+            allow_patterns=_WANTED,
+            ignore_patterns=["*/*"],
+            local_files_only=offline,
+        )
+    return Path(found)
+
+
+def _download(model: str, cache: Path | None) -> Path:
+    from huggingface_hub import errors
 
     try:
-        weight_files(folder := download(offline=True))
-        read_config(folder, "preprocessor_config.json")
-    except (OSError, ValueError, UserError):
-        pass
-    else:
-        return folder
-    try:
-        return download(offline=False)
+        return _snapshot(model, cache, offline=False)
     except Exception as error:  # The hub's client lets the errors of its HTTP library through.
         causes = (error, error.__cause__)
         answers = [c.response.status_code for c in causes if isinstance(c, errors.HfHubHTTPError)]

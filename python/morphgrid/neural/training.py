@@ -56,7 +56,6 @@ class Progress(NamedTuple):
     total: int
     loss: float
     """Per output frame, over the latest updates."""
-    seconds_left: float
 
 
 def train(
@@ -66,7 +65,7 @@ def train(
     schedule: Schedule,
     out: Path,
     checkpoint: Path | None = None,
-    cores: int = 1,
+    cores: compute.Cores = 1,
     progress: Callable[[Progress], None] = lambda progress: None,
 ) -> Network:
     """Train a network, and write it to `out` with its learning curve, curve.tsv.
@@ -86,7 +85,7 @@ def train(
     losses = restore_checkpoint(checkpoint, network, optimizer) if checkpoint and checkpoint.exists() else []
     updates = partial(_updates, items, objective.piece_frames, schedule)
     total, first = sum(1 for _ in updates()), len(losses)
-    started = saved = time.monotonic()
+    saved = time.monotonic()
 
     def gradients(part: tuple[tuple[int, int], list[Piece]]) -> tuple[float, Sequence[Tensor]]:
         random = np.random.default_rng([schedule.seed, 1, *part[0]])
@@ -114,8 +113,7 @@ def train(
         if checkpoint and now - saved >= CHECKPOINT_SECONDS:
             save_checkpoint(checkpoint, network, optimizer, losses)
             saved = now
-        left = (now - started) / (step + 1 - first) * (total - step - 1)
-        progress(Progress(step + 1, total, float(np.mean(losses[-50:])), left))
+        progress(Progress(step + 1, total, float(np.mean(losses[-50:]))))
     network.save(out)
     rows_of_curve = (f"{n}\t{n / total * schedule.epochs:.3f}\t{x:.4f}" for n, x in enumerate(losses, 1))
     write_lines(out / "curve.tsv", ["update\tepoch\tloss", *rows_of_curve])
@@ -176,7 +174,9 @@ def _logits(
     sizes[-1] = -sum(sizes[:-1]) % ROUND
     x = torch.zeros(sum(sizes), frames.dimension, dtype=precision, device=device)
     present = torch.zeros(len(x), 1, dtype=precision, device=device)
-    for piece, rows, marks in zip(pieces, x.split(sizes)[::2], present.split(sizes)[::2], strict=True):
+    for piece, rows, marks in zip(
+        pieces, torch.split(x, sizes)[::2], torch.split(present, sizes)[::2], strict=True
+    ):
         rows.copy_(network.standardized(frames.read(*piece))).mul_(kept(schedule.input_dropout, x.shape[1]))
         marks.fill_(1)
     for start in random.integers(len(x), size=round(schedule.time_masking * len(x) / _MASK_FRAMES)):

@@ -67,6 +67,30 @@ class AcousticModel(Folder):
     """Its files depend on the kind. A GMM has final.mdl, tree, and the alignments ali.<shard>."""
 
 
+class Pretrained(Folder):
+    """A model as Hugging Face lays it out. `origin` has its name, revision and checksum."""
+
+    origin = Output("origin.json")
+
+
+class NetworkInput(Folder):
+    """What a network hears, which `Input` reads."""
+
+    description = Output("input.json")
+
+
+class Frames(Folder):
+    """A set as a network hears it, shard by shard."""
+
+
+class Network(AcousticModel, NetworkInput):
+    """What `Network.load` reads."""
+
+
+class ChosenModel(Network):
+    """A copy of a model of any kind, which was chosen on dev or comes from another experiment."""
+
+
 class Pieces(Folder):
     """A vocabulary as a segmenter cut it, before any marks."""
 

@@ -5,6 +5,7 @@ ACOUSTIC_MODELS = {
     "deltas": "morphgrid.pipeline.acoustic.gmm:Deltas",
     "lda_mllt": "morphgrid.pipeline.acoustic.gmm:LdaMllt",
     "sat": "morphgrid.pipeline.acoustic.gmm:Sat",
+    "hybrid": "morphgrid.pipeline.acoustic.hybrid:Hybrid",
 }
 UNITS = {
     "word": "morphgrid.pipeline.units.word:Word",

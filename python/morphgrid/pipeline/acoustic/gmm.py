@@ -154,7 +154,7 @@ class DecodeGmm(FirstPass):
             transforms,
         )
 
-    def export(self, folder: Path) -> None:
+    def export(self, folder: Path, sample_rate: int) -> None:
         from morphgrid.acoustics.exporting import export_gmm
 
         probe = self.transforms.graph.path if self.transforms and kaldi.is_adapted(self.model.path) else None

@@ -1,15 +1,14 @@
 """Planning acoustic models, and the two passes of one, whether it is a cell's or only a candidate."""
 
-from dataclasses import replace
 from pathlib import Path
 
-from morphgrid.acoustics.reuse import training_features
+from morphgrid.acoustics.reuse import kind_of, training_features, training_text
 from morphgrid.engine.task import Source, with_needs
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.acoustic.gmm import GmmBackend
 from morphgrid.pipeline.acoustic.letters import Letters
 from morphgrid.pipeline.acoustic.reuse import ReuseModel
-from morphgrid.pipeline.acoustic.settings import Backend, FromAlignments
+from morphgrid.pipeline.acoustic.settings import AcousticModel, Backend, FromAlignments
 from morphgrid.pipeline.decoding.choice import ChooseAcousticModel, Trial
 from morphgrid.pipeline.decoding.graph import MakeHmmGraph
 from morphgrid.pipeline.decoding.second_pass import SecondPass
@@ -44,17 +43,21 @@ class AcousticPlan(LmPlan):
             trials[end[1:]] = Trial(candidate=candidate.model, trial=trial)
             for task in with_needs([trial]):  # A trial belongs to the stage of the acoustic models.
                 task.stage = min(task.stage, 4)
-        return replace(candidate, name=name, model=self.add(f"am/{name}", ChooseAcousticModel(trials=trials)))
+        chosen = self.add(f"am/{name}", ChooseAcousticModel(trials=trials))
+        return candidate.standing_in(name, chosen, list(candidates.values()))
 
     def _reused(self, name: str, model: Path) -> Backend:
+        kind = kind_of(model)
         task = ReuseModel(
             model=Source(model),
-            its_features=Source(training_features(model) / "mfcc.conf"),
-            its_text=Source(training_features(model) / "text"),
+            its_features=None if kind else Source(training_features(model) / "mfcc.conf"),
+            its_text=Source(training_text(model)),
             features=self.features("dev"),
             phones=self.phones(),
             data=self.speech(),
         )
+        if kind:
+            return AcousticModel.of(kind).reused(self, name, self.add(f"am/{name}", task), model)
         # Whether it is speaker-adapted shows only when it is at hand, so the transforms' task finds out.
         return GmmBackend(name, self.add(f"am/{name}", task), adapted=True)
 

@@ -11,11 +11,11 @@ from morphgrid.lexicons.pronouncer import Pronouncer
 from morphgrid.pipeline import folders
 
 
-class ReuseModel(Task, folders.AcousticModel):
+class ReuseModel(Task, folders.ChosenModel):
     stage = 4
 
     model: Source
-    its_features: Source
+    its_features: Source | None
     its_text: Source
     features: folders.Features
     phones: folders.Phones

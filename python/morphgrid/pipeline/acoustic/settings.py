@@ -1,12 +1,13 @@
 """The recipe's section on acoustic models, and what a kind of model must provide."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
 
-from morphgrid.errors import nearest
+from morphgrid.errors import UserError, nearest
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.decoding.settings import Decoding
 from morphgrid.pipeline.kinds import ACOUSTIC_MODELS
@@ -36,6 +37,10 @@ class Backend:
         """Return the weight and beams for this model, given the recipe's."""
         return usual
 
+    def standing_in(self, name: str, model: folders.ChosenModel, candidates: Sequence["Backend"]) -> Self:
+        """Return the back end of the model that dev will choose among this and the other candidates."""
+        return replace(self, name=name, model=model)
+
 
 class AcousticModel(Chosen, Kind):
     kinds = ACOUSTIC_MODELS
@@ -45,6 +50,11 @@ class AcousticModel(Chosen, Kind):
     def backend(self, plan: "AcousticPlan", name: str, parent: Backend | None) -> Backend:
         """Add the tasks that make the model, the last as am/<name>. Only `FromAlignments` gets a `parent`."""
         raise NotImplementedError
+
+    @classmethod
+    def reused(cls, plan: "AcousticPlan", name: str, model: folders.ChosenModel, folder: Path) -> Backend:
+        """Return the back end of `model`, a copy of another experiment's `folder`, which names this kind."""
+        raise UserError(f"{folder} holds a kind of model that cannot be reused.")
 
     def check(
         self, language: "Language", speech: "Transcripts", seconds: Mapping[str, float]

@@ -28,7 +28,7 @@ class Choose(Task):
         self.notes.append(f"chose {best}. Errors on dev: {listed}")
 
 
-class ChooseAcousticModel(Choose, folders.AcousticModel):
+class ChooseAcousticModel(Choose, folders.ChosenModel):
     pass
 
 

@@ -37,6 +37,6 @@ class FirstPass(Task, folders.Lattices):
         """Return the times of the words of each text that can be aligned."""
         raise UserError("This kind of acoustic model cannot give the times of words.")
 
-    def export(self, folder: Path) -> None:
+    def export(self, folder: Path, sample_rate: int) -> None:
         """Write the acoustic model, its graph, and the script decode.sh into an export's folder."""
         raise UserError("This kind of acoustic model cannot be exported.")

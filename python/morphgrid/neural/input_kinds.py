@@ -1,0 +1,50 @@
+"""What a network hears: an encoder's layers, filterbanks, or the features of a corpus without audio."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from morphgrid.errors import UserError
+from morphgrid.files import read_json, write_json
+from morphgrid.neural.pretrained import model_type, origin, read_config
+
+_FILE = "input.json"
+_USUAL_DEPTHS = (4 / 6, 5 / 6, 1)
+
+
+class Input(NamedTuple):
+    needs_audio: bool
+    encoder: str | None = None
+    """Its checksum."""
+    layers: Sequence[int] = ()
+
+    @classmethod
+    def choose(cls, encoder: Path | None, layers: Sequence[int], has_audio: bool) -> "Input":
+        """Return the input for a corpus, given the copy of an encoder or none."""
+        if not encoder:
+            return cls(has_audio)
+        if not has_audio:
+            raise UserError("An `encoder` needs audio, and this corpus has only features. Leave it out.")
+        return cls(True, origin(encoder)["sha256"], cls.layers_of(encoder, layers))
+
+    @staticmethod
+    def layers_of(encoder: Path, wanted: Sequence[int]) -> list[int]:
+        """Check that a model is an encoder with the wanted layers, and return them or else the usual ones."""
+        config = read_config(encoder)
+        if model_type(encoder) == "whisper":
+            depth = config["encoder_layers"]
+        else:
+            depth, rate = config["num_hidden_layers"], read_config(encoder, "preprocessor_config.json")
+            if (math.prod(config["conv_stride"]), rate.get("sampling_rate", 16000)) != (320, 16000):
+                raise UserError(f"The encoder in {encoder} does not make a frame of each 20 ms at 16 kHz.")
+        if max(wanted, default=0) > depth:
+            raise UserError(f"`layers` names layer {max(wanted)}, and the encoder has only {depth}.")
+        return sorted(set(wanted) or {max(1, round(share * depth - 0.2)) for share in _USUAL_DEPTHS})
+
+    def save(self, folder: Path) -> None:
+        write_json(folder / _FILE, self._asdict())
+
+    @classmethod
+    def load(cls, folder: Path) -> "Input":
+        return cls(**read_json(folder / _FILE))

@@ -1,0 +1,109 @@
+"""The recipe keys and the planning that all kinds of trained network share."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from morphgrid.neural.input_kinds import Input
+from morphgrid.neural.pretrained import at_hand, find_copy
+from morphgrid.neural.settings import Schedule, Shape
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.acoustic.frames import ChooseInput, Hearing
+from morphgrid.pipeline.acoustic.pretrained import MODELS, ModelName, fetched
+from morphgrid.pipeline.acoustic.settings import AcousticModel, Backend
+from morphgrid.settings.fields import Count, Positive, mistake
+
+if TYPE_CHECKING:
+    from morphgrid.corpora.speech.prepared import Transcripts
+    from morphgrid.languages.base import Language
+    from morphgrid.pipeline.acoustic.plan import AcousticPlan
+
+Dropped = Annotated[float, Field(ge=0, le=0.9)]
+
+
+class TrainedNetwork(AcousticModel):
+    encoder: ModelName | None = Field(
+        None,
+        description="A Whisper or wav2vec 2.0 model, by Hugging Face name or folder. Without one, the input "
+        "is filterbanks, or the features of a corpus that has no audio.",
+    )
+    layers: list[Count] = Field(
+        [], description="The encoder's layers to use, counted from 1; by default three from its top third."
+    )
+    perturbed_copies: int = Field(
+        1, ge=0, le=20, description="Copies of the training audio with another speed, room and microphone."
+    )
+    width: int = Field(Shape.width, ge=8, le=4096, multiple_of=2, description="The size of each layer.")
+    blocks: int = Field(Shape.blocks, ge=0, le=48, description="Residual blocks, each over three frames.")
+    epochs: Count = Field(Schedule.epochs, description="Passes over the training speech and its copies.")
+    learning_rate: Positive = Field(Schedule.learning_rate, description="AdamW's rate at its peak.")
+    batch_seconds: Positive = Field(
+        Schedule.batch_seconds, description="The speech in one update. Each 10 s of it can use a core."
+    )
+    dropout: Dropped = Field(Schedule.dropout, description="The share of hidden units dropped in training.")
+    input_dropout: Dropped = Field(Schedule.input_dropout, description="The same for the input's dimensions.")
+    time_masking: Dropped = Field(Schedule.time_masking, description="The same for time, in spans of 0.1 s.")
+
+    def hearing(self, plan: "AcousticPlan") -> Hearing:
+        """Return the network's input."""
+        encoder, layers = fetched(plan, self.encoder) if self.encoder else None, sorted(set(self.layers))
+        name = ".".join([Path(encoder.name).name, *map(str, layers)]) if encoder else "_plain"
+        task = ChooseInput(data=plan.speech(), encoder=encoder, layers=layers)
+        return Hearing(
+            name, plan.add(f"frames/{name}/_input", task), (encoder,) if encoder else (), not encoder
+        )
+
+    def training_fields(self, plan: "AcousticPlan") -> dict[str, Any]:
+        """Return the fields that every `TrainNetwork` has."""
+        hearing, own = self.hearing(plan), self.model_dump() | {"seed": plan.study.seed}
+        shape, schedule = (
+            {key: own.get(key, x) for key, x in vars(kind()).items()} for kind in (Shape, Schedule)
+        )
+        frames = [hearing.frames(plan, "train", copy) for copy in range(self.perturbed_copies + 1)]
+        return {
+            "kind": self.kind,
+            "input": hearing.input,
+            "frames": frames,
+            "shape": shape,
+            "schedule": schedule,
+        }
+
+    def check(
+        self, language: "Language", speech: "Transcripts", seconds: Mapping[str, float]
+    ) -> Iterable[str]:
+        if not self.encoder:
+            return ()
+        if not (folder := at_hand(self.encoder)):
+            return [f"{self.encoder} was not checked: it is not on this machine yet. A run downloads it."]
+        layers = Input.layers_of(folder, self.layers)
+        return [f"it hears layers {', '.join(map(str, layers))} of {self.encoder}"]
+
+    @model_validator(mode="after")
+    def _layers_of_an_encoder(self) -> Self:
+        if self.layers and not self.encoder and "encoder" not in self.choose:
+            raise mistake("these are layers of an `encoder`, and none is given.", "layers")
+        return self
+
+
+@dataclass(frozen=True)
+class NetworkBackend(Backend):
+    model: folders.Network
+    hearing: Hearing
+
+    def standing_in(self, name: str, model: folders.ChosenModel, candidates: Sequence[Backend]) -> Self:
+        """If the candidates' inputs differ, only the chosen model's folder says which one is needed."""
+        inputs = dict.fromkeys(own.hearing for own in candidates if isinstance(own, NetworkBackend))
+        encoders = tuple(dict.fromkeys(encoder for own in inputs for encoder in own.encoders))
+        chosen = Hearing(f"_chosen.{name}", model, encoders, any(own.may_need_features for own in inputs))
+        return replace(self, name=name, model=model, hearing=self.hearing if len(inputs) == 1 else chosen)
+
+
+def reused_hearing(plan: "AcousticPlan", model: folders.Network, folder: Path) -> Hearing:
+    """Return the input of another experiment's network, which lies in `folder`, with that one's encoder."""
+    if not (checksum := Input.load(folder).encoder):
+        return Hearing("_reused", model, (), True)
+    copies = (copy for root in folder.parents[1:4] for copy in sorted(root.glob(f"{MODELS}/*")))
+    return Hearing("_reused", model, (fetched(plan, str(find_copy(checksum, copies))),), False)
