@@ -4,7 +4,8 @@ account: null
 jobs: 100 # in the queue at once, unless --nj says otherwise
 outage_seconds: 900 # how long Slurm may give no answer before the run ends
 sbatch: {} # further options, such as {qos: normal}
-gpu: {} # further options for the tasks that can use a GPU, such as {gres: "gpu:1", partition: gpu}
+# Further options for the tasks that can use a GPU, such as {gres: "gpu:1", partition: gpu}, or {} for none.
+gpu: null # one GPU, if the partition has any
 
 # For each job.
 minutes: 240

@@ -124,6 +124,15 @@ def toys(monkeypatch):
 
 
 @pytest.fixture(scope="session")
+def neural(small):
+    """A finished run of the networks in tests/recipes/neural.yaml, which builds on a copy of `small`."""
+    exp = small.exp.with_name("neural опыт")
+    run = SmallRun(exp, "neural") if exp.exists() else small.copy(exp, "neural")
+    run.first = run()
+    return run
+
+
+@pytest.fixture(scope="session")
 def builders():
     """tests/corpora/builders.py, which repackages speech in the layouts of other corpora."""
     return SimpleNamespace(**runpy.run_path(ROOT / "tests/corpora/builders.py"))

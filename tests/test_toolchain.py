@@ -168,7 +168,8 @@ def test_every_dependency_is_pinned_by_name_and_number():
     def names(requirements):
         return {re.split(r"[^\w.-]", line)[0].lower().replace("_", "-") for line in requirements}
 
-    assert names(project["dependencies"] + project["optional-dependencies"]["test"]) <= names(lines)
+    for requirements in (project["dependencies"], *project["optional-dependencies"].values()):
+        assert names(requirements) <= names(lines)
 
 
 @pytest.mark.parametrize(

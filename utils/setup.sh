@@ -11,8 +11,9 @@ fail() {
 extra=''
 case "$*" in
   '') ;;
-  --test) extra='[test]' ;;
-  *) fail 2 "usage: $0 [--test]   (--test adds pytest, the linters and sclite)" ;;
+  --neural) extra='[neural]' ;;
+  --test) extra='[neural,test]' ;;
+  *) fail 2 "usage: $0 [--neural | --test]   (--neural adds PyTorch; --test adds that, pytest, the linters and sclite)" ;;
 esac
 
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd -P)
@@ -52,7 +53,7 @@ find_stale() {
   if [[ -z ${KALDI_ROOT:-} && $(stamp "$tools/kaldi/.stamp") != "$conda_stamp" ]]; then
     stale_conda+=' kaldi'
   fi
-  if [[ -n $extra && $(stamp "$tools/sctk/.stamp") != "$conda_stamp" ]]; then
+  if [[ $extra == *test* && $(stamp "$tools/sctk/.stamp") != "$conda_stamp" ]]; then
     stale_conda+=' sctk'
   fi
   [[ -n $stale_python$stale_conda ]]
@@ -149,7 +150,11 @@ if [[ -n $stale_python ]]; then
   unset PYTHONPATH
   echo "setup: installing Python packages in $venv" >&2
   if venv_is_sound; then
-    rm -f "$venv"/.stamp*
+    # Adding an extra leaves the rest valid, even if it fails. New pins hold for the extras that are there too.
+    if [[ $(stamp "$venv/.stamp") != "$python_stamp" ]]; then
+      if [[ -z $extra ]] && compgen -G "$venv/.stamp?neural*" >/dev/null; then extra='[neural]'; fi
+      rm -f "$venv"/.stamp*
+    fi
   else
     rm -rf "$venv/.stamp" "$venv"
     { "$base" -m venv --without-pip "$venv" && get_pip; } >>"$log" 2>&1 ||

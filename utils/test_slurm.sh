@@ -55,9 +55,11 @@ SlurmdParameters=config_overrides
 SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1,bf_interval=1
 ReturnToService=2
 KillWait=2
-NodeName=localhost NodeAddr=127.0.0.1 Sockets=1 CoresPerSocket=4 ThreadsPerCore=2 RealMemory=32000
+GresTypes=gpu
+NodeName=localhost NodeAddr=127.0.0.1 Sockets=1 CoresPerSocket=4 ThreadsPerCore=2 RealMemory=32000 Gres=gpu:1
 PartitionName=main Nodes=localhost Default=YES State=UP
 CONF
+echo "Name=gpu File=/dev/null" >"$dir/gres.conf" # Slurm hands out any device file as a GPU.
 
 mungekey --create --keyfile="$dir/munge/key"
 munged --force --key-file="$dir/munge/key" --socket="$dir/munge/socket" --pid-file="$dir/munge/munged.pid" \

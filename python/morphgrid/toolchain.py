@@ -1,7 +1,6 @@
 """What morphgrid runs: putting Kaldi on PATH, telling one build from another, and installing extras."""
 
 import hashlib
-import importlib.util
 import os
 import platform
 import shutil
@@ -13,8 +12,8 @@ from morphgrid.errors import MorphgridError, UserError
 from morphgrid.resources import ROOT
 
 _PROGRAM = "gmm-est"
-_EXTRAS = {"": (), "neural": ("huggingface_hub", "safetensors", "torch", "transformers")}
-"""The modules of each extra."""
+_EXTRAS = {"": (), "neural": ("torch", "transformers")}
+"""The packages that show an extra to be installed."""
 
 
 def activate(*, install: bool = False) -> None:
@@ -30,21 +29,22 @@ def activate(*, install: bool = False) -> None:
 
 def require_extra(extra: str) -> None:
     """Install one of morphgrid's extras with pip, unless its packages are there. "" needs nothing."""
-    if all(map(importlib.util.find_spec, _EXTRAS[extra])):
+    from importlib import invalidate_caches, metadata
+
+    # pip records a package last, so one whose installation was interrupted counts as missing.
+    if all(any(metadata.distributions(name=name)) for name in _EXTRAS[extra]):
         return
     if Path(sys.prefix).resolve() == ROOT / "tools/python":
         command = ["bash", str(ROOT / "utils/setup.sh"), f"--{extra}"]
         env = os.environ | {"MORPHGRID_PYTHON": ""}
     else:
-        from importlib.metadata import requires
-
-        listed = (line.partition(";") for line in requires("morphgrid") or ())
+        listed = (line.partition(";") for line in metadata.requires("morphgrid") or ())
         wanted = [package for package, _, marker in listed if extra in marker]
         print(f"setup: installing {', '.join(wanted)} in {sys.prefix}", file=sys.stderr)
         command, env = [sys.executable, "-m", "pip", "install", "--quiet", *wanted], dict(os.environ)
     if subprocess.run(command, env=env, stdin=subprocess.DEVNULL, check=False).returncode:
         raise MorphgridError(f"The packages for `{extra}` could not be installed. See docs/installation.md.")
-    importlib.invalidate_caches()
+    invalidate_caches()
 
 
 def kaldi_version() -> str:

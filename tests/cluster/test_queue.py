@@ -8,6 +8,8 @@ import pytest
 
 from morphgrid.engine.pools import slurm as slurm_pool
 from morphgrid.engine.pools.slurm import SlurmPool
+from morphgrid.engine.pools.slurm_commands import SlurmCommands
+from morphgrid.engine.task import Resources
 from morphgrid.errors import MorphgridError
 from morphgrid.files import write_lines
 
@@ -145,3 +147,20 @@ def test_a_failed_shard_is_named_by_its_log_and_cancels_the_other(slurm, gated):
     assert "make_features.sh failed" in failure.cause
     assert not (gated.exp / "features").exists()
     gated.until(lambda: not slurm.queue())
+
+
+@pytest.mark.parametrize(
+    ("can_use_one", "profile", "asks"), [(True, [], True), (False, [], False), (True, ["gpu: {}"], False)]
+)
+def test_only_a_task_that_can_use_a_gpu_asks_for_one(slurm, gated, can_use_one, profile, asks):
+    gated.task.resources = Resources(gpu=can_use_one)
+    run = gated.start(pool_with(gated, *profile), arrivals=1)
+    requests = slurm("squeue", "--noheader", "--format=%b")
+    gated.open()
+    assert run.result(180) == []
+    assert requests and ("gpu" in requests) == asks
+
+
+def test_a_partition_is_asked_for_a_gpu_only_if_it_has_one(slurm):
+    commands = SlurmCommands(5, "")
+    assert [commands.has_gpus(name) for name in (None, "main", "other")] == [True, True, False]

@@ -6,6 +6,7 @@ import re
 import subprocess
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from rich.console import Console
@@ -177,3 +178,19 @@ def test_a_second_run_in_the_folder_is_refused(tmp_path):
 def test_a_folder_of_the_users_own_is_never_written_to(chain, tmp_path):
     with pytest.raises(UserError, match="did not make"):
         ExperimentFolder(tmp_path)
+
+
+@pytest.mark.parametrize("terminal", [False, True])
+def test_a_long_task_shows_its_progress_and_the_time_left(chain, tmp_path, monkeypatch, terminal):
+    task, screen, clock = chain[0], io.StringIO(), iter([100, 110])
+    task.job = tmp_path
+    monkeypatch.setattr("morphgrid.engine.task.time", SimpleNamespace(monotonic=lambda: next(clock)))
+    monkeypatch.setattr("morphgrid.engine.progress.STATUS_SECONDS", 0.01)
+    task.show_progress(20, 100)  # As after a resumption.
+    task.show_progress(30, 100, "loss 1.50")
+    with Progress([task], STAGES, Console(file=screen, force_terminal=terminal)) as progress:
+        progress.started(task, tmp_path)
+        deadline = time.monotonic() + 30
+        while "first: 30%, loss 1.50, 0:01:10 left" not in screen.getvalue():
+            assert time.monotonic() < deadline
+            time.sleep(0.01)

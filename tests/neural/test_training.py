@@ -99,7 +99,7 @@ def test_frames_that_are_not_numbers_are_refused(tmp_path):
 if __name__ == "__main__":
     from pathlib import Path
 
-    training.CHECKPOINT_SECONDS = 0
+    training.CHECKPOINT_SECONDS, training._CHECKPOINT_SHARE = 0, float("inf")
     train(
         folder := Path(sys.argv[1]),
         checkpoint=folder / "checkpoint",

@@ -20,7 +20,9 @@ from morphgrid.neural.frames import STEP_SECONDS, Frames, Item
 from morphgrid.neural.network import DILATIONS, ROUND, Network
 from morphgrid.neural.settings import Schedule, Shape
 
-CHECKPOINT_SECONDS = 20.0
+CHECKPOINT_SECONDS = 1.0
+_CHECKPOINT_SHARE = 0.01
+"""Checkpoints are further apart where they would take more than this share of the time."""
 _PART_FRAMES = 512
 """An update is the sum over parts of about this size, each of which takes one core."""
 _GAP = max(DILATIONS)
@@ -85,7 +87,7 @@ def train(
     losses = restore_checkpoint(checkpoint, network, optimizer) if checkpoint and checkpoint.exists() else []
     updates = partial(_updates, items, objective.piece_frames, schedule)
     total, first = sum(1 for _ in updates()), len(losses)
-    saved = time.monotonic()
+    due = time.monotonic() + CHECKPOINT_SECONDS
 
     def gradients(part: tuple[tuple[int, int], list[Piece]]) -> tuple[float, Sequence[Tensor]]:
         random = np.random.default_rng([schedule.seed, 1, *part[0]])
@@ -109,10 +111,9 @@ def train(
         optimizer.param_groups[0]["lr"] = schedule.learning_rate * share
         optimizer.step()
         losses.append(loss / rows)
-        now = time.monotonic()
-        if checkpoint and now - saved >= CHECKPOINT_SECONDS:
+        if checkpoint and (now := time.monotonic()) >= due:
             save_checkpoint(checkpoint, network, optimizer, losses)
-            saved = now
+            due = now + max(CHECKPOINT_SECONDS, (time.monotonic() - now) / _CHECKPOINT_SHARE)
         progress(Progress(step + 1, total, float(np.mean(losses[-50:]))))
     network.save(out)
     rows_of_curve = (f"{n}\t{n / total * schedule.epochs:.3f}\t{x:.4f}" for n, x in enumerate(losses, 1))

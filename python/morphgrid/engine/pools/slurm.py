@@ -7,6 +7,7 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from pydantic import Field
@@ -57,7 +58,7 @@ class Profile(Limits):
     outage_seconds: Count = 900
     stages: dict[int, Limits] = Field({})
     sbatch: dict[str, str] = Field({})
-    gpu: dict[str, str] = Field({})
+    gpu: dict[str, str] | None = None
 
 
 class SlurmPool(Pool):
@@ -123,7 +124,7 @@ class SlurmPool(Pool):
         own = profile.stages.get(stage, Limits())
         cores = min(own.cores or profile.cores or 1, wanted.cores)
         megabytes = own.megabytes or max(profile.megabytes or 0, wanted.megabytes)
-        further = profile.sbatch | (profile.gpu if wanted.gpu else {})
+        further = profile.sbatch | (self._gpu_options if wanted.gpu else {})
         for job in members:
             allow_cores(job.script, cores)
         wishes = {
@@ -146,6 +147,15 @@ class SlurmPool(Pool):
         scripts = shlex.join(str(job.script) for job in members)
         script = f'#!/bin/bash\nscripts=({scripts})\nexec bash "${{scripts[SLURM_ARRAY_TASK_ID]}}"\n'
         return self._slurm.submit(options, script)
+
+    @cached_property
+    def _gpu_options(self) -> dict[str, str]:
+        """The options for a task that can use a GPU: the user's, or one GPU if its partition has any."""
+        profile = self._profile
+        if profile.gpu is not None:
+            return profile.gpu
+        has_gpus = self._slurm.has_gpus(profile.sbatch.get("partition") or profile.partition)
+        return {"gres": "gpu:1"} if has_gpus and "gres" not in profile.sbatch else {}
 
     def _look_at_queue(self) -> None:
         """Note which jobs have ended. This needs no accounting database."""

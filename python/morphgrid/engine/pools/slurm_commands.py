@@ -1,4 +1,4 @@
-"""Calling sbatch, squeue and scancel, whatever the environment holds and through a controller's outage."""
+"""Calling Slurm's commands, whatever the environment holds and through a controller's outage."""
 
 import os
 import re
@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping
 
 from morphgrid.errors import MorphgridError
 
-_SETTING = re.compile(r"(SLURM|SBATCH|SQUEUE|SCANCEL|SRUN|SALLOC)_")
+_SETTING = re.compile(r"(SLURM|SBATCH|SQUEUE|SCANCEL|SINFO|SRUN|SALLOC)_")
 _HOW_TO_CONNECT = {"SLURM_CONF", "SLURM_CONF_SERVER", "SLURM_JWT"}
 _WHERE_TO_RUN = {"SLURM_CLUSTERS"} | {
     f"SBATCH_{name}"
@@ -53,6 +53,13 @@ class SlurmCommands:
         self._queue_has_answered = True
         jobs = re.findall(r"^ *(\d\S*) (\w+) (.*)$", answer, re.MULTILINE)
         return {number: (state, reason.strip()) for number, state, reason in jobs}
+
+    def has_gpus(self, partitions: str | None) -> bool:
+        """Whether the partitions named, or else those to which a job goes by default, have a GPU."""
+        wanted = (partitions or os.environ.get("SBATCH_PARTITION", "")).split(",")
+        answer = self._call(["sinfo", "--noheader", "--format=%P %G"], min(self._outage_seconds, 60))
+        having = re.findall(r"^(\S+) (?:\S*,)?gpu:", answer, re.MULTILINE)
+        return any(name.rstrip("*") in wanted if any(wanted) else name.endswith("*") for name in having)
 
     def cancel(self, numbers: Collection[str]) -> None:
         """Cancel jobs, or tell the user which are left."""

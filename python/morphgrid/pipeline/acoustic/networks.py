@@ -34,6 +34,8 @@ class TrainNetwork(Task, folders.Network):
 
         frames = Frames([folder.path for folder in self.frames])
         settings = Shape(**self.shape), Schedule(**self.schedule)
-        train(frames, objective, *settings, self.path, self.checkpoint / "state", self.allowed_cores, show)
+        if (state := self.checkpoint / "state").exists():
+            self.notes.append("training went on from where it was interrupted")
+        train(frames, objective, *settings, self.path, state, self.allowed_cores, show)
         shutil.copyfile(self.input.description, self.description)
         write_lines(self.path / KIND, [self.kind])

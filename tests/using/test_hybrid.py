@@ -1,0 +1,111 @@
+"""A hybrid model from its recipe to its uses, with the smallest Whisper."""
+
+import json
+import subprocess
+import time
+
+import numpy as np
+import pytest
+import soundfile
+import soxr
+
+from morphgrid.files import own_lines, read_json, read_table
+from morphgrid.scoring.align import edit_counts
+
+CELL, GMM = "hybrid.syllable.kn4", "tri2.syllable.kn4"
+ALONE = ("--set", "acoustic.models.ctc=null", "--set", "acoustic.decode=hybrid")
+
+
+def errors(run, cell):
+    return sum(int(run.rows[cell, subset]["errors"]) for subset in ("dev", "test"))
+
+
+def test_the_hybrid_beats_its_gmm_on_that_gmms_graph(neural):
+    assert errors(neural, CELL) < errors(neural, GMM)
+    assert not list(neural.exp.glob("graph/hybrid*"))
+
+
+def test_the_provenance_has_the_encoders_revision_and_checksum(neural):
+    provenance = read_json(neural.exp / "provenance.json")
+    (model,) = provenance["models"]
+    assert (model["name"], len(model["revision"]), len(model["sha256"])) == ("openai/whisper-tiny", 40, 64)
+    assert model["sha256"] in (neural.exp / "report.html").read_text(encoding="utf-8")
+    assert "torch" in provenance["versions"]
+
+
+def test_training_goes_on_after_kill_9_to_the_same_weights(neural, tmp_path):
+    run = neural.copy(tmp_path / "exp", "neural")
+    run.forget("am/hybrid")
+    process = run.start("--stop-stage", "4")
+    while not list(run.exp.glob(".morphgrid/checkpoints/**/state")):
+        assert process.poll() is None
+        time.sleep(0.05)
+    process.kill()
+    process.communicate()
+    assert "went on from where it was interrupted" in run("--stop-stage", "4").stderr
+    weights = "am/hybrid/network.safetensors"
+    assert (run.exp / weights).read_bytes() == (neural.exp / weights).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("setting", "said"),
+    [("encoder=openai/whisper-tinny", "does not offer it"), ("layers=[3, 5]", "the encoder has only 4")],
+)
+def test_a_wrong_encoder_stops_the_run_before_any_training(neural, tmp_path, setting, said):
+    run = neural.copy(tmp_path / "exp", "neural")
+    run.forget("am")
+    assert said in run(*ALONE, "--set", f"acoustic.models.hybrid.{setting}", status=2).stderr
+    assert not (run.exp / "am").exists()
+
+
+def test_a_long_recording_at_another_rate_gets_words_and_times(neural, morphgrid, tmp_path):
+    texts = dict(list(read_table(neural.exp / "data/test/text").items())[:4])
+    speech = np.concatenate([soundfile.read(neural.exp / f"data/test/wav/{name}.wav")[0] for name in texts])
+    soundfile.write(tmp_path / "long.flac", soxr.resample(speech, 16000, 44100).clip(-1, 1), 44100)
+    output = morphgrid("transcribe", "--exp", neural.exp, "--cell", CELL, "--ctm", tmp_path / "long.flac")
+    rows, said = [line.split() for line in output.splitlines()], " ".join(map(" ".join, texts.values()))
+    assert edit_counts(said, " ".join(row[4] for row in rows)).errors < 0.25 * len(said)
+    edges = [edge for row in rows for edge in (float(row[2]), float(row[2]) + float(row[3]))]
+    assert min(np.diff(edges)) > -0.011
+    assert 0 < edges[0] < 2 and 0 < len(speech) / 16000 - edges[-1] < 2
+
+
+def test_the_network_puts_words_where_its_gmm_does(neural, morphgrid, tmp_path):
+    found = []
+    for cell in (CELL, GMM):
+        morphgrid(
+            "align", "--exp", neural.exp, "--cell", cell, "--set", "dev", "--format", "ctm", tmp_path / cell
+        )
+        found.append([line.split() for line in own_lines(tmp_path / cell / "words.ctm")])
+    assert [row[4] for row in found[0]] == [row[4] for row in found[1]]
+    ours, gmms = (np.array([float(row[2]) for row in rows]) for rows in found)
+    assert np.median(np.abs(ours - gmms)) < 0.011
+
+
+def test_an_export_gives_the_cells_own_words(neural, morphgrid, tmp_path):
+    morphgrid("export", "--exp", neural.exp, "--cell", CELL, model := tmp_path / "my model")
+    output = subprocess.check_output(
+        [model / "decode.sh", "data/test/wav.scp"], cwd=neural.exp, encoding="utf-8"
+    )
+    heard = {name: words for name, *words in map(str.split, output.splitlines())}
+    assert heard == read_table(neural.exp / neural.rows[CELL, "test"]["hyp"])
+
+
+def test_a_reused_hybrid_gives_the_same_words(neural, tmp_path):
+    run = neural.copy(tmp_path / "exp", "neural")
+    run("--set", f'acoustic.reuse="{neural.exp}/am/hybrid"', "--stop-stage", "9")
+    words = read_table(run.exp / "rescore/reused.syllable.kn4/test/words.txt")
+    assert words == read_table(neural.exp / f"rescore/{CELL}/test/words.txt")
+
+
+@pytest.mark.full
+def test_dev_chooses_between_inputs_and_parents_of_which_one_is_adapted(neural, morphgrid, tmp_path):
+    run = neural.copy(tmp_path / "exp", "neural")
+    last = {"kind": "hybrid", "perturbed_copies": 0, "width": 192, "blocks": 2, "epochs": 4}
+    last["choose"] = {"encoder": ["openai/whisper-tiny", None], "starts_from": ["tri3", "mono"]}
+    sat = "{kind: sat, senones: 500, gaussians: 2500, iterations: 6}"
+    settings = (f"models.tri3={sat}", f"models.last={json.dumps(last)}", "decode=last")
+    run(*(part for setting in settings for part in ("--set", f"acoustic.{setting}")))
+    assert read_json(run.exp / "am/last/choice.json")["chosen"] == "openai_whisper-tiny-tri3"
+    assert errors(run, "last.syllable.kn4") < errors(neural, GMM)
+    assert len(morphgrid("transcribe", "--exp", run.exp, min(run.exp.glob("data/test/wav/*")))) > 50
