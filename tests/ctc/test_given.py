@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from morphgrid import kaldi
-from morphgrid.ctc.given import GivenPosteriors, check_spelling, frame_seconds
+from morphgrid.corpora.speech.prepared import Transcripts
+from morphgrid.ctc.checks import check_spelling
+from morphgrid.ctc.given import frame_seconds, given_columns, read_given
 from morphgrid.errors import UserError
 from morphgrid.languages import load_language
 from morphgrid.matrices import write_matrix
@@ -16,9 +18,10 @@ LOGS = {
 }
 
 
-def read(*paths, names=NAMES, ids=LOGS):
-    given = GivenPosteriors(paths, names, load_language("ru"))
-    return dict(given.read({name: name for name in ids}, "dev"))
+def read(path, names=NAMES, ids=LOGS, given=None, pooled=False):
+    speech = Transcripts({"dev": dict.fromkeys(ids, ()), "test": {"б": ()}}, given=given or {})
+    paths = {"dev": path, "test": path if pooled else path.parent}
+    return dict(read_given(paths, given_columns(path, names, load_language("ru")), speech, "dev"))
 
 
 def check(found, tolerance=1e-5):
@@ -99,6 +102,13 @@ def test_posteriors_of_other_utterances_or_other_labels_are_refused(tmp_path):
 def test_arrays_that_are_no_posteriors_are_refused(tmp_path, change, cause):
     with pytest.raises(UserError, match=cause):
         read(save(tmp_path, change))
+
+
+def test_a_renamed_utterance_goes_by_its_old_id_unless_another_set_in_the_files_has_that(tmp_path):
+    renamed = {"ids": ["anna-б"], "given": {"anna-б": ("б", "anna")}}
+    assert list(read(save(tmp_path), **renamed)) == ["anna-б"]
+    with pytest.raises(UserError, match="such as anna-б"):
+        read(tmp_path, **renamed, pooled=True)
 
 
 def test_the_frame_rate_is_found_and_must_hold_for_every_utterance():

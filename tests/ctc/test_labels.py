@@ -15,7 +15,7 @@ RUSSIAN, ENGLISH = load_language("ru"), load_language("en")
 def greedy(said, language=RUSSIAN, **given):
     """The words of one frame for each of the labels `said`."""
     names = sorted(set(said))
-    columns = Columns(names, language, **given)
+    columns = Columns.named(names, language, **given)
     posteriors = np.eye(len(names), dtype=np.float32)[[names.index(name) for name in said]]
     return " ".join(columns.labels.greedy(columns.reordered(posteriors)))
 
@@ -43,6 +43,14 @@ def test_the_usual_conventions_all_spell_the_same_words(said):
 def test_an_apostrophe_is_a_letter_in_english_and_capitals_follow_the_language():
     assert greedy(["ĠI", "’", "m", "<pad>", "Ġin"], ENGLISH) == "i'm in"
     assert greedy(["I", "<pad>", "|", "İ"], load_language("tr")) == "ı i"
+
+
+def test_a_greedy_word_is_as_sure_as_its_weakest_frame():
+    labels, peaks = Labels(("", " да", "ж", "е и")), [0.5, 0.9, 0.8, 0.7, 0.95, 0.6, 0.75]
+    posteriors = np.log(np.eye(4)[[0, 1, 1, 0, 2, 3, 2]] * np.array(peaks)[:, None] + 1e-9)
+    assert labels.greedy(posteriors) == ["даже", "иж"]
+    assert labels.confidences(posteriors[:5]) == pytest.approx([0.7])
+    assert labels.confidences(posteriors) == pytest.approx([0.6, 0.6])
 
 
 def test_an_unusual_blank_and_boundary_must_be_named():
@@ -117,7 +125,7 @@ def test_a_model_folder_names_its_own_blank_and_boundary(tmp_path):
     for name, content in files.items():
         (tmp_path / f"{name}.json").write_text(json.dumps(content))
     columns = model_columns(tmp_path, RUSSIAN)
-    assert (columns.count, columns.labels.spellings) == (5, ("", " ", "я"))
+    assert columns.spellings == (" ", "я", "", "", "")
     (tmp_path / "config.json").write_text(json.dumps({"architectures": ["WhisperForConditionalGeneration"]}))
     with pytest.raises(UserError, match="Give it as the `encoder`"):
         model_columns(tmp_path, RUSSIAN)

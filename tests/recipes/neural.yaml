@@ -5,7 +5,8 @@ acoustic:
   models:
     tri3: null
     hybrid: {kind: hybrid, encoder: openai/whisper-tiny, perturbed_copies: 0, width: 192, blocks: 2, epochs: 4}
-  decode: [tri2, hybrid]
+    ctc: {kind: ctc, encoder: openai/whisper-tiny, perturbed_copies: 0, width: 192, blocks: 2, epochs: 4, batch_seconds: 10}
+  decode: [tri2, hybrid, ctc]
 
 grid:
   - {units: syllable, lms: kn4}

@@ -1,4 +1,4 @@
 """CTC models: their labels and posteriors, and decoding those with any unit and language model.
 
-Only `huggingface` and `objective` need PyTorch.
+Only `huggingface`, `objective` and `exported` need PyTorch.
 """

@@ -1,77 +1,81 @@
-"""Posteriors that a user computed: finding each utterance's, and checking that they are its own."""
+"""Posteriors that a user computed: finding each utterance's, and their frame rate."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
+from morphgrid.corpora.speech.prepared import Transcripts
 from morphgrid.ctc.label_files import fitted
 from morphgrid.ctc.labels import Columns
 from morphgrid.ctc.posterior_files import as_matrix, entries, log_posteriors
 from morphgrid.errors import UserError
 from morphgrid.languages.base import Language
 from morphgrid.matrices import Matrix
-from morphgrid.scoring.align import character_error_counts
 
-MOST_LETTER_ERRORS = 0.7
-"""The greedy output of another sentence, or under labels in another order, has more errors than this."""
 _SLACK_SECONDS, _SLACK_SHARE = 0.3, 0.1
 """By the sum of these, an utterance's frames may last longer or shorter than its recording."""
 
 
-class GivenPosteriors:
-    """The posteriors in some files and folders, whose columns have the labels `names`."""
-
-    def __init__(
-        self,
-        paths: Sequence[Path],
-        names: Sequence[str],
-        language: Language,
-        blank: str | int | None = None,
-        boundary: str | None = None,
-    ) -> None:
-        self._paths, self._place = paths, ", ".join(map(str, paths))
-        for name, path, read in entries(paths):
-            if len(sample := as_matrix(read(), len(names), f"{name} in {path}")):
-                break
-        else:
-            raise UserError(f"{self._place}: there are no posteriors.")
+def given_columns(
+    path: Path,
+    names: Sequence[str],
+    language: Language,
+    blank: str | int | None = None,
+    boundary: str | None = None,
+) -> Columns:
+    """Return the columns of the posteriors in a file or folder, whose labels are `names`."""
+    for name, file, read in entries(path):
+        if not len(sample := as_matrix(read(), len(names), f"{name} in {file}")):
+            continue
         if (labels := fitted(names, sample)) is None:
             raise UserError(
-                f"{path}: the posteriors of {name} have {sample.shape[1]} columns, but there are "
+                f"{file}: the posteriors of {name} have {sample.shape[1]} columns, but there are "
                 f"{len(names)} labels. List one label for each column, in their order."
             )
-        self._columns = Columns(labels, language, blank, boundary)
-        self.labels = self._columns.labels
+        return Columns.named(labels, language, blank, boundary)
+    raise UserError(f"{path} holds no posteriors.")
 
-    def read(self, ids: Mapping[str, str], subset: str) -> Iterator[tuple[str, Matrix]]:
-        """Yield the name and the log posteriors of each utterance of a set, in the order of the files.
 
-        `ids` gives the utterance for each id that the files may use. All other ids are passed over.
-        """
-        found: dict[str, Path] = {}
-        other = None
-        for key, path, read in entries(self._paths):
-            if (name := ids.get(key)) is None:
-                other = other or key
-                continue
-            if name in found:
-                raise UserError(f"{key} has posteriors twice, in {found[name]} and in {path}. Keep one.")
-            found[name], origin = path, f"{key} in {path}"
-            matrix = as_matrix(read(), self._columns.count, origin)
-            if not len(matrix) or matrix.shape[1] != self._columns.count:
-                raise UserError(
-                    f"{origin} has {len(matrix)} frames of {matrix.shape[1]} columns. It needs at least one "
-                    f"frame, and a column for each of the {self._columns.count} labels."
-                )
-            yield name, self._columns.reordered(log_posteriors(matrix, origin))
-        if missing := sorted(set(ids.values()) - found.keys()):
+def read_given(
+    paths: Mapping[str, Path], columns: Columns, speech: Transcripts, subset: str
+) -> Iterator[tuple[str, Matrix]]:
+    """Yield the name and the log posteriors of each utterance of a set, in the order of the files.
+
+    `paths` has each set's file or folder. An utterance goes by its name, or by the id that its corpus gave it
+    unless another in those files could have that id. Those of other utterances are passed over.
+    """
+    path, wanted, width = paths[subset], speech.sets[subset], len(columns.spellings)
+    pooled = list(paths.values()).count(path) > 1
+    rivals = chain(*speech.sets.values()) if pooled else wanted
+    given = {name: speech.given.get(name, [name])[0] for name in rivals}
+    uses = Counter(given.values())
+    names = {given[name]: name for name in wanted if uses[given[name]] == 1} | {name: name for name in wanted}
+    found: dict[str, Path] = {}
+    other = None
+    for key, file, read in entries(path):
+        if (name := names.get(key)) is None:
+            other = other or key
+            continue
+        if name in found:
+            raise UserError(f"{key} has posteriors twice, in {found[name]} and in {file}. Keep one.")
+        found[name], origin = file, f"{key} in {file}"
+        matrix = as_matrix(read(), width, origin)
+        if not len(matrix) or matrix.shape[1] != width:
             raise UserError(
-                f"{self._place}: there are no posteriors for {len(missing):,} of the "
-                f"{len(missing) + len(found):,} utterances of the set {subset}, such as {missing[0]}."
-                + (f" Its ids are like {other}." if other and not found else "")
-                + " Give each utterance's posteriors under its id."
+                f"{origin} has {len(matrix)} frames of {matrix.shape[1]} columns. It needs at least one "
+                f"frame, and a column for each of the {width} labels."
             )
+        yield name, columns.reordered(log_posteriors(matrix, origin))
+    if missing := sorted(wanted.keys() - found.keys()):
+        raise UserError(
+            f"{path} has no posteriors for {len(missing):,} of the {len(wanted):,} utterances of the set "
+            f"{subset}, such as {missing[0]}."
+            + (f" Its ids are like {other}." if other and not found else "")
+            + " Give each utterance's posteriors under its id."
+        )
 
 
 def frame_seconds(frames: Mapping[str, int], seconds: Mapping[str, float]) -> float:
@@ -86,16 +90,3 @@ def frame_seconds(frames: Mapping[str, int], seconds: Mapping[str, float]) -> fl
             )
     # A model loses a frame or two at the edges, but its step is nearly always a multiple of 10 ms.
     return round(step, 2) if abs(round(step, 2) - step) < 0.05 * step else step
-
-
-def check_spelling(greedy: Mapping[str, Sequence[str]], transcripts: Mapping[str, Sequence[str]]) -> None:
-    """Refuse posteriors whose greedy output has next to nothing in common with the transcripts."""
-    said, heard = ({name: ["".join(texts[name])] for name in transcripts} for texts in (transcripts, greedy))
-    errors = sum(character_error_counts(said, heard).values())
-    if errors > MOST_LETTER_ERRORS * sum(len(letters) for (letters,) in said.values()):
-        name = max(transcripts, key=lambda name: min(len(transcripts[name]), 6))
-        raise UserError(
-            f"The posteriors do not spell what was said. For {name}, they give "
-            f"'{' '.join(greedy[name])[:60]}' for '{' '.join(transcripts[name])[:60]}'. Check that the "
-            "labels are in the order of the columns, and that each utterance has its own posteriors."
-        )

@@ -1,6 +1,6 @@
 """Running a CTC model of transformers on recordings."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,33 +10,40 @@ import torch
 from morphgrid.corpora.speech import audio
 from morphgrid.ctc.labels import Columns
 from morphgrid.ctc.posterior_files import log_posteriors
+from morphgrid.files import own_lines
 from morphgrid.matrices import Matrix
 from morphgrid.neural import compute
-from morphgrid.neural.encoders import HOP, SAMPLE_RATE, Samples, in_windows, load_model
+from morphgrid.neural.encoders import SAMPLE_RATE, Samples, in_windows, load_model
 from morphgrid.neural.pretrained import read_config
 
 
 def posteriors(
-    folder: Path, columns: Columns, recordings: Mapping[str, Path], cores: int = 1
+    folder: Path,
+    columns: Columns,
+    data: Path,
+    cores: compute.Cores = 1,
+    progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Iterator[tuple[str, Matrix]]:
-    """Yield each recording's name and log posteriors, with a frame for each 20 ms, however long it is."""
+    """Yield the name and log posteriors of each recording of a data directory, however long it is."""
+    recordings = dict(line.split(" ", 1) for line in own_lines(data / "wav.scp"))
     model = _load(folder)
     normalize = read_config(folder, "preprocessor_config.json").get("do_normalize", True)
 
     def window(samples: Samples) -> torch.Tensor:
         if normalize:
             samples = (samples - samples.mean()) / np.sqrt(samples.var() + 1e-7)
-        # Padding the samples would change the words, so the frame that the convolutions lose is repeated.
-        x = torch.from_numpy(np.pad(samples, (0, max(0, 2 * HOP - len(samples)))))
-        logits = model(x[None].to(compute.device())).logits[0].float().cpu()
+        # Padding the samples would change the words, so the last frame stands for those that are lost.
+        logits = model(torch.from_numpy(samples)[None].to(compute.device())).logits[0].float().cpu()
         return torch.cat([logits, logits[-1:], logits[-1:]])
 
     def recognise(name: str) -> tuple[str, Matrix]:
         with torch.inference_mode():
-            logits = in_windows(window, audio.read(recordings[name], SAMPLE_RATE)).numpy()
+            logits = in_windows(window, audio.read(Path(recordings[name]), SAMPLE_RATE)).numpy()
         return name, columns.reordered(log_posteriors(logits, f"The model's output for {name}"))
 
-    return compute.in_order(recognise, recordings, cores)
+    for done, result in enumerate(compute.in_order(recognise, recordings, cores), 1):
+        yield result
+        progress(done, len(recordings))
 
 
 def _load(folder: Path) -> Any:

@@ -73,7 +73,21 @@ class Labels:
         best = posteriors.argmax(axis=1)
         return "".join(self.spellings[label] for label in best[np.diff(best, prepend=-1) != 0]).split()
 
-    def check_coverage(self, words: Iterable[str], text: str) -> list[str]:
+    def confidences(self, posteriors: Matrix) -> list[float]:
+        """Return, for each word of `greedy`, the posterior of the least certain frame that spelled it."""
+        best, peaks = posteriors.argmax(axis=1), np.exp(posteriors.max(axis=1)).tolist()
+        words: list[float] = []
+        last, inside = BLANK, False
+        for label, peak in zip(best.tolist(), peaks, strict=True):
+            if inside:
+                words[-1] = min(words[-1], peak)
+            for character in self.spellings[label] * (label != last):
+                words += [peak] * (character != " " and not inside)
+                inside = character != " "
+            last = label
+        return words
+
+    def check_coverage(self, words: Iterable[str], text: str, most: float = MOST_UNSPELLED) -> list[str]:
         """Refuse labels that cannot spell these words of a `text`. Return a note if they miss only a few."""
         counts = Counter(words)
         unspelled = Counter({word: n for word, n in counts.items() if not self.letters.issuperset(word)})
@@ -87,7 +101,7 @@ class Labels:
             f"{unspelled.total():,} of the {counts.total():,} words in {text} cannot be recognised, "
             f"such as {unspelled.most_common(1)[0][0]}"
         )
-        if unspelled.total() > MOST_UNSPELLED * counts.total():
+        if unspelled.total() > most * counts.total():
             raise UserError(
                 f"The CTC model's labels do not cover the text: {finding}. Use a model of this language, or "
                 "respell the text with `replacements`."
@@ -95,37 +109,50 @@ class Labels:
         return [finding]
 
 
+@dataclass(frozen=True)
 class Columns:
-    """A model's own labels, in the order of its outputs, and how they become our `labels`.
+    """What each output of a user's model spells, and how its outputs become our `labels`.
 
-    Labels that spell nothing, such as <unk> and punctuation, act as the blank does and join its column.
-    Labels that spell alike, such as е and ё, stay apart: её is two labels in a row, not one that lasts.
+    Outputs that spell nothing, such as <unk> and punctuation, act as the blank does and join its column.
+    Outputs that spell alike, such as е and ё, stay apart: её is two labels in a row, not one that lasts.
     """
 
-    def __init__(
-        self,
+    spellings: tuple[str, ...]
+
+    @classmethod
+    def named(
+        cls,
         names: Sequence[str],
         language: Language,
         blank: str | int | None = None,
         boundary: str | None = None,
-    ) -> None:
-        self.count = len(names)
-        if isinstance(blank, int) and -len(names) <= blank < len(names):
-            blank = names[blank]
+    ) -> "Columns":
+        """Return the columns whose labels have these names. The blank may be given by its position."""
+        if blank not in names and re.fullmatch(r"-?\d+", str(blank)):
+            blank = dict(enumerate([*names, *names], -len(names))).get(int(str(blank)), blank)
         for role, name in (("blank", blank), ("word boundary", boundary)):
             if name is not None and name not in names:
                 raise UserError(f"The {role} is given as {name!r}, which is none of the labels.")
         if blank is None and (blank := _usual_blank(names, boundary)) is None:
             raise UserError("None of the labels is a usual name of CTC's blank. Name it with `blank`.")
         texts = _texts([name for name in names if name != blank], boundary)
-        spellings = [_folded(texts.get(name, ""), language) for name in names]
-        self._silent = [column for column, spelling in enumerate(spellings) if not spelling]
-        self._spoken = [column for column, spelling in enumerate(spellings) if spelling]
-        self.labels = Labels(("", *filter(None, spellings)))
+        return cls(tuple(_folded(texts.get(name, ""), language) for name in names))
+
+    def save(self, folder: Path) -> None:
+        write_json(folder / "columns.json", self.spellings)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Columns":
+        return cls(tuple(read_json(folder / "columns.json")))
+
+    @cached_property
+    def labels(self) -> Labels:
+        return Labels(("", *filter(None, self.spellings)))
 
     def reordered(self, posteriors: Matrix) -> Matrix:
         """Return the model's log posteriors with a column for each of our labels."""
-        return np.column_stack([posteriors[:, self._silent].max(axis=1), posteriors[:, self._spoken]])
+        spoken = np.array(list(map(bool, self.spellings)))
+        return np.column_stack([posteriors[:, ~spoken].max(axis=1), posteriors[:, spoken]])
 
 
 def _usual_blank(names: Sequence[str], boundary: str | None) -> str | None:

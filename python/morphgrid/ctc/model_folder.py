@@ -42,4 +42,4 @@ def model_columns(
     if boundary is None and (folder / "tokenizer_config.json").exists():
         delimiter = read_config(folder, "tokenizer_config.json").get("word_delimiter_token")
         boundary = delimiter if delimiter in names else None
-    return Columns(names, language, config.get("pad_token_id") if blank is None else blank, boundary)
+    return Columns.named(names, language, config.get("pad_token_id") if blank is None else blank, boundary)

@@ -4,7 +4,7 @@ import re
 import shutil
 import subprocess
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
@@ -24,28 +24,28 @@ Entry = tuple[str, Path, Callable[[], Array]]
 """An utterance's id, the file that holds its array, and a function that reads it."""
 
 
-def entries(paths: Sequence[Path]) -> Iterator[Entry]:
-    """Yield what files and folders hold. A .npy file is named after its utterance.
+def entries(path: Path) -> Iterator[Entry]:
+    """Yield what a file or folder holds. A .npy file is named after its utterance.
 
     Of a folder, the .npy, .npz and .ark files at any depth are read. An .scp file lists places in those.
     """
-    for path in paths:
-        if path.is_dir():
-            files = [file for file in sorted(path.rglob("[!.]*")) if _kind(file) in (".npy", ".npz", ".ark")]
-            if not files:
-                raise UserError(f"{path} holds no .npy, .npz or .ark file.")
-            yield from entries(files)
-        elif (kind := _kind(path)) == ".npy":
-            yield path.name[: path.name.lower().rindex(kind)], path, _numpy_reader(path)
-        elif kind == ".npz":
-            yield from _numpy_archive(path)
-        elif kind == ".scp":
-            yield from _script(path)
-        else:
-            with reading(path) as file, TemporaryFile() as copy:
-                if path.suffix.lower() in COMPRESSED:
-                    shutil.copyfileobj(file, copy)
-                yield from _through_kaldi("ark:-", copy if copy.tell() else file, path)
+    if path.is_dir():
+        files = [file for file in sorted(path.rglob("[!.]*")) if _kind(file) in (".npy", ".npz", ".ark")]
+        if not files:
+            raise UserError(f"{path} holds no .npy, .npz or .ark file.")
+        for inner in files:
+            yield from entries(inner)
+    elif (kind := _kind(path)) == ".npy":
+        yield path.name[: path.name.lower().rindex(kind)], path, _numpy_reader(path)
+    elif kind == ".npz":
+        yield from _numpy_archive(path)
+    elif kind == ".scp":
+        yield from _script(path)
+    else:
+        with reading(path) as file, TemporaryFile() as copy:
+            if path.suffix.lower() in COMPRESSED:
+                shutil.copyfileobj(file, copy)
+            yield from _through_kaldi("ark:-", copy if copy.tell() else file, path)
 
 
 def as_matrix(array: Array, labels: int, origin: str) -> Matrix:

@@ -12,13 +12,14 @@ from morphgrid.errors import UserError, nearest
 from morphgrid.experiment.finished import Finished
 from morphgrid.experiment.recorded import Replay, upstream
 from morphgrid.files import read_table
+from morphgrid.languages.base import Pronunciation
 from morphgrid.lexicons.aligned import read_aligned
 from morphgrid.lexicons.foreign import pronounce_transcribed
 from morphgrid.lexicons.guessed import guess
 from morphgrid.lexicons.pronouncer import Pronouncer
 from morphgrid.lexicons.spellings import count_spellings
 from morphgrid.pipeline import folders
-from morphgrid.pipeline.decoding.first_pass import FirstPass, Texts
+from morphgrid.pipeline.decoding.first_pass import Recognise, Texts
 from morphgrid.units.phone_set import PhoneSet
 
 _EXAMPLES = 10
@@ -35,6 +36,8 @@ class References:
         sets = ["train", *finished.study.sets]
         if subset is not None and subset not in sets:
             raise UserError(f"{finished.root} has no set '{subset}'. {nearest(subset, sets)}")
+        if subset is None and finished.reads_given_files(cell):
+            sets.remove("train")  # The user computed scores only for the sets that are recognised.
         self._finished, self._cell = finished, cell
         self.placed: list[Placed] = []
         self.notes: list[str] = []
@@ -96,16 +99,23 @@ class References:
             return {}
         finished, data = self._finished, self._finished.data(fold)
         last = finished.hypotheses(self._cell, fold=fold)
-        pronouncer = Pronouncer(lexicon_folder := upstream(last, folders.Phones).path)
+        first = upstream(last, Recognise, finished.subset)
+        lexicon, phones = dict[str, list[Pronunciation]](), PhoneSet([])
+        if first.aligns_phones:
+            lexicon, phones = self._pronounced(texts, upstream(last, folders.Phones).path, data)
+        rate = finished.study.features.sample_rate
+        make = Replay(finished.store, finished.subset, data, subset, scratch / "made").make
+        with chdir(finished.root):  # The paths in wav.scp start there.
+            return first.align(Texts(texts, lexicon, phones, rate, False, make, scratch))
+
+    def _pronounced(
+        self, texts: Mapping[str, Sequence[str]], folder: Path, data: Path
+    ) -> tuple[dict[str, list[Pronunciation]], PhoneSet]:
+        pronouncer = Pronouncer(folder)
         _, spellings = count_spellings(training_spellings(data), pronouncer.language)
         words = sorted({word for text in texts.values() for word in text})
         lexicon = pronounce_transcribed(pronouncer, words, spellings)
         if pronouncer.kind == "supplied" and (missing := [word for word in words if word not in lexicon]):
-            supplied = list(read_aligned(lexicon_folder / "supplied.tsv"))
-            lexicon |= guess(missing, supplied, pronouncer.language)
+            lexicon |= guess(missing, list(read_aligned(folder / "supplied.tsv")), pronouncer.language)
         self._unknown |= set(words) - lexicon.keys()
-        phones, rate = PhoneSet(pronouncer.phones), finished.study.features.sample_rate
-        make = Replay(finished.store, finished.subset, data, subset, scratch / "made").make
-        first_pass = upstream(last, FirstPass, finished.subset)
-        with chdir(finished.root):  # The paths in wav.scp start there.
-            return first_pass.align(Texts(texts, lexicon, phones, rate, False, make, scratch))
+        return lexicon, PhoneSet(pronouncer.phones)

@@ -7,6 +7,7 @@ from morphgrid.errors import UserError, nearest
 from morphgrid.experiment import published
 from morphgrid.experiment.folder import ExperimentFolder
 from morphgrid.experiment.recorded import recorded_task
+from morphgrid.pipeline.data.listening import Listen
 from morphgrid.pipeline.planner import DATA
 from morphgrid.pipeline.rescoring.plan import RescoringPlan
 from morphgrid.recipe.loading import load_recipe
@@ -59,6 +60,11 @@ class Finished:
     def hypotheses(self, cell: str, subset: str | None = None, fold: str | None = None) -> Task:
         """Return the last task in recognising a set, by default the last set, with a cell or combination."""
         return recorded_task(self.store, f"{self._prefix(fold)}rescore/{cell}/{subset or self.subset}")
+
+    def reads_given_files(self, cell: str) -> bool:
+        """Return whether a cell decodes what the user computed from the recordings, and not those."""
+        tasks = with_needs([self.hypotheses(cell)])
+        return any(isinstance(task, Listen) and task.needs_given_files for task in tasks)
 
     def data(self, fold: str | None = None) -> Path:
         """Return the folder of the data directories."""

@@ -1,6 +1,7 @@
 """Recognising new recordings: a cell's own test-set tasks, run again on other audio in a scratch folder."""
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from morphgrid.experiment.recorded import Replay, upstream
 from morphgrid.files import read_json, read_table
 from morphgrid.lexicons.pronouncer import Pronouncer
 from morphgrid.pipeline import folders
-from morphgrid.pipeline.decoding.first_pass import FirstPass, Texts
+from morphgrid.pipeline.decoding.first_pass import Greedy, Recognise, Texts
 from morphgrid.rescoring.combination import confidences, posteriors
 from morphgrid.rescoring.nbest import NBest
 from morphgrid.units.phone_set import PhoneSet
@@ -35,6 +36,11 @@ class Transcription:
     def __init__(self, finished: Finished, cell: str, recordings: Sequence[Path], scratch: Path) -> None:
         finished.require_speech(audio=True)
         self._finished, self._subset, self._last = finished, finished.subset, finished.hypotheses(cell)
+        if finished.reads_given_files(cell):
+            raise UserError(
+                f"{cell} decodes scores that were computed elsewhere, so it cannot hear new recordings. "
+                "Add them to the recipe as a test set, with their scores."
+            )
         self._scratch, self._recordings = scratch, recordings
         self._pieces = self._prepare(recordings)
         self._make = Replay(finished.store, self._subset, scratch / "data", self._subset, scratch).make
@@ -61,14 +67,20 @@ class Transcription:
         for lists in lists_behind(self._last, self._finished.study.decoding.nbest):
             self._make(lists)
             systems.append(posteriors(NBest.load(lists.nbest), read_json(lists.weights), 1.0))
-        pronouncer = Pronouncer(upstream(self._last, folders.Phones).path)
-        lexicon = dict(pronouncer.pronounce(sorted({word for own in self._words.values() for word in own})))
-        phones, rate = PhoneSet(pronouncer.phones), self._finished.study.features.sample_rate
-        texts = Texts(self._words, lexicon, phones, rate, True, self._make, self._scratch / "times")
-        aligned = upstream(self._last, FirstPass, self._subset).align(texts)
+        given = read_json(self._last.confidences) if isinstance(self._last, Greedy) else {}
+        first, lexicon, phones = upstream(self._last, Recognise, self._subset), {}, PhoneSet([])
+        if first.aligns_phones:
+            pronouncer = Pronouncer(upstream(self._last, folders.Phones).path)
+            lexicon = dict(pronouncer.pronounce(sorted(set(chain(*self._words.values())))))
+            phones = PhoneSet(pronouncer.phones)
+        rate = self._finished.study.features.sample_rate
+        aligned = first.align(
+            Texts(self._words, lexicon, phones, rate, True, self._make, self._scratch / "times")
+        )
         times = {name: [(start, end - start) for start, end, _ in own.words] for name, own in aligned.items()}
         for name, words in self._words.items():
-            piece, sure = self._pieces[name], confidences(words, [system[name] for system in systems])
+            piece = self._pieces[name]
+            sure = given.get(name) or confidences(words, [system[name] for system in systems])
             if words and name not in times:
                 share = piece.seconds / len(words)
                 times[name] = [(number * share, share) for number in range(len(words))]

@@ -6,6 +6,7 @@ ACOUSTIC_MODELS = {
     "lda_mllt": "morphgrid.pipeline.acoustic.gmm:LdaMllt",
     "sat": "morphgrid.pipeline.acoustic.gmm:Sat",
     "hybrid": "morphgrid.pipeline.acoustic.hybrid:Hybrid",
+    "ctc": "morphgrid.pipeline.acoustic.ctc:Ctc",
 }
 UNITS = {
     "word": "morphgrid.pipeline.units.word:Word",

@@ -21,7 +21,7 @@ from morphgrid.pipeline.study import Cell, Study
 from morphgrid.pipeline.tagging.settings import Tagging
 from morphgrid.pipeline.units.settings import Unit
 from morphgrid.recipe.grid import MOST_CELLS, Block, block_cells, swept
-from morphgrid.report.results import COLUMNS, OUTSIDE
+from morphgrid.report.results import COLUMNS, GREEDY, OUTSIDE
 from morphgrid.settings.fields import Kind, Named, Section, UserPath, mistake
 from morphgrid.settings.variants import Swept
 
@@ -128,7 +128,7 @@ class Recipe(Section):
             _known(combination.cells, systems, "the grid", "combinations", name, "cells")
             if not self._combined(name):
                 raise mistake("no acoustic model has all these cells.", "combinations", name)
-        systems += [f"combination.{name}" for name in self.combinations]
+        systems += [f"combination.{name}" for name in self.combinations] + [GREEDY]
         _known(self.outside_columns, list(self.outside), "`outside`", "outside_columns")
         for name, files in self.outside.items():
             _known(files, self.sets, "the sets", "outside", name)

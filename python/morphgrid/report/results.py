@@ -21,6 +21,8 @@ COLUMNS = {
 
 OUTSIDE = "outside"
 """The `unit` of a system whose hypotheses came from elsewhere."""
+GREEDY = "greedy"
+"""The `unit` of an acoustic model's own output, with no language model."""
 
 Row = Mapping[str, str]
 

@@ -44,6 +44,11 @@ def training_spellings(folder: Path) -> list[list[str]]:
     return [*read_table(folder / "train/text.spelled").values(), list(own_lines(folder / "train/spellings"))]
 
 
+def durations(data: Path) -> dict[str, float]:
+    """Return the length in seconds of each utterance of a data directory."""
+    return {name: float(seconds) for name, (seconds,) in read_table(data / "utt2dur").items()}
+
+
 def pooled_name(fold: str, name: str) -> str:
     """Name something of one fold among those of all."""
     return f"{fold}/{name}" if fold else name

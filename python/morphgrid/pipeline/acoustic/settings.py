@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from morphgrid.corpora.speech.prepared import Transcripts
     from morphgrid.languages.base import Language
     from morphgrid.pipeline.acoustic.plan import AcousticPlan
-    from morphgrid.pipeline.decoding.first_pass import FirstPass
+    from morphgrid.pipeline.decoding.first_pass import FirstPass, Greedy
     from morphgrid.pipeline.lms.plan import GraphLm
 
 
@@ -32,6 +32,10 @@ class Backend:
     def first_pass(self, plan: "AcousticPlan", lm: "GraphLm", subset: str, decoding: Decoding) -> "FirstPass":
         """Return a task, not yet added to the plan, that turns a set into lattices."""
         raise NotImplementedError
+
+    def greedy(self, plan: "AcousticPlan", subset: str) -> "Greedy | None":
+        """Return a task, not yet added to the plan, that recognises a set with no LM, if the model can."""
+        return None
 
     def decoding(self, usual: Decoding) -> Decoding:
         """Return the weight and beams for this model, given the recipe's."""

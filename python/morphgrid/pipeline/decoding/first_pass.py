@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from morphgrid.engine.task import Folder, Task
+from morphgrid.engine.task import Folder, Output, Task
 from morphgrid.errors import UserError
 from morphgrid.pipeline import folders
 
@@ -28,10 +28,12 @@ class Texts(NamedTuple):
     scratch: Path
 
 
-class FirstPass(Task, folders.Lattices):
+class Recognise(Task):
     """A task that recognises one set. Only the commands that put a cell to use call the methods here."""
 
-    stage, cost = 8, 20
+    stage = 8
+    aligns_phones = True
+    """Whether `align` needs the words' pronunciations. If not, the lexicon of its `Texts` is empty."""
 
     def align(self, texts: Texts) -> dict[str, "Alignment"]:
         """Return the times of the words of each text that can be aligned."""
@@ -40,3 +42,13 @@ class FirstPass(Task, folders.Lattices):
     def export(self, folder: Path, sample_rate: int) -> None:
         """Write the acoustic model, its graph, and the script decode.sh into an export's folder."""
         raise UserError("This kind of acoustic model cannot be exported.")
+
+
+class FirstPass(Recognise, folders.Lattices):
+    cost = 20
+
+
+class Greedy(Recognise, folders.Hypotheses):
+    """The acoustic model's own words, with no lexicon and no LM. `confidences` has a number for each."""
+
+    confidences = Output("confidences.json")

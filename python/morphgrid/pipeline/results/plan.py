@@ -18,7 +18,7 @@ from morphgrid.pipeline.results.report import Report
 from morphgrid.pipeline.results.scoring import Fold, Score, System
 from morphgrid.pipeline.study import Cell
 from morphgrid.report import ASSETS
-from morphgrid.report.results import OUTSIDE
+from morphgrid.report.results import GREEDY, OUTSIDE
 
 RANKING = "score/_all"
 REPORT = "report"
@@ -29,6 +29,10 @@ class Plan(RescoringPlan):
         """Return every task of the study, each after its inputs."""
         study = self.study
         rows = [self._row(self._labels(cell), partial(_of_cell, cell)) for cell in study.cells]
+        for am in dict.fromkeys(cell.am for cell in study.cells):
+            if self.folds[0].acoustic_model(am).greedy(self.folds[0], "dev"):
+                labels = {"cell": f"{am}.{GREEDY}", "acoustic_model": am, "unit": GREEDY, "lm": "none"}
+                rows.append(self._row(labels, partial(_of_greedy, am)))
         for name, members in study.combinations.items():
             labels = {"cell": name, "acoustic_model": members[0].am, "unit": "combination"}
             rows.append(self._row(labels | {"lm": name.rpartition(".")[2]}, partial(_of_combination, name)))
@@ -108,6 +112,12 @@ def _of_cell(cell: Cell, plan: Plan, subset: str) -> Fold:
         alpha=[plan.study.rescoring[name].has_alpha for name in cell.rescoring] == [True],
     )
     return Fold(hypotheses=plan.hypotheses(cell, subset), data=plan.speech(), system=system)
+
+
+def _of_greedy(am: str, plan: Plan, subset: str) -> Fold:
+    task = plan.acoustic_model(am).greedy(plan, subset)
+    assert task
+    return Fold(hypotheses=plan.add(f"rescore/{am}.{GREEDY}/{subset}", task), data=plan.speech(), system=None)
 
 
 def _of_combination(name: str, plan: Plan, subset: str) -> Fold:

@@ -1,0 +1,191 @@
+"""The kind `ctc`: a network that is trained here on letters, a user's model, or a user's posteriors."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import Field, model_validator
+
+from morphgrid.engine.task import Source
+from morphgrid.errors import UserError, nearest
+from morphgrid.files import read_json
+from morphgrid.neural.pretrained import at_hand
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.acoustic import ctc_models
+from morphgrid.pipeline.acoustic.ctc_decoding import DecodeCtc, MakeCtcGraph, SpellGreedily
+from morphgrid.pipeline.acoustic.ctc_posteriors import ReadPosteriors, RunModel, RunNetwork, WritePosteriors
+from morphgrid.pipeline.acoustic.network_settings import (
+    Dropped,
+    NetworkBackend,
+    TrainedNetwork,
+    reused_hearing,
+)
+from morphgrid.pipeline.acoustic.pretrained import ModelName, fetched
+from morphgrid.pipeline.acoustic.settings import AcousticModel, Backend
+from morphgrid.pipeline.decoding.first_pass import FirstPass, Greedy
+from morphgrid.pipeline.decoding.settings import Decoding
+from morphgrid.settings.fields import Count, Positive, UserPath, mistake
+
+if TYPE_CHECKING:
+    from morphgrid.corpora.speech.prepared import Transcripts
+    from morphgrid.languages.base import Language
+    from morphgrid.pipeline.acoustic.plan import AcousticPlan
+    from morphgrid.pipeline.lms.plan import GraphLm
+
+_SEARCH = {"lm_weight", "beam", "lattice_beam", "max_active"}
+_NAMING = {"labels", "blank", "word_boundary"}
+
+
+class Ctc(TrainedNetwork):
+    """A CTC model: trained here, or your own `model` or `posteriors`. See [CTC models](ctc.md)."""
+
+    blocks: int = Field(3, ge=0, le=48, description="Residual blocks, each over three frames.")
+    epochs: Count = Field(4, description="Passes over the training speech and its copies.")
+    batch_seconds: Positive = Field(20, description="The speech in one update.")
+    dropout: Dropped = Field(0.15, description="The share of hidden units dropped in training.")
+    input_dropout: Dropped = Field(0.25, description="The same for the input's dimensions.")
+    time_masking: Dropped = Field(0.15, description="The same for time, in spans of 0.1 s.")
+    model: ModelName | None = Field(None, description="Your own CTC model, by Hugging Face name or folder.")
+    posteriors: UserPath | dict[str, UserPath] | None = Field(
+        None,
+        description="Your own posteriors: a folder of .npy files or a Kaldi archive, or one for each set.",
+    )
+    labels: UserPath | list[str] | None = Field(
+        None, description="The label of each column of `posteriors`, as a file or a list."
+    )
+    blank: int | str | None = Field(None, description="The blank's label or column, if its name is unusual.")
+    word_boundary: str | None = Field(
+        None, description="The labels' mark of a word's edge, if it is unusual."
+    )
+    blank_penalty: float = Field(1.5, ge=0, le=10, description="A cost for each frame that is blank.")
+    lm_weight: float = Field(1.2, ge=0.05, le=200, description="In place of that in `decoding`.")
+    beam: Positive = Field(18, description="In place of that in `decoding`.")
+    lattice_beam: Positive = Field(11, description="In place of that in `decoding`.")
+    max_active: int = Field(4000, gt=200, description="In place of that in `decoding`.")
+
+    def backend(self, plan: "AcousticPlan", name: str, parent: Backend | None) -> Backend:
+        folder, search = f"am/{name}", tuple(sorted(self.model_dump(include=_SEARCH).items()))
+        fields: dict[str, Any] = {
+            "data": plan.speech(),
+            "search": self.model_dump(include={"blank_penalty", *_SEARCH}),
+        }
+        if not (self.model or self.posteriors):
+            task = ctc_models.TrainCtc(**self.training_fields(plan), data=plan.speech())
+            model = plan.add(
+                folder, ctc_models.AdoptNetwork(network=plan.add(f"networks/{name}", task), **fields)
+            )
+            return TrainedBackend(name=name, model=model, search=search, hearing=self.hearing(plan))
+        fields |= self.model_dump(include=_NAMING) | {"language": plan.study.language}
+        fields["labels"] = Source(self.labels) if isinstance(self.labels, Path) else self.labels
+        if self.model:
+            own = fetched(plan, self.model)
+            return ModelBackend(name, plan.add(folder, ctc_models.AdoptModel(own=own, **fields)), search, own)
+        files = {subset: Source(path) for subset, path in self._files(plan.study.sets).items()}
+        checked = plan.add(folder, ctc_models.AdoptPosteriors(files=files, **fields))
+        return GivenBackend(name, checked, search, tuple(files.items()))
+
+    @classmethod
+    def reused(cls, plan: "AcousticPlan", name: str, model: folders.ChosenModel, folder: Path) -> Backend:
+        theirs = ctc_models.CtcModel(folder)
+        if not theirs.description.exists():
+            raise UserError(f"{folder} only describes posteriors. Give this recipe `posteriors` of its own.")
+        settings, hearing = read_json(theirs.settings), reused_hearing(plan, model, folder)
+        search = tuple((key, settings[key]) for key in sorted(_SEARCH))
+        task = ctc_models.AdoptReused(network=model, data=plan.speech())
+        checked = plan.add(f"am/{name}.checked", task)
+        if theirs.columns.exists():
+            return ModelBackend(name, checked, search, hearing.encoders[0])
+        return TrainedBackend(name=name, model=checked, search=search, hearing=hearing)
+
+    def check(
+        self, language: "Language", speech: "Transcripts", seconds: Mapping[str, float]
+    ) -> Iterable[str]:
+        from morphgrid.ctc.checks import Naming, check_model, check_posteriors
+
+        naming = Naming(language, self.labels, self.blank, self.word_boundary)
+        if self.posteriors:
+            columns, notes = check_posteriors(self._files(list(speech.held_out)), naming, speech, seconds)
+        elif not self.model:
+            return super().check(language, speech, seconds)
+        elif folder := at_hand(self.model):
+            columns, notes = check_model(folder, naming, speech)
+        else:
+            return [f"{self.model} was not checked: it is not on this machine yet. A run downloads it."]
+        return [f"{len(columns.spellings)} labels, which spell {len(columns.labels.letters)} letters", *notes]
+
+    def _files(self, sets: Sequence[str]) -> dict[str, Path]:
+        """Return where each set's posteriors lie."""
+        if not isinstance(self.posteriors, dict):
+            return dict.fromkeys(sets, self.posteriors) if self.posteriors else {}
+        for name in sorted(self.posteriors.keys() - set(sets)):
+            raise UserError(f"`posteriors` names {name}, which is no set to recognise. {nearest(name, sets)}")
+        for name in sorted(set(sets) - self.posteriors.keys()):
+            raise UserError(f"`posteriors` names no file or folder for the set {name}.")
+        return self.posteriors
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        training = TrainedNetwork.model_fields.keys() - AcousticModel.model_fields.keys()
+        if self.model and self.posteriors:
+            raise mistake("give either `model` or `posteriors`.", "posteriors")
+        if self.posteriors and not self.labels:
+            raise mistake("`posteriors` need the list of their labels.", "labels")
+        is_own = self.model or self.posteriors
+        for key in sorted(self.model_fields_set & (training if is_own else _NAMING)):
+            purpose = "training, and your own model is not trained" if is_own else "`model` or `posteriors`"
+            raise mistake(f"this key is for {purpose}.", key)
+        for key in sorted(self.choose.keys() - training - {"blank_penalty"}):
+            raise mistake("only `blank_penalty` and the keys of training can be chosen.", "choose", key)
+        return self
+
+
+@dataclass(frozen=True)
+class CtcBackend(Backend):
+    search: tuple[tuple[str, float], ...]
+    """The keys that replace those of the recipe's `decoding`, with their values."""
+
+    def posteriors(self, plan: "AcousticPlan", **fields: Any) -> WritePosteriors:
+        """Return the task that gets a set's posteriors, given the fields of every such task."""
+        raise NotImplementedError
+
+    def first_pass(self, plan: "AcousticPlan", lm: "GraphLm", subset: str, decoding: Decoding) -> FirstPass:
+        task = MakeCtcGraph(inventory=plan.inventory(lm.unit), lm=lm.lm, model=self.model)
+        return DecodeCtc(
+            graph=plan.add(f"graph/{self.name}.{lm.name}", task),
+            model=self.model,
+            posteriors=self._posteriors(plan, subset),
+            **decoding.model_dump(include=_SEARCH),
+        )
+
+    def greedy(self, plan: "AcousticPlan", subset: str) -> Greedy:
+        return SpellGreedily(model=self.model, posteriors=self._posteriors(plan, subset))
+
+    def decoding(self, usual: Decoding) -> Decoding:
+        return usual.model_copy(update=dict(self.search))
+
+    def _posteriors(self, plan: "AcousticPlan", subset: str) -> WritePosteriors:
+        task = self.posteriors(plan, model=self.model, data=plan.speech(), subset=subset)
+        return plan.add(f"frame_scores/{self.name}/{subset}", task)
+
+
+@dataclass(frozen=True)
+class TrainedBackend(NetworkBackend, CtcBackend):
+    def posteriors(self, plan: "AcousticPlan", **fields: Any) -> WritePosteriors:
+        return RunNetwork(frames=self.hearing.frames(plan, fields["subset"]), **fields)
+
+
+@dataclass(frozen=True)
+class ModelBackend(CtcBackend):
+    own: folders.Pretrained
+
+    def posteriors(self, plan: "AcousticPlan", **fields: Any) -> WritePosteriors:
+        return RunModel(own=self.own, **fields)
+
+
+@dataclass(frozen=True)
+class GivenBackend(CtcBackend):
+    files: tuple[tuple[str, Source], ...]
+
+    def posteriors(self, plan: "AcousticPlan", **fields: Any) -> WritePosteriors:
+        return ReadPosteriors(files=dict(self.files), **fields)

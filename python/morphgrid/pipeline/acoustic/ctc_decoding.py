@@ -1,0 +1,83 @@
+"""Stages 7 and 8 of a CTC model: its graphs, its first pass, and its greedy output."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from morphgrid import kaldi
+from morphgrid.engine.task import MANY, Resources
+from morphgrid.files import read_json, write_json, write_table
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.acoustic.ctc_posteriors import Posteriors, WritePosteriors
+from morphgrid.pipeline.decoding.first_pass import FirstPass, Greedy, Recognise, Texts
+from morphgrid.pipeline.decoding.graph import MakeGraph
+
+if TYPE_CHECKING:
+    from morphgrid.acoustics.alignment import Alignment
+
+
+class MakeCtcGraph(MakeGraph):
+    model: folders.AcousticModel
+
+    def build(self, arpa: Path) -> None:
+        from morphgrid.ctc.graph import make_graph
+
+        make_graph(self.inventory.path, arpa, self.model.path, self.path)
+
+
+class FromPosteriors(Recognise):
+    aligns_phones = False
+
+    model: folders.AcousticModel
+    posteriors: Posteriors
+
+    def align(self, texts: Texts) -> dict[str, "Alignment"]:
+        from morphgrid.ctc.alignment import align_texts
+        from morphgrid.ctc.labels import Labels
+        from morphgrid.ctc.scores import stored_posteriors
+
+        made, labels = Posteriors(texts.make(self.posteriors)), Labels.load(self.model.path)
+        step = read_json(made.frame_seconds)
+        return align_texts(texts.scratch, texts.words, stored_posteriors(made.path), labels, step)
+
+
+class SpellGreedily(FromPosteriors, Greedy):
+    def run(self) -> None:
+        from morphgrid.ctc.labels import Labels
+        from morphgrid.ctc.scores import stored_posteriors
+
+        labels, words, confidences = Labels.load(self.model.path), {}, {}
+        for name, matrix in stored_posteriors(self.posteriors.path):
+            words[name], confidences[name] = labels.greedy(matrix), labels.confidences(matrix)
+        write_table(self.words, words)
+        write_json(self.confidences, confidences)
+        self.record_time(self.posteriors)
+
+
+class DecodeCtc(FromPosteriors, FirstPass):
+    cost, resources = 5, Resources(cores=MANY)
+
+    graph: folders.Graph
+    lm_weight: float
+    beam: float
+    lattice_beam: float
+    max_active: int
+
+    def shards(self) -> str:
+        return f"{self.posteriors.name}/split"
+
+    def run(self) -> None:
+        kaldi.step(
+            "decode", self.graph.path, self.model.path, self.posteriors.path, self.path, **self._search()
+        )
+        self.record_time(self.posteriors)
+
+    def export(self, folder: Path, sample_rate: int) -> None:
+        from morphgrid.acoustics.exporting import export_scored
+
+        assert isinstance(self.posteriors, WritePosteriors)
+        parts = {"model": self.model.path, "graph": self.graph.path, "encoder": self.posteriors.pretrained()}
+        export_scored(folder, parts, sample_rate, "morphgrid.ctc.exported", self._search())
+
+    def _search(self) -> dict[str, float]:
+        beams = {"beam": self.beam, "lattice_beam": self.lattice_beam, "max_active": self.max_active}
+        return beams | {"acoustic_scale": 1 / self.lm_weight}

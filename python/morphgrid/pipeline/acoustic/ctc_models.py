@@ -1,0 +1,132 @@
+"""Stage 4 of a CTC model: training it or checking the user's, and describing it for the decoder."""
+
+import os
+import shutil
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from morphgrid.acoustics.reuse import KIND
+from morphgrid.corpora.speech.prepared import Transcripts
+from morphgrid.engine.task import Output, Source, Task
+from morphgrid.errors import UserError
+from morphgrid.files import read_table, write_json, write_lines
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.acoustic.networks import TrainNetwork
+
+if TYPE_CHECKING:
+    from morphgrid.ctc.checks import Naming
+    from morphgrid.ctc.labels import Labels
+
+
+class CtcModel(folders.Network):
+    """What `write_model` wrote. A trained one has a network, and a user's has `columns`."""
+
+    settings = Output("settings.json")
+    columns = Output("columns.json")
+
+
+class TrainCtc(TrainNetwork):
+    data: folders.Speech
+
+    def run(self) -> None:
+        from morphgrid.ctc.objective import CtcObjective
+        from morphgrid.neural.frames import Frames
+
+        objective = CtcObjective(read_table(self.data.path / "train/text"))
+        items = Frames([self.frames[0].path]).items
+        if unusable := [item.name for item in items if not objective.usable(item)]:
+            self.notes.append(
+                f"{len(unusable)} utterances are too short for their text, such as {unusable[0]}"
+            )
+        self.train(objective)
+        objective.labels.save(self.path)
+
+
+class Adopt(Task, CtcModel):
+    """The search's settings are kept with the model, so that an experiment that reuses it has them."""
+
+    stage = 4
+
+    data: folders.Speech
+    search: Mapping[str, float]
+
+    def describe(self, labels: "Labels") -> None:
+        from morphgrid.ctc.topology import write_model
+
+        write_model(labels, self.path)
+        write_json(self.settings, self.search)
+        write_lines(self.path / KIND, ["ctc"])
+
+
+class AdoptNetwork(Adopt):
+    network: folders.Network
+
+    def run(self) -> None:
+        from morphgrid.ctc.labels import Labels
+
+        shutil.copytree(self.network.path, self.path, dirs_exist_ok=True)
+        self.describe(labels := Labels.load(self.path))
+        held_out = Transcripts.read(self.data.path).held_out.values()
+        words = chain.from_iterable(words for own in held_out for words in own.values())
+        self.notes += labels.check_coverage(words, "dev and test", most=1)
+
+
+class AdoptReused(Task, CtcModel):
+    stage, checks_input = 4, True
+
+    network: folders.Network
+    data: folders.Speech
+
+    def run(self) -> None:
+        from morphgrid.ctc.checks import check_coverage
+        from morphgrid.ctc.labels import Labels
+
+        self.notes += check_coverage(Labels.load(self.network.path), Transcripts.read(self.data.path))
+        shutil.copytree(self.network.path, self.path, copy_function=os.link, dirs_exist_ok=True)
+
+
+class AdoptOwn(Adopt):
+    checks_input = True
+
+    language: str
+    labels: Source | Sequence[str] | None
+    blank: int | str | None
+    word_boundary: str | None
+
+    def naming(self) -> "Naming":
+        from morphgrid.ctc.checks import Naming
+        from morphgrid.languages import load_language
+
+        labels = self.labels.path if isinstance(self.labels, Source) else self.labels
+        return Naming(load_language(self.language), labels, self.blank, self.word_boundary)
+
+
+class AdoptModel(AdoptOwn):
+    own: folders.Pretrained
+
+    def run(self) -> None:
+        from morphgrid.ctc.checks import check_model
+        from morphgrid.neural.input_kinds import Input
+        from morphgrid.neural.pretrained import origin
+
+        if not (self.data.path / "dev/wav.scp").exists():
+            raise UserError("A CTC `model` needs audio, and this corpus has only features.")
+        columns, self.notes = check_model(self.own.path, self.naming(), Transcripts.read(self.data.path))
+        columns.save(self.path)
+        Input(needs_audio=True, encoder=origin(self.own.path)["sha256"]).save(self.path)
+        self.describe(columns.labels)
+
+
+class AdoptPosteriors(AdoptOwn):
+    files: Mapping[str, Source]
+
+    def run(self) -> None:
+        from morphgrid.corpora.speech.prepared import durations
+        from morphgrid.ctc.checks import check_posteriors
+
+        paths, speech = {name: own.path for name, own in self.files.items()}, Transcripts.read(self.data.path)
+        seconds = {name: length for own in paths for name, length in durations(self.data.path / own).items()}
+        columns, self.notes = check_posteriors(paths, self.naming(), speech, seconds)
+        columns.save(self.path)
+        self.describe(columns.labels)
