@@ -10,10 +10,12 @@ import soundfile
 import soxr
 
 from morphgrid.files import own_lines, read_json, read_table
+from morphgrid.pipeline.results.plan import Plan
+from morphgrid.recipe.loading import load_recipe
+from morphgrid.resources import ROOT
 from morphgrid.scoring.align import edit_counts
 
 CELL, GMM = "hybrid.syllable.kn4", "tri2.syllable.kn4"
-ALONE = ("--set", "acoustic.models.ctc=null", "--set", "acoustic.decode=hybrid")
 
 
 def errors(run, cell):
@@ -54,7 +56,7 @@ def test_training_goes_on_after_kill_9_to_the_same_weights(neural, tmp_path):
 def test_a_wrong_encoder_stops_the_run_before_any_training(neural, tmp_path, setting, said):
     run = neural.copy(tmp_path / "exp", "neural")
     run.forget("am")
-    assert said in run(*ALONE, "--set", f"acoustic.models.hybrid.{setting}", status=2).stderr
+    assert said in run("--set", f"acoustic.models.hybrid.{setting}", status=2).stderr
     assert not (run.exp / "am").exists()
 
 
@@ -88,7 +90,9 @@ def test_an_export_gives_the_cells_own_words(neural, morphgrid, tmp_path):
         [model / "decode.sh", "data/test/wav.scp"], cwd=neural.exp, encoding="utf-8"
     )
     heard = {name: words for name, *words in map(str.split, output.splitlines())}
-    assert heard == read_table(neural.exp / neural.rows[CELL, "test"]["hyp"])
+    own = read_table(neural.exp / neural.rows[CELL, "test"]["hyp"])
+    # Kaldi's rescoring prunes otherwise than ours, which can turn a near tie.
+    assert sum(edit_counts(words, heard[name]).errors for name, words in own.items()) <= 3
 
 
 def test_a_reused_hybrid_gives_the_same_words(neural, tmp_path):
@@ -109,3 +113,13 @@ def test_dev_chooses_between_inputs_and_parents_of_which_one_is_adapted(neural, 
     assert read_json(run.exp / "am/last/choice.json")["chosen"] == "openai_whisper-tiny-tri3"
     assert errors(run, "last.syllable.kn4") < errors(neural, GMM)
     assert len(morphgrid("transcribe", "--exp", run.exp, min(run.exp.glob("data/test/wav/*")))) > 50
+
+
+def test_each_fold_trains_its_own_network_on_one_copy_of_the_encoder(tmp_path):
+    hybrid = "acoustic.models.hybrid={kind: hybrid, encoder: openai/whisper-tiny}"
+    study = load_recipe(ROOT / "recipes/pl_pos.yaml", [hybrid, "acoustic.decode=hybrid"]).study()
+    names = [task.name for task in Plan(study, (tmp_path, tmp_path)).tasks()]
+    assert [name for name in names if "sources/models" in name] == ["sources/models/openai--whisper-tiny"]
+    for fold in study.speech.folds:
+        assert {f"folds/{fold}/am/hybrid", f"folds/{fold}/frame_scores/hybrid/test"} <= set(names)
+    assert len(study.speech.folds) > 1
