@@ -32,6 +32,7 @@ DATASETS = {
     "poldracor": DataSet("the GitHub repository dracor-org/poldracor", "git"),
     "kwjp": DataSet("the GitHub repository ipipan/kwjp100-varia", "git"),
     "nemo": DataSet("the GitHub repository amu-cai/nEMO", "git"),
+    "cv-sample": DataSet("the GitHub repository omnilingo/rsample-100-cv-corpus-6.1-2020-12-11", "git"),
     "ud": DataSet("Universal Dependencies (Polish LFG and PDB, Russian Taiga and GSD)", "git"),
     "nkjp": DataSet("the site of the National Corpus of Polish, as its one-million-word subcorpus in TEI"),
     "globalphone-ru": DataSet("ELRA, which licenses GlobalPhone Russian"),
