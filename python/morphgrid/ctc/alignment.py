@@ -12,7 +12,7 @@ from morphgrid.ctc.topology import label_of, spelling_at, transition_id, write_t
 from morphgrid.files import read_table
 from morphgrid.matrices import Matrix, write_matrix
 
-LEAD_SECONDS, TRAIL_SECONDS = 0.04, 0.08
+LEAD_SECONDS, TRAIL_SECONDS = 0.08, 0.06
 """A label marks one moment of its sound, so a word begins and ends up to this far outside its labels."""
 
 

@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     from morphgrid.pipeline.lms.plan import GraphLm
 
 _SEARCH = {"lm_weight", "beam", "lattice_beam", "max_active"}
+_TRAINED_BLANK_PENALTY = 1.5
+"""A network that has heard little speech drops letters."""
 _NAMING = {"labels", "blank", "word_boundary"}
 
 
@@ -58,19 +60,20 @@ class Ctc(TrainedNetwork):
     word_boundary: str | None = Field(
         None, description="The labels' mark of a word's edge, if it is unusual."
     )
-    blank_penalty: float = Field(1.5, ge=0, le=10, description="A cost for each frame that is blank.")
+    blank_penalty: float | None = Field(
+        None, ge=0, le=10, description="A cost for each blank frame; by default 1.5 if trained here, else 0."
+    )
     lm_weight: float = Field(1.2, ge=0.05, le=200, description="In place of that in `decoding`.")
     beam: Positive = Field(18, description="In place of that in `decoding`.")
     lattice_beam: Positive = Field(11, description="In place of that in `decoding`.")
     max_active: int = Field(4000, gt=200, description="In place of that in `decoding`.")
 
     def backend(self, plan: "AcousticPlan", name: str, parent: Backend | None) -> Backend:
-        folder, search = f"am/{name}", tuple(sorted(self.model_dump(include=_SEARCH).items()))
-        fields: dict[str, Any] = {
-            "data": plan.speech(),
-            "search": self.model_dump(include={"blank_penalty", *_SEARCH}),
-        }
-        if not (self.model or self.posteriors):
+        is_trained, keys = not (self.model or self.posteriors), self.model_dump(include=_SEARCH)
+        penalty = _TRAINED_BLANK_PENALTY * is_trained if self.blank_penalty is None else self.blank_penalty
+        folder, search = f"am/{name}", tuple(sorted(keys.items()))
+        fields: dict[str, Any] = {"data": plan.speech(), "search": keys | {"blank_penalty": penalty}}
+        if is_trained:
             task = ctc_models.TrainCtc(**self.training_fields(plan), data=plan.speech())
             model = plan.add(
                 folder, ctc_models.AdoptNetwork(network=plan.add(f"networks/{name}", task), **fields)
