@@ -4,9 +4,9 @@
 
 PEER is a virtual environment with pyctcdecode and kenlm, since pyctcdecode needs an older NumPy. The peer
 gets the same posteriors and the same text. Its three weights are tuned on the same dev set by the same
-search, with its default beams and with wider ones, and the better on dev is the one to beat. Our cell is the
-best on dev of those with no rescoring but `vocabulary`. The seconds are those of recognising one set from its
-posteriors, with loading the models. A blank penalty is part of our decoder, so the peer has none.
+search. Wider beams are then tried around those weights, and the better on dev is the one to beat. Our cell is
+the best on dev of those with no rescoring but `vocabulary`. The seconds are those of recognising one set from
+its posteriors, with loading the models. A blank penalty is part of our decoder, so the peer has none.
 """
 
 import argparse
@@ -29,7 +29,7 @@ from morphgrid.pipeline.decoding.second_pass import SecondPass
 from morphgrid.scoring.alignments import align_all
 from morphgrid.scoring.comparison import Comparison
 from morphgrid.scoring.references import read_references
-from morphgrid.scoring.tuning import Range, tune
+from morphgrid.scoring.tuning import Range, Tuned, tune
 from morphgrid.scoring.words import scored_words
 
 BEAMS = {"default": {}, "wide": {"token_min_logp": -8, "beam_prune_logp": -16}}
@@ -43,9 +43,7 @@ class Peer:
     def __init__(self, python, lmplz, finished, am, text, scratch):
         self._scratch, root = scratch, finished.root
         for subset in finished.study.sets:
-            np.savez(
-                scratch / f"{subset}.npz", **dict(stored_posteriors(root / "frame_scores" / am / subset))
-            )
+            np.savez(scratch / f"{subset}.npz", **dict(stored_posteriors(root / "posteriors" / am / subset)))
         spellings = Labels.load(root / "am" / am).spellings
         is_bpe = max(map(len, spellings)) > 1
         write_json(scratch / "labels.json", [own.replace(" ", "▁" if is_bpe else " ") for own in spellings])
@@ -90,29 +88,32 @@ def aligned(references, words):
 
 
 def tuned_peer(peer, dev):
-    """Return the result of tuning for each width of beams. Each search starts where the last one ended."""
+    """Return the result of tuning for each width of beams.
+
+    Wide beams are many times slower, so they try only the default beams' best weights and their neighbours.
+    """
 
     def errors(beams, points):
         return [int(aligned(dev, peer.decode("dev", beams, point)[0]).errors.sum()) for point in points]
 
-    found, start = {}, {name: own[0] for name, own in WEIGHTS.items()}
-    for beams in BEAMS:
-        ranges = {
-            name: Range(
-                [min(high, max(low, round(start[name] + n * step, 6))) for n in (-1, 0, 1)], low, high
-            )
-            for name, (_, step, low, high) in WEIGHTS.items()
-        }
-        found[beams] = tune(partial(errors, beams), ranges)
-        start = found[beams].weights
-    return found
+    def around(name, value):
+        _, step, low, high = WEIGHTS[name]
+        return Range([min(high, max(low, round(value + n * step, 6))) for n in (0, -1, 1)], low, high)
+
+    usual = tune(partial(errors, "default"), {name: around(name, own[0]) for name, own in WEIGHTS.items()})
+    best = usual.weights
+    points = [best, *(best | {name: x} for name in best for x in around(name, best[name]).values[1:])]
+    tried = list(zip(points, errors("wide", points), strict=True))
+    return {"default": usual, "wide": Tuned(*min(tried, key=lambda pair: pair[1]), tried, ())}
 
 
 def ours(finished, cell, subset):
     """Return a cell's words, and the CPU seconds of the tasks after the posteriors."""
     last = finished.hypotheses(cell, subset)
     timings = finished.store.record(last.name)["timings"]
-    return read_table(last.words), sum(s for task, s in timings.items() if not task.startswith("frame"))
+    return read_table(last.words), sum(
+        s for task, s in timings.items() if not task.startswith(("frames/", "posteriors/"))
+    )
 
 
 def main():

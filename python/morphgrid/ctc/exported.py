@@ -5,7 +5,7 @@ from pathlib import Path
 
 from morphgrid.ctc import huggingface
 from morphgrid.ctc.labels import Columns
-from morphgrid.ctc.scores import write_scores
+from morphgrid.ctc.scores import write_posteriors, write_scores
 from morphgrid.files import read_json, read_table
 from morphgrid.neural.compute import all_cores
 from morphgrid.neural.frames import Frames
@@ -22,8 +22,8 @@ def main(export: Path, data: Path, out: Path) -> None:
         posteriors = log_posteriors(
             Network.load(model), Frames([exported_frames(export, data, out)]), all_cores
         )
-    penalty = read_json(model / "settings.json")["blank_penalty"]
-    write_scores(out, [read_table(data / "utt2spk")], posteriors, penalty)
+    write_posteriors(out, [read_table(data / "utt2spk")], posteriors)
+    write_scores(out, out, read_json(export / "blank_penalty"))
 
 
 if __name__ == "__main__":

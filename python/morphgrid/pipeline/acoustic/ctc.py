@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
@@ -13,7 +13,7 @@ from morphgrid.files import read_json
 from morphgrid.neural.pretrained import at_hand
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.acoustic import ctc_models
-from morphgrid.pipeline.acoustic.ctc_decoding import DecodeCtc, MakeCtcGraph, SpellGreedily
+from morphgrid.pipeline.acoustic.ctc_decoding import DecodeCtc, MakeCtcGraph, PrepareScores, SpellGreedily
 from morphgrid.pipeline.acoustic.ctc_posteriors import ReadPosteriors, RunModel, RunNetwork, WritePosteriors
 from morphgrid.pipeline.acoustic.network_settings import (
     Dropped,
@@ -69,10 +69,8 @@ class Ctc(TrainedNetwork):
     max_active: int = Field(4000, gt=200, description="In place of that in `decoding`.")
 
     def backend(self, plan: "AcousticPlan", name: str, parent: Backend | None) -> Backend:
-        is_trained, keys = not (self.model or self.posteriors), self.model_dump(include=_SEARCH)
-        penalty = _TRAINED_BLANK_PENALTY * is_trained if self.blank_penalty is None else self.blank_penalty
-        folder, search = f"am/{name}", tuple(sorted(keys.items()))
-        fields: dict[str, Any] = {"data": plan.speech(), "search": keys | {"blank_penalty": penalty}}
+        folder, is_trained = f"am/{name}", not (self.model or self.posteriors)
+        search, fields = self._search(is_trained), dict[str, Any](data=plan.speech())
         if is_trained:
             task = ctc_models.TrainCtc(**self.training_fields(plan), data=plan.speech())
             model = plan.add(
@@ -93,8 +91,11 @@ class Ctc(TrainedNetwork):
         theirs = ctc_models.CtcModel(folder)
         if not theirs.description.exists():
             raise UserError(f"{folder} only describes posteriors. Give this recipe `posteriors` of its own.")
-        settings, hearing = read_json(theirs.settings), reused_hearing(plan, model, folder)
-        search = tuple((key, settings[key]) for key in sorted(_SEARCH))
+        # It is searched as in its own experiment, whose recipe lies above am/, or above folds/<name>/am/.
+        recipe = next(filter(Path.is_file, (root / "recipe.json" for root in folder.parents[1:4])), None)
+        keys = read_json(recipe)["acoustic"].get("models", {}).get(folder.name, {}) if recipe else {}
+        search = cls.model_construct(**keys)._search(is_trained=not theirs.columns.exists())
+        hearing = reused_hearing(plan, model, folder)
         task = ctc_models.AdoptReused(network=model, data=plan.speech())
         checked = plan.add(f"am/{name}.checked", task)
         if theirs.columns.exists():
@@ -117,6 +118,10 @@ class Ctc(TrainedNetwork):
             return [f"{self.model} was not checked: it is not on this machine yet. A run downloads it."]
         return [f"{len(columns.spellings)} labels, which spell {len(columns.labels.letters)} letters", *notes]
 
+    def _search(self, is_trained: bool) -> "Search":
+        penalty = _TRAINED_BLANK_PENALTY * is_trained if self.blank_penalty is None else self.blank_penalty
+        return Search(self.lm_weight, self.beam, self.lattice_beam, self.max_active, penalty)
+
     def _files(self, sets: Sequence[str]) -> dict[str, Path]:
         """Return where each set's posteriors lie."""
         if not isinstance(self.posteriors, dict):
@@ -138,15 +143,22 @@ class Ctc(TrainedNetwork):
         for key in sorted(self.model_fields_set & (training if is_own else _NAMING)):
             purpose = "training, and your own model is not trained" if is_own else "`model` or `posteriors`"
             raise mistake(f"this key is for {purpose}.", key)
-        for key in sorted(self.choose.keys() - training - {"blank_penalty"}):
-            raise mistake("only `blank_penalty` and the keys of training can be chosen.", "choose", key)
+        for key in sorted(self.choose.keys() - training):
+            raise mistake("only the keys of training can be chosen.", "choose", key)
         return self
+
+
+class Search(NamedTuple):
+    lm_weight: float
+    beam: float
+    lattice_beam: float
+    max_active: int
+    blank_penalty: float
 
 
 @dataclass(frozen=True)
 class CtcBackend(Backend):
-    search: tuple[tuple[str, float], ...]
-    """The keys that replace those of the recipe's `decoding`, with their values."""
+    search: Search
 
     def posteriors(self, plan: "AcousticPlan", **fields: Any) -> WritePosteriors:
         """Return the task that gets a set's posteriors, given the fields of every such task."""
@@ -154,10 +166,13 @@ class CtcBackend(Backend):
 
     def first_pass(self, plan: "AcousticPlan", lm: "GraphLm", subset: str, decoding: Decoding) -> FirstPass:
         task = MakeCtcGraph(inventory=plan.inventory(lm.unit), lm=lm.lm, model=self.model)
+        posteriors = self._posteriors(plan, subset)
+        scores = PrepareScores(posteriors=posteriors, blank_penalty=self.search.blank_penalty)
         return DecodeCtc(
             graph=plan.add(f"graph/{self.name}.{lm.name}", task),
             model=self.model,
-            posteriors=self._posteriors(plan, subset),
+            posteriors=posteriors,
+            scores=plan.add(f"frame_scores/{self.name}/{subset}", scores),
             **decoding.model_dump(include=_SEARCH),
         )
 
@@ -165,11 +180,11 @@ class CtcBackend(Backend):
         return SpellGreedily(model=self.model, posteriors=self._posteriors(plan, subset))
 
     def decoding(self, usual: Decoding) -> Decoding:
-        return usual.model_copy(update=dict(self.search))
+        return usual.model_copy(update={key: getattr(self.search, key) for key in _SEARCH})
 
     def _posteriors(self, plan: "AcousticPlan", subset: str) -> WritePosteriors:
         task = self.posteriors(plan, model=self.model, data=plan.speech(), subset=subset)
-        return plan.add(f"frame_scores/{self.name}/{subset}", task)
+        return plan.add(f"posteriors/{self.name}/{subset}", task)
 
 
 @dataclass(frozen=True)

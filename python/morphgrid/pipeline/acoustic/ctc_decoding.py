@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from morphgrid import kaldi
-from morphgrid.engine.task import MANY, Resources
+from morphgrid.engine.task import MANY, Resources, Task
 from morphgrid.files import read_json, write_json, write_table
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.acoustic.ctc_posteriors import Posteriors, WritePosteriors
@@ -53,23 +53,35 @@ class SpellGreedily(FromPosteriors, Greedy):
         self.record_time(self.posteriors)
 
 
+class PrepareScores(Task):
+    stage = 8
+
+    posteriors: Posteriors
+    blank_penalty: float
+
+    def run(self) -> None:
+        from morphgrid.ctc.scores import write_scores
+
+        write_scores(self.posteriors.path, self.path, self.blank_penalty)
+        self.record_time(self.posteriors)
+
+
 class DecodeCtc(FromPosteriors, FirstPass):
     cost, resources = 5, Resources(cores=MANY)
 
     graph: folders.Graph
+    scores: PrepareScores
     lm_weight: float
     beam: float
     lattice_beam: float
     max_active: int
 
     def shards(self) -> str:
-        return f"{self.posteriors.name}/split"
+        return f"{self.scores.name}/split"
 
     def run(self) -> None:
-        kaldi.step(
-            "decode", self.graph.path, self.model.path, self.posteriors.path, self.path, **self._search()
-        )
-        self.record_time(self.posteriors)
+        kaldi.step("decode", self.graph.path, self.model.path, self.scores.path, self.path, **self._search())
+        self.record_time(self.scores)
 
     def export(self, folder: Path, sample_rate: int) -> None:
         from morphgrid.acoustics.exporting import export_scored
@@ -77,6 +89,7 @@ class DecodeCtc(FromPosteriors, FirstPass):
         assert isinstance(self.posteriors, WritePosteriors)
         parts = {"model": self.model.path, "graph": self.graph.path, "encoder": self.posteriors.pretrained()}
         export_scored(folder, parts, sample_rate, "morphgrid.ctc.exported", self._search())
+        write_json(folder / "blank_penalty", self.scores.blank_penalty)
 
     def _search(self) -> dict[str, float]:
         beams = {"beam": self.beam, "lattice_beam": self.lattice_beam, "max_active": self.max_active}

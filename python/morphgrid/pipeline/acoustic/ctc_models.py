@@ -10,7 +10,7 @@ from morphgrid.acoustics.reuse import KIND
 from morphgrid.corpora.speech.prepared import Transcripts
 from morphgrid.engine.task import Output, Source, Task
 from morphgrid.errors import UserError
-from morphgrid.files import read_table, write_json, write_lines
+from morphgrid.files import read_table, write_lines
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.acoustic.networks import TrainNetwork
 
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 class CtcModel(folders.Network):
     """What `write_model` wrote. A trained one has a network, and a user's has `columns`."""
 
-    settings = Output("settings.json")
     columns = Output("columns.json")
 
 
@@ -44,18 +43,14 @@ class TrainCtc(TrainNetwork):
 
 
 class Adopt(Task, CtcModel):
-    """The search's settings are kept with the model, so that an experiment that reuses it has them."""
-
     stage = 4
 
     data: folders.Speech
-    search: Mapping[str, float]
 
     def describe(self, labels: "Labels") -> None:
         from morphgrid.ctc.topology import write_model
 
         write_model(labels, self.path)
-        write_json(self.settings, self.search)
         write_lines(self.path / KIND, ["ctc"])
 
 

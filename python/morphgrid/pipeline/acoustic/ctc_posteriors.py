@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from morphgrid.engine.task import MANY, Folder, Output, Resources, Source
 from morphgrid.errors import UserError
-from morphgrid.files import read_json, read_table, write_json
+from morphgrid.files import read_table, write_json
 from morphgrid.neural.frames import STEP_SECONDS, Frames, shard_folders
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.data.listening import Listen
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Posteriors(Folder):
-    """What `write_scores` wrote for one set, and the time from one frame to the next."""
+    """What `write_posteriors` wrote for one set, and the time from one frame to the next."""
 
     frame_seconds = Output("frame_seconds.json")
 
@@ -31,12 +31,10 @@ class WritePosteriors(Listen, Posteriors):
         raise UserError("The posteriors were computed elsewhere, so there is no acoustic model to export.")
 
     def write(self, posteriors: Iterable[tuple[str, "Matrix"]]) -> None:
-        from morphgrid.ctc.scores import write_scores
+        from morphgrid.ctc.scores import write_posteriors
 
         shards = [read_table(shard / "utt2spk") for shard in shard_folders(self.data.path / self.subset)]
-        write_scores(
-            self.path, shards, posteriors, read_json(self.model.path / "settings.json")["blank_penalty"]
-        )
+        write_posteriors(self.path, shards, posteriors)
         write_json(self.frame_seconds, STEP_SECONDS)
 
 
