@@ -49,7 +49,7 @@ align_shard() {
   number_words
   compile_graphs
   : >"$out/phones.$n"
-  if [[ -f $model/final.alimdl ]]; then
+  if [[ -f $model/final.alimdl && $aligner == gmm* ]]; then
     if [[ -z $transforms ]]; then
       align_with "$model/final.alimdl"
       estimate_transforms

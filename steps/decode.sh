@@ -22,9 +22,11 @@ acoustic_scale=0.04 beam=11 lattice_beam=6 max_active=1500 transforms=
 # shellcheck source=utils/parse_options.sh
 . "$utils/parse_options.sh"
 graph=$1 model=$2
-if [[ -f $model/final.alimdl && -z $transforms ]]; then refuse "$model is speaker-adapted: give --transforms"; fi
-begin "$4"
 use_shards "$3"
+if [[ -f $model/final.alimdl && -z $transforms && ! -f ${shards[0]}/scores.ark ]]; then
+  refuse "$model is speaker-adapted: give --transforms"
+fi
+begin "$4"
 
 lattices() {
   local options=(--acoustic-scale="$acoustic_scale" --beam="$beam" --lattice-beam="$lattice_beam"

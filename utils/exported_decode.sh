@@ -83,7 +83,7 @@ recognise() {
   else
     bash "$here/steps/make_features.sh" --config "$here/mfcc.conf" "$data" "$work/features"
   fi
-  if [[ -f $model/final.alimdl ]]; then
+  if [[ -f $model/final.alimdl && ! -f $here/scorer ]]; then
     bash "$here/steps/estimate_fmllr.sh" "$here/probe" "$model" "$work/features" "$work/fmllr"
     adaptation=(--transforms "$work/fmllr")
   fi

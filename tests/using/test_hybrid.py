@@ -9,6 +9,7 @@ import pytest
 import soundfile
 import soxr
 
+from morphgrid.errors import UserError
 from morphgrid.files import own_lines, read_json, read_table
 from morphgrid.pipeline.results.plan import Plan
 from morphgrid.recipe.loading import load_recipe
@@ -84,15 +85,20 @@ def test_the_network_puts_words_where_its_gmm_does(neural, morphgrid, tmp_path):
     assert np.median(np.abs(ours - gmms)) < 0.011
 
 
+def exported_words(morphgrid, exp, folder):
+    morphgrid("export", "--exp", exp, "--cell", CELL, model := folder / "my model")
+    output = subprocess.check_output([model / "decode.sh", "data/test/wav.scp"], cwd=exp, encoding="utf-8")
+    return {name: words for name, *words in map(str.split, output.splitlines())}
+
+
+def differences(heard, own):
+    return sum(edit_counts(words, heard[name]).errors for name, words in own.items())
+
+
 def test_an_export_gives_the_cells_own_words(neural, morphgrid, tmp_path):
-    morphgrid("export", "--exp", neural.exp, "--cell", CELL, model := tmp_path / "my model")
-    output = subprocess.check_output(
-        [model / "decode.sh", "data/test/wav.scp"], cwd=neural.exp, encoding="utf-8"
-    )
-    heard = {name: words for name, *words in map(str.split, output.splitlines())}
-    own = read_table(neural.exp / neural.rows[CELL, "test"]["hyp"])
+    own = read_table(neural.exp / f"rescore/{CELL}/test/words.txt")
     # Kaldi's rescoring prunes otherwise than ours, which can turn a near tie.
-    assert sum(edit_counts(words, heard[name]).errors for name, words in own.items()) <= 3
+    assert differences(exported_words(morphgrid, neural.exp, tmp_path), own) <= 3
 
 
 def test_a_reused_hybrid_gives_the_same_words(neural, tmp_path):
@@ -103,16 +109,48 @@ def test_a_reused_hybrid_gives_the_same_words(neural, tmp_path):
 
 
 @pytest.mark.full
-def test_dev_chooses_between_inputs_and_parents_of_which_one_is_adapted(neural, morphgrid, tmp_path):
-    run = neural.copy(tmp_path / "exp", "neural")
+def test_dev_chooses_between_inputs_and_parents_of_which_one_is_adapted(small, morphgrid, tmp_path):
+    run = small.copy(tmp_path / "exp")
     last = {"kind": "hybrid", "perturbed_copies": 0, "width": 192, "blocks": 2, "epochs": 4}
     last["choose"] = {"encoder": ["openai/whisper-tiny", None], "starts_from": ["tri3", "mono"]}
-    sat = "{kind: sat, senones: 500, gaussians: 2500, iterations: 6}"
-    settings = (f"models.tri3={sat}", f"models.last={json.dumps(last)}", "decode=last")
-    run(*(part for setting in settings for part in ("--set", f"acoustic.{setting}")))
+    run("--set", f"acoustic.models.last={json.dumps(last)}", "--set", "grid=[{units: syllable, lms: kn4}]")
     assert read_json(run.exp / "am/last/choice.json")["chosen"] == "openai_whisper-tiny-tri3"
-    assert errors(run, "last.syllable.kn4") < errors(neural, GMM)
+    assert errors(run, "last.syllable.kn4") < errors(small, "tri3.syllable.kn4")
     assert len(morphgrid("transcribe", "--exp", run.exp, min(run.exp.glob("data/test/wav/*")))) > 50
+
+
+@pytest.mark.full
+def test_a_network_on_adapted_features_can_be_put_to_every_use(small, morphgrid, tmp_path):
+    run, cell = small.copy(tmp_path / "exp"), ("--cell", CELL)
+    hybrid = "acoustic.models.hybrid={kind: hybrid, adapted: true, width: 128, blocks: 2, epochs: 6}"
+    grid = ("--set", "grid=[{units: syllable, lms: kn4}]")
+    run("--set", hybrid, *grid)
+    assert errors(run, CELL) < 1.1 * errors(small, "tri3.syllable.kn4")
+    own = read_table(run.exp / f"rescore/{CELL}/test/words.txt")
+    assert differences(exported_words(morphgrid, run.exp, tmp_path), own) <= 3
+    assert morphgrid("transcribe", "--exp", run.exp, *cell, "--ctm", min(run.exp.glob("data/test/wav/*")))
+    other = small.copy(tmp_path / "other")
+    reuse = ("--set", f'acoustic.reuse="{run.exp}/am/hybrid"', *grid, "--stop-stage", "9")
+    other(*reuse)
+    assert read_table(other.exp / "rescore/reused.syllable.kn4/test/words.txt") == own
+    assert "has other features" in other(*reuse, "--set", "features.cepstra=13", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("keys", "said"),
+    [
+        ("adapted: true, starts_from: tri2", "needs a `sat` model"),
+        ("adapted: true, encoder: openai/whisper-tiny", "no use for this key"),
+        ("choose: {adapted: [true, false]}", "Train two models"),
+        ("layers: [2]", "layers of an `encoder`"),
+    ],
+)
+def test_keys_that_contradict_each_other_are_refused(keys, said):
+    with pytest.raises(UserError, match=said):
+        recipe = load_recipe(
+            ROOT / "tests/recipes/small.yaml", [f"acoustic.models.net={{kind: hybrid, {keys}}}"]
+        )
+        Plan(recipe.study()).tasks()
 
 
 def test_each_fold_trains_its_own_network_on_one_copy_of_the_encoder(tmp_path):

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from morphgrid import kaldi
 from morphgrid.corpora.speech.prepared import Transcripts
 from morphgrid.files import own_lines, read_table
 from morphgrid.units.phone_set import PhoneSet
@@ -32,22 +33,15 @@ def mismatches(
     model: Path, features: Iterable[str] | None, phones: Sequence[Sequence[str]] | None, speech: Transcripts
 ) -> Iterator[str]:
     """Yield every reason why the model cannot serve. `features` is our mfcc.conf; None is not compared."""
-    config, its_phones, text = (
-        training_features(model) / "mfcc.conf",
-        model / "phones.txt",
-        training_text(model),
-    )
-    is_gmm = not kind_of(model)
-    needed = [model / "final.mdl", *[its_phones, config] * is_gmm, text]
+    config, text = training_features(model) / "mfcc.conf", training_text(model)
+    its_phones, hears_features = model / "phones.txt", not kind_of(model) or kaldi.is_adapted(model)
+    needed = [model / "final.mdl", *[its_phones, config] * hears_features, text]
     if absent := [path for path in needed if not path.is_file()]:
         yield f"{absent[0]} is missing. Give a model in its experiment's folder, such as exp/demo/am/tri2."
         return
-    if (
-        is_gmm
-        and features is not None
-        and (theirs := _options(own_lines(config))) != (ours := _options(features))
-    ):
-        differing = " ".join(sorted(theirs - ours)) or "those of its own corpus"
+    its_options = _options(own_lines(config)) if hears_features else None
+    if its_options is not None and features is not None and its_options != (ours := _options(features)):
+        differing = " ".join(sorted(its_options - ours)) or "those of its own corpus"
         yield f"{model} has other features: {differing}. Set `features` to match."
     if phones and its_phones.exists():
         symbols = [line.split()[0] for line in own_lines(its_phones) if not line.startswith("#")]

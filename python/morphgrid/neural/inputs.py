@@ -43,7 +43,7 @@ def compute_frames(
     if not kind.needs_audio:
         assert features
         for number, shard in enumerate(shard_folders(features), 1):
-            write_frames(out / f"split/{number}", () if copy else _features(shard / "feats.ark"))
+            write_frames(out / f"split/{number}", () if copy else stored_features(shard / "feats.ark"))
         return
     encoder = Encoder(find_copy(kind.encoder, encoders), kind.layers) if kind.encoder else filterbanks
     total, done = sum(1 for _ in own_lines(data / "wav.scp")), count(1)
@@ -86,7 +86,8 @@ def filterbanks(samples: Samples) -> NDArray[np.float32]:
     return _paired(logs - logs.mean(axis=0))
 
 
-def _features(archive: Path) -> Iterator[tuple[str, float, NDArray[np.float32]]]:
+def stored_features(archive: Path) -> Iterator[tuple[str, float, NDArray[np.float32]]]:
+    """Yield the name, speed and frames of each utterance in an archive of Kaldi's features."""
     with archive.open("rb") as file:
         yield from ((name, 1.0, _paired(matrix)) for name, matrix in read_matrices(file))
 

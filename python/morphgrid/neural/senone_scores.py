@@ -19,6 +19,7 @@ from morphgrid.languages.base import Pronunciation
 from morphgrid.matrices import Matrix, write_matrix
 from morphgrid.neural.compute import Cores, all_cores
 from morphgrid.neural.frames import Frames, shard_folders
+from morphgrid.neural.input_kinds import Input
 from morphgrid.neural.network import Network, log_posteriors
 from morphgrid.units.phone_set import PhoneSet
 
@@ -49,10 +50,12 @@ def align(
     texts: Mapping[str, Sequence[str]],
     lexicon: Mapping[str, Sequence[Pronunciation]],
     phones: PhoneSet,
+    sample_rate: int,
     scratch: Path,
 ) -> dict[str, Alignment]:
     """Return the alignment of each text that can be aligned by the network's scores."""
     score, batch, found = _scorer(model, all_cores), Frames([frames]), dict[str, Alignment]()
+    rate = 100 if Input.load(model).needs_audio else sample_rate  # Only Kaldi's frames depend on the rate.
     items = [item for item in batch.items if texts.get(item.name)]
     for _, group in groupby(items, lambda item: (item.path, item.first_row // _ALIGNED_AT_ONCE)):
         batch.items = list(group)
@@ -61,7 +64,7 @@ def align(
         # The last frame reaches past the end of the recording, and no word may.
         _write(shard / "scores.ark", ((name, scores[:-2]) for name, scores in score(batch)))
         words = {word: lexicon[word] for text in own.values() for word in text if word in lexicon}
-        found |= align_texts(scratch / "batch/work", own, words, phones, scratch / "batch", 100, model)
+        found |= align_texts(scratch / "batch/work", own, words, phones, scratch / "batch", rate, model)
         shutil.rmtree(scratch / "batch")
     return found
 
@@ -79,7 +82,9 @@ def _write(archive: Path, matrices: Iterable[tuple[str, Matrix]]) -> None:
 
 
 if __name__ == "__main__":
+    from morphgrid.neural.adapted import exported_adapted_frames
     from morphgrid.neural.inputs import exported_frames
 
     export, data, to = map(Path, sys.argv[1:])
-    write_scores(export / "model", exported_frames(export, data, to), to, all_cores)
+    hear = exported_adapted_frames if kaldi.is_adapted(export / "model") else exported_frames
+    write_scores(export / "model", hear(export, data, to), to, all_cores)

@@ -169,11 +169,15 @@ class DecodeGmm(FirstPass):
 class GmmBackend(Backend):
     adapted: bool
 
+    def transforms(self, plan: "AcousticPlan", subset: str) -> EstimateFmllr:
+        """Return the task that adapts to the speakers of a set that is to be recognised."""
+        graph = plan.hmm_graph(self, plan.probe())
+        task = EstimateFmllr(graph=graph, model=self.model, features=plan.features(subset))
+        return plan.add(f"fmllr/{self.name}/{subset}", task)
+
     def first_pass(self, plan: "AcousticPlan", lm: "GraphLm", subset: str, decoding: Decoding) -> FirstPass:
-        model, features, transforms = self.model, plan.features(subset), None
-        if self.adapted:
-            task = EstimateFmllr(graph=plan.hmm_graph(self, plan.probe()), model=model, features=features)
-            transforms = plan.add(f"fmllr/{self.name}/{subset}", task)
+        model, features = self.model, plan.features(subset)
+        transforms = self.transforms(plan, subset) if self.adapted else None
         search = decoding.model_dump(include={"lm_weight", "beam", "lattice_beam", "max_active"})
         graph = plan.hmm_graph(self, lm)
         return DecodeGmm(graph=graph, model=model, features=features, transforms=transforms, **search)

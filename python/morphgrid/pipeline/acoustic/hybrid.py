@@ -6,18 +6,21 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from morphgrid import kaldi
 from morphgrid.engine.task import MANY, Resources, Task
+from morphgrid.errors import UserError
 from morphgrid.pipeline import folders
+from morphgrid.pipeline.acoustic.adapted_frames import AdaptedHearing, AdaptFrames, adapted_hearing
 from morphgrid.pipeline.acoustic.frames import encoder_of
+from morphgrid.pipeline.acoustic.gmm import EstimateFmllr, GmmBackend
 from morphgrid.pipeline.acoustic.network_settings import NetworkBackend, TrainedNetwork, reused_hearing
 from morphgrid.pipeline.acoustic.networks import TrainNetwork
 from morphgrid.pipeline.acoustic.settings import Backend, FromAlignments
 from morphgrid.pipeline.decoding.first_pass import FirstPass, Texts
 from morphgrid.pipeline.decoding.settings import Decoding
-from morphgrid.settings.fields import Share
+from morphgrid.settings.fields import Share, mistake
 from morphgrid.toolchain import require_extra
 
 if TYPE_CHECKING:
@@ -25,6 +28,7 @@ if TYPE_CHECKING:
     from morphgrid.pipeline.acoustic.plan import AcousticPlan
     from morphgrid.pipeline.lms.plan import GraphLm
 
+_FOR_ADAPTING = ("final.alimdl", "final.mat", "splice_opts")
 _LM_WEIGHT = 7.0
 """The expected LM weight. The recipe's is meant for a GMM, whose scores differ far more."""
 
@@ -33,26 +37,51 @@ class Hybrid(TrainedNetwork, FromAlignments):
     """A network trained on a GMM's alignments. See [neural acoustic models](neural.md)."""
 
     prior_scale: Share = Field(0.5, description="The share of a senone's log prior taken from its score.")
+    adapted: bool = Field(
+        False,
+        description="Hear the features of the `sat` model that it starts from, under their fMLLR transforms.",
+    )
 
     def backend(self, plan: "AcousticPlan", name: str, parent: Backend | None) -> Backend:
-        assert parent
+        assert isinstance(parent, GmmBackend)
+        if self.adapted and not parent.adapted:
+            raise UserError(f"acoustic.models.{name}: `adapted` needs a `sat` model to start from.")
+        hearing = adapted_hearing(plan, parent) if self.adapted else self.hearing(plan)
         task = TrainHybrid(
-            **self.training_fields(plan),
+            **self.training_fields(plan, hearing),
             parent=parent.model,
             sample_rate=plan.study.features.sample_rate,
             prior_scale=self.prior_scale,
+            adapted=self.adapted,
         )
-        return HybridBackend(name, plan.add(f"am/{name}", task), self.hearing(plan), parent)
+        return HybridBackend(name, plan.add(f"am/{name}", task), hearing, parent)
 
     @classmethod
     def reused(cls, plan: "AcousticPlan", name: str, model: folders.ChosenModel, folder: Path) -> Backend:
+        if kaldi.is_adapted(folder):
+            gmm = GmmBackend(name, model, adapted=True)
+            return HybridBackend(name, model, AdaptedHearing(name, model, (), True, gmm), None)
         return HybridBackend(name, model, reused_hearing(plan, model, folder), None)
+
+    @model_validator(mode="after")
+    def _one_input(self) -> Self:
+        for key in ("encoder", "perturbed_copies") if self.adapted else ():
+            if key in self.model_fields_set and getattr(self, key):
+                raise mistake(
+                    "an `adapted` model hears its GMM's features, and has no use for this key.", key
+                )
+        for key in sorted(self.choose.keys() & ({"adapted", "starts_from"} if self.adapted else {"adapted"})):
+            raise mistake(
+                "this would change how speakers are adapted to. Train two models instead.", "choose", key
+            )
+        return self
 
 
 class TrainHybrid(TrainNetwork):
     parent: folders.AcousticModel
     sample_rate: int
     prior_scale: float
+    adapted: bool = False
 
     def run(self) -> None:
         from morphgrid.neural.input_kinds import Input
@@ -64,8 +93,9 @@ class TrainHybrid(TrainNetwork):
         with StoredAlignments(self.parent.path, self.path) as alignments:
             self.train(SenoneObjective(alignments, len(alignments.counts), rate // 100 / rate))
         write_offsets(self.path, alignments.counts, self.prior_scale)
-        for name in ("final.mdl", "tree", "phones.txt"):
-            shutil.copyfile(self.parent.path / name, self.path / name)
+        for name in ("final.mdl", "tree", "phones.txt", *_FOR_ADAPTING * self.adapted):
+            if (self.parent.path / name).exists():
+                shutil.copyfile(self.parent.path / name, self.path / name)
 
 
 class ScoreSenones(Task):
@@ -104,16 +134,26 @@ class DecodeHybrid(FirstPass):
         require_extra(self.scores.extra)
         from morphgrid.neural.senone_scores import align
 
-        return align(self.model.path, frames, texts.words, texts.lexicon, texts.phones, texts.scratch)
+        return align(
+            self.model.path,
+            frames,
+            texts.words,
+            texts.lexicon,
+            texts.phones,
+            texts.sample_rate,
+            texts.scratch,
+        )
 
     def export(self, folder: Path, sample_rate: int) -> None:
         from morphgrid.acoustics.exporting import export_scored
 
-        parts = {
-            "model": self.model.path,
-            "graph": self.graph.path,
-            "encoder": encoder_of(self.scores.frames),
-        }
+        frames = self.scores.frames
+        parts: dict[str, Path | None] = {"model": self.model.path, "graph": self.graph.path}
+        if isinstance(frames, AdaptFrames) and isinstance(frames.transforms, EstimateFmllr):
+            parts["probe"] = frames.transforms.graph.path
+            shutil.copyfile(frames.features.config, folder / "features.conf")
+        else:
+            parts["encoder"] = encoder_of(frames)
         export_scored(folder, parts, sample_rate, "morphgrid.neural.senone_scores", self._search())
 
     def _search(self) -> dict[str, float]:

@@ -56,9 +56,9 @@ class TrainedNetwork(AcousticModel):
             name, plan.add(f"frames/{name}/_input", task), (encoder,) if encoder else (), not encoder
         )
 
-    def training_fields(self, plan: "AcousticPlan") -> dict[str, Any]:
-        """Return the fields that every `TrainNetwork` has."""
-        hearing, own = self.hearing(plan), self.model_dump() | {"seed": plan.study.seed}
+    def training_fields(self, plan: "AcousticPlan", hearing: Hearing | None = None) -> dict[str, Any]:
+        """Return the fields that every `TrainNetwork` has, for its usual input or another."""
+        hearing, own = hearing or self.hearing(plan), self.model_dump() | {"seed": plan.study.seed}
         shape, schedule = (
             {key: own.get(key, x) for key, x in vars(kind()).items()} for kind in (Shape, Schedule)
         )
@@ -66,7 +66,7 @@ class TrainedNetwork(AcousticModel):
         return {
             "kind": self.kind,
             "input": hearing.input,
-            "frames": frames,
+            "frames": list(dict.fromkeys(frames)),
             "shape": shape,
             "schedule": schedule,
         }

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# The features as a speaker-adapted model sees them, under each speaker's fMLLR transform: split/N/feats.ark.
+
+utils=$(dirname "$0")/../utils
+# shellcheck source=utils/jobs.sh
+. "$utils/jobs.sh"
+# shellcheck source=utils/features.sh
+. "$utils/features.sh"
+
+usage="usage: steps/adapt_features.sh [options] <sat-model-dir> <features-dir> <transforms-dir> <out-dir>
+  --nj N    shards at once
+The transforms are those of steps/estimate_fmllr.sh or, for the training set, the model's own."
+# shellcheck source=utils/parse_options.sh
+. "$utils/parse_options.sh"
+model=$1 transforms=$3
+begin "$4"
+use_shards "$2"
+
+adapt_shard() {
+  mkdir -p "$out/split/$n"
+  model_features "$model" "$shard/feats.ark" | adapt "$shard" "$transforms/trans.$n" >"$out/split/$n/feats.ark"
+}
+
+for_shards adapt adapt_shard
