@@ -44,7 +44,10 @@ class TrainedNetwork(AcousticModel):
         Schedule.batch_seconds, description="The speech in one update. Each 10 s of it can use a core."
     )
     dropout: Dropped = Field(Schedule.dropout, description="The share of hidden units dropped in training.")
-    input_dropout: Dropped = Field(Schedule.input_dropout, description="The same for the input's dimensions.")
+    input_dropout: Dropped = Field(
+        Schedule.input_dropout,
+        description="The same for the input's dimensions; without an encoder, 0 by default.",
+    )
     time_masking: Dropped = Field(Schedule.time_masking, description="The same for time, in spans of 0.1 s.")
 
     def hearing(self, plan: "AcousticPlan") -> Hearing:
@@ -59,6 +62,8 @@ class TrainedNetwork(AcousticModel):
     def training_fields(self, plan: "AcousticPlan", hearing: Hearing | None = None) -> dict[str, Any]:
         """Return the fields that every `TrainNetwork` has, for its usual input or another."""
         hearing, own = hearing or self.hearing(plan), self.model_dump() | {"seed": plan.study.seed}
+        if not self.encoder and "input_dropout" not in self.model_fields_set:
+            own["input_dropout"] = 0.0  # Unlike an encoder's thousands of dimensions, each feature is needed.
         shape, schedule = (
             {key: own.get(key, x) for key, x in vars(kind()).items()} for kind in (Shape, Schedule)
         )
