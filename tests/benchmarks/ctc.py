@@ -150,7 +150,10 @@ def main():
                 for name, system in systems.items():
                     errors = system.errors.sum()
                     test = (
-                        (f"{1 - errors / theirs:.1%}", f"{comparison.bootstrap(name, rival).p_value:.2g}")
+                        (
+                            f"{(theirs - errors) / max(1, theirs):.1%}",
+                            f"{comparison.bootstrap(name, rival).p_value:.2g}",
+                        )
                         if name == cell
                         else ("", "")
                     )

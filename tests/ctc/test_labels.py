@@ -112,6 +112,7 @@ def test_a_blank_that_is_not_listed_is_found_and_symbols_without_an_output_go():
     assert fitted([" ", "а"], first) == ["<blank>", " ", "а"]
     assert fitted([" ", "а"], last) == [" ", "а", "<blank>"]
     assert fitted(["<eps>", "<blk>", " ", "а", "#0", "#1"], first) == ["<blk>", " ", "а"]
+    assert fitted(["<blk>", "|", "а", "</s>", " "], first) == ["<blk>", "|", "а"]
     assert fitted(["<blk>", " ", "а", "б"], first) is None
 
 

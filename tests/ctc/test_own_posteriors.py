@@ -74,6 +74,11 @@ def test_the_language_model_mends_what_the_greedy_row_gets_wrong(exp):
     assert rows.errors["mine.pieces.kn3.words"] <= 2
 
 
+def test_no_task_needs_pytorch(exp):
+    assert "numpy" in exp.provenance["versions"]
+    assert not {"torch", "transformers", "safetensors"} & exp.provenance["versions"].keys()
+
+
 def test_words_are_aligned_at_the_posteriors_own_frame_rate(exp, own, tmp_path):
     exp.align(tmp_path / "a.ctm", "ctm", cell="mine.greedy")
     rows = [line.split() for line in (tmp_path / "a.ctm").read_text().splitlines()]

@@ -13,7 +13,7 @@ from morphgrid.matrices import Matrix
 
 _NUMBERED = re.compile(r"(.*?)[ \t]+(\d+)[ \t]*")
 _SCORED = re.compile(r"(.+)\t-?[\d.e+-]+[ \t]*")
-_NO_OUTPUT = re.compile(r"#\d+|<.+>|\[.+\]")
+_NO_OUTPUT = re.compile(r"<.+>|\[.+\]|\s")
 
 
 def read_labels(path: Path, encodings: Sequence[str] = ()) -> list[str]:
