@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from morphgrid import kaldi
-from morphgrid.engine.task import MANY, Resources, Task
+from morphgrid.engine.task import Task
 from morphgrid.files import read_json, write_json, write_table
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.acoustic.ctc_posteriors import Posteriors, WritePosteriors
-from morphgrid.pipeline.decoding.first_pass import FirstPass, Greedy, Recognise, Texts
+from morphgrid.pipeline.decoding.first_pass import Greedy, Recognise, Texts
 from morphgrid.pipeline.decoding.graph import MakeGraph
+from morphgrid.pipeline.decoding.stored_scores import SearchScores
 
 if TYPE_CHECKING:
     from morphgrid.acoustics.alignment import Alignment
@@ -66,31 +66,15 @@ class PrepareScores(Task):
         self.record_time(self.posteriors)
 
 
-class DecodeCtc(FromPosteriors, FirstPass):
-    cost, resources = 5, Resources(cores=MANY)
+class DecodeCtc(FromPosteriors, SearchScores):
+    cost = 5
 
-    graph: folders.Graph
     scores: PrepareScores
-    lm_weight: float
-    beam: float
-    lattice_beam: float
-    max_active: int
-
-    def shards(self) -> str:
-        return f"{self.scores.name}/split"
-
-    def run(self) -> None:
-        kaldi.step("decode", self.graph.path, self.model.path, self.scores.path, self.path, **self._search())
-        self.record_time(self.scores)
 
     def export(self, folder: Path, sample_rate: int) -> None:
         from morphgrid.acoustics.exporting import export_scored
 
         assert isinstance(self.posteriors, WritePosteriors)
         parts = {"model": self.model.path, "graph": self.graph.path, "encoder": self.posteriors.pretrained()}
-        export_scored(folder, parts, sample_rate, "morphgrid.ctc.exported", self._search())
+        export_scored(folder, parts, sample_rate, "morphgrid.ctc.exported", self.options())
         write_json(folder / "blank_penalty", self.scores.blank_penalty)
-
-    def _search(self) -> dict[str, float]:
-        beams = {"beam": self.beam, "lattice_beam": self.lattice_beam, "max_active": self.max_active}
-        return beams | {"acoustic_scale": 1 / self.lm_weight}

@@ -20,6 +20,7 @@ from morphgrid.pipeline.acoustic.networks import TrainNetwork
 from morphgrid.pipeline.acoustic.settings import Backend, FromAlignments
 from morphgrid.pipeline.decoding.first_pass import FirstPass, Texts
 from morphgrid.pipeline.decoding.settings import Decoding
+from morphgrid.pipeline.decoding.stored_scores import SearchScores
 from morphgrid.settings.fields import Share, mistake
 from morphgrid.toolchain import require_extra
 
@@ -111,23 +112,8 @@ class ScoreSenones(Task):
         self.record_time(self.frames)
 
 
-class DecodeHybrid(FirstPass):
-    resources = Resources(cores=MANY)
-
-    graph: folders.Graph
-    model: folders.Network
+class DecodeHybrid(SearchScores):
     scores: ScoreSenones
-    lm_weight: float
-    beam: float
-    lattice_beam: float
-    max_active: int
-
-    def shards(self) -> str:
-        return f"{self.scores.name}/split"
-
-    def run(self) -> None:
-        kaldi.step("decode", self.graph.path, self.model.path, self.scores.path, self.path, **self._search())
-        self.record_time(self.scores)
 
     def align(self, texts: Texts) -> dict[str, "Alignment"]:
         frames = texts.make(self.scores.frames)
@@ -154,11 +140,7 @@ class DecodeHybrid(FirstPass):
             shutil.copyfile(frames.features.config, folder / "features.conf")
         else:
             parts["encoder"] = encoder_of(frames)
-        export_scored(folder, parts, sample_rate, "morphgrid.neural.senone_scores", self._search())
-
-    def _search(self) -> dict[str, float]:
-        beams = {"beam": self.beam, "lattice_beam": self.lattice_beam, "max_active": self.max_active}
-        return beams | {"acoustic_scale": 1 / self.lm_weight}
+        export_scored(folder, parts, sample_rate, "morphgrid.neural.senone_scores", self.options())
 
 
 @dataclass(frozen=True)
