@@ -25,6 +25,7 @@ from morphgrid.pipeline.acoustic.pretrained import ModelName, fetched
 from morphgrid.pipeline.acoustic.settings import AcousticModel, Backend
 from morphgrid.pipeline.decoding.first_pass import FirstPass, Greedy
 from morphgrid.pipeline.decoding.settings import Decoding
+from morphgrid.pipeline.units.plan import PROBE
 from morphgrid.settings.fields import Count, Positive, UserPath, mistake
 
 if TYPE_CHECKING:
@@ -36,6 +37,8 @@ if TYPE_CHECKING:
 _SEARCH = {"lm_weight", "beam", "lattice_beam", "max_active"}
 _TRAINED_BLANK_PENALTY = 1.5
 """A network that has heard little speech drops letters."""
+_PROBE_BEAMS = {"beam": 12, "lattice_beam": 4, "max_active": 1000}
+"""The probe need only be fair, and wide beams make huge lattices of its short pieces."""
 _NAMING = {"labels", "blank", "word_boundary"}
 
 
@@ -46,7 +49,7 @@ class Ctc(TrainedNetwork):
     epochs: Count = Field(4, description="Passes over the training speech and its copies.")
     batch_seconds: Positive = Field(20, description="The speech in one update.")
     dropout: Dropped = Field(0.15, description="The share of hidden units dropped in training.")
-    input_dropout: Dropped = Field(0.25, description="The same for the input's dimensions.")
+    input_dropout: Dropped = Field(0.25, description=TrainedNetwork.model_fields["input_dropout"].description)
     time_masking: Dropped = Field(0.15, description="The same for time, in spans of 0.1 s.")
     model: ModelName | None = Field(None, description="Your own CTC model, by Hugging Face name or folder.")
     posteriors: UserPath | dict[str, UserPath] | None = Field(
@@ -173,7 +176,7 @@ class CtcBackend(Backend):
             model=self.model,
             posteriors=posteriors,
             scores=plan.add(f"frame_scores/{self.name}/{subset}", scores),
-            **decoding.model_dump(include=_SEARCH),
+            **decoding.model_dump(include=_SEARCH) | (_PROBE_BEAMS if lm.unit == PROBE else {}),
         )
 
     def greedy(self, plan: "AcousticPlan", subset: str) -> Greedy:
