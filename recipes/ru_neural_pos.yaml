@@ -8,7 +8,7 @@ text:
 acoustic:
   models:
     ctc: null
-  decode: [tri2, hybrid]
+  decode: hybrid
 
 decoding: {nbest: 100}
 

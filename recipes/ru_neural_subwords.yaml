@@ -6,7 +6,7 @@ features: null # those of ru_neural, so that the acoustic models are the same
 acoustic:
   models:
     ctc: null
-  decode: [tri2, hybrid]
+  decode: hybrid
 
 grid:
   - {units: [word, SylE, SylBE, MrphA, MrphPA, MrphS], lms: paper3}
