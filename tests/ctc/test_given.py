@@ -1,4 +1,5 @@
 import gzip
+from contextlib import chdir
 
 import numpy as np
 import pytest
@@ -46,7 +47,7 @@ def archive(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "change", [np.asarray, np.exp, np.float64, np.transpose, lambda x: x[None], lambda x: x[:, None] + 7]
+    "change", [np.asarray, np.exp, np.float64, lambda x: x[None], lambda x: x[:, None] + 7]
 )
 def test_logits_probabilities_and_other_shapes_give_the_same_log_posteriors(tmp_path, change):
     save(tmp_path / "dev", change)
@@ -60,6 +61,26 @@ def test_an_npz_file_and_a_list_of_npy_files_are_read(tmp_path):
     save(tmp_path / "some files")
     (tmp_path / "list.scp").write_text("".join(f"{name} some files/{name}.npy\r\n" for name in LOGS))
     check(read(tmp_path / "list.scp"))
+
+
+def test_as_many_frames_as_labels_are_not_mistaken_for_a_transposed_array(tmp_path):
+    np.save(tmp_path / "u.npy", matrix := np.log(np.eye(4)[[0, 2, 0]] * 0.6 + 0.1))
+    np.testing.assert_allclose(read(tmp_path, names=NAMES[1:], ids=["u"])["u"], matrix, atol=1e-5)
+    with pytest.raises(UserError, match="a row for each frame"):
+        read(save(tmp_path / "transposed", np.transpose))
+
+
+def test_links_to_folders_are_followed_and_hidden_folders_are_not(tmp_path):
+    save(tmp_path / ".store")
+    (tmp_path / "dev").symlink_to(".store")
+    check(read(tmp_path))
+
+
+def test_a_script_files_paths_may_start_at_its_kaldi_recipe(tmp_path, archive):
+    (tmp_path / "exp/dev").mkdir(parents=True)
+    with chdir(tmp_path):
+        kaldi.run("copy-feats", "ark:plain", "ark,scp:exp/dev/post.ark,exp/dev/post.scp")
+    check(read(tmp_path / "exp/dev/post.scp"))
 
 
 def test_kaldis_archives_are_read_in_every_form(tmp_path, archive, monkeypatch):

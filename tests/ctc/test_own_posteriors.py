@@ -95,6 +95,22 @@ def test_new_recordings_and_exports_are_refused(exp, own, tmp_path):
         exp.export(tmp_path / "model")
 
 
+def test_posteriors_behind_an_unchanged_script_file_are_noticed_to_change(exp, own, tmp_path):
+    shutil.copytree(own, folder := tmp_path / "own")
+    files = sorted((folder / "posteriors").iterdir())
+    write_lines(folder / "all.scp", (f"{file.stem} posteriors/{file.name}" for file in files))
+
+    def greedy_errors():
+        settings = {"acoustic.models.mine.posteriors": folder / "all.scp"}
+        again = morphgrid.run(folder / "recipe.yaml", exp=folder / "exp", data=own / "data", set=settings)
+        return again.results.query("set == 'test'").set_index("cell").errors["mine.greedy"]
+
+    before = greedy_errors()
+    for file in files[-3:]:
+        np.save(file, np.load(file)[::-1])
+    assert greedy_errors() > before
+
+
 def problems(folder, *settings):
     return Validation(load_recipe(folder / "recipe.yaml", settings).study(), folder, folder).problems
 

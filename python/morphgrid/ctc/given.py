@@ -28,12 +28,12 @@ def given_columns(
 ) -> Columns:
     """Return the columns of the posteriors in a file or folder, whose labels are `names`."""
     for name, file, read in entries(path):
-        if not len(sample := as_matrix(read(), len(names), f"{name} in {file}")):
+        if not len(sample := as_matrix(read(), f"{name} in {file}")):
             continue
         if (labels := fitted(names, sample)) is None:
             raise UserError(
                 f"{file}: the posteriors of {name} have {sample.shape[1]} columns, but there are "
-                f"{len(names)} labels. List one label for each column, in their order."
+                f"{len(names)} labels. Give a row for each frame, and list the columns' labels in order."
             )
         return Columns.named(labels, language, blank, boundary)
     raise UserError(f"{path} holds no posteriors.")
@@ -62,7 +62,7 @@ def read_given(
         if name in found:
             raise UserError(f"{key} has posteriors twice, in {found[name]} and in {file}. Keep one.")
         found[name], origin = file, f"{key} in {file}"
-        matrix = as_matrix(read(), width, origin)
+        matrix = as_matrix(read(), origin)
         if not len(matrix) or matrix.shape[1] != width:
             raise UserError(
                 f"{origin} has {len(matrix)} frames of {matrix.shape[1]} columns. It needs at least one "

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import zipfile
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 
 from morphgrid.errors import UserError
 from morphgrid.files import COMPRESSED, read_lines, reading
+from morphgrid.folders import visible_files
 from morphgrid.matrices import Matrix, read_matrices
 
 FLOOR = -100.0
@@ -30,7 +32,7 @@ def entries(path: Path) -> Iterator[Entry]:
     Of a folder, the .npy, .npz and .ark files at any depth are read. An .scp file lists places in those.
     """
     if path.is_dir():
-        files = [file for file in sorted(path.rglob("[!.]*")) if _kind(file) in (".npy", ".npz", ".ark")]
+        files = [file for file in visible_files(path) if _kind(file) in (".npy", ".npz", ".ark")]
         if not files:
             raise UserError(f"{path} holds no .npy, .npz or .ark file.")
         for inner in files:
@@ -48,8 +50,18 @@ def entries(path: Path) -> Iterator[Entry]:
             yield from _through_kaldi("ark:-", copy if copy.tell() else file, path)
 
 
-def as_matrix(array: Array, labels: int, origin: str) -> Matrix:
-    """Return an array as frames by labels. It may have a batch axis of length 1, or be transposed."""
+def listed_files(path: Path) -> set[Path]:
+    """Return the files that an .scp file lists. Any other path, or a faulty list, gives none."""
+    with suppress(UserError):
+        return {file.resolve() for _, file, _ in _places(path)} if _kind(path) == ".scp" else set()
+    return set()
+
+
+def as_matrix(array: Array, origin: str) -> Matrix:
+    """Return an array of frames by labels, which may have a batch axis of length 1.
+
+    It is never transposed, since an utterance may have just as many frames as there are labels.
+    """
     if array.ndim == 3 and 1 in array.shape[:2]:
         array = array.squeeze(array.shape.index(1))
     if array.ndim != 2 or array.dtype.kind != "f":
@@ -57,8 +69,7 @@ def as_matrix(array: Array, labels: int, origin: str) -> Matrix:
             f"{origin} is an array of {array.dtype} with the shape {array.shape}. Posteriors are floats, "
             "with a row for each frame and a column for each label."
         )
-    transposed = array.shape[1] != labels and array.shape[0] == labels
-    return (array.T if transposed else array).astype(np.float32)
+    return array.astype(np.float32)
 
 
 def log_posteriors(matrix: Matrix, origin: str) -> Matrix:
@@ -103,23 +114,32 @@ def _numpy_archive(path: Path) -> Iterator[Entry]:
 
 
 def _script(path: Path) -> Iterator[Entry]:
-    """Read a Kaldi script file. A relative path starts from its folder, or else from the current one."""
     with TemporaryFile() as checked:
-        for number, line in enumerate(read_lines(path), 1):
-            if not line.strip():
-                continue
-            fields = re.fullmatch(r"\s*(\S+)\s+(.*?[^|\s])(:\d+)?\s*", line)
-            places = [folder / fields[2] for folder in (path.parent, Path.cwd())] if fields else []
-            if not fields or not (file := next(filter(Path.is_file, places), None)) or file.name[-1] == "|":
-                raise UserError(
-                    f"{path}:{number}: give an utterance and a file that exists. Commands are not run."
-                )
+        for name, file, offset in _places(path):
             if _kind(file) == ".npy":
-                yield fields[1], file, _numpy_reader(file)
+                yield name, file, _numpy_reader(file)
             else:
-                checked.write(f"{fields[1]} {file.absolute()}{fields[3] or ''}\n".encode())
+                checked.write(f"{name} {file}{offset}\n".encode())
         if checked.tell():
             yield from _through_kaldi("scp:-", checked, path)
+
+
+def _places(script: Path) -> Iterator[tuple[str, Path, str]]:
+    """Yield the utterance, the file and the `:offset`, if any, of each line of a Kaldi script file.
+
+    A relative path starts from the script's folder, or from one above it, such as that of a Kaldi recipe.
+    """
+    folders = script.absolute().parents
+    for number, line in enumerate(read_lines(script), 1):
+        if not line.strip():
+            continue
+        fields = re.fullmatch(r"\s*(\S+)\s+(.*?[^|\s])(:\d+)?\s*", line)
+        places = (folder / fields[2] for folder in folders) if fields else ()
+        if not fields or not (file := next(filter(Path.is_file, places), None)) or file.name[-1] == "|":
+            raise UserError(
+                f"{script}:{number}: give an utterance and a file that exists. Commands are not run."
+            )
+        yield fields[1], file, fields[3] or ""
 
 
 def _through_kaldi(specifier: str, file: IO[bytes], origin: Path) -> Iterator[Entry]:

@@ -7,8 +7,18 @@ from pathlib import Path
 from typing import Any
 
 from morphgrid.engine import code
-from morphgrid.engine.digests import file_names, listing, listing_digest
-from morphgrid.engine.task import Folder, Task, class_name, defaults, found, is_folder, replaced, values
+from morphgrid.engine.digests import listing, listing_digest
+from morphgrid.engine.task import (
+    Folder,
+    Source,
+    Task,
+    class_name,
+    defaults,
+    found,
+    is_folder,
+    replaced,
+    values,
+)
 from morphgrid.engine.whole import write_whole
 from morphgrid.files import read_json
 
@@ -106,7 +116,7 @@ class Store:
         if path not in self._digests:
             cache = STATE / "sources" / f"{hashlib.sha256(bytes(path)).hexdigest()[:16]}.json"
             known = self._load(cache)
-            files = listing(path, file_names(path, skip=".git"), known)
+            files = listing(*(folder if isinstance(folder, Source) else Source(path)).files(), known)
             if files != known:
                 self._save(cache, files)
             self._digests[path] = listing_digest(files)

@@ -9,6 +9,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple, dataclass_transform
 
+from morphgrid.engine.digests import file_names
 from morphgrid.engine.whole import write_whole
 
 CORES = "cores"
@@ -45,6 +46,10 @@ class Source(Folder):
 
     def __init__(self, path: Path) -> None:
         self.path, self.name = path, str(path)
+
+    def files(self) -> tuple[Path, Iterable[str]]:
+        """Return a folder, and the paths from there to the files whose content counts."""
+        return self.path, file_names(self.path, skip=".git")
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Source) and self.name == other.name

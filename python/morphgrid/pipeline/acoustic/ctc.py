@@ -14,7 +14,13 @@ from morphgrid.neural.pretrained import at_hand
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.acoustic import ctc_models
 from morphgrid.pipeline.acoustic.ctc_decoding import DecodeCtc, MakeCtcGraph, PrepareScores, SpellGreedily
-from morphgrid.pipeline.acoustic.ctc_posteriors import ReadPosteriors, RunModel, RunNetwork, WritePosteriors
+from morphgrid.pipeline.acoustic.ctc_posteriors import (
+    GivenPosteriors,
+    ReadPosteriors,
+    RunModel,
+    RunNetwork,
+    WritePosteriors,
+)
 from morphgrid.pipeline.acoustic.network_settings import (
     Dropped,
     NetworkBackend,
@@ -85,7 +91,7 @@ class Ctc(TrainedNetwork):
         if self.model:
             own = fetched(plan, self.model)
             return ModelBackend(name, plan.add(folder, ctc_models.AdoptModel(own=own, **fields)), search, own)
-        files = {subset: Source(path) for subset, path in self._files(plan.study.sets).items()}
+        files = {subset: GivenPosteriors(path) for subset, path in self._files(plan.study.sets).items()}
         checked = plan.add(folder, ctc_models.AdoptPosteriors(files=files, **fields))
         return GivenBackend(name, checked, search, tuple(files.items()))
 

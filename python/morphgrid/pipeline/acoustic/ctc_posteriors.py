@@ -1,5 +1,6 @@
 """Stage 8 of a CTC model: a set's posteriors, which all units share."""
 
+import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +20,17 @@ class Posteriors(Folder):
     """What `write_posteriors` wrote for one set, and the time from one frame to the next."""
 
     frame_seconds = Output("frame_seconds.json")
+
+
+class GivenPosteriors(Source):
+    """A user's posteriors. An .scp file may outlast the arrays that it lists, so those count too."""
+
+    def files(self) -> tuple[Path, Iterable[str]]:
+        from morphgrid.ctc.posterior_files import listed_files
+
+        if not (listed := listed_files(self.path)):
+            return super().files()
+        return self.path.parent, [os.path.relpath(file, self.path.parent) for file in (self.path, *listed)]
 
 
 class WritePosteriors(Listen, Posteriors):
