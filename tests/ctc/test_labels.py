@@ -116,6 +116,12 @@ def test_a_blank_that_is_not_listed_is_found_and_symbols_without_an_output_go():
     assert fitted(["<blk>", " ", "а", "б"], first) is None
 
 
+@pytest.mark.parametrize("added", [1, 2])
+def test_a_vocab_json_may_lack_the_tokens_that_were_added_behind_its_blank(added):
+    names, sample = ["|", "а", "[UNK]", "[PAD]"], np.eye(4 + added)[[3, 1, 3, 0, 3]]
+    assert Columns.named(fitted(names, sample), RUSSIAN).spellings == (" ", "а", "", "", *[""] * added)
+
+
 def test_a_model_folder_names_its_own_blank_and_boundary(tmp_path):
     config = {"architectures": ["HubertForCTC"], "conv_stride": [5, 64], "vocab_size": 5, "pad_token_id": 2}
     files = {

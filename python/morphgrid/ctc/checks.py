@@ -61,9 +61,9 @@ def check_coverage(labels: Labels, speech: Transcripts) -> list[str]:
 
 def check_spelling(greedy: Mapping[str, Sequence[str]], transcripts: Mapping[str, Sequence[str]]) -> None:
     """Refuse posteriors whose greedy output has next to nothing in common with the transcripts."""
-    said, heard = ({name: ["".join(texts[name])] for name in transcripts} for texts in (transcripts, greedy))
-    errors = sum(character_error_counts(said, heard).values())
-    if errors > MOST_LETTER_ERRORS * sum(len(letters) for (letters,) in said.values()):
+    references = {name: ["".join(words)] for name, words in transcripts.items()}
+    errors = character_error_counts(references, {name: ["".join(greedy[name])] for name in references})
+    if sum(errors.values()) > MOST_LETTER_ERRORS * sum(len(letters) for (letters,) in references.values()):
         name = max(transcripts, key=lambda name: min(len(transcripts[name]), 6))
         raise UserError(
             f"The posteriors do not spell what was said. For {name}, they give "

@@ -14,6 +14,7 @@ from morphgrid.matrices import Matrix
 _NUMBERED = re.compile(r"(.*?)[ \t]+(\d+)[ \t]*")
 _SCORED = re.compile(r"(.+)\t-?[\d.e+-]+[ \t]*")
 _NO_OUTPUT = re.compile(r"<.+>|\[.+\]|\s")
+_MOST_ADDED = 4
 
 
 def read_labels(path: Path, encodings: Sequence[str] = ()) -> list[str]:
@@ -71,15 +72,25 @@ def _in_order(pairs: Sequence[tuple[str, int]], path: Path) -> list[str]:
     return [label for label, _ in ordered]
 
 
+def with_added(names: Sequence[str], columns: int) -> list[str]:
+    """Return a vocab.json's labels with one for each further output, such as a tokeniser's added <s>."""
+    return [*names, *["<added>"] * (columns - len(names))][:columns]
+
+
 def fitted(names: Sequence[str], sample: Matrix) -> list[str] | None:
     """Return a label for each column of a sample of posteriors, or None if the labels do not fit them.
 
     Some toolkits leave the blank out of their list. It is then the first column or the last, whichever wins
-    more frames. Others list symbols that are no outputs: <eps> in front, or #0 and <s> behind.
+    more frames. The vocab.json of transformers has the blank, but lacks the unused <s> and </s> behind it.
+    Others list symbols that are no outputs: <eps> in front, or #0 and <s> behind.
     """
     names, columns = list(names), sample.shape[1]
-    if len(names) + 1 == columns:
-        wins = np.bincount(sample.argmax(axis=1), minlength=columns)
+    wins = np.bincount(sample.argmax(axis=1), minlength=columns)
+    unlisted, blank = columns - len(names), wins.argmax()
+    lacks_unused = 0 < unlisted <= _MOST_ADDED and not wins[len(names) :].any() and (blank or unlisted > 1)
+    if lacks_unused and names[blank].lower() in ("<pad>", "[pad]"):
+        return with_added(names, columns)
+    if unlisted == 1:
         return ["<blank>", *names] if wins[0] > wins[-1] else [*names, "<blank>"]
     while len(names) > columns and re.fullmatch(r"#\d+", names[-1]):
         names.pop()

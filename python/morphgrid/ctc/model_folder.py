@@ -3,7 +3,7 @@
 import math
 from pathlib import Path
 
-from morphgrid.ctc.label_files import labels_of_table
+from morphgrid.ctc.label_files import labels_of_table, with_added
 from morphgrid.ctc.labels import Columns
 from morphgrid.errors import UserError
 from morphgrid.languages.base import Language
@@ -36,9 +36,7 @@ def model_columns(
         )
     if names is None:
         names = labels_of_table(read_config(folder, "vocab.json"), folder / "vocab.json")
-    # Tokens that were added to the tokeniser, such as <s>, come last and may or may not have an output.
-    size = config.get("vocab_size", len(names))
-    names = [*names, *["<added>"] * (size - len(names))][:size]
+    names = with_added(names, config.get("vocab_size", len(names)))
     if boundary is None and (folder / "tokenizer_config.json").exists():
         delimiter = read_config(folder, "tokenizer_config.json").get("word_delimiter_token")
         boundary = delimiter if delimiter in names else None
