@@ -6,7 +6,10 @@ PEER is a virtual environment with pyctcdecode and kenlm, since pyctcdecode need
 gets the same posteriors and the same text. Its three weights are tuned on the same dev set by the same
 search. Wider beams are then tried around those weights, and the better on dev is the one to beat. Our cell is
 the best on dev of those with no rescoring but `vocabulary`. The seconds are those of recognising one set from
-its posteriors, with loading the models. A blank penalty is part of our decoder, so the peer has none.
+its posteriors, with loading the models.
+
+Two things of ours are no part of pyctcdecode: a blank penalty, and the language's list of word forms.
+`--blank-penalty` gives the peer the first. A recipe with `dictionary: false` drops the second.
 """
 
 import argparse
@@ -19,7 +22,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from measuring import heading, measure, row
 
-from morphgrid.ctc.labels import Labels
+from morphgrid.ctc.labels import BLANK, Labels
 from morphgrid.ctc.scores import stored_posteriors
 from morphgrid.experiment.finished import Finished
 from morphgrid.experiment.recorded import upstream
@@ -40,10 +43,15 @@ WEIGHTS = {"alpha": (0.5, 0.15, 0, 4), "beta": (1.5, 1.5, -9, 12), "unk_score_of
 class Peer:
     """pyctcdecode in a process of its own."""
 
-    def __init__(self, python, lmplz, finished, am, text, scratch):
+    def __init__(self, python, lmplz, finished, am, text, blank_penalty, scratch):
         self._scratch, root = scratch, finished.root
         for subset in finished.study.sets:
-            np.savez(scratch / f"{subset}.npz", **dict(stored_posteriors(root / "posteriors" / am / subset)))
+            posteriors = {
+                name: own.copy() for name, own in stored_posteriors(root / "posteriors" / am / subset)
+            }
+            for matrix in posteriors.values():
+                matrix[:, BLANK] -= blank_penalty
+            np.savez(scratch / f"{subset}.npz", **posteriors)
         spellings = Labels.load(root / "am" / am).spellings
         is_bpe = max(map(len, spellings)) > 1
         write_json(scratch / "labels.json", [own.replace(" ", "▁" if is_bpe else " ") for own in spellings])
@@ -122,6 +130,7 @@ def main():
     parser.add_argument("--model", default="ctc", help="the CTC model's name in the recipe")
     parser.add_argument("--python", required=True, help="an interpreter with pyctcdecode")
     parser.add_argument("--lmplz", default="lmplz")
+    parser.add_argument("--blank-penalty", type=float, default=0, help="a cost for the peer's blank frames")
     options = parser.parse_args()
     finished, am = Finished(options.exp), options.model
     study = finished.study
@@ -135,18 +144,21 @@ def main():
     text = upstream(upstream(finished.hypotheses(cell), SecondPass).lm, folders.Counts).text.sentences
     references = {subset: read_references(finished.data() / subset) for subset in study.sets}
     with TemporaryDirectory() as scratch:
-        peer = Peer(options.python, options.lmplz, finished, am, text, Path(scratch))
+        peer = Peer(options.python, options.lmplz, finished, am, text, options.blank_penalty, Path(scratch))
         with peer.process:
             tuned = tuned_peer(peer, references["dev"])
             rival = f"pyctcdecode, {min(tuned, key=lambda beams: tuned[beams].errors)} beams"
             heading("Set", "System", "Errors", "WER", f"Fewer errors than {rival}", "p", "CPU s")
-            for subset, said in references.items():
+            for subset, reference in references.items():
                 results = {name: ours(finished, name, subset) for name in (f"{am}.greedy", cell)}
                 for beams, own in tuned.items():
                     words, seconds = peer.decode(subset, beams, own.weights)
                     results[f"pyctcdecode, {beams} beams"] = words, seconds + peer.loading_seconds
-                systems = {name: aligned(said, words) for name, (words, _) in results.items()}
-                comparison, theirs = Comparison(said, systems, None, study.seed), systems[rival].errors.sum()
+                systems = {name: aligned(reference, words) for name, (words, _) in results.items()}
+                comparison, theirs = (
+                    Comparison(reference, systems, None, study.seed),
+                    systems[rival].errors.sum(),
+                )
                 for name, system in systems.items():
                     errors = system.errors.sum()
                     test = (

@@ -28,7 +28,8 @@ def export(finished: Finished, name: str | None, out: Path) -> str:
     plain = [cell for cell in finished.ranking if cell in unrescored]
     if not plain or (name and finished.chosen(name) not in plain):
         raise UserError(
-            f"Plain Kaldi cannot rescore N-best lists or combine cells. Export one of: {', '.join(plain)}"
+            "Plain Kaldi cannot rescore N-best lists or combine cells, and a greedy row has no graph. "
+            f"Export one of: {', '.join(plain)}"
         )
     check_folder(out)
     second = finished.hypotheses(name := finished.chosen(name or plain[0]))
