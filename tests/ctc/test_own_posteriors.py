@@ -111,6 +111,37 @@ def test_posteriors_behind_an_unchanged_script_file_are_noticed_to_change(exp, o
     assert greedy_errors() > before
 
 
+@pytest.mark.full
+def test_the_greedy_row_is_pooled_over_folds_and_stands_in_tables_and_further_test_sets(exp, own, tmp_path):
+    def fold(**sets):
+        return {
+            name: {"first": f"u{first:02}", "last": f"u{last:02}"} for name, (first, last) in sets.items()
+        }
+
+    folds = {
+        "a": fold(train=(0, 1), dev=(4, 13), test=(14, 18), test_more=(2, 2)),
+        "b": fold(train=(0, 1), dev=(14, 18), test=(19, 23), test_more=(3, 3)),
+    }
+    settings = {
+        "speech.corpora.own.split": None,
+        "speech.corpora.own.folds": folds,
+        "combinations.both.cells": ["pieces.kn3", "pieces.kn3.words"],
+        "tables.gain": {
+            "title": "Gain",
+            "baseline": "greedy",
+            "rows": {"No LM": "greedy", "LM": "pieces.kn3"},
+        },
+    }
+    folded = morphgrid.run(own / "recipe.yaml", exp=tmp_path / "exp", data=own / "data", set=settings)
+    whole, pooled = (one.results.set_index(["cell", "set"]).errors for one in (exp, folded))
+    assert pooled["mine.greedy", "test"] == whole["mine.greedy", "test"]
+    assert pooled["mine.combination.both", "test_more"] < pooled["mine.greedy", "test_more"]
+    assert "No LM" in (tmp_path / "exp/report.html").read_text(encoding="utf-8")
+    assert folded.nbest("mine.pieces.kn3.words").utterance.nunique() == 10
+    with pytest.raises(UserError, match="no N-best lists"):
+        folded.nbest("mine.greedy")
+
+
 def problems(folder, *settings):
     return Validation(load_recipe(folder / "recipe.yaml", settings).study(), folder, folder).problems
 
