@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from morphgrid.engine.task import MANY, Folder, Resources, Task
 from morphgrid.pipeline import folders
-from morphgrid.pipeline.acoustic.frames import Hearing
+from morphgrid.pipeline.acoustic.frames import FrontEnd
 from morphgrid.pipeline.acoustic.gmm import GmmBackend
 
 if TYPE_CHECKING:
@@ -31,16 +31,16 @@ class AdaptFrames(Task, AdaptedFrames):
 
 
 @dataclass(frozen=True)
-class AdaptedHearing(Hearing):
+class AdaptedFrontEnd(FrontEnd):
     gmm: GmmBackend
 
     def frames(self, plan: "AcousticPlan", subset: str, copy: int = 0) -> folders.Frames:
         return _frames(plan, self.gmm, subset)
 
 
-def adapted_hearing(plan: "AcousticPlan", gmm: GmmBackend) -> Hearing:
+def adapted_front_end(plan: "AcousticPlan", gmm: GmmBackend) -> FrontEnd:
     """Return the input of a network that is to be trained on this GMM's features."""
-    return AdaptedHearing(gmm.name, _frames(plan, gmm, "train"), (), True, gmm)
+    return AdaptedFrontEnd(gmm.name, _frames(plan, gmm, "train"), (), True, gmm)
 
 
 def _frames(plan: "AcousticPlan", gmm: GmmBackend, subset: str) -> AdaptFrames:

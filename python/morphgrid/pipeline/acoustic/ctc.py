@@ -25,7 +25,7 @@ from morphgrid.pipeline.acoustic.network_settings import (
     Dropped,
     NetworkBackend,
     TrainedNetwork,
-    reused_hearing,
+    reused_front_end,
 )
 from morphgrid.pipeline.acoustic.pretrained import ModelName, fetched
 from morphgrid.pipeline.acoustic.settings import AcousticModel, Backend
@@ -85,7 +85,7 @@ class Ctc(TrainedNetwork):
             model = plan.add(
                 folder, ctc_models.AdoptNetwork(network=plan.add(f"networks/{name}", task), **fields)
             )
-            return TrainedBackend(name=name, model=model, search=search, hearing=self.hearing(plan))
+            return TrainedBackend(name=name, model=model, search=search, front_end=self.front_end(plan))
         fields |= self.model_dump(include=_NAMING) | {"language": plan.study.language}
         fields["labels"] = Source(self.labels) if isinstance(self.labels, Path) else self.labels
         if self.model:
@@ -104,12 +104,12 @@ class Ctc(TrainedNetwork):
         recipe = next(filter(Path.is_file, (root / "recipe.json" for root in folder.parents[1:4])), None)
         keys = read_json(recipe)["acoustic"].get("models", {}).get(folder.name, {}) if recipe else {}
         search = cls.model_construct(**keys)._search(is_trained=not theirs.columns.exists())
-        hearing = reused_hearing(plan, model, folder)
+        front_end = reused_front_end(plan, model, folder)
         task = ctc_models.AdoptReused(network=model, data=plan.speech())
         checked = plan.add(f"am/{name}.checked", task)
         if theirs.columns.exists():
-            return ModelBackend(name, checked, search, hearing.encoders[0])
-        return TrainedBackend(name=name, model=checked, search=search, hearing=hearing)
+            return ModelBackend(name, checked, search, front_end.encoders[0])
+        return TrainedBackend(name=name, model=checked, search=search, front_end=front_end)
 
     def check(
         self, language: "Language", speech: "Transcripts", seconds: Mapping[str, float]
@@ -199,7 +199,7 @@ class CtcBackend(Backend):
 @dataclass(frozen=True)
 class TrainedBackend(NetworkBackend, CtcBackend):
     def posteriors(self, plan: "AcousticPlan", **fields: Any) -> WritePosteriors:
-        return RunNetwork(frames=self.hearing.frames(plan, fields["subset"]), **fields)
+        return RunNetwork(frames=self.front_end.frames(plan, fields["subset"]), **fields)
 
 
 @dataclass(frozen=True)

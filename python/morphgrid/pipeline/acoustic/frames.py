@@ -60,7 +60,7 @@ def encoder_of(frames: folders.Frames) -> Path | None:
 
 
 @dataclass(frozen=True)
-class Hearing:
+class FrontEnd:
     """A planned input: its name, the folder that describes it, and the encoders that it may need."""
 
     name: str

@@ -12,10 +12,10 @@ from morphgrid import kaldi
 from morphgrid.engine.task import MANY, Resources, Task
 from morphgrid.errors import UserError
 from morphgrid.pipeline import folders
-from morphgrid.pipeline.acoustic.adapted_frames import AdaptedHearing, AdaptFrames, adapted_hearing
+from morphgrid.pipeline.acoustic.adapted_frames import AdaptedFrontEnd, AdaptFrames, adapted_front_end
 from morphgrid.pipeline.acoustic.frames import encoder_of
 from morphgrid.pipeline.acoustic.gmm import EstimateFmllr, GmmBackend
-from morphgrid.pipeline.acoustic.network_settings import NetworkBackend, TrainedNetwork, reused_hearing
+from morphgrid.pipeline.acoustic.network_settings import NetworkBackend, TrainedNetwork, reused_front_end
 from morphgrid.pipeline.acoustic.networks import TrainNetwork
 from morphgrid.pipeline.acoustic.settings import Backend, FromAlignments
 from morphgrid.pipeline.decoding.first_pass import FirstPass, Texts
@@ -47,22 +47,22 @@ class Hybrid(TrainedNetwork, FromAlignments):
         assert isinstance(parent, GmmBackend)
         if self.adapted and not parent.adapted:
             raise UserError(f"acoustic.models.{name}: `adapted` needs a `sat` model to start from.")
-        hearing = adapted_hearing(plan, parent) if self.adapted else self.hearing(plan)
+        front_end = adapted_front_end(plan, parent) if self.adapted else self.front_end(plan)
         task = TrainHybrid(
-            **self.training_fields(plan, hearing),
+            **self.training_fields(plan, front_end),
             parent=parent.model,
             sample_rate=plan.study.features.sample_rate,
             prior_scale=self.prior_scale,
             adapted=self.adapted,
         )
-        return HybridBackend(name, plan.add(f"am/{name}", task), hearing, parent)
+        return HybridBackend(name, plan.add(f"am/{name}", task), front_end, parent)
 
     @classmethod
     def reused(cls, plan: "AcousticPlan", name: str, model: folders.ChosenModel, folder: Path) -> Backend:
         if kaldi.is_adapted(folder):
             gmm = GmmBackend(name, model, adapted=True)
-            return HybridBackend(name, model, AdaptedHearing(name, model, (), True, gmm), None)
-        return HybridBackend(name, model, reused_hearing(plan, model, folder), None)
+            return HybridBackend(name, model, AdaptedFrontEnd(name, model, (), True, gmm), None)
+        return HybridBackend(name, model, reused_front_end(plan, model, folder), None)
 
     @model_validator(mode="after")
     def _one_input(self) -> Self:
@@ -149,7 +149,7 @@ class HybridBackend(NetworkBackend):
     """The model whose graphs it shares. Without one, graphs are built from its own copy of the HMMs."""
 
     def first_pass(self, plan: "AcousticPlan", lm: "GraphLm", subset: str, decoding: Decoding) -> FirstPass:
-        task = ScoreSenones(model=self.model, frames=self.hearing.frames(plan, subset))
+        task = ScoreSenones(model=self.model, frames=self.front_end.frames(plan, subset))
         return DecodeHybrid(
             graph=plan.hmm_graph(self.gmm or self, lm),
             model=self.model,

@@ -11,7 +11,7 @@ from morphgrid.neural.input_kinds import Input
 from morphgrid.neural.pretrained import at_hand, find_copy
 from morphgrid.neural.settings import Schedule, Shape
 from morphgrid.pipeline import folders
-from morphgrid.pipeline.acoustic.frames import ChooseInput, Hearing
+from morphgrid.pipeline.acoustic.frames import ChooseInput, FrontEnd
 from morphgrid.pipeline.acoustic.pretrained import MODELS, ModelName, fetched
 from morphgrid.pipeline.acoustic.settings import AcousticModel, Backend
 from morphgrid.settings.fields import Count, Positive, mistake
@@ -50,27 +50,27 @@ class TrainedNetwork(AcousticModel):
     )
     time_masking: Dropped = Field(Schedule.time_masking, description="The same for time, in spans of 0.1 s.")
 
-    def hearing(self, plan: "AcousticPlan") -> Hearing:
+    def front_end(self, plan: "AcousticPlan") -> FrontEnd:
         """Return the network's input."""
         encoder, layers = fetched(plan, self.encoder) if self.encoder else None, sorted(set(self.layers))
         name = ".".join([Path(encoder.name).name, *map(str, layers)]) if encoder else "_plain"
         task = ChooseInput(data=plan.speech(), encoder=encoder, layers=layers)
-        return Hearing(
+        return FrontEnd(
             name, plan.add(f"frames/{name}/_input", task), (encoder,) if encoder else (), not encoder
         )
 
-    def training_fields(self, plan: "AcousticPlan", hearing: Hearing | None = None) -> dict[str, Any]:
+    def training_fields(self, plan: "AcousticPlan", front_end: FrontEnd | None = None) -> dict[str, Any]:
         """Return the fields that every `TrainNetwork` has, for its usual input or another."""
-        hearing, own = hearing or self.hearing(plan), self.model_dump() | {"seed": plan.study.seed}
+        front_end, own = front_end or self.front_end(plan), self.model_dump() | {"seed": plan.study.seed}
         if not self.encoder and "input_dropout" not in self.model_fields_set:
             own["input_dropout"] = 0.0  # Unlike an encoder's thousands of dimensions, each feature is needed.
         shape, schedule = (
             {key: own.get(key, x) for key, x in vars(kind()).items()} for kind in (Shape, Schedule)
         )
-        frames = [hearing.frames(plan, "train", copy) for copy in range(self.perturbed_copies + 1)]
+        frames = [front_end.frames(plan, "train", copy) for copy in range(self.perturbed_copies + 1)]
         return {
             "kind": self.kind,
-            "input": hearing.input,
+            "input": front_end.input,
             "frames": list(dict.fromkeys(frames)),
             "shape": shape,
             "schedule": schedule,
@@ -96,19 +96,19 @@ class TrainedNetwork(AcousticModel):
 @dataclass(frozen=True)
 class NetworkBackend(Backend):
     model: folders.Network
-    hearing: Hearing
+    front_end: FrontEnd
 
     def standing_in(self, name: str, model: folders.ChosenModel, candidates: Sequence[Backend]) -> Self:
         """If the candidates' inputs differ, only the chosen model's folder says which one is needed."""
-        inputs = dict.fromkeys(own.hearing for own in candidates if isinstance(own, NetworkBackend))
+        inputs = dict.fromkeys(own.front_end for own in candidates if isinstance(own, NetworkBackend))
         encoders = tuple(dict.fromkeys(encoder for own in inputs for encoder in own.encoders))
-        chosen = Hearing(f"_chosen.{name}", model, encoders, any(own.may_need_features for own in inputs))
-        return replace(self, name=name, model=model, hearing=self.hearing if len(inputs) == 1 else chosen)
+        chosen = FrontEnd(f"_chosen.{name}", model, encoders, any(own.may_need_features for own in inputs))
+        return replace(self, name=name, model=model, front_end=self.front_end if len(inputs) == 1 else chosen)
 
 
-def reused_hearing(plan: "AcousticPlan", model: folders.Network, folder: Path) -> Hearing:
+def reused_front_end(plan: "AcousticPlan", model: folders.Network, folder: Path) -> FrontEnd:
     """Return the input of another experiment's network, which lies in `folder`, with that one's encoder."""
     if not (checksum := Input.load(folder).encoder):
-        return Hearing("_reused", model, (), True)
+        return FrontEnd("_reused", model, (), True)
     copies = (copy for root in folder.parents[1:4] for copy in sorted(root.glob(f"{MODELS}/*")))
-    return Hearing("_reused", model, (fetched(plan, str(find_copy(checksum, copies))),), False)
+    return FrontEnd("_reused", model, (fetched(plan, str(find_copy(checksum, copies))),), False)
