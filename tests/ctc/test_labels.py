@@ -126,6 +126,7 @@ def test_a_model_folder_names_its_own_blank_and_boundary(tmp_path):
     config = {"architectures": ["HubertForCTC"], "conv_stride": [5, 64], "vocab_size": 5, "pad_token_id": 2}
     files = {
         "config": config,
+        "preprocessor_config": {},
         "vocab": {"/": 0, "Я": 1, "B": 2},
         "tokenizer_config": {"word_delimiter_token": "/"},
     }
@@ -133,6 +134,12 @@ def test_a_model_folder_names_its_own_blank_and_boundary(tmp_path):
         (tmp_path / f"{name}.json").write_text(json.dumps(content))
     columns = model_columns(tmp_path, RUSSIAN)
     assert columns.spellings == (" ", "я", "", "", "")
+    (tmp_path / "preprocessor_config.json").write_text(json.dumps({"sampling_rate": 8000}))
+    with pytest.raises(UserError, match="samples at 16 kHz"):
+        model_columns(tmp_path, RUSSIAN)
+    (tmp_path / "preprocessor_config.json").unlink()
+    with pytest.raises(UserError, match="on the model's processor too"):
+        model_columns(tmp_path, RUSSIAN)
     (tmp_path / "config.json").write_text(json.dumps({"architectures": ["WhisperForConditionalGeneration"]}))
     with pytest.raises(UserError, match="Give it as the `encoder`"):
         model_columns(tmp_path, RUSSIAN)

@@ -11,11 +11,11 @@ from morphgrid.errors import UserError
 from morphgrid.files import read_json, write_json
 from morphgrid.matrices import write_matrix
 from morphgrid.neural import compute, encoders
-from morphgrid.neural.encoders import HOP, Encoder, in_windows
+from morphgrid.neural.encoders import Encoder, in_windows
 from morphgrid.neural.frames import Frames
 from morphgrid.neural.input_kinds import Input
 from morphgrid.neural.inputs import compute_frames, filterbanks
-from morphgrid.neural.pretrained import fetch
+from morphgrid.neural.pretrained import HOP, fetch
 
 
 def noise(length):
@@ -65,6 +65,14 @@ def test_the_wav2vec_family_gives_a_frame_for_each_20_ms(kind, more, tmp_path):
     for length in (1600, 32 * HOP, 32 * HOP + 1):
         assert (frames := both(noise(length))).shape == (math.ceil(length / HOP), 32)
         assert np.array_equal(frames[:, :16], lower(noise(length)))
+
+
+def test_threads_share_a_conformer_with_rotary_embeddings(tmp_path):
+    small_wav2vec(tmp_path, "wav2vec2-conformer", position_embeddings_type="rotary")
+    encoder, recordings = Encoder(tmp_path, [1]), [noise(1600 + n % 3 * 32 * HOP) for n in range(150)]
+    alone = list(map(encoder, recordings[:3]))
+    for number, frames in enumerate(compute.in_order(encoder, recordings, 8)):
+        assert np.array_equal(frames, alone[number % 3])
 
 
 def test_a_models_own_code_is_not_run(tmp_path):

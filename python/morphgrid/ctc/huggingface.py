@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 
 from morphgrid.corpora.speech import audio
@@ -13,8 +12,8 @@ from morphgrid.ctc.posterior_files import log_posteriors
 from morphgrid.files import own_lines
 from morphgrid.matrices import Matrix
 from morphgrid.neural import compute
-from morphgrid.neural.encoders import SAMPLE_RATE, Samples, in_windows, load_model
-from morphgrid.neural.pretrained import read_config
+from morphgrid.neural.encoders import Samples, in_windows, load_model, normalizer
+from morphgrid.neural.pretrained import SAMPLE_RATE
 
 
 def posteriors(
@@ -26,14 +25,12 @@ def posteriors(
 ) -> Iterator[tuple[str, Matrix]]:
     """Yield the name and log posteriors of each recording of a data directory, however long it is."""
     recordings = dict(line.split(" ", 1) for line in own_lines(data / "wav.scp"))
-    model = _load(folder)
-    normalize = read_config(folder, "preprocessor_config.json").get("do_normalize", True)
+    model, normalize = _load(folder), normalizer(folder)
 
     def window(samples: Samples) -> torch.Tensor:
-        if normalize:
-            samples = (samples - samples.mean()) / np.sqrt(samples.var() + 1e-7)
+        inputs = torch.from_numpy(normalize(samples))[None].to(compute.device())
         # Padding the samples would change the words, so the last frame stands for those that are lost.
-        logits = model(torch.from_numpy(samples)[None].to(compute.device())).logits[0].float().cpu()
+        logits = model(inputs).logits[0].float().cpu()
         return torch.cat([logits, logits[-1:], logits[-1:]])
 
     def recognise(name: str) -> tuple[str, Matrix]:

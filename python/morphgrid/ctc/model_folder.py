@@ -1,15 +1,12 @@
 """The labels of a CTC model of transformers, read from its JSON files alone."""
 
-import math
 from pathlib import Path
 
 from morphgrid.ctc.label_files import labels_of_table, with_added
 from morphgrid.ctc.labels import Columns
 from morphgrid.errors import UserError
 from morphgrid.languages.base import Language
-from morphgrid.neural.pretrained import read_config
-
-_STRIDE = 320
+from morphgrid.neural.pretrained import has_usual_frames, read_config
 
 
 def model_columns(
@@ -29,10 +26,10 @@ def model_columns(
             f"{folder} holds a {config['architectures'][0]}, which has no CTC layer. Give it as the "
             "`encoder`, and morphgrid trains one."
         )
-    if config.get("add_adapter") or math.prod(config.get("conv_stride", ())) != _STRIDE:
+    if config.get("add_adapter") or not has_usual_frames(folder):
         raise UserError(
-            f"{folder}: only models that turn samples into a frame for each 20 ms, as wav2vec 2.0 does, can "
-            "be run. Save this model's outputs as .npy files, and give those as `posteriors`."
+            f"{folder}: only models that make a frame of each 20 ms of samples at 16 kHz, as wav2vec 2.0 "
+            "does, can be run. Save this model's outputs as .npy files, and give those as `posteriors`."
         )
     if names is None:
         names = labels_of_table(read_config(folder, "vocab.json"), folder / "vocab.json")

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable, Sequence
+from copy import copy
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +14,8 @@ from torch.nn import functional
 
 from morphgrid.errors import UserError
 from morphgrid.neural import compute
-from morphgrid.neural.pretrained import model_type, read_config, weight_files
+from morphgrid.neural.pretrained import HOP, SAMPLE_RATE, extractor_config, model_type, weight_files
 
-SAMPLE_RATE = 16000
-HOP = 320
 _WINDOW, _MARGIN = 1400, 150
 """In frames. Whisper takes 1,500 at most. A frame comes from a window with context on both sides."""
 _ROUND = 32
@@ -44,7 +44,15 @@ def load_model(folder: Path, auto_class: str = "AutoModel", dtype: torch.dtype |
     )
     if missing := sorted(key for key in report["missing_keys"] if "masked_spec_embed" not in key):
         raise UserError(f"The model in {folder} lacks {len(missing)} of its weights, such as {missing[0]}.")
+    for part in model.modules():
+        if hasattr(part, "cached_sequence_length"):
+            part.forward = partial(_on_a_copy, part)
     return model.to(compute.device()).eval().requires_grad_(False)
+
+
+def _on_a_copy(module: torch.nn.Module, x: torch.Tensor) -> Any:
+    """Run a Conformer's rotary embedding, whose cache of the last length would mix up the threads."""
+    return type(module).forward(copy(module), x)
 
 
 def in_windows(function: Callable[[Samples], torch.Tensor], samples: Samples) -> torch.Tensor:
@@ -67,6 +75,13 @@ def padded(samples: Samples, least: int = 0) -> Samples:
     return np.pad(samples, (0, least + -(len(samples) + least) % (_ROUND * HOP)))
 
 
+def normalizer(folder: Path) -> Callable[[Samples], Samples]:
+    """Return what the feature extractor of a model of the wav2vec 2.0 family does to samples."""
+    if not extractor_config(folder).get("do_normalize", True):
+        return lambda samples: samples
+    return lambda samples: (samples - samples.mean()) / np.sqrt(samples.var() + 1e-7)
+
+
 class Encoder:
     """The outputs of some `layers`, counted from 1, each normalised, side by side."""
 
@@ -80,7 +95,7 @@ class Encoder:
         if self._whisper:
             self._mel = transformers.WhisperFeatureExtractor(feature_size=model.config.num_mel_bins)  # type: ignore[no-untyped-call]
         else:
-            self._normalize = read_config(folder, "preprocessor_config.json").get("do_normalize", True)
+            self._normalize = normalizer(folder)
             # One more is kept, since some models normalise the output of whichever layer is last.
             del model.encoder.layers[max(layers) + 1 :]
 
@@ -105,9 +120,7 @@ class Encoder:
         return states
 
     def _wav2vec_states(self, samples: Samples) -> Sequence[torch.Tensor]:
-        if self._normalize:
-            samples = (samples - samples.mean()) / np.sqrt(samples.var() + 1e-7)
-        x = _on_device(padded(samples, HOP))
+        x = _on_device(padded(self._normalize(samples), HOP))
         states: Sequence[torch.Tensor] = self._model(x, output_hidden_states=True).hidden_states
         return states
 

@@ -1,13 +1,12 @@
 """What a network hears: an encoder's layers, filterbanks, or the features of a corpus without audio."""
 
-import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from morphgrid.errors import UserError
 from morphgrid.files import read_json, write_json
-from morphgrid.neural.pretrained import model_type, origin, read_config
+from morphgrid.neural.pretrained import has_usual_frames, model_type, origin, read_config
 
 _FILE = "input.json"
 _USUAL_DEPTHS = (4 / 6, 5 / 6, 1)
@@ -34,10 +33,10 @@ class Input(NamedTuple):
         config = read_config(encoder)
         if model_type(encoder) == "whisper":
             depth = config["encoder_layers"]
+        elif has_usual_frames(encoder):
+            depth = config["num_hidden_layers"]
         else:
-            depth, rate = config["num_hidden_layers"], read_config(encoder, "preprocessor_config.json")
-            if (math.prod(config["conv_stride"]), rate.get("sampling_rate", 16000)) != (320, 16000):
-                raise UserError(f"The encoder in {encoder} does not make a frame of each 20 ms at 16 kHz.")
+            raise UserError(f"The encoder in {encoder} does not make a frame of each 20 ms at 16 kHz.")
         if max(wanted, default=0) > depth:
             raise UserError(f"`layers` names layer {max(wanted)}, and the encoder has only {depth}.")
         return sorted(set(wanted) or {max(1, round(share * depth - 0.2)) for share in _USUAL_DEPTHS})

@@ -14,10 +14,10 @@ from morphgrid.errors import UserError
 from morphgrid.files import own_lines
 from morphgrid.matrices import read_matrices
 from morphgrid.neural.compute import Cores, all_cores, in_order
-from morphgrid.neural.encoders import HOP, SAMPLE_RATE, Encoder, Samples
+from morphgrid.neural.encoders import Encoder, Samples
 from morphgrid.neural.frames import shard_folders, write_frames
 from morphgrid.neural.input_kinds import Input
-from morphgrid.neural.pretrained import find_copy
+from morphgrid.neural.pretrained import HOP, SAMPLE_RATE, find_copy
 
 _BANDS = 40
 

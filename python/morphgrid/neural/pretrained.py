@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import os
 import re
 import shutil
@@ -14,6 +15,10 @@ from typing import Any
 from morphgrid.errors import UserError
 from morphgrid.files import read_json, write_json
 
+SAMPLE_RATE = 16000
+HOP = 320
+"""The samples from one frame to the next."""
+_EXTRACTOR, _PROCESSOR = "preprocessor_config.json", "processor_config.json"
 _WEIGHTS, _INDEX = "model.safetensors", "model.safetensors.index.json"
 _WANTED = ["*.json", "merges.txt", _WEIGHTS, "model-*-of-*.safetensors"]
 _ORIGIN = "origin.json"
@@ -73,7 +78,7 @@ def at_hand(model: str, cache: Path | None = None) -> Path | None:
         raise UserError(f"The model {model} is neither a folder nor a Hugging Face name such as owner/name.")
     with suppress(ImportError, OSError, ValueError, UserError):  # Perhaps a download was interrupted.
         weight_files(folder := _snapshot(model, cache, offline=True))
-        read_config(folder, "preprocessor_config.json")
+        extractor_config(folder)
         return folder
     return None
 
@@ -122,6 +127,20 @@ def read_config(folder: Path, name: str = "config.json") -> dict[str, Any]:
     if not isinstance(content, dict):
         raise UserError(f"{folder / name} does not hold a model's settings.")
     return content
+
+
+def extractor_config(folder: Path) -> dict[str, Any]:
+    """Return the settings of a model's feature extractor. Transformers 5 saves them with its processor's."""
+    whole = read_config(folder, _PROCESSOR) if (folder / _PROCESSOR).exists() else {}
+    if not whole.get("feature_extractor") and not (folder / _EXTRACTOR).exists():
+        raise UserError(f"{folder} has no {_EXTRACTOR}. Call `save_pretrained` on the model's processor too.")
+    return whole.get("feature_extractor") or read_config(folder, _EXTRACTOR)
+
+
+def has_usual_frames(folder: Path) -> bool:
+    """Return whether a model of the wav2vec 2.0 family makes a frame of each 20 ms of samples at 16 kHz."""
+    stride = math.prod(read_config(folder).get("conv_stride", ()))
+    return stride == HOP and extractor_config(folder).get("sampling_rate", SAMPLE_RATE) == SAMPLE_RATE
 
 
 def weight_files(folder: Path, name: object = None) -> list[Path]:
