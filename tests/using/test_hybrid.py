@@ -9,6 +9,8 @@ import pytest
 import soundfile
 import soxr
 
+from morphgrid.acoustics.reuse import mismatches
+from morphgrid.corpora.speech.prepared import Transcripts
 from morphgrid.errors import UserError
 from morphgrid.files import own_lines, read_json, read_table
 from morphgrid.pipeline.results.plan import Plan
@@ -106,6 +108,9 @@ def test_a_reused_hybrid_gives_the_same_words(neural, tmp_path):
     run("--set", f'acoustic.reuse="{neural.exp}/am/hybrid"', "--stop-stage", "9")
     words = read_table(run.exp / "rescore/reused.syllable.kn4/test/words.txt")
     assert words == read_table(neural.exp / f"rescore/{CELL}/test/words.txt")
+    # The copy's experiment has a training set of its own, which says nothing of what the model has heard.
+    (problem,) = mismatches(run.exp / "am/reused", None, None, Transcripts({}))
+    assert "is itself reused" in problem
 
 
 @pytest.mark.full
@@ -163,3 +168,13 @@ def test_each_fold_trains_its_own_network_on_one_copy_of_the_encoder(tmp_path):
     for fold in study.speech.folds:
         assert {f"folds/{fold}/am/hybrid", f"folds/{fold}/frame_scores/hybrid/test"} <= set(names)
     assert len(study.speech.folds) > 1
+
+
+def test_tasks_keep_their_names_when_encoders_move_and_namesakes_stay_apart(tmp_path):
+    def names(root):
+        models = [f'acoustic.models.{kind}.encoder="{root}/{kind}/final"' for kind in ("hybrid", "ctc")]
+        study = load_recipe(ROOT / "tests/recipes/neural.yaml", models).study()
+        return [task.name for task in Plan(study, (tmp_path, tmp_path)).tasks()]
+
+    assert (here := names(tmp_path / "here")) == names(tmp_path / "there")
+    assert sum(name.startswith("sources/models/") for name in here) == 2

@@ -12,6 +12,8 @@ from morphgrid.units.phone_set import PhoneSet
 
 KIND = "kind"
 """The file in which a model other than a GMM names its kind."""
+COPIED = "reused"
+"""The file that marks a model which was trained in another experiment than the one whose folder holds it."""
 
 
 def kind_of(model: Path) -> str | None:
@@ -33,6 +35,9 @@ def mismatches(
     model: Path, features: Iterable[str] | None, phones: Sequence[Sequence[str]] | None, speech: Transcripts
 ) -> Iterator[str]:
     """Yield every reason why the model cannot serve. `features` is our mfcc.conf; None is not compared."""
+    if (model / COPIED).exists():
+        yield f"{model} is itself reused, so its training speech is unknown. Give the model that it copies."
+        return
     config, text = training_features(model) / "mfcc.conf", training_text(model)
     its_phones, hears_features = model / "phones.txt", not kind_of(model) or kaldi.is_adapted(model)
     needed = [model / "final.mdl", *[its_phones, config] * hears_features, text]

@@ -1,6 +1,5 @@
 """Stage 0: pretrained models. An experiment keeps its own copy, so that compute nodes need no network."""
 
-import hashlib
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -39,12 +38,10 @@ class FetchModel(Task, folders.Pretrained):
 
 
 def fetched(plan: "Planner", model: str) -> folders.Pretrained:
-    """Return the task that fetches a `ModelName`."""
-    if (path := Path(model)).is_absolute():
-        name = f"{path.name}-{hashlib.sha256(bytes(path)).hexdigest()[:6]}"
-        return plan.add(f"{MODELS}/{_plain(name)}", FetchModel(model=Source(path)))
-    return plan.add(f"{MODELS}/{_plain(model)}", FetchModel(model=model))
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[^A-Za-z0-9_.@-]", "--", name)
+    """Return the task that fetches a `ModelName`. A folder's task keeps its name when the folder moves."""
+    is_folder = (path := Path(model)).is_absolute()
+    name = re.sub(r"[^A-Za-z0-9_.@-]", "--", path.name if is_folder else model)
+    namesakes: dict[str, int] = plan.answers.setdefault((fetched, name), {})
+    if (number := namesakes.setdefault(model, len(namesakes) + 1)) > 1:
+        name += f"+{number}"
+    return plan.add(f"{MODELS}/{name}", FetchModel(model=Source(path) if is_folder else model))

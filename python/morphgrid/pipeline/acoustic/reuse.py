@@ -2,7 +2,7 @@
 
 import shutil
 
-from morphgrid.acoustics.reuse import mismatches
+from morphgrid.acoustics.reuse import COPIED, mismatches
 from morphgrid.corpora.speech.prepared import Transcripts
 from morphgrid.engine.task import Source, Task
 from morphgrid.errors import UserError
@@ -27,3 +27,4 @@ class ReuseModel(Task, folders.ChosenModel):
             raise UserError("\n".join(problems))
         training_only = shutil.ignore_patterns("log", "ali.*", "trans.*")
         shutil.copytree(self.model.path, self.path, ignore=training_only, dirs_exist_ok=True)
+        (self.path / COPIED).touch()
