@@ -93,13 +93,13 @@ def exported_words(morphgrid, exp, folder):
     return {name: words for name, *words in map(str.split, output.splitlines())}
 
 
-def differences(heard, own):
-    return sum(edit_counts(words, heard[name]).errors for name, words in own.items())
+def differences(exported, own):
+    return sum(edit_counts(words, exported[name]).errors for name, words in own.items())
 
 
 def test_an_export_gives_the_cells_own_words(neural, morphgrid, tmp_path):
     own = read_table(neural.exp / f"rescore/{CELL}/test/words.txt")
-    # Kaldi's rescoring prunes otherwise than ours, which can turn a near tie.
+    # Homophones such as поробщем and поробщим can tie exactly, and Kaldi may take the other.
     assert differences(exported_words(morphgrid, neural.exp, tmp_path), own) <= 3
 
 
