@@ -146,7 +146,7 @@ UD = [
         ("rusdracor", ["tei/a.xml"]),
         ("kwjp", ["samples/1_sample.json"]),
         ("nemo", ["data.tsv", "samples/a.wav"]),
-        ("cv-sample", ["ru/validated.tsv", "ru/clips/a.mp3", "pl/validated.tsv"]),
+        ("cv-sample", ["pl/validated.tsv", "ru/clips/a.mp3", "ru/validated.tsv"]),
         ("ud", UD),
     ],
 )
