@@ -233,9 +233,7 @@ def _row(*cells: str) -> str:
 def _described(found: Survey, sample_rate: int) -> Iterator[str]:
     yield from found.gathered.notes
     for name, one in found.sets.items():
-        rates = normalizing.counted(
-            Counter({f"{rate} Hz": count for rate, count in one.sample_rates.items()})
-        )
+        rates = _counted(Counter({f"{rate} Hz": count for rate, count in one.sample_rates.items()}))
         sizes = f"{len(one.transcripts):,} utterances, {one.hours:.2f} hours"
         yield f"{name}: {sizes}, {len(one.speakers)} named speakers; {rates or 'no audio'}"
     if low := {rate for one in found.sets.values() for rate in one.sample_rates if rate < sample_rate}:
@@ -250,8 +248,12 @@ def _described(found: Survey, sample_rate: int) -> Iterator[str]:
         yield f"{a} and {b} share {speakers} speakers and {overlap.sentences} sentences{cut}"
     if characters := found.unexpected_characters:
         shown = Counter({repr(character): count for character, count in characters.items()})
-        yield f"unexpected characters: {normalizing.counted(shown)}"
+        yield f"unexpected characters: {_counted(shown)}"
     for fate, items in ("not used", found.gathered.unused), ("left out", found.left_out):
         if items:
             yield f"{len(items):,} utterances are {fate}:"
             yield from (f"  {line}" for line in by_cause(items))
+
+
+def _counted(counts: Counter[str]) -> str:
+    return ", ".join(f"{name} ({count:,})" for name, count in counts.most_common())
