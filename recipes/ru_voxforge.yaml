@@ -16,8 +16,7 @@ acoustic:
     tri1: {kind: deltas, senones: 1500, gaussians: 6000, iterations: 6}
     tri2: {kind: lda_mllt, senones: 2000, gaussians: 20000, iterations: 10}
     tri3: {kind: sat, senones: 2000, gaussians: 20000, iterations: 10} # tri2's size, so only adaptation differs
-    hybrid: {kind: hybrid, adapted: true, dropout: 0.05, batch_seconds: 20} # no encoder: tri3's own features
-  decode: [tri2, tri3, hybrid]
+  decode: [tri2, tri3]
 
 units:
   word: {kind: word}
@@ -31,6 +30,6 @@ lms:
 decoding: {lm_weight: 16, beam: 13, lattice_beam: 6}
 
 grid:
-  - {acoustic_models: [tri3, hybrid], units: word, lms: kn3}
+  - {acoustic_models: tri3, units: word, lms: kn3}
   - {acoustic_models: tri3, units: syllable, lms: kn4}
-  - {acoustic_models: [tri2, tri3], units: morpheme, lms: kn4}
+  - {units: morpheme, lms: kn4}
