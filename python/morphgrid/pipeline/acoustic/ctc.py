@@ -40,7 +40,6 @@ if TYPE_CHECKING:
     from morphgrid.pipeline.acoustic.plan import AcousticPlan
     from morphgrid.pipeline.lms.plan import GraphLm
 
-_SEARCH = {"lm_weight", "beam", "lattice_beam", "max_active"}
 _TRAINED_BLANK_PENALTY = 1.5
 """A network that has heard little speech drops letters."""
 _PROBE_BEAMS = {"beam": 12, "lattice_beam": 4, "max_active": 1000}
@@ -182,14 +181,14 @@ class CtcBackend(Backend):
             model=self.model,
             posteriors=posteriors,
             scores=plan.add(f"frame_scores/{self.name}/{subset}", scores),
-            **decoding.model_dump(include=_SEARCH) | (_PROBE_BEAMS if lm.unit == PROBE else {}),
+            **decoding.search | (_PROBE_BEAMS if lm.unit == PROBE else {}),
         )
 
     def greedy(self, plan: "AcousticPlan", subset: str) -> Greedy:
         return SpellGreedily(model=self.model, posteriors=self._posteriors(plan, subset))
 
     def decoding(self, usual: Decoding) -> Decoding:
-        return usual.model_copy(update={key: getattr(self.search, key) for key in _SEARCH})
+        return usual.model_copy(update={key: getattr(self.search, key) for key in usual.search})
 
     def _posteriors(self, plan: "AcousticPlan", subset: str) -> WritePosteriors:
         task = self.posteriors(plan, model=self.model, data=plan.speech(), subset=subset)

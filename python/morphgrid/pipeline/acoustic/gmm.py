@@ -12,7 +12,7 @@ from morphgrid.errors import UserError
 from morphgrid.files import own_lines
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.acoustic.settings import AcousticModel, Backend, FromAlignments
-from morphgrid.pipeline.decoding.first_pass import FirstPass, Texts
+from morphgrid.pipeline.decoding.first_pass import FirstPass, SearchGraph, Texts
 from morphgrid.pipeline.decoding.settings import Decoding
 from morphgrid.settings.fields import Count, mistake
 
@@ -117,17 +117,9 @@ class EstimateFmllr(Task):
         self.record_time()
 
 
-class DecodeGmm(FirstPass):
-    resources = Resources(cores=MANY)
-
-    graph: folders.Graph
-    model: folders.AcousticModel
+class DecodeGmm(SearchGraph):
     features: folders.Features
     transforms: EstimateFmllr | None
-    lm_weight: float
-    beam: float
-    lattice_beam: float
-    max_active: int
 
     def shards(self) -> str:
         return f"{self.features.name}/split"
@@ -135,7 +127,7 @@ class DecodeGmm(FirstPass):
     def run(self) -> None:
         paths = self.graph.path, self.model.path, self.features.path, self.path
         transforms = self.transforms.path if self.transforms and kaldi.is_adapted(self.model.path) else None
-        kaldi.step("decode", *paths, transforms=transforms, **self._search())
+        kaldi.step("decode", *paths, transforms=transforms, **self.options())
         self.record_time(self.transforms)
 
     def align(self, texts: Texts) -> dict[str, "Alignment"]:
@@ -158,11 +150,7 @@ class DecodeGmm(FirstPass):
         from morphgrid.acoustics.exporting import export_gmm
 
         probe = self.transforms.graph.path if self.transforms and kaldi.is_adapted(self.model.path) else None
-        export_gmm(folder, self.model.path, self.graph.path, probe, self.features.config, self._search())
-
-    def _search(self) -> dict[str, float]:
-        beams = {"beam": self.beam, "lattice_beam": self.lattice_beam, "max_active": self.max_active}
-        return beams | {"acoustic_scale": 1 / self.lm_weight}
+        export_gmm(folder, self.model.path, self.graph.path, probe, self.features.config, self.options())
 
 
 @dataclass(frozen=True)
@@ -178,6 +166,7 @@ class GmmBackend(Backend):
     def first_pass(self, plan: "AcousticPlan", lm: "GraphLm", subset: str, decoding: Decoding) -> FirstPass:
         model, features = self.model, plan.features(subset)
         transforms = self.transforms(plan, subset) if self.adapted else None
-        search = decoding.model_dump(include={"lm_weight", "beam", "lattice_beam", "max_active"})
         graph = plan.hmm_graph(self, lm)
-        return DecodeGmm(graph=graph, model=model, features=features, transforms=transforms, **search)
+        return DecodeGmm(
+            graph=graph, model=model, features=features, transforms=transforms, **decoding.search
+        )

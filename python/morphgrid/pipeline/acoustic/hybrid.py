@@ -154,7 +154,7 @@ class HybridBackend(NetworkBackend):
             graph=plan.hmm_graph(self.gmm or self, lm),
             model=self.model,
             scores=plan.add(f"frame_scores/{self.name}/{subset}", task),
-            **decoding.model_dump(include={"lm_weight", "beam", "lattice_beam", "max_active"}),
+            **decoding.search,
         )
 
     def decoding(self, usual: Decoding) -> Decoding:

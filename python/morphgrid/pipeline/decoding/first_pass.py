@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from morphgrid.engine.task import Folder, Output, Task
+from morphgrid.engine.task import MANY, Folder, Output, Resources, Task
 from morphgrid.errors import UserError
 from morphgrid.pipeline import folders
 
@@ -46,6 +46,24 @@ class Recognise(Task):
 
 class FirstPass(Recognise, folders.Lattices):
     cost = 20
+
+
+class SearchGraph(FirstPass):
+    """A first pass that steps/decode.sh makes, by a beam search of a graph."""
+
+    resources = Resources(cores=MANY)
+
+    graph: folders.Graph
+    model: folders.AcousticModel
+    lm_weight: float
+    beam: float
+    lattice_beam: float
+    max_active: int
+
+    def options(self) -> dict[str, float]:
+        """Return the options of steps/decode.sh."""
+        beams = {"beam": self.beam, "lattice_beam": self.lattice_beam, "max_active": self.max_active}
+        return beams | {"acoustic_scale": 1 / self.lm_weight}
 
 
 class Greedy(Recognise, folders.Hypotheses):

@@ -1,5 +1,7 @@
 """The recipe's section on decoding."""
 
+from typing import Any
+
 from pydantic import Field
 
 from morphgrid.settings.fields import Count, Positive, Section
@@ -21,3 +23,8 @@ class Decoding(Section):
         20, description="The most LM histories kept per lattice state in the second pass."
     )
     nbest: int = Field(100, ge=1, le=10000, description="Distinct word sequences in a list that is rescored.")
+
+    @property
+    def search(self) -> dict[str, Any]:
+        """The fields of a first pass that searches a graph."""
+        return self.model_dump(include={"lm_weight", "beam", "lattice_beam", "max_active"})
