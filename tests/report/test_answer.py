@@ -137,3 +137,30 @@ def test_a_winner_that_failed_on_test_is_not_replaced(generated, tmp_path):
     experiment.add("a.other", generated.misheard(said, 0.3)).cells[0]["scores"]["test"] = None
     assert experiment.rank().rows["a.other"]["verdict"] == ""
     assert "won on dev, but failed on test" in experiment.report().page.read_text(encoding="utf-8")
+
+
+def test_a_combination_wins_and_each_set_shows_its_paired_test_against_an_outside_system(run):
+    result = run({"a.one": 0.4, "a.combination.all": 0.1, "a.two": 0.3, "outside.other": (0.2, 0.2)})
+    row, terminal = result.rows["outside.other"], ranked_table(result.results)
+    assert result.verdicts["a.combination.all"] == "winner"
+    assert f"The best single system on dev, a.two, has {result.rows['a.two']['wer']} %" in result.answer
+    assert terminal.endswith("Chosen on dev: a.combination.all\nThe best single system on dev: a.two")
+    figures = f"points (95 % interval {row['difference_low']} to {row['difference_high']}; p "
+    assert f"significantly worse, by {row['wer_difference']} {figures}" in result.answer
+    assert f"outside.other less the winner: +{row['wer_difference']} {figures}" in terminal
+
+
+def test_a_rescored_outside_system_may_win_and_so_may_a_plain_one_among_its_like(generated, tmp_path):
+    said = generated.sentences(20)
+    experiment = generated.Experiment(tmp_path, said).add("outside.late", said)  # It has no dev.
+    for name, rate in {"outside.other": 0.5, "outside.own": 0.1, "outside.own.lm": 0.3}.items():
+        experiment.add(name, heard := generated.misheard(said, rate), heard)
+    assert ranked(experiment.rank().results)[0] == "outside.own"
+    experiment.cells[-1]["labels"]["rescoring"] = "neural"
+    assert ranked(experiment.rank().results) == ["outside.own.lm"]
+    assert experiment.rows["outside.own"]["verdict"] == "better"
+    assert "does not compete: outside.own" in ranked_table(experiment.results)
+    table = {"title": "t", "rows": {"LM": {"": "outside.own.lm"}}, "columns": ["wer"], "baseline": None}
+    assert "ahead of the winner" in experiment.report({"mine": table}).page.read_text(encoding="utf-8")
+    wer = experiment.rows["outside.own.lm"]["wer"]
+    assert f"| test | LM | {wer} |" in (tmp_path / "report/tables/mine.md").read_text()

@@ -28,8 +28,12 @@ def answer(standing: Standing, by: str, caveat: str = "") -> Answer:
     sentence = "{} won on dev, and has {}\u00a0% WER on {}." if rivals else "{} has {}\u00a0% WER on {}."
     findings = [
         *_against_rivals(winner, rivals),
+        *_best_single(standing),
         *(_against_outside(entry) for entry in others if entry.scored and entry.outside),
     ]
+    if ahead := standing.ahead_on_dev:
+        passed_over = Markup("On dev, {} {} ahead of the winner, but an outside system does not compete.")
+        findings.append(passed_over.format(_names(ahead), _are(ahead)))
     if stuck := [entry for entry in standing.scored if entry.row.get("at_limit")]:
         findings.append(_at_limit(stuck))
     if failed := [entry for entry in others if not entry.scored]:
@@ -88,8 +92,15 @@ def _against_outside(entry: Entry) -> Markup:
     outcome = {"tied": "is tied with the winner", "untested": "cannot be tested on so small a set"}.get(
         entry.verdict, f"is significantly {entry.verdict}, by {_points(entry)}"
     )
-    sentence = Markup("From outside the grid, {} has {}\u00a0% and {}.")
-    return sentence.format(_names([entry]), entry.row["wer"], outcome)
+    sentence = Markup("From outside the grid, {} has {}\u00a0% and {}{}.")
+    figures = entry.paired_test()
+    return sentence.format(_names([entry]), entry.row["wer"], outcome, figures and f" ({figures})")
+
+
+def _best_single(standing: Standing) -> Iterator[Markup]:
+    if single := standing.best_single:
+        sentence = Markup("The winner is a combination. The best single system on dev, {}, has {}\u00a0%.")
+        yield sentence.format(_names([single]), single.row["wer"])
 
 
 def _scope(winner: Entry, by: str) -> Iterator[str]:

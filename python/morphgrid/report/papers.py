@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import product
 
 from morphgrid.report.caveats import AT_LIMIT, intervals_note, limits_note, notes
-from morphgrid.report.results import OUTSIDE, Row
+from morphgrid.report.results import Row
 from morphgrid.report.tables import Table
 
 
@@ -38,7 +38,11 @@ def chosen_table(
             row["p_t_test"] = p_values.get((subset, *sorted([row["cell"], other["cell"]])), "")
         return [row.get(key, "") for key in keys]
 
-    blocks = dict.fromkeys((row["set"], row["acoustic_model"]) for row in results if row["unit"] != OUTSIDE)
+    # Outside systems, and combinations across models, go by their whole names and have no block of their own.
+    of_models = [row for row in results if row["cell"].startswith(f"{row['acoustic_model']}.")]
+    blocks = dict.fromkeys(
+        (row["set"], row["acoustic_model"] if of_models else "") for row in of_models or results
+    )
     several = len({am for _, am in blocks}) > 1
     headings = [f"{heading} {key}".strip() for heading in next(iter(rows.values())) for key in keys]
     lines, shown = [], list[Row]()

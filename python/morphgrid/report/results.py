@@ -21,6 +21,8 @@ COLUMNS = {
 
 OUTSIDE = "outside"
 """The `unit` of a system whose hypotheses came from elsewhere."""
+COMBINATION = "combination"
+"""The `unit` of a combination of systems."""
 GREEDY = "greedy"
 """The `unit` of an acoustic model's own output, with no language model."""
 
@@ -50,8 +52,17 @@ def read_results(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file, delimiter="\t"))
 
 
+def is_yardstick(row: Mapping[str, Any]) -> bool:
+    """Return whether a row is an outside system as it came, which the others are measured against."""
+    return bool(row["unit"] == OUTSIDE and row.get("rescoring", "") in ("none", ""))
+
+
 def ranked(rows: Iterable[Mapping[str, Any]]) -> list[str]:
-    """Return the grid's cells by their errors on dev, the winner first. Ties keep the recipe's order."""
-    dev = [row for row in rows if row["set"] == "dev" and row["unit"] != OUTSIDE]
+    """Return the rows that may win by their errors on dev, the winner first. Ties keep the recipe's order.
+
+    A yardstick competes only in a recipe that has nothing else.
+    """
+    dev = [row for row in rows if row["set"] == "dev"]
+    dev = [row for row in dev if not is_yardstick(row)] or dev
     dev.sort(key=lambda row: int(row["errors"]) if row["status"] == "ok" else float("inf"))
     return [row["cell"] for row in dev]

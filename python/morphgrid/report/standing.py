@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from morphgrid.report.caveats import LIMITS, intervals_note, marked, notes
-from morphgrid.report.results import OUTSIDE, Row, ranked
+from morphgrid.report.results import COMBINATION, Row, is_yardstick, ranked
 from morphgrid.report.tables import Table, p_text
 
 
@@ -29,7 +29,12 @@ class Entry(NamedTuple):
 
     @property
     def outside(self) -> bool:
-        return self.row["unit"] == OUTSIDE
+        """Whether it is an outside system as it came."""
+        return is_yardstick(self.row)
+
+    @property
+    def combines(self) -> bool:
+        return self.row["unit"] == COMBINATION
 
     @property
     def verdict(self) -> str:
@@ -47,6 +52,16 @@ class Entry(NamedTuple):
         """Return the interval in these two columns as `low to high`, or nothing if it has none."""
         return self.row[low] and f"{self.row[low]} to {self.row[high]}"
 
+    def paired_test(self) -> str:
+        """Return the figures of its test against the winner, or nothing if it has none."""
+        if not self.row["p_bootstrap"]:
+            return ""
+        span = self.span("difference_low", "difference_high")
+        alone, holm = (p_text(self.row[key]) for key in ("p_bootstrap", "p_holm"))
+        return (
+            f"95 % interval {span}; " * bool(span) + f"p {_equal(alone)}, and {holm} with Holm's correction"
+        )
+
 
 class Standing(NamedTuple):
     set: str
@@ -56,6 +71,22 @@ class Standing(NamedTuple):
     @property
     def scored(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.scored]
+
+    @property
+    def best_single(self) -> Entry | None:
+        """If a combination won, the best on dev of the rows that are none and could have won."""
+        singles = (entry for entry in self.scored if not entry.combines and not entry.outside)
+        return next(singles, None) if self.entries[0].combines else None
+
+    @property
+    def ahead_on_dev(self) -> list[Entry]:
+        """The outside systems that beat the winner on dev, where they do not compete."""
+        errors = [int(entry.dev.get("errors") or -1) for entry in self.entries]
+        return [entry for entry, own in zip(self.entries, errors, strict=True) if 0 <= own < errors[0]]
+
+
+def _equal(p: str) -> str:
+    return p if p.startswith("<") else f"= {p}"
 
 
 def standings(results: Sequence[Row]) -> list[Standing]:

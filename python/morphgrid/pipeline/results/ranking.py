@@ -10,7 +10,7 @@ from morphgrid.engine.task import Task
 from morphgrid.errors import MorphgridError
 from morphgrid.files import read_json, read_table
 from morphgrid.pipeline import folders
-from morphgrid.report.results import OUTSIDE, ranked, write_results
+from morphgrid.report.results import is_yardstick, ranked, write_results
 from morphgrid.scoring.perplexity import common_perplexities
 from morphgrid.scoring.stored import load_alignments, load_word_scores
 
@@ -38,11 +38,14 @@ class Rank(Task, folders.Ranking):
         from morphgrid.scoring.significance import why_no_interval
 
         cells, by = self.cells, self.by
-        if not any(cell["scores"]["dev"] for cell in cells if cell["labels"]["unit"] != OUTSIDE):
+        rivals = [cell for cell in cells if not is_yardstick(cell["labels"])] or cells
+        if not any(cell["scores"].get("dev") for cell in rivals):
             raise MorphgridError("no cell was scored.")
         data = {fold: folder.path for fold, folder in self.data.items() if folder}
         rows, pairs = list[dict[str, Any]](), list[dict[str, Any]]()
-        for subset in cells[0]["scores"]:
+        # An outside system may lack a set.
+        subsets = dict.fromkeys(["dev", *(subset for cell in cells for subset in cell["scores"])])
+        for subset in subsets:
             own = self._rows(subset, [cell for cell in cells if subset in cell["scores"]])
             rows += own
             if not (scored := {row["cell"]: row for row in own if row["status"] == "ok"}):

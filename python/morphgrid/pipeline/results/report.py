@@ -80,9 +80,8 @@ class Report(Task):
         curves = {name: read_json(scores[name]["dev"].curves) for name in tuned}
         words = self._words(sets, seen)
         cuts = cuts_table(segmented, seen) if segmented else None
-        used = data_tables(
-            data, list(self.cells[0]["scores"]), texts, _made(self.sources), lost, self.simulated
-        )
+        subsets = list(dict.fromkeys(row["set"] for row in results))
+        used = data_tables(data, subsets, texts, _made(self.sources), lost, self.simulated)
         write_report(self.path, sets, pairs, words, curves, papers, cuts, used, self.by, self.simulated)
         for name in sorted(self.published.keys() - {table.name for table in papers if table.published}):
             self.notes.append(f"the published figures for {name} match no table's rows and columns")

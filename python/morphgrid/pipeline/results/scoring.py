@@ -97,20 +97,21 @@ class Score(Task, folders.Scores):
             "cpu": list(found.timings.values()),
             "speech": [float(own) for (own,) in read_table(durations).values()] if durations.exists() else [],
         }
-        if weights and self.subset == "dev":
+        if found.tuning.exists():
             tuning = read_json(found.tuning)
             measures["curves"] = list(tuning_curves(tuning["points"], weights, words))
             measures["at_limit"] = [
                 pooled_name(fold_name, own) for own in _at_limit(weights, tuning["at_limit"])
             ]
         measures |= {name: [weights.pop(name)] for name in ("lm_weight", "word_penalty") if name in weights}
+        if len(weights) == 1 and "lm_weight" in measures:
+            measures["rescoring_weight"] = list(weights.values())
         if system is None:
             return measures
-        if len(weights) == 1:
+        if len(weights) == 1 and system["alpha"]:
             # Against the first pass's score in acoustic units, the added model weighs α / (1 - α).
-            measures["rescoring_weight"] = [weight := weights.popitem()[1]]
-            odds = weight * measures["lm_weight"][0]
-            measures["alpha"] = [odds / (1 + odds)] if system["alpha"] else []
+            odds = measures["rescoring_weight"][0] * measures["lm_weight"][0]
+            measures["alpha"] = [odds / (1 + odds)]
         cuts = read_table(system["reference"].tokens)
         texts = read_table(fold["data"].path / self.subset / "text")
         units = {name: [cuts[word] for word in text] for name, text in texts.items()}

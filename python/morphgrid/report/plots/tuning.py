@@ -3,6 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import chain
+from textwrap import wrap
 from typing import Any
 
 from matplotlib.collections import LineCollection
@@ -17,8 +19,7 @@ def tuning(curves: Mapping[str, Sequence[Mapping[str, Any]]]) -> Plot | None:
     panels = defaultdict[str, list[tuple[str, Mapping[str, Any]]]](list)
     for name, own in curves.items():
         for curve in own:
-            weight = curve["weight"].rpartition(".")[2]
-            panels[_WEIGHTS.get(weight, f"Added weight: {weight.replace('_', ' ')}")].append((name, curve))
+            panels[_heading(curve["weight"])].append((name, curve))
     if not panels:
         return None
     firsts = (lines[0][0] for lines in panels.values())
@@ -45,7 +46,19 @@ def tuning(curves: Mapping[str, Sequence[Mapping[str, Any]]]) -> Plot | None:
     columns = max(1, min(4, 115 // (max(map(len, looks)) + 6)))
     add_legend(figure, {name: look | {"linestyle": "-"} for name, look in looks.items()}, columns)
     note = "One weight varies while the others stay as tuned. A mark shows the value chosen."
-    folds = any(len({name for name, _ in lines}) < len(lines) for lines in panels.values())
+    smooth = any(
+        dict(own["points"])[own["chosen"]] > min(dict(own["points"]).values())
+        for own in chain(*curves.values())
+    )
+    note += " Smooth tuning does not seek a curve's lowest point, which may be luck." * smooth
+    folds = any(len({curve["weight"] for curve in own}) < len(own) for own in curves.values())
     note += " Each fold has its curve." * folds
     note += " Further cells are grey." * (len(leaders) > len(looks))
     return saved(figure, "tuning", "Tuning on dev", note)
+
+
+def _heading(weight: str) -> str:
+    owner, _, measure = weight.rpartition(".")
+    if measure == "vote":
+        return "\n".join(wrap(f"Vote of {owner}", 34))
+    return _WEIGHTS.get(measure, f"Added weight: {measure.replace('_', ' ')}")
