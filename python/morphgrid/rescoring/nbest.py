@@ -53,9 +53,9 @@ class NBest:
     def costs(self, weights: Mapping[str, float]) -> Floats:
         """Return acoustic / lm_weight + graph + word_penalty * words + weighted features, as a table.
 
-        Only `lm_weight` must be given; other weights default to 0. Past a list's end it is infinite.
+        `lm_weight` defaults to 1, and other weights to 0. Past a list's end it is infinite.
         """
-        costs = self.acoustic / weights["lm_weight"] + self.graph
+        costs = self.acoustic / weights.get("lm_weight", 1.0) + self.graph
         costs += weights.get("word_penalty", 0.0) * self.penalties
         for name in sorted(weights.keys() - SEARCH_WEIGHTS):
             costs += weights[name] * self.features[name]

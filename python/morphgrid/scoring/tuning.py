@@ -10,6 +10,7 @@ from morphgrid.errors import UserError
 
 EXTENSION = 3  # values added to a range at a time
 NEIGHBOURS = (0.25, 0.5, 0.25)
+SURVEY = (0.5, 0.7, 0.85, 1.2, 1.5, 2)  # factors on a weight, for its curve
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,15 @@ class Range:
     values: Sequence[float]
     lowest: float
     highest: float
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """The lowest and highest weight, which are equal if it is fixed."""
+        return (self.lowest, self.highest) if len(self.values) > 1 else (self.values[0], self.values[0])
+
+    def nearest(self, weight: float) -> float:
+        """Return a weight rounded to three significant digits, within the limits."""
+        return float(np.clip(float(f"{weight:.3g}"), *self.limits))
 
 
 @dataclass(frozen=True)
@@ -72,6 +82,24 @@ def tune(
         [(dict(zip(axes, point, strict=True)), errors) for point, errors in sorted(seen.items())],
         tuple(name for name in free if best[name] in (ranges[name].lowest, ranges[name].highest)),
     )
+
+
+def surveyed(
+    errors_of: Callable[[list[dict[str, float]]], Sequence[float]],
+    ranges: Mapping[str, Range],
+    weights: dict[str, float],
+) -> Tuned:
+    """Return weights that were found in another way, with the errors on a line through them for each."""
+    free = [name for name, span in ranges.items() if len(span.values) > 1]
+    points = [weights]
+    for name in free:
+        span, chosen = ranges[name], weights[name]
+        around = (span.nearest(chosen * factor) for factor in SURVEY)
+        values = sorted({*span.values, *around} - {chosen})
+        points += [weights | {name: float(value)} for value in values]
+    errors = errors_of(points)
+    stuck = tuple(name for name in free if weights[name] in (ranges[name].lowest, ranges[name].highest))
+    return Tuned(weights, errors[0], list(zip(points, errors, strict=True)), stuck)
 
 
 def _middle_of_best(errors: Sequence[float], shape: Sequence[int]) -> int:

@@ -1,6 +1,6 @@
 """What every cell's last pass shares: its weights are tuned on dev, or taken from there."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
 from morphgrid.engine.task import Task
@@ -8,13 +8,15 @@ from morphgrid.files import read_json, write_json
 from morphgrid.pipeline import folders
 from morphgrid.scoring.align import character_error_counts, edit_counts
 from morphgrid.scoring.references import read_references
-from morphgrid.scoring.tuning import Range, tune
+from morphgrid.scoring.tuning import Range, surveyed, tune
 from morphgrid.scoring.words import scored_words
 
 Words = tuple[str, ...]
 Weights = dict[str, float]
 Recogniser = Callable[[list[Weights]], list[dict[str, Words]]]
 """Each utterance's words under each setting of the weights."""
+Fit = Callable[[Mapping[str, Sequence[str]]], Weights]
+"""Finds the weights from dev's references, in place of a search on a grid."""
 
 
 def rounded(weight: float) -> float:
@@ -41,7 +43,11 @@ class Weigh(Task, folders.Hypotheses):
     dev: folders.Hypotheses | None = None
 
     def settle_weights(
-        self, recognise: Recogniser, ranges: Mapping[str, Range], by_letters: bool = False
+        self,
+        recognise: Recogniser,
+        ranges: Mapping[str, Range],
+        by_letters: bool = False,
+        fit: Fit | None = None,
     ) -> tuple[Weights, float]:
         """Return the weights, and the CPU seconds spent on finding them, which are no part of recognition."""
         if self.dev:
@@ -61,7 +67,7 @@ class Weigh(Task, folders.Hypotheses):
         def errors_of(points: list[Weights]) -> list[float]:
             return [sum(errors(name, own.get(name, ())) for name in references) for own in recognise(points)]
 
-        tuned = tune(errors_of, ranges)
+        tuned = surveyed(errors_of, ranges, fit(references)) if fit else tune(errors_of, ranges)
         write_json(self.weights, tuned.weights)
         write_json(self.tuning, {"errors": tuned.errors, "points": tuned.points, "at_limit": tuned.at_limit})
         return tuned.weights, self.cpu_seconds() - started

@@ -1,13 +1,15 @@
 """Stage 9: N-best lists, and choosing from them with further scores."""
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from statistics import median_low
 
-from morphgrid.engine.task import Task
-from morphgrid.files import read_json, read_table, write_table
+from morphgrid.engine.task import Output, Task
+from morphgrid.files import read_json, read_table, write_json, write_table
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.decoding.weights import Weigh, Weights, Words, search_ranges
 from morphgrid.rescoring.lattice import Lattices
+from morphgrid.rescoring.list_tuning import list_errors, tune_lists
 from morphgrid.rescoring.nbest import NBest
 from morphgrid.rescoring.search import nbest
 from morphgrid.scoring.tuning import Range
@@ -46,33 +48,56 @@ def _keep_choices(ranked: NBest, chosen: Mapping[str, list[str]], weights: Weigh
 
 
 class RankLists(Weigh, folders.Lists):
-    """Choose from N-best lists by their own scores and those of further models."""
+    """Choose from N-best lists by their own scores and those of further models.
 
-    inventory: folders.Inventory
+    `starts` has the weights from which `smooth` tuning sets out, by the names of `scores`.
+    """
+
+    sharpness = Output("sharpness.json")
+    """The factor that turns the costs into posteriors. Only smooth tuning finds one."""
+
+    inventory: folders.Inventory | None = None
     lists: folders.Lists
     scores: Mapping[str, folders.Costs]
     fixed: Mapping[str, float]
     retune: bool
+    smooth: bool = False
+    starts: Mapping[str, float] | None = None
 
     def run(self) -> None:
         ranked, base = NBest.load(self.lists.nbest), read_json(self.lists.weights)
-        ranges = search_ranges(**base) if self.retune else {name: _only(own) for name, own in base.items()}
+        starts = {"word_penalty": 0.0} | base  # A combination's lists have no LM weight or word penalty.
+        ranges = search_ranges(starts.get("lm_weight", 1), starts["word_penalty"])
+        if "lm_weight" not in base:
+            del ranges["lm_weight"]
         ranges |= dict.fromkeys(ranked.features, _USUAL_RANGE)
+        if not self.retune:
+            ranges |= {name: _only(own) for name, own in starts.items()}
         for name, folder in self.scores.items():
-            own = read_json(folder.ranges) if folder.ranges.exists() else {}
+            given = read_json(folder.ranges) if folder.ranges.exists() else {}
             for measure, costs in read_json(folder.costs).items():
-                ranked.add(f"{name}.{measure}", costs)
-                free = Range(*own[measure]) if measure in own else _USUAL_RANGE
-                ranges[f"{name}.{measure}"] = _only(self.fixed[name]) if name in self.fixed else free
+                ranked.add(key := f"{name}.{measure}", costs)
+                free = Range(*given[measure]) if measure in given else _USUAL_RANGE
+                ranges[key] = _only(self.fixed[name]) if name in self.fixed else free
+                if self.starts and name in self.starts:
+                    starts[key] = self.starts[name]
 
         def recognise(points: list[Weights]) -> list[dict[str, Words]]:
             return [{name: entry.words for name, entry in ranked.choose(point).items()} for point in points]
 
-        weights, tuning_time = self.settle_weights(recognise, ranges)
+        def fit(references: Mapping[str, Sequence[str]]) -> Weights:
+            middles = {name: median_low(span.values) for name, span in ranges.items()}
+            weights, sharpness = tune_lists(ranked, list_errors(ranked, references), middles | starts, ranges)
+            write_json(self.sharpness, sharpness)
+            return weights
+
+        weights, tuning_time = self.settle_weights(recognise, ranges, fit=fit if self.smooth else None)
         ranked.save(self.nbest)
-        best, tokens = ranked.choose(weights), Tokens(self.inventory.path)
+        best = ranked.choose(weights)
         write_table(self.words, {name: entry.words for name, entry in best.items()})
-        write_table(self.units, {name: tokens.units(entry.tokens) for name, entry in best.items()})
+        if self.inventory:
+            tokens = Tokens(self.inventory.path)
+            write_table(self.units, {name: tokens.units(entry.tokens) for name, entry in best.items()})
         self.record_time(self.lists, *self.scores.values(), without=tuning_time)
 
 

@@ -39,13 +39,18 @@ class RealWords(FromText, FindsWords):
     dictionary: bool = Field(True, description="Whether a language's list of forms (Russian's) counts too.")
 
     def lists(self, plan: "RescoringPlan", name: str, usual: MakeLists, decoding: Decoding) -> MakeLists:
+        limits = decoding.model_dump(include={"lattice_beam", "histories"})
+        return MakeWordLists(model=self._word_lm(plan, name), **values(usual), **limits)
+
+    def costs(self, plan: "RescoringPlan", name: str, lists: folders.Lists, folder: str) -> folders.Costs:
+        return plan.add(f"{folder}/scores/{name}", ScoreWords(lists=lists, model=self._word_lm(plan, name)))
+
+    def _word_lm(self, plan: "RescoringPlan", name: str) -> "EstimateWordLm":
         has_forms = self.dictionary and load_language(plan.study.language).lists_word_forms
         forms = plan.word_forms() if has_forms else None
         text, smoothing = plan.text(self.text), self.smoothing or "kneser-ney"
         task = EstimateWordLm(text=text, dictionary=forms, order=self.order, smoothing=smoothing)
-        model = plan.add(f"rescoring/{name}", task)
-        limits = decoding.model_dump(include={"lattice_beam", "histories"})
-        return MakeWordLists(model=model, **values(usual), **limits)
+        return plan.add(f"rescoring/{name}", task)
 
 
 class EstimateWordLm(Task):
@@ -63,6 +68,22 @@ class EstimateWordLm(Task):
         estimate(count(corpus, self.order), self.smoothing).save(self.model)
         listed: Iterable[str] = own_lines(self.dictionary.words) if self.dictionary else ()
         write_lines(self.words, sorted({*corpus.vocabulary, *listed}))
+
+
+class ScoreWords(Task, folders.Costs):
+    """Give the same two costs to lists that come from no lattice of ours."""
+
+    stage, cost = 9, 3
+
+    lists: folders.Lists
+    model: EstimateWordLm
+
+    def run(self) -> None:
+        vocabulary = Vocabulary(list(own_lines(self.model.words)))
+        scorer = WordScorer(Model.load(self.model.model), vocabulary, [], GUIDE)
+        word_lm, non_words = scorer.measures([own.words for own in NBest.load(self.lists.nbest).hypotheses])
+        write_json(self.costs, {"word_lm": word_lm, "non_words": non_words})
+        self.record_time(self.lists)
 
 
 class MakeWordLists(MakeLists):

@@ -1,0 +1,102 @@
+"""Choose the weights of a linear cost by a smooth measure of the errors, near given starting weights.
+
+Each row of a table is one decision, such as an utterance, and each column one of its choices. A choice's
+posterior is the softmax of -sharpness * cost. A row's loss is -log E[exp(-RISK * errors)] / RISK. For a small
+RISK that is the expected errors, which alone would always gain from sharper posteriors. For a large one it is
+the log likelihood of the best choice, which ignores how bad the others are.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from morphgrid.arrays import Bools, Floats
+
+RISK = 1.0
+PRIOR = 1.0
+"""The deviation of a Gaussian prior on each weight, in nats for one standard deviation of its cost."""
+_SHARPNESSES = np.geomspace(0.03, 100, 48)  # in nats for one standard deviation of the cost
+
+
+class Term(NamedTuple):
+    """A cost for each choice, with the start and the limits of its weight. Equal limits fix the weight."""
+
+    costs: Floats
+    start: float
+    lowest: float
+    highest: float
+
+
+class Choices:
+    """The errors of each choice. `filled` marks the cells of the table that hold one."""
+
+    def __init__(self, errors: Floats, filled: Bools) -> None:
+        self._filled, self._errors = filled, errors
+
+    def spread(self, costs: Floats) -> float:
+        """Return the standard deviation of a cost within a row."""
+        return float(np.sqrt((self._centred(costs) ** 2).sum() / max(1, self._filled.sum())))
+
+    def sharpness(self, costs: Floats) -> float:
+        """Return the factor that makes the best posteriors of these costs, whatever their scale."""
+        centred = self._centred(costs)
+        if (spread := self.spread(costs)) < 1e-9:
+            return 1.0
+        tried = _SHARPNESSES / spread
+        # The second term settles on a middling value where dev has no errors to learn from.
+        losses = [self._loss(one * centred)[0] + 0.1 * np.log(one * spread / 2) ** 2 for one in tried]
+        return float(tried[np.argmin(losses)])
+
+    def tune(self, terms: Mapping[str, Term]) -> tuple[dict[str, float], float]:
+        """Return the weights of least loss, and the sharpness that goes with them.
+
+        A cost that never differs within a row keeps its starting weight. If no fixed weight sets the scale
+        of the others, the sharpness stays what suits the starting weights.
+        """
+        from scipy.optimize import minimize  # slow to load, and only dev needs it
+
+        weights = {name: own.start for name, own in terms.items()}
+        spreads = {name: self.spread(own.costs) for name, own in terms.items()}
+        if not (names := [name for name in terms if spreads[name] > 1e-9]):
+            return weights, 1.0
+        tables = np.stack([self._centred(terms[name].costs) / spreads[name] for name in names])
+        limits = np.array([terms[name][1:] for name in names]).T
+        scales = np.array([spreads[name] for name in names])
+        sharpness = self.sharpness(np.einsum("k,kij->ij", limits[0] * scales, tables))
+        scales *= sharpness
+        start, lowest, highest = limits * scales
+
+        def loss(point: Floats) -> tuple[float, Floats]:
+            # The last coordinate is the log of a factor on the sharpness.
+            factor = np.exp(point[-1])
+            natural = factor * point[:-1]
+            value, slopes = self._loss(np.einsum("k,kij->ij", natural, tables))
+            gradient = np.einsum("kij,ij->k", tables, slopes) + (natural - start) / PRIOR**2
+            value += float(((natural - start) ** 2).sum()) / (2 * PRIOR**2)
+            return value, np.append(factor * gradient, gradient @ natural)
+
+        reach = 5.0 * ((lowest == highest) & (start != 0)).any()
+        bounds = [*zip(lowest, highest, strict=True), (-reach, reach)]
+        found = minimize(loss, np.append(start, 0), jac=True, method="L-BFGS-B", bounds=bounds).x
+        weights |= dict(zip(names, (found[:-1] / scales).tolist(), strict=True))
+        return weights, sharpness * float(np.exp(found[-1]))
+
+    def _centred(self, costs: Floats) -> Floats:
+        costs = np.where(self._filled, costs, 0)
+        means = costs.sum(axis=1, keepdims=True) / self._filled.sum(axis=1, keepdims=True)
+        return np.where(self._filled, costs - means, 0)
+
+    def _loss(self, costs: Floats) -> tuple[float, Floats]:
+        """Return the loss, and its slope in each cost."""
+        costs = np.where(self._filled, costs, np.inf)
+        (total, shares), (good, good_shares) = softmin(costs), softmin(costs + RISK * self._errors)
+        return float((good - total).sum()) / RISK, (good_shares - shares) / RISK
+
+
+def softmin(costs: Floats) -> tuple[Floats, Floats]:
+    """Return each row's -log sum(exp(-costs)), and each cost's share of that sum."""
+    least = costs.min(axis=1, keepdims=True)
+    shares = np.exp(least - costs)
+    totals = shares.sum(axis=1, keepdims=True)
+    return (least - np.log(totals))[:, 0], shares / totals
