@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from morphgrid.errors import MorphgridError, UserError
-from morphgrid.neural import training
+from morphgrid.neural import checkpoints, training
 from morphgrid.neural.frames import Frames, Item, write_frames
 from morphgrid.neural.network import Network, log_posteriors
 from morphgrid.neural.senones import SenoneObjective
@@ -99,7 +99,7 @@ def test_frames_that_are_not_numbers_are_refused(tmp_path):
 if __name__ == "__main__":
     from pathlib import Path
 
-    training.CHECKPOINT_SECONDS, training._CHECKPOINT_SHARE = 0, float("inf")
+    checkpoints.SECONDS, checkpoints.SHARE = 0, float("inf")
     train(
         folder := Path(sys.argv[1]),
         checkpoint=folder / "checkpoint",

@@ -14,7 +14,13 @@ from torch.nn import functional
 
 from morphgrid.errors import UserError
 from morphgrid.neural import compute
-from morphgrid.neural.pretrained import HOP, SAMPLE_RATE, extractor_config, model_type, weight_files
+from morphgrid.neural.pretrained import (
+    HOP,
+    SAMPLE_RATE,
+    extractor_config,
+    read_config,
+    weight_files,
+)
 
 _WINDOW, _MARGIN = 1400, 150
 """In frames. Whisper takes 1,500 at most. A frame comes from a window with context on both sides."""
@@ -29,7 +35,7 @@ def load_model(folder: Path, auto_class: str = "AutoModel", dtype: torch.dtype |
     import transformers
 
     weight_files(folder)
-    kind = model_type(folder)
+    kind = read_config(folder).get("model_type")
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     model, report = getattr(transformers, auto_class).from_pretrained(

@@ -70,6 +70,22 @@ def trees(sequences: Sequence[Sequence[int]], given: int = 1, max_nodes: int = M
 
 
 @torch.inference_mode()
+def path_sums(
+    sequences: Sequence[Sequence[int]],
+    edge_scores: Callable[[Tree], Tensor],
+    given: int = 1,
+    max_nodes: int = MAX_NODES,
+) -> list[float]:
+    """Return each sequence's total, given a function that scores the edges of a tree in their order."""
+    totals = [0.0] * len(sequences)
+    for tree in trees(sequences, given, max_nodes):
+        if tree.edges:
+            scores = edge_scores(tree).cpu().double().numpy()
+            for number, edges in tree.paths.items():
+                totals[number] = float(scores[edges].sum())
+    return totals
+
+
 def log_probabilities(
     sequences: Sequence[Sequence[int]],
     states: Callable[[Tree], Tensor],
@@ -82,17 +98,14 @@ def log_probabilities(
     `states` gives a row for each node of a tree. `logits` turns rows into scores of the next token, and gets
     only a few at a time, since a vocabulary may be large.
     """
-    totals = [0.0] * len(sequences)
-    for tree in trees(sequences, given, max_nodes):
-        if not tree.edges:
-            continue
-        rows, scores = states(tree), torch.zeros(len(tree.edges), dtype=torch.float64)
+
+    def edge_scores(tree: Tree) -> Tensor:
+        rows, scores = states(tree), torch.zeros(len(tree.edges))
         nodes, following = torch.tensor(list(tree.edges)).T
         for block in nodes.unique().split(_MAX_LOGITS_ROWS):
             own = (nodes >= block[0]) & (nodes <= block[-1])
             table = logits(rows[block]).float().log_softmax(-1)
-            scores[own] = table[torch.searchsorted(block, nodes[own]), following[own]].cpu().double()
-        values = scores.numpy()
-        for number, edges in tree.paths.items():
-            totals[number] = float(values[edges].sum())
-    return totals
+            scores[own] = table[torch.searchsorted(block, nodes[own]), following[own]].cpu()
+        return scores
+
+    return path_sums(sequences, edge_scores, given, max_nodes)

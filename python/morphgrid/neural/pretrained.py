@@ -45,16 +45,18 @@ class Pretrained:
     """Of the weights: what `cat model*.safetensors | sha256sum` prints."""
 
 
-def fetch(model: str, cache: Path | None = None) -> Pretrained:
+def fetch(model: str, cache: Path | None = None, *, speech: bool = True) -> Pretrained:
     """Return the model at an absolute path, or `owner/name[@revision]`, which is downloaded if need be.
 
     A model that is in `cache` (by default Hugging Face's own) is used without asking the network.
+    Without `speech`, it may be of any type, and needs no feature extractor.
     """
     from safetensors import SafetensorError, safe_open
 
-    folder = at_hand(model, cache) or _download(model, cache)
+    folder = at_hand(model, cache, speech=speech) or _download(model, cache)
     revision = None if Path(model).is_absolute() else folder.name
-    model_type(folder)
+    if speech:
+        model_type(folder)
     digest = hashlib.sha256()
     for path in weight_files(folder, model):
         try:
@@ -67,7 +69,7 @@ def fetch(model: str, cache: Path | None = None) -> Pretrained:
     return Pretrained(model, folder.absolute(), revision, digest.hexdigest())
 
 
-def at_hand(model: str, cache: Path | None = None) -> Path | None:
+def at_hand(model: str, cache: Path | None = None, *, speech: bool = True) -> Path | None:
     """Return a model's folder, or None if it has yet to be downloaded."""
     if (folder := Path(model)).is_absolute():
         if not folder.is_dir():
@@ -78,7 +80,10 @@ def at_hand(model: str, cache: Path | None = None) -> Path | None:
         raise UserError(f"The model {model} is neither a folder nor a Hugging Face name such as owner/name.")
     with suppress(ImportError, OSError, ValueError, UserError):  # Perhaps a download was interrupted.
         weight_files(folder := _snapshot(model, cache, offline=True))
-        extractor_config(folder)
+        if speech:
+            extractor_config(folder)
+        elif not has_tokenizer(folder):
+            return None
         return folder
     return None
 
@@ -137,6 +142,12 @@ def extractor_config(folder: Path) -> dict[str, Any]:
     return whole.get("feature_extractor") or read_config(folder, _EXTRACTOR)
 
 
+def has_tokenizer(folder: Path) -> bool:
+    """Return whether a model's folder holds the vocabulary of a tokenizer."""
+    layouts = ["tokenizer.json"], ["vocab.json", "merges.txt"]
+    return any(all((folder / name).is_file() for name in names) for names in layouts)
+
+
 def has_usual_frames(folder: Path) -> bool:
     """Return whether a model of the wav2vec 2.0 family makes a frame of each 20 ms of samples at 16 kHz."""
     stride = math.prod(read_config(folder).get("conv_stride", ()))
@@ -156,7 +167,7 @@ def weight_files(folder: Path, name: object = None) -> list[Path]:
         raise UserError(
             f"The model {name or folder} does not have its weights in {_WEIGHTS}. Other formats are pickles, "
             "which can run code, so they are not read. If you trust the model, load it with transformers, "
-            "call `save_pretrained` on it and on its processor, and give that folder."
+            "call `save_pretrained` on it and on its processor or tokenizer, and give that folder."
         )
     return paths
 

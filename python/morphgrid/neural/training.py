@@ -1,7 +1,5 @@
 """Training a network, for any loss. The result depends on the seed, and not on cores or interruptions."""
 
-import math
-import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
@@ -12,17 +10,15 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from morphgrid.errors import MorphgridError, UserError
+from morphgrid.errors import UserError
 from morphgrid.files import write_lines
 from morphgrid.neural import compute
-from morphgrid.neural.checkpoints import restore_checkpoint, save_checkpoint
+from morphgrid.neural.checkpoints import Checkpoints
 from morphgrid.neural.frames import STEP_SECONDS, Frames, Item
 from morphgrid.neural.network import DILATIONS, ROUND, Network
 from morphgrid.neural.settings import Schedule, Shape
+from morphgrid.neural.updates import Progress, dropout_mask, summed_gradients
 
-CHECKPOINT_SECONDS = 1.0
-_CHECKPOINT_SHARE = 0.01
-"""Checkpoints are further apart where they would take more than this share of the time."""
 _PART_FRAMES = 512
 """An update is the sum over parts of about this size, each of which takes one core."""
 _GAP = max(DILATIONS)
@@ -53,13 +49,6 @@ class Objective(Protocol):
         """Return the loss summed over the pieces. Their logits may be in bfloat16, and on a GPU."""
 
 
-class Progress(NamedTuple):
-    done: int
-    total: int
-    loss: float
-    """Per output frame, over the latest updates."""
-
-
 def train(
     frames: Frames,
     objective: Objective,
@@ -84,10 +73,10 @@ def train(
     optimizer = torch.optim.AdamW(
         parameters, schedule.learning_rate, (0.9, 0.98), weight_decay=schedule.weight_decay, fused=True
     )
-    losses = restore_checkpoint(checkpoint, network, optimizer) if checkpoint and checkpoint.exists() else []
+    checkpoints = Checkpoints(checkpoint, network, optimizer)
+    losses = checkpoints.restore()
     updates = partial(_updates, items, objective.piece_frames, schedule)
     total, first = sum(1 for _ in updates()), len(losses)
-    due = time.monotonic() + CHECKPOINT_SECONDS
 
     def gradients(part: tuple[tuple[int, int], list[Piece]]) -> tuple[float, Sequence[Tensor]]:
         random = np.random.default_rng([schedule.seed, 1, *part[0]])
@@ -96,14 +85,8 @@ def train(
 
     for step, parts in islice(enumerate(updates()), first, None):
         rows = objective.rate * sum(piece.end - piece.start for part in parts for piece in part)
-        results = compute.in_order(gradients, [((step, n), part) for n, part in enumerate(parts)], cores)
-        loss, sums = next(results)
-        for more, terms in results:
-            loss += more
-            for so_far, term in zip(sums, terms, strict=True):
-                so_far.add_(term)
-        if not math.isfinite(loss):
-            raise MorphgridError(f"The loss is not finite at update {step + 1}. Lower the learning rate.")
+        numbered = [((step, n), part) for n, part in enumerate(parts)]
+        loss, sums = summed_gradients(gradients, numbered, cores, step)
         for parameter, gradient in zip(parameters, sums, strict=True):
             parameter.grad = gradient.div_(rows)
         torch.nn.utils.clip_grad_norm_(parameters, 1.0)
@@ -111,9 +94,7 @@ def train(
         optimizer.param_groups[0]["lr"] = schedule.learning_rate * share
         optimizer.step()
         losses.append(loss / rows)
-        if checkpoint and (now := time.monotonic()) >= due:
-            save_checkpoint(checkpoint, network, optimizer, losses)
-            due = now + max(CHECKPOINT_SECONDS, (time.monotonic() - now) / _CHECKPOINT_SHARE)
+        checkpoints.offer(losses)
         progress(Progress(step + 1, total, float(np.mean(losses[-50:]))))
     network.save(out)
     rows_of_curve = (f"{n}\t{n / total * schedule.epochs:.3f}\t{x:.4f}" for n, x in enumerate(losses, 1))
@@ -164,13 +145,7 @@ def _logits(
 ) -> list[Tensor]:
     """Return each piece's logits under dropout. The pieces run as one sequence, with gaps between them."""
     device, precision = compute.device(), compute.precision()
-
-    def kept(share: float, *size: int) -> Tensor:
-        # PyTorch's dropout draws from one generator for all threads, in whichever order they come.
-        limit = round(share * 256)
-        chosen = np.frombuffer(random.bytes(math.prod(size)), np.uint8).reshape(size) >= limit
-        return torch.from_numpy(chosen.view(np.uint8)).to(device, precision).mul_(256 / (256 - limit))
-
+    kept = partial(dropout_mask, random)
     sizes = [size for piece in pieces for size in (piece.end - piece.start, _GAP)]
     sizes[-1] = -sum(sizes[:-1]) % ROUND
     x = torch.zeros(sum(sizes), frames.dimension, dtype=precision, device=device)

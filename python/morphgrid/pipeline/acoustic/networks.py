@@ -12,7 +12,8 @@ from morphgrid.neural.settings import Schedule, Shape
 from morphgrid.pipeline import folders
 
 if TYPE_CHECKING:
-    from morphgrid.neural.training import Objective, Progress
+    from morphgrid.neural.training import Objective
+    from morphgrid.neural.updates import Progress
 
 
 class TrainNetwork(Task, folders.Network):

@@ -30,18 +30,18 @@ class FetchModel(Task, folders.Pretrained):
     cost, extra = 10, "neural"
 
     model: str | Source
+    speech: bool = True
 
     def run(self) -> None:
-        copy_model(
-            fetch(self.model if isinstance(self.model, str) else str(self.model.path.absolute())), self.path
-        )
+        name = self.model if isinstance(self.model, str) else str(self.model.path.absolute())
+        copy_model(fetch(name, speech=self.speech), self.path)
 
 
-def fetched(plan: "Planner", model: str) -> folders.Pretrained:
+def fetched(plan: "Planner", model: str, *, speech: bool = True) -> folders.Pretrained:
     """Return the task that fetches a `ModelName`. A folder's task keeps its name when the folder moves."""
     is_folder = (path := Path(model)).is_absolute()
     name = re.sub(r"[^A-Za-z0-9_.@-]", "--", path.name if is_folder else model)
-    namesakes: dict[str, int] = plan.answers.setdefault((fetched, name), {})
-    if (number := namesakes.setdefault(model, len(namesakes) + 1)) > 1:
+    namesakes: dict[tuple[str, bool], int] = plan.answers.setdefault((fetched, name), {})
+    if (number := namesakes.setdefault((model, speech), len(namesakes) + 1)) > 1:
         name += f"+{number}"
-    return plan.add(f"{MODELS}/{name}", FetchModel(model=Source(path) if is_folder else model))
+    return plan.add(f"{MODELS}/{name}", FetchModel(model=Source(path) if is_folder else model, speech=speech))
