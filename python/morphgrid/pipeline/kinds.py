@@ -21,4 +21,5 @@ RESCORING = {
     "class": "morphgrid.pipeline.rescoring.classes:Classes",
     "grammar": "morphgrid.pipeline.rescoring.grammar:Grammar",
     "vocabulary": "morphgrid.pipeline.rescoring.vocabulary:RealWords",
+    "neural": "morphgrid.pipeline.rescoring.neural:Neural",
 }

@@ -1,0 +1,1 @@
+"""Neural language models: training a Transformer on text, and scoring with it or with a pretrained one."""

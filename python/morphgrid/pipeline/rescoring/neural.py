@@ -1,0 +1,120 @@
+"""Rescoring by a neural LM: a Transformer that is trained on the recipe's text, or a pretrained causal LM."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import Field, model_validator
+
+from morphgrid.neural.pretrained import at_hand
+from morphgrid.neural_lm.model_folder import check_folder
+from morphgrid.neural_lm.settings import HEAD, Schedule, Shape
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.acoustic.pretrained import ModelName, fetched
+from morphgrid.pipeline.lms.settings import Order
+from morphgrid.pipeline.rescoring.neural_pretrained import CheckCausalLm, MeasureCausalLm, ScoreWithCausalLm
+from morphgrid.pipeline.rescoring.neural_training import (
+    ChooseTokens,
+    MeasureTransformer,
+    ScoreWithTransformer,
+    TrainTransformer,
+)
+from morphgrid.pipeline.rescoring.settings import OneWeight
+from morphgrid.settings.fields import Count, Name, Positive, mistake
+
+if TYPE_CHECKING:
+    from morphgrid.pipeline.rescoring.plan import RescoringPlan
+
+_PRETRAINED_KEYS = {"model", "punctuate"}
+
+
+class Neural(OneWeight):
+    """A Transformer LM that is trained on the recipe's text, or a pretrained causal LM."""
+
+    model: ModelName | None = Field(
+        None, description="A pretrained causal LM, by Hugging Face name or folder. Nothing is then trained."
+    )
+    punctuate: bool = Field(
+        True, description="Whether that `model` reads each hypothesis with a capital and a full stop."
+    )
+    text: Name = Field("all", description="The text that it learns from.")
+    unit: Name | None = Field(
+        None, description="The entry of `units` whose tokens it reads; by default, BPE pieces of its own."
+    )
+    size: Count = Field(
+        16000, description="The number of BPE pieces, or the most tokens of `unit` that are not spelled."
+    )
+    width: int = Field(Shape.width, ge=HEAD, le=4096, multiple_of=HEAD, description="The size of each layer.")
+    layers: int = Field(Shape.layers, ge=1, le=48, description="The number of layers.")
+    epochs: Positive = Field(Schedule.epochs, le=1000, description="The budget, in passes over the text.")
+    tokens: Count | None = Field(None, description="The budget in tokens, in place of `epochs`.")
+    batch_tokens: Count = Field(
+        Schedule.batch_tokens, description="The tokens in one update. Each 1,024 of them can use a core."
+    )
+    learning_rate: Positive = Field(Schedule.learning_rate, description="Muon's rate at its peak.")
+    dropout: float = Field(
+        Schedule.dropout, ge=0, le=0.9, description="The share of each layer's output dropped in training."
+    )
+    compare_order: Order | None = Field(
+        None, description="Also give the bits per character of an n-gram of this order over the same tokens."
+    )
+
+    def costs(self, plan: "RescoringPlan", name: str, lists: folders.Lists, folder: str) -> folders.Costs:
+        if self.model:
+            model = self._pretrained(plan, self.model)
+            checked = plan.add(f"rescoring/{name}", CheckCausalLm(**model))
+            return plan.add(
+                f"{folder}/scores/{name}", ScoreWithCausalLm(checked=checked, lists=lists, **model)
+            )
+        return plan.add(
+            f"{folder}/scores/{name}", ScoreWithTransformer(lists=lists, **self._trained(plan, name))
+        )
+
+    def analyses(self, plan: "RescoringPlan", name: str) -> dict[str, folders.Tables]:
+        shared: dict[str, Any] = {"title": f"Bits per character of {name}", "data": plan.speech()}
+        task: MeasureCausalLm | MeasureTransformer
+        if self.model:
+            task = MeasureCausalLm(**shared, **self._pretrained(plan, self.model))
+        else:
+            trained = self._trained(plan, name)
+            task = MeasureTransformer(
+                text=plan.text(self.text), order=self.compare_order, **shared, **trained
+            )
+        return {f"lm.{name}": plan.add(f"analysis/lms/{name}", task)}
+
+    def check(self, language: str, has_audio: bool) -> Iterable[str]:
+        if not self.model:
+            return ()
+        if not (folder := at_hand(self.model, speech=False)):
+            return [f"{self.model} was not checked: it is not on this machine yet. A run downloads it."]
+        check_folder(folder, self.model)
+        return ()
+
+    def _pretrained(self, plan: "RescoringPlan", model: str) -> dict[str, Any]:
+        return {"model": fetched(plan, model, speech=False), "punctuate": self.punctuate}
+
+    def _trained(self, plan: "RescoringPlan", name: str) -> dict[str, Any]:
+        """Add the tasks that train the model, and return the fields of a task that uses it."""
+        cutting: dict[str, Any] = {"phones": None, "inventory": None}
+        if self.unit:
+            cutting = {"phones": plan.phones(), "inventory": plan.inventory(self.unit)}
+        text, seed = plan.text(self.text), plan.study.seed
+        tokens = plan.add(f"tokens/{name}", ChooseTokens(text=text, size=self.size, seed=seed, **cutting))
+        own = self.model_dump() | {"seed": seed}
+        shape, schedule = ({key: own[key] for key in vars(kind())} for kind in (Shape, Schedule))
+        training = TrainTransformer(text=text, tokens=tokens, shape=shape, schedule=schedule)
+        return cutting | {"tokens": tokens, "model": plan.add(f"rescoring/{name}", training)}
+
+    @model_validator(mode="after")
+    def _keys_fit(self) -> Self:
+        # A stored recipe lists every key, so one that has its default counts as not given.
+        fields = type(self).model_fields
+        given = {
+            key for key in fields.keys() - OneWeight.model_fields if getattr(self, key) != fields[key].default
+        }
+        if self.model and (unused := given - _PRETRAINED_KEYS):
+            raise mistake("this is for an LM that is trained here, and `model` is pretrained.", min(unused))
+        if "punctuate" in given and not self.model and "model" not in self.sweep:
+            raise mistake("this is for a pretrained `model`, and none is given.", "punctuate")
+        if {"epochs", "tokens"} <= given:
+            raise mistake("give the budget in `epochs` or in `tokens`, not both.", "tokens")
+        return self
