@@ -13,7 +13,7 @@ from morphgrid import toolchain
 from morphgrid.api.inputs import PYTHON, Caller, File, as_path
 from morphgrid.errors import UserError
 from morphgrid.experiment.finished import Finished
-from morphgrid.files import read_json
+from morphgrid.files import read_json, write_lines
 from morphgrid.pipeline import STAGES
 
 if TYPE_CHECKING:
@@ -118,6 +118,18 @@ class Experiment:
         finished = self._open()
         with TemporaryDirectory() as scratch:
             return DataFrame(list(nbest_rows(finished, finished.chosen(cell), set, Path(scratch))))
+
+    def export_nbest(self, out: File, cell: str | None = None, set: str = "test") -> str:
+        """Write what `nbest` returns to the file `out` as JSON lines, and return the cell's name."""
+        from morphgrid.experiment.nbest import EXPORT, json_lines, nbest_rows
+        from morphgrid.outputs import check_file, whole_file
+
+        finished, path = self._open(), as_path(out)
+        chosen = finished.chosen(cell)
+        check_file(path, EXPORT)
+        with TemporaryDirectory() as scratch, whole_file(path) as partial:
+            write_lines(partial, json_lines(nbest_rows(finished, chosen, set, Path(scratch))))
+        return chosen
 
     def export(self, out: File, cell: str | None = None) -> str:
         """Write a cell into the new folder `out` as ordinary Kaldi folders, and return the cell's name."""

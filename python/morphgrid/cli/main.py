@@ -40,6 +40,7 @@ for command in (
     use.transcribe,
     use.align,
     use.export,
+    use.nbest,
     score.score,
     text.normalize,
     text.g2p,

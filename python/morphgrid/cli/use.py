@@ -40,6 +40,17 @@ def export(out: Annotated[Path, typer.Argument(help="A new folder.")], exp: Exp,
     TERMINAL.remark(f"Wrote {name} to {out}. {out / 'decode.sh'} recognises with it.")
 
 
+def nbest(
+    out: Annotated[Path, typer.Argument(help="The file to write.")],
+    exp: Exp,
+    cell: Cell = None,
+    subset: Annotated[str, typer.Option("--set", help="dev or a test set.")] = "test",
+) -> None:
+    """Write a cell's N-best lists as JSON lines, with every score."""
+    name = _opened(exp).export_nbest(out, cell, subset)
+    TERMINAL.remark(f"Wrote the lists of {name} on {subset} to {out}.")
+
+
 def align(
     out: Annotated[
         Path, typer.Argument(help="A new folder. For CTM, also a new file whose name ends in .ctm.")

@@ -19,6 +19,8 @@ HYPOTHESES = (
     "pred_text", "hypothesis", "hyp", "hyp_text", "prediction", "predictions", "predicted", "predicted_text",
     "pred", "asr", "asr_text", "recognized", "recognised", "decoded",
 )  # fmt: skip
+LISTS = ("hypotheses", "nbest", "nbest_list", "beams", "alternatives", "hyps", "candidates")
+"""The keys of N-best lists."""
 SPEAKERS = ("speaker", "speaker_id", "spk", "client_id")
 _ABOUT_SPEECH = (
     "gender", "sex", "age", "accent", "accents", "variant", "language", "lang", "locale",
@@ -65,7 +67,7 @@ def chosen_column(path: Path, columns: Mapping[str, Sequence[str]], wanted: Want
     about += [name for name in named(headings, _ABOUT_SPEECH) if not _are_sentences(columns[name])]
     texts = [name for name in headings if name in known or (name not in about and _is_text(columns[name]))]
     # A name can rule a column out. NeMo writes its hypothesis as pred_text, beside the reference's text.
-    other_side = named(headings, REFERENCES if wanted.headings is HYPOTHESES else HYPOTHESES)
+    other_side = named(headings, REFERENCES if wanted.headings is HYPOTHESES else (*HYPOTHESES, *LISTS))
     other_side += named(headings, TEXTS) if named(headings, wanted.headings) else []
     if len(left := [name for name in texts if name not in other_side]) == 1:
         return left[0]

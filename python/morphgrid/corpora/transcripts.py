@@ -82,12 +82,35 @@ def read_hypotheses(
     language: Language | None = None,
     wanted: Wanted | None = None,
     others: Collection[str] = (),
+    *,
+    reconcile: bool = True,
 ) -> dict[str, list[str]]:
     """Return a recogniser's words for each reference that it covers. The ids of `others` are passed over.
 
-    Where its digits or abbreviations can be read as the reference has them, they are.
+    Where its digits or abbreviations can be read as the reference has them, they are, if `reconcile`.
     """
     given = _read(path, language, wanted or Wanted(HYPOTHESES), names := references.ids)
+    hypotheses: list[_Hypothesis] = []
+    for name, written in hypothesis_ids(path, given, names, others).items():
+        if references.recordings:
+            hypotheses += _by_segment(path, given[written], references.recordings[name], references.unscored)
+        elif name in references.utterances:
+            hypotheses.append(_Hypothesis([name], _joined(path, given[written])))
+    read = hypothesis_words([one.text for one in hypotheses], language, references.noises)
+    found: dict[str, list[str]] = {}
+    for (own, _), hypothesis in zip(hypotheses, read, strict=True):
+        parts = [references.utterances[name] for name in own]
+        reference = [word for part in parts for word in part.words]
+        whole = Written(reference, " ".join(part.text for part in parts).strip())
+        words = reconciled(whole, hypothesis, language) if language and reconcile else hypothesis.words
+        found.update(zip(own, cut_as([part.words for part in parts], words), strict=True))
+    return found
+
+
+def hypothesis_ids(
+    path: Source, given: Iterable[str], names: Collection[str], others: Collection[str] = ()
+) -> dict[str, str]:
+    """Return the id that a file gives each of `names`. An id that fits no name or other is refused."""
     ids, strays = matched(path, given, names, others)
     if strays:
         raise UserError(
@@ -95,21 +118,14 @@ def read_hypotheses(
             + f", or {len(strays) - 1} more of its ids" * (len(strays) > 1)
             + f". The references' ids look like '{next(iter(names), '')}'. Check that both are of one set."
         )
-    hypotheses: list[_Hypothesis] = []
-    for name, written in ids.items():
-        if references.recordings:
-            hypotheses += _by_segment(path, given[written], references.recordings[name], references.unscored)
-        elif name in references.utterances:
-            hypotheses.append(_Hypothesis([name], _joined(path, given[written])))
-    texts = [_unmarked(one.text, references.noises)[0] for one in hypotheses]
-    found: dict[str, list[str]] = {}
-    for (own, _), hypothesis in zip(hypotheses, read_aloud(texts, language), strict=True):
-        parts = [references.utterances[name] for name in own]
-        reference = [word for part in parts for word in part.words]
-        whole = Written(reference, " ".join(part.text for part in parts).strip())
-        words = reconciled(whole, hypothesis, language) if language else hypothesis.words
-        found.update(zip(own, cut_as([part.words for part in parts], words), strict=True))
-    return found
+    return ids
+
+
+def hypothesis_words(
+    texts: Iterable[str], language: Language | None, noises: Collection[str] = ()
+) -> list[Written]:
+    """Return the words of what a recogniser wrote, as they are read without a reference."""
+    return read_aloud([_unmarked(text, noises)[0] for text in texts], language)
 
 
 def read_speakers(path: Source, references: References, language: Language | None = None) -> dict[str, str]:

@@ -34,6 +34,8 @@ class Finished:
         self.subset = self.study.sets[-1]
         failed = {row["cell"] for row in rows if row["status"] != "ok"}
         self.ranking = [name for name in ranked(rows) if name not in failed]
+        self._last_sets = {row["cell"]: row["set"] for row in rows if row["cell"] not in failed}
+        """Of every finished row. An outside recogniser may be in no ranking, and may lack some sets."""
         # Before release 0.3, all the cells of a unit shared a graph, so some lack the first pass of today.
         cells = (cell for cell in self.study.cells if cell.base == cell and cell.name in self.ranking)
         first_passes = {cell.name: self.plan.lattices(cell, self.subset).name for cell in cells}
@@ -45,10 +47,11 @@ class Finished:
 
     def chosen(self, name: str | None) -> str:
         """Return the named cell, or the best on dev, if it can be used."""
-        if name is not None and name not in self.ranking:
-            raise UserError(f"{self.root} has no finished cell '{name}'. {nearest(name, self.ranking)}")
+        if name is not None and name not in self._last_sets:
+            valid = dict.fromkeys([*self.ranking, *self._last_sets])
+            raise UserError(f"{self.root} has no finished cell '{name}'. {nearest(name, valid)}")
         name = name or self.ranking[0]
-        for task in with_needs([self.hypotheses(name)]):
+        for task in with_needs([self.hypotheses(name, self._last_sets[name])]):
             if task.name in self._replaced:
                 raise UserError(
                     f"{name} cannot be used: a later run replaced {task.name}, which it was made from. "
@@ -59,7 +62,9 @@ class Finished:
 
     def hypotheses(self, cell: str, subset: str | None = None, fold: str | None = None) -> Task:
         """Return the last task in recognising a set, by default the last set, with a cell or combination."""
-        return recorded_task(self.store, f"{self._prefix(fold)}rescore/{cell}/{subset or self.subset}")
+        plain = {own.name: own.recogniser for own in self.study.outside_cells if not own.rescoring}
+        folder = f"outside/{plain[cell]}" if cell in plain else f"rescore/{cell}"
+        return recorded_task(self.store, f"{self._prefix(fold)}{folder}/{subset or self.subset}")
 
     def reads_given_files(self, cell: str) -> bool:
         """Return whether a cell decodes what the user computed from the recordings, and not those."""
@@ -74,6 +79,8 @@ class Finished:
         """Refuse an experiment without an acoustic model or, if asked, one that cannot be used on audio."""
         if self.study.simulation:
             raise UserError(f"{self.root} recognises letters, and has no acoustic model.")
+        if self.study.references:
+            raise UserError(f"{self.root} was given transcripts and hypotheses, and has no acoustic model.")
         if audio and not (self.data() / "dev/wav.scp").exists():
             raise UserError(
                 f"{self.root} was trained on a corpus's own features, which cannot be made from audio."

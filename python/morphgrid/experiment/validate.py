@@ -8,7 +8,8 @@ from itertools import chain
 from pathlib import Path
 
 from morphgrid.acoustics.reuse import mismatches
-from morphgrid.corpora import archives, datasets, formats, normalizing, outside, selection
+from morphgrid.corpora import archives, datasets, formats, normalizing, outside, references, selection
+from morphgrid.corpora.scored_texts import ScoreKeys
 from morphgrid.corpora.speech.causes import by_cause
 from morphgrid.corpora.speech.prepared import Transcripts
 from morphgrid.corpora.speech.survey import Survey, survey
@@ -20,7 +21,8 @@ from morphgrid.lexicons.supplied import read_lexicon
 from morphgrid.ngram.arpa import read_arpa
 from morphgrid.pipeline.data.plan import DataPlan
 from morphgrid.pipeline.data.settings import Located
-from morphgrid.pipeline.study import Study
+from morphgrid.pipeline.outside.settings import GivenLists
+from morphgrid.pipeline.study import Study, used_rescoring
 
 
 class _NotFetchedError(Exception):
@@ -44,11 +46,13 @@ class Validation:
         self._training_text: dict[str, list[str]] = {}
         for fold in (study.speech.folds or [""]) if study.speech else []:
             self._survey(fold)
+        self._references()
         self._supplied = self._lexicon()
         self._text()
         self._tagged_corpora()
         self._other_files()
-        self._outside_hypotheses()
+        self._outside()
+        self._rescoring()
         self._reused_model()
         self.problems = list(dict.fromkeys(self.problems))
 
@@ -86,7 +90,8 @@ class Validation:
                 corpora[name] = corpus.settings(fold) | {"root": self._root(corpus)}
         if not corpora:
             return
-        found = survey(corpora, self._language, rate, speech.most_left_out, self._study.seed)
+        trains = self._study.acoustic is not None
+        found = survey(corpora, self._language, rate, speech.most_left_out, self._study.seed, trains=trains)
         self.problems += found.errors
         self.facts += [_in_fold(fold, line) for line in _described(found, rate)]
         for fate, items in ("left out", found.left_out), ("not used", found.gathered.unused):
@@ -95,12 +100,25 @@ class Validation:
             self._has_audio |= any(own.sample_rates for own in found.sets.values())
             self._speech[fold] = found.transcripts()
             self._acoustic_models(fold, found)
-            training = (member for member in found.used if member.id in found.sets["train"].transcripts)
+            trained_on = self._speech[fold].sets.get("train", {})
+            training = (member for member in found.used if member.id in trained_on)
             self._training_text[fold] = [" ".join(words) for own in training for words in own.lm_stretches]
 
+    def _references(self) -> None:
+        if not (given := self._study.references):
+            return
+        sets = {}
+        for subset in self._study.sets:
+            with self._checking(f"references.{subset}"):
+                path = _existing(given.sets[subset])
+                sets[subset] = references.read_set(path, given.column, given.speakers, self._language)
+                self.facts.append(f"{subset}: {sets[subset].summary}")
+        if sets:
+            self._speech[""], self._training_text[""] = references.as_transcripts(sets), []
+
     def _acoustic_models(self, fold: str, found: Survey) -> None:
-        acoustic = self._study.acoustic
-        assert acoustic
+        if not (acoustic := self._study.acoustic):
+            return
         seconds = {name: length for own in found.sets.values() for name, length in own.seconds.items()}
         for name in acoustic.trained:
             for end, model in acoustic.models[name].variants("choose").items():
@@ -170,7 +188,7 @@ class Validation:
             known, others = read_lexicon(path, self._language)
             self.facts.append(f"lexicon: {len(known):,} words, and {len(others):,} other entries")
             for speech in self._speech.values():
-                words = set(chain(*speech.sets["train"].values()))
+                words = set(chain(*speech.sets.get("train", {}).values()))
                 if missing := sorted(words - known.keys()):
                     lacks = f"it lacks {len(missing):,} of the {len(words):,} training words"
                     findings = self.problems if 2 * len(missing) > len(words) else self.facts
@@ -189,15 +207,39 @@ class Validation:
                 if lm.arpa:
                     self.facts.append(f"{name}: {sum(read_arpa(lm.arpa).sizes):,} n-grams")
 
-    def _outside_hypotheses(self) -> None:
-        for name, files in self._study.outside.items():
-            column = self._study.outside_columns.get(name)
-            for subset, path in files.items():
+    def _outside(self) -> None:
+        for name, own in self._study.outside.items():
+            with self._checking(f"outside.{name}"):
+                self.facts += (
+                    f"outside {name}: {fact}" for fact in own.check(self._study.language, self._hears)
+                )
+            for subset, path in (own.files or {}).items():
                 with self._checking(f"outside.{name}.{subset}"):
                     _existing(path)
-                    for speech in self._speech.values():
+                    for fold, speech in self._speech.items():
                         if speech.sets.get(subset):  # An empty set has been reported.
-                            outside.read_outside(path, column, self._language, speech, subset)
+                            self._outside_file(name, path, fold, subset)
+
+    def _outside_file(self, name: str, path: Path, fold: str, subset: str) -> None:
+        own, speech = self._study.outside[name], self._speech[fold]
+        if isinstance(own, GivenLists):
+            keys = ScoreKeys(own.score, own.cost)
+            _, notes = outside.read_outside_lists(path, keys, self._language, speech, subset, fold)
+            self.facts += (_in_fold(fold, f"outside {name}, {subset}: {note}") for note in notes)
+        else:
+            outside.read_outside(path, self._study.outside_columns.get(name), self._language, speech, subset)
+
+    def _rescoring(self) -> None:
+        study = self._study
+        for name in used_rescoring([*study.cells, *study.outside_cells, *study.combinations.values()]):
+            with self._checking(f"rescoring.{name}"):
+                facts = study.rescoring[name].check(study.language, self._hears)
+                self.facts += (f"rescoring {name}: {fact}" for fact in facts)
+
+    @property
+    def _hears(self) -> bool:
+        """Whether there is audio. Unreadable speech has been reported, and is taken to have it."""
+        return self._has_audio or bool(self._study.speech and not self._speech)
 
     def _reused_model(self) -> None:
         study = self._study

@@ -16,10 +16,16 @@ UNITS = {
     "sentencepiece": "morphgrid.pipeline.units.sentencepiece:SentencePiece",
     "grapheme": "morphgrid.pipeline.units.grapheme:Grapheme",
 }
+OUTSIDE_RECOGNISERS = {
+    "hypotheses": "morphgrid.pipeline.outside.settings:GivenHypotheses",
+    "lists": "morphgrid.pipeline.outside.settings:GivenLists",
+}
 RESCORING = {
     "pos": "morphgrid.pipeline.rescoring.pos:Pos",
     "class": "morphgrid.pipeline.rescoring.classes:Classes",
     "grammar": "morphgrid.pipeline.rescoring.grammar:Grammar",
     "vocabulary": "morphgrid.pipeline.rescoring.vocabulary:RealWords",
     "neural": "morphgrid.pipeline.rescoring.neural:Neural",
+    "ngram": "morphgrid.pipeline.rescoring.ngram:Ngram",
+    "scores": "morphgrid.pipeline.rescoring.scores:Scores",
 }

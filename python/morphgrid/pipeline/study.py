@@ -1,19 +1,21 @@
 """What is to be planned: a recipe whose sweeps and grid have been resolved into entries and cells."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from morphgrid.pipeline.acoustic.settings import Acoustic
 from morphgrid.pipeline.data.settings import Features, Lexicon, Simulation, Text
-from morphgrid.pipeline.data.speech_settings import Speech
+from morphgrid.pipeline.data.speech_settings import References, Speech
 from morphgrid.pipeline.decoding.settings import Decoding
 from morphgrid.pipeline.lms.settings import LanguageModel
-from morphgrid.pipeline.rescoring.settings import Rescoring
+from morphgrid.pipeline.outside.settings import Outside
+from morphgrid.pipeline.rescoring.settings import Combination, Rescoring
 from morphgrid.pipeline.results.settings import Published, Statistics, Table
 from morphgrid.pipeline.tagging.settings import Tagging
 from morphgrid.pipeline.units.settings import Unit
+from morphgrid.report.results import OUTSIDE
 
 
 class Cell(NamedTuple):
@@ -36,6 +38,45 @@ class Cell(NamedTuple):
         return self._replace(rescoring=())
 
 
+class OutsideCell(NamedTuple):
+    """Another recogniser as it is, or with its lists rescored."""
+
+    recogniser: str
+    rescoring: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return ".".join(filter(None, [OUTSIDE, self.recogniser, "+".join(self.rescoring)]))
+
+    @property
+    def base(self) -> "OutsideCell":
+        """The cell whose lists this one rescores."""
+        return self._replace(rescoring=())
+
+
+class Combined(NamedTuple):
+    """A row that combines others."""
+
+    label: str
+    """Its name under `combinations`."""
+    members: Sequence[Cell | OutsideCell]
+    method: str
+    rescoring: Sequence[str]
+    nbest: int
+
+    @property
+    def models(self) -> list[str]:
+        """The acoustic models and outside recognisers behind its members."""
+        return list(
+            dict.fromkeys(own.am if isinstance(own, Cell) else own.recogniser for own in self.members)
+        )
+
+
+def used_rescoring(rows: Iterable[Cell | OutsideCell | Combined | Combination]) -> list[str]:
+    """Return the rescorings that any of these rows has."""
+    return list(dict.fromkeys(name for row in rows for name in row.rescoring))
+
+
 @dataclass(frozen=True)
 class Study:
     language: str
@@ -44,6 +85,7 @@ class Study:
     sets: Sequence[str]
     """Those that are recognised: dev, then the test sets."""
     speech: Speech | None
+    references: References | None
     simulation: Simulation | None
     text: Text
     lexicon: Lexicon
@@ -55,9 +97,10 @@ class Study:
     rescoring: Mapping[str, Rescoring]
     decoding: Decoding
     cells: Sequence[Cell]
-    combinations: Mapping[str, Sequence[Cell]]
-    """The members of each row that combines cells, by the row's name."""
-    outside: Mapping[str, Mapping[str, Path]]
+    combinations: Mapping[str, Combined]
+    """By the name of the row."""
+    outside: Mapping[str, Outside]
+    outside_cells: Sequence[OutsideCell]
     outside_columns: Mapping[str, str]
     statistics: Statistics
     tables: Mapping[str, Table]

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
-from typing import Annotated, TypeVar
+from typing import TypeVar
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
+from morphgrid.pipeline.rescoring.settings import Together
 from morphgrid.pipeline.study import Cell
 from morphgrid.settings.fields import Name, Section, Several
 from morphgrid.settings.variants import Swept
 
 MOST_CELLS = 2000
-Together = Annotated[
-    list[Name], BeforeValidator(lambda value: value.split("+") if isinstance(value, str) else value)
-]
 
 
 class Block(Section):
@@ -38,6 +36,11 @@ def members(entries: Mapping[str, Swept], name: str) -> list[str]:
     return [name + end for end in entries[name].variants("sweep")] if name in entries else [name]
 
 
+def stacks(wanted: Sequence[Sequence[str]], rescoring: Mapping[str, Swept]) -> list[tuple[str, ...]]:
+    """Return no rescoring, and then each of those wanted, with every member of a sweep."""
+    return [(), *(own for names in wanted for own in product(*(members(rescoring, n) for n in names)))]
+
+
 def block_cells(
     block: Block,
     models: Sequence[str],
@@ -46,13 +49,10 @@ def block_cells(
     rescoring: Mapping[str, Swept],
 ) -> Iterator[Cell]:
     """Yield a cell for every combination in a block."""
-    added = [
-        own for together in block.rescoring for own in product(*(members(rescoring, n) for n in together))
-    ]
     for am, unit, lm, names in product(
         block.acoustic_models or models,
         [member for name in block.units or units for member in members(units, name)],
         [member for name in block.lms or lms for member in members(lms, name)],
-        [(), *added],
+        stacks(block.rescoring, rescoring),
     ):
         yield Cell(am, unit, lm, names)

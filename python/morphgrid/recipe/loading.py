@@ -1,6 +1,6 @@
 """Finding and reading a recipe, with those that it extends and the changes of `--set`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from morphgrid.errors import UserError, nearest
@@ -49,8 +49,10 @@ def _check_effect(recipe: Recipe, setting: str) -> None:
     """A mistyped name would make a new entry that no cell uses, and leave the table as it was."""
     section, name, *_ = [*setting.partition("=")[0].strip().split("."), ""]
     if section in ("units", "lms", "rescoring") and name in (entries := getattr(recipe, section)):
-        parts = ({"units": [own.unit], "lms": [own.lm], "rescoring": own.rescoring} for own in recipe.cells)
-        in_cells = {one for part in parts for one in part[section]}
+        parts: list[Mapping[str, Sequence[str]]] = [{"rescoring": recipe.used_rescoring}]
+        parts += ({"units": [own.unit], "lms": [own.lm]} for own in recipe.cells)
+        parts += (recipe.all_rescoring[own].uses() for own in recipe.used_rescoring)
+        in_cells = {one for part in parts for one in part.get(section, ())}
         used = [entry for entry in entries if in_cells.intersection(members(entries, entry))]
         if name not in used:
             raise UserError(f"--set {setting}: no cell of the grid uses '{name}'. {nearest(name, used)}")

@@ -46,7 +46,7 @@ def _tables(section: type[Section], path: tuple[str, ...], about: str | None = N
 def _row(key: str, field: FieldInfo) -> str:
     default = "required"
     if not field.is_required():
-        default = "" if field.default in (None, [], {}) else _shown(field.default)
+        default = "" if field.default in (None, "", [], {}) else _shown(field.default)
     values = ", ".join(map(_shown, _choices(field.annotation)))
     return f"| `{key}` | {default} | {field.description}{f' Values: {values}.' if values else ''} |"
 

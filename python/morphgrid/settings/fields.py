@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Annotated, Any, ClassVar, Self, TypeVar, cast
@@ -31,6 +31,13 @@ class Written(str):
 def mistake(message: str, *location: str | int) -> PydanticCustomError:
     """Return an error at `location`, below the section that raises it."""
     return PydanticCustomError("recipe", "{message}", {"message": message, "location": location})
+
+
+def known(names: Iterable[str], defined: Collection[str], where: str, *location: str | int) -> None:
+    """Refuse, at `location`, any of the names that is not among those defined in `where`."""
+    for name in names:
+        if name not in defined:
+            raise mistake(f"'{name}' is not in {where}. {nearest(name, defined)}", *location)
 
 
 class Section(BaseModel):
@@ -91,6 +98,15 @@ class Kind(Section):
 
 def _unused(kind: str, key: str, kinds: Iterable[str]) -> PydanticCustomError:
     return mistake(f"'{kind}' has no use for this key; it is for {', '.join(kinds)}.", key)
+
+
+def gathered(data: Any, under: str, keys: Collection[str]) -> Any:
+    """Move all of a section's entries but `keys` into its mapping `under`, and drop those set to null."""
+    if not isinstance(data, dict) or not isinstance(inner := data.get(under) or {}, dict):
+        return data
+    moved = inner | {key: value for key, value in data.items() if key not in keys}
+    kept = {key: value for key, value in data.items() if key in keys}
+    return kept | {under: {key: value for key, value in moved.items() if value is not None}}
 
 
 def _name(text: str) -> str:

@@ -63,13 +63,24 @@ class Survey:
 
 
 def survey(
-    corpora: Mapping[str, Settings], language: Language, sample_rate: int, most_left_out: float, seed: int
+    corpora: Mapping[str, Settings],
+    language: Language,
+    sample_rate: int,
+    most_left_out: float,
+    seed: int,
+    *,
+    trains: bool = True,
 ) -> Survey:
-    """Read the corpora and decode every recording. Each corpus's settings include `root`, its folder."""
+    """Read the corpora and decode every recording. Each corpus's settings include `root`, its folder.
+
+    Unless a model `trains` on it, the training set may be empty.
+    """
     gathered = gather(corpora, language, seed)
     errors, sets, left_out = list(corpus_errors(gathered, most_left_out)), {}, list[LeftOut]()
     characters, used = Counter[str](), list[Member]()
     for name, members in gathered.sets.items():
+        if name == "train" and not members and not trains:
+            continue
         usable, lost = measure(members, sample_rate)
         left_out += lost
         used += (item.member for item in usable)

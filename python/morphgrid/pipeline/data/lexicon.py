@@ -20,6 +20,8 @@ class ChoosePhones(Task, folders.Phones):
     lexicon: Source | None = None
     data: folders.Speech | None = None
     """For a language whose letters are known only from its transcripts."""
+    text: folders.Text | None = None
+    """In place of `data`, where there is no acoustic model."""
 
     def run(self) -> None:
         language, supplied = load_language(self.language), dict[str, Any]()
@@ -31,7 +33,8 @@ class ChoosePhones(Task, folders.Phones):
             write_aligned(self.path / "supplied.tsv", align_lexicon(supplied))
             write_lines(self.path / "left_out.txt", left_out)
         training = read_table(self.data.path / "train/text").values() if self.data else ()
-        groups = phone_groups(self.kind, language, supplied, training)
+        letters = [list(read_table(self.text.words))] if self.text else training
+        groups = phone_groups(self.kind, language, supplied, letters)
         Pronouncer.create(self.path, self.kind, self.language, groups)
         if self.lexicon:
             sizes = f"{len(supplied):,} words, {len(groups) - 1} phones"

@@ -5,6 +5,7 @@ from morphgrid.languages import LANGUAGES
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.data import lexicon, simulation, speech, text
 from morphgrid.pipeline.data.features import MakeFeatures
+from morphgrid.pipeline.data.references import PrepareReferences
 from morphgrid.pipeline.data.settings import TRANSCRIPTS, Located, Selection
 from morphgrid.pipeline.data.sources import DataSet, Fetch
 from morphgrid.pipeline.planner import DATA, Planner, once
@@ -34,6 +35,15 @@ class DataPlan(Planner):
             return self.add(
                 DATA, simulation.Simulate(language=study.language, source=source, seed=study.seed, **settings)
             )
+        if given := study.references:
+            references = PrepareReferences(
+                language=study.language,
+                files={subset: Source(given.sets[subset]) for subset in study.sets},
+                column=given.column,
+                speakers=Source(given.speakers) if given.speakers else None,
+                replacements=self.replacements(),
+            )
+            return self.add(DATA, references)
         assert study.speech
         corpora = study.speech.corpora.items()
         task = speech.PrepareSpeech(
@@ -43,6 +53,7 @@ class DataPlan(Planner):
             most_left_out=study.speech.most_left_out,
             seed=study.seed,
             replacements=self.replacements(),
+            trains=study.acoustic is not None,
         )
         return self.add(DATA, task)
 
@@ -78,8 +89,9 @@ class DataPlan(Planner):
     def phones(self) -> folders.Phones:
         settings, language = self.study.lexicon, self.study.language
         supplied = Source(settings.path) if settings.path else None
-        data = None if supplied or language in LANGUAGES else self.speech()
-        task = lexicon.ChoosePhones(language=language, kind=settings.kind, lexicon=supplied, data=data)
+        task = lexicon.ChoosePhones(language=language, kind=settings.kind, lexicon=supplied)
+        if not supplied and language not in LANGUAGES:
+            task.data, task.text = (self.speech(), None) if self.study.acoustic else (None, self.text("all"))
         return self.add("lexicon/phones", task)
 
     def training_lang(self) -> folders.Lang:

@@ -31,6 +31,8 @@ class PrepareSpeech(Task, folders.Speech):
     most_left_out: float
     seed: int
     replacements: Source | None = None
+    trains: bool = True
+    """Whether an acoustic model needs the training set. If not, it may be empty."""
 
     def run(self) -> None:
         language = load_language(self.language, path_of(self.replacements))
@@ -42,6 +44,9 @@ class PrepareSpeech(Task, folders.Speech):
         left_out, used = list[LeftOut](), list[Member]()
         for subset, members in gathered.sets.items():
             folder = self.path / subset
+            if subset == "train" and not members and not self.trains:
+                write_table(folder / "text.spelled", {})
+                continue
             entries, kept, lost = _write_set(folder, members, language, self.sample_rate, self.most_left_out)
             usable = [kept[own.id] for own in members if own.id in kept and not own.utterance.fault]
             left_out += lost

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 from morphgrid.corpora.formats import SpeechFormat
 from morphgrid.corpora.speech.subsets import set_names
 from morphgrid.pipeline.data.settings import Located
-from morphgrid.settings.fields import InnerPath, Named, Section, Several, Share, mistake
+from morphgrid.settings.fields import InnerPath, Named, Section, Several, Share, UserPath, gathered, mistake
 
 _FORMATS_BY_KEY = {
     "file": ("table", "manifest", "stm", "prompts"),
@@ -164,4 +164,26 @@ class Speech(Section):
             raise mistake("give every fold the same sets.", "corpora")
         if "dev" not in self.sets or len(self.sets) < 2:
             raise mistake("the splits must give a dev set and a test set.", "corpora")
+        return self
+
+
+class References(Section):
+    sets: dict[Annotated[str, AfterValidator(_set_name)], UserPath] = Field(
+        description="The file of each set: `dev`, and `test` or any `test_<name>`. These keys may stand "
+        "directly under `references`."
+    )
+    column: str | None = Field(
+        None, description="For files with several columns of text, the one with the references."
+    )
+    speakers: UserPath | None = Field(None, description="A file of utterance ids and their speakers.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _sets_gathered(cls, data: Any) -> Any:
+        return gathered(data, "sets", cls.model_fields)
+
+    @model_validator(mode="after")
+    def _dev_and_test(self) -> Self:
+        if "dev" not in self.sets or "train" in self.sets or len(self.sets) < 2:
+            raise mistake("give a file for `dev` and one for a test set, and none for `train`.")
         return self

@@ -1,14 +1,18 @@
 """Planning each cell's hypotheses."""
 
+from collections.abc import Sequence
+
+from morphgrid.engine.task import Source
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.acoustic.plan import AcousticPlan
 from morphgrid.pipeline.decoding.choice import ChooseLm, ChooseSmallLm, Trial
 from morphgrid.pipeline.lms.plan import GraphLm
 from morphgrid.pipeline.planner import once
-from morphgrid.pipeline.rescoring.combination import Combine
+from morphgrid.pipeline.rescoring.combination import Combine, Vote
 from morphgrid.pipeline.rescoring.lists import MakeLists, RankLists
 from morphgrid.pipeline.rescoring.settings import FindsWords, OneWeight
-from morphgrid.pipeline.study import Cell
+from morphgrid.pipeline.results.outside import ReadOutside
+from morphgrid.pipeline.study import Cell, OutsideCell
 
 
 class RescoringPlan(AcousticPlan):
@@ -34,20 +38,28 @@ class RescoringPlan(AcousticPlan):
         return self.first_pass(self.acoustic_model(cell.am), self.cell_lms(cell.base)[1], subset)
 
     @once
-    def hypotheses(self, cell: Cell, subset: str) -> folders.Hypotheses:
+    def hypotheses(self, cell: Cell | OutsideCell, subset: str) -> folders.Hypotheses:
+        """Return the task that chooses a cell's words."""
         if cell.rescoring:
             return self._ranked(cell, subset)
+        if isinstance(cell, OutsideCell):
+            has_lists = self.study.outside[cell.recogniser].has_lists
+            return self.lists(cell, subset) if has_lists else self._given_words(cell, subset, reconcile=True)
         full, small = self.cell_lms(cell)
         return self.second_pass(self.acoustic_model(cell.am), small, cell.lm, full, subset)
 
-    def lists_name(self, cell: Cell) -> str:
+    def lists_name(self, cell: Cell | OutsideCell) -> str:
         """Name a cell's N-best lists. Cells share them, unless a rescoring guides the search for them."""
+        if isinstance(cell, OutsideCell):
+            return cell.base.name
         guides = (name for name in cell.rescoring if isinstance(self.study.rescoring[name], FindsWords))
         return cell._replace(rescoring=tuple(guides)).name
 
     @once
-    def lists(self, cell: Cell, subset: str) -> folders.Lists:
+    def lists(self, cell: Cell | OutsideCell, subset: str) -> folders.Lists:
         """Return a cell's N-best lists, before any costs are added."""
+        if isinstance(cell, OutsideCell):
+            return self.study.outside[cell.recogniser].heard(self, cell.recogniser, subset)
         inventory, best = self.inventory(cell.unit), self.hypotheses(cell.base, subset)
         decoding = self.decoding(self.acoustic_model(cell.am), cell.unit)
         task = MakeLists(inventory=inventory, best=best, size=decoding.nbest)
@@ -56,31 +68,93 @@ class RescoringPlan(AcousticPlan):
                 task = settings.lists(self, name, task, decoding)
         return self.add(f"nbest/{self.lists_name(cell)}/{subset}/lists", task)
 
-    def _ranked(self, cell: Cell, subset: str) -> folders.Lists:
-        lists, folder = self.lists(cell, subset), f"nbest/{self.lists_name(cell)}/{subset}"
-        added = [(name, self.study.rescoring[name]) for name in cell.rescoring]
-        scores, fixed = {}, {}
-        for name, own in added:
-            if not isinstance(own, FindsWords):
-                scores[name] = own.costs(self, name, lists, folder)
-            if isinstance(own, OneWeight) and own.weight is not None:
-                fixed[name] = own.weight
-        task = RankLists(
-            inventory=self.inventory(cell.unit),
-            lists=lists,
-            scores=scores,
-            fixed=fixed,
-            retune=any(own.retune for _, own in added),
+    @once
+    def combination(self, name: str, subset: str) -> folders.Hypotheses:
+        """Return the task that chooses the words of a row that combines others."""
+        row, data = self.study.combinations[name], self.speech() if subset == "dev" else None
+        dev = None if data else self.combination(name, "dev")
+        if row.method == "pooled":
+            systems = [self._member_lists(cell, subset) for cell in row.members]
+            return self.add(f"rescore/{name}/{subset}", Combine(systems=systems, data=data, dev=dev))
+        if not row.rescoring:
+            return self._vote(name, subset)
+        task = self._rank(self._vote(name, subset), row.rescoring, f"nbest/{name}/{subset}", dev)
+        return self.add(f"rescore/{name}/{subset}", task)
+
+    @once
+    def _vote(self, name: str, subset: str) -> folders.Lists:
+        row = self.study.combinations[name]
+        task = Vote(
+            systems=[self._voter(cell, subset) for cell in row.members],
+            names=[cell.name for cell in row.members],
+            size=row.nbest,
             data=self.speech() if subset == "dev" else None,
-            dev=None if subset == "dev" else self.hypotheses(cell, "dev"),
+            dev=None if subset == "dev" else self._vote(name, "dev"),
+        )
+        return self.add(f"nbest/{name}/{subset}/lists" if row.rescoring else f"rescore/{name}/{subset}", task)
+
+    def _voter(self, cell: Cell | OutsideCell, subset: str) -> folders.Hypotheses:
+        if isinstance(cell, OutsideCell) and not self.study.outside[cell.recogniser].has_lists:
+            return self._given_words(cell, subset, reconcile=False)
+        return self._member_lists(cell, subset)
+
+    def _member_lists(self, cell: Cell | OutsideCell, subset: str) -> folders.Lists:
+        return self._ranked(cell, subset) if cell.rescoring else self.lists(cell, subset)
+
+    def _given_words(self, cell: OutsideCell, subset: str, *, reconcile: bool) -> folders.Hypotheses:
+        name, files = cell.recogniser, self.study.outside[cell.recogniser].files
+        assert files
+        task = ReadOutside(
+            file=Source(files[subset]),
+            language=self.study.language,
+            data=self.speech(),
+            subset=subset,
+            column=self.study.outside_columns.get(name),
+            replacements=self.replacements(),
+            reconcile=reconcile,
+        )
+        return self.add(f"outside/{name}/{subset}" if reconcile else f"outside/{name}.member/{subset}", task)
+
+    def _ranked(self, cell: Cell | OutsideCell, subset: str) -> folders.Lists:
+        task = self._rank(
+            self.lists(cell, subset),
+            cell.rescoring,
+            f"nbest/{self.lists_name(cell)}/{subset}",
+            None if subset == "dev" else self.hypotheses(cell, "dev"),
+            self.inventory(cell.unit) if isinstance(cell, Cell) else None,
         )
         return self.add(f"rescore/{cell.name}/{subset}", task)
 
-    def combination(self, name: str, subset: str) -> folders.Hypotheses:
-        members = self.study.combinations[name]
-        task = Combine(
-            systems=[(self._ranked if cell.rescoring else self.lists)(cell, subset) for cell in members],
-            data=self.speech() if subset == "dev" else None,
-            dev=None if subset == "dev" else self.combination(name, "dev"),
+    def _rank(
+        self,
+        lists: folders.Lists,
+        rescoring: Sequence[str],
+        folder: str,
+        dev: folders.Hypotheses | None,
+        inventory: folders.Inventory | None = None,
+    ) -> RankLists:
+        """Return a task, not yet added to the plan, that ranks lists with the costs of these rescorings.
+
+        Only lists that were drawn from lattices have an inventory. Without `dev`, the lists are dev's.
+        """
+        added = {name: self.study.rescoring[name] for name in rescoring}
+        scores, fixed, starts = {}, {}, {}
+        for name, own in added.items():
+            if not (inventory and isinstance(own, FindsWords)):
+                scores[name] = own.costs(self, name, lists, folder)
+            if isinstance(own, OneWeight) and own.weight is not None:
+                fixed[name] = own.weight
+            if own.starting_weight is not None:
+                starts[name] = own.starting_weight
+        asked = {own.tuning for own in added.values()}
+        return RankLists(
+            inventory=inventory,
+            lists=lists,
+            scores=scores,
+            fixed=fixed,
+            retune=any(own.retune for own in added.values()),
+            smooth="smooth" in asked or ("grid" not in asked and (bool(starts) or not inventory)),
+            starts=starts or None,
+            data=None if dev else self.speech(),
+            dev=dev,
         )
-        return self.add(f"rescore/{name}/{subset}", task)

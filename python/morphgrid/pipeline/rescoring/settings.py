@@ -1,20 +1,26 @@
 """The recipe's sections on rescoring and combination, and what a kind of rescoring must provide."""
 
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from morphgrid.ngram.names import Smoothing
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.decoding.settings import Decoding
 from morphgrid.pipeline.kinds import RESCORING
 from morphgrid.pipeline.lms.settings import Order
-from morphgrid.settings.fields import Kind, Name, Section, Several
+from morphgrid.settings.fields import Count, Kind, Name, Section, Several, mistake
 from morphgrid.settings.variants import Swept
 
 if TYPE_CHECKING:
     from morphgrid.pipeline.rescoring.lists import MakeLists
     from morphgrid.pipeline.rescoring.plan import RescoringPlan
+
+Together = Annotated[
+    list[Name], BeforeValidator(lambda value: value.split("+") if isinstance(value, str) else value)
+]
+"""Rescorings that apply together, as `a+b` or a list."""
 
 
 class Rescoring(Swept, Kind):
@@ -23,14 +29,38 @@ class Rescoring(Swept, Kind):
     """Whether its `text` may be a tagged corpus."""
     has_alpha: ClassVar[bool] = False
     """Whether results.tsv gives its weight as a share, α, too."""
+    needs_audio: ClassVar[bool] = False
+    """Whether it listens to the recordings."""
+    starting_weight: ClassVar[float | None] = None
+    """Where smooth tuning starts its weight, beside the n-gram's 1. With one, its cells tune smoothly."""
 
     retune: bool = Field(
         True, description="Whether the LM weight and word penalty are tuned again beside it."
     )
+    tuning: Literal["grid", "smooth"] | None = Field(
+        None,
+        description="Whether dev's errors are counted on a grid of weights, or its expected errors are "
+        "minimised. By default, `grid` only where a cell of the grid has just `pos`, `class`, `grammar` or "
+        "`vocabulary`.",
+    )
 
     def costs(self, plan: "RescoringPlan", name: str, lists: folders.Lists, folder: str) -> folders.Costs:
-        """Add the tasks that give each hypothesis a cost. Those that read `lists` belong in `folder`."""
+        """Add the tasks that give each hypothesis a cost. Those that read `lists` belong in `folder`.
+
+        `folder` is nbest/<the cell whose lists they are>/<set>.
+        """
         raise NotImplementedError
+
+    def uses(self) -> Mapping[str, Sequence[str]]:
+        """Return the entries that its keys name, under `units` and `lms`."""
+        return {}
+
+    def check_sets(self, name: str, sets: Sequence[str]) -> None:
+        """Raise a `mistake` if the entry of this name cannot score the recipe's sets."""
+
+    def check(self, language: str, has_audio: bool) -> Iterable[str]:
+        """Check the files that it names, for `validate`. Return facts to show, or raise `UserError`."""
+        return ()
 
     @property
     def label(self) -> str:
@@ -77,5 +107,20 @@ class FromTags(FromText):
 
 class Combination(Section):
     cells: list[str] = Field(
-        min_length=2, description="The systems, each as `unit.lm` or `unit.lm.rescoring`."
+        min_length=2,
+        description="The members, by their names in results.tsv. With a `unit.lm[.rescoring]` among them, "
+        "each acoustic model gets a combination of its own.",
     )
+    method: Literal["network", "pooled"] | None = Field(
+        None,
+        description="A weighted vote on each word, or the members' lists pooled equally. By default, "
+        "`pooled` if every member is a `unit.lm[.rescoring]` and nothing rescores the result.",
+    )
+    rescoring: Together = Field([], description="Rescorings that together rank the network's best paths.")
+    nbest: Count = Field(50, le=10000, description="How many of those paths are kept.")
+
+    @model_validator(mode="after")
+    def _a_network_to_rescore(self) -> Self:
+        if self.method == "pooled" and self.rescoring:
+            raise mistake("only the method `network` gives lists to rescore.", "rescoring")
+        return self

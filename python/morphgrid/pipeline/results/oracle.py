@@ -2,8 +2,9 @@
 
 import re
 
-from morphgrid.engine.task import Task
+from morphgrid.engine.task import Source, Task, path_of
 from morphgrid.files import write_json
+from morphgrid.languages import load_language
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.decoding.second_pass import load_lattices
 from morphgrid.rescoring.nbest import NBest
@@ -17,20 +18,31 @@ from morphgrid.units.tokens import Tokens
 class FindOracle(Task, folders.Oracle):
     stage = 10
 
-    inventory: folders.Inventory
+    inventory: folders.Inventory | None = None
+    """Only lattices need it."""
     choices: folders.Lattices | folders.Lists
     data: folders.Speech
     subset: str
+    language: str | None = None
+    """For another recogniser's lists, whose digits are read as the reference has them."""
+    replacements: Source | None = None
 
     def run(self) -> None:
         references = read_references(self.data.path / self.subset)
         if isinstance(self.choices, folders.Lattices):
+            assert self.inventory
             spellings = Tokens(self.inventory.path).spellings
             folded = [re.sub(r"\S+", lambda word: "".join(scored_words(word[0])), own) for own in spellings]
             write_json(self.errors, oracle_errors(load_lattices(self.choices), folded, references))
             return
         lists, errors = NBest.load(self.choices.nbest).lists, {}
+        reader = None
+        if self.language:
+            from morphgrid.pipeline.outside.lists import WrittenTexts
+
+            reader = WrittenTexts(self.choices, load_language(self.language, path_of(self.replacements)))
         for name, words in references.items():
-            listed = (scored_words(" ".join(entry.words)) for entry in lists.get(name, ()))
+            listed = [scored_words(" ".join(entry.words)) for entry in lists.get(name, ())]
+            listed = [reader.reconciled(name, own, words) for own in listed] if reader else listed
             errors[name] = min((edit_counts(words, own).errors for own in listed), default=len(words))
         write_json(self.errors, errors)

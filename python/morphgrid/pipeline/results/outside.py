@@ -1,14 +1,19 @@
-"""Stage 8: another recogniser's hypotheses. A copy of the folder can then be scored without their file."""
+"""Another recogniser's words as they are scored. A copy of the folder can then be scored without its file."""
+
+import shutil
 
 from morphgrid.corpora.speech.prepared import Transcripts
 from morphgrid.engine.task import Source, Task, path_of
-from morphgrid.files import write_table
+from morphgrid.files import read_table, write_table
 from morphgrid.languages import load_language
 from morphgrid.pipeline import folders
 
 
 class ReadOutside(Task, folders.Hypotheses):
+    """Read a set's hypotheses from a user's file."""
+
     stage = 8
+    needs_given_files = True
 
     file: Source
     language: str
@@ -16,10 +21,42 @@ class ReadOutside(Task, folders.Hypotheses):
     subset: str
     column: str | None = None
     replacements: Source | None = None
+    reconcile: bool = True
+    """Whether digits are read as the reference has them, which a member of a combination may not know."""
 
     def run(self) -> None:
         from morphgrid.corpora.outside import read_outside
 
         language = load_language(self.language, path_of(self.replacements))
-        speech = Transcripts.read(self.data.path)
-        write_table(self.words, read_outside(self.file.path, self.column, language, speech, self.subset))
+        speech, path = Transcripts.read(self.data.path), self.file.path
+        words = read_outside(path, self.column, language, speech, self.subset, reconcile=self.reconcile)
+        write_table(self.words, words)
+
+
+class Reconcile(Task, folders.Hypotheses):
+    """Read the digits and abbreviations of the hypotheses chosen from outside lists as the references do."""
+
+    stage = 10
+
+    chosen: folders.Hypotheses
+    lists: folders.Lists
+    language: str
+    data: folders.Speech
+    subset: str
+    replacements: Source | None = None
+
+    def run(self) -> None:
+        from morphgrid.pipeline.outside.lists import WrittenTexts
+        from morphgrid.scoring.references import read_references
+
+        texts = WrittenTexts(self.lists, load_language(self.language, path_of(self.replacements)))
+        references, chosen = read_references(self.data.path / self.subset), read_table(self.chosen.words)
+        write_table(
+            self.words, {name: texts.reconciled(name, chosen[name], references[name]) for name in chosen}
+        )
+        if self.chosen.tuning.exists():
+            shutil.copy(self.chosen.tuning, self.tuning)
+        if self.chosen.path != self.lists.path:
+            shutil.copy(self.chosen.weights, self.weights)
+        if self.lists.timings:  # The time of a rescoring alone would pass for the whole system's.
+            self.timings = self.chosen.timings

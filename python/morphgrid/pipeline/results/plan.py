@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from morphgrid.engine.digests import file_digest
-from morphgrid.engine.task import Source, Task, with_needs
+from morphgrid.engine.task import Task, with_needs
 from morphgrid.languages import load_language
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.data.lexicon import ListWordForms
@@ -12,11 +12,11 @@ from morphgrid.pipeline.data.settings import TRANSCRIPTS
 from morphgrid.pipeline.data.sources import Fetch
 from morphgrid.pipeline.rescoring.plan import RescoringPlan
 from morphgrid.pipeline.results.oracle import FindOracle
-from morphgrid.pipeline.results.outside import ReadOutside
+from morphgrid.pipeline.results.outside import Reconcile
 from morphgrid.pipeline.results.ranking import Rank, Row
 from morphgrid.pipeline.results.report import Report
 from morphgrid.pipeline.results.scoring import Fold, Score, System
-from morphgrid.pipeline.study import Cell
+from morphgrid.pipeline.study import Cell, OutsideCell
 from morphgrid.report import ASSETS
 from morphgrid.report.results import GREEDY, OUTSIDE
 
@@ -33,12 +33,17 @@ class Plan(RescoringPlan):
             if self.folds[0].acoustic_model(am).greedy(self.folds[0], "dev"):
                 labels = {"cell": f"{am}.{GREEDY}", "acoustic_model": am, "unit": GREEDY, "lm": "none"}
                 rows.append(self._row(labels, partial(_of_greedy, am)))
-        for name, members in study.combinations.items():
-            labels = {"cell": name, "acoustic_model": members[0].am, "unit": "combination"}
-            rows.append(self._row(labels | {"lm": name.rpartition(".")[2]}, partial(_of_combination, name)))
-        for name, files in study.outside.items():
-            labels = {"cell": f"{OUTSIDE}.{name}", "unit": OUTSIDE, "lm": name}
-            rows.append(self._row(labels, partial(_of_outside, name), [s for s in study.sets if s in files]))
+        for name, row in study.combinations.items():
+            labels = {"cell": name, "acoustic_model": "+".join(row.models), "unit": "combination"}
+            labels |= {"lm": row.label, "rescoring": self._rescoring_label(row.rescoring)}
+            rows.append(self._row(labels, partial(_of_combination, name)))
+        for own in study.outside_cells:
+            labels = {"cell": own.name, "unit": OUTSIDE, "lm": own.recogniser}
+            labels["rescoring"] = self._rescoring_label(own.rescoring)
+            lacking = study.outside[own.recogniser].lacking(study.sets)
+            rows.append(self._row(labels, partial(_of_outside, own), lacking))
+        # The first row tells the ranking and the report which sets there are.
+        rows.insert(0, rows.pop([len(row["scores"]) for row in rows].index(len(study.sets))))
         data = {fold.fold: fold.speech() for fold in self.folds}
         ranking = self.add(
             RANKING, Rank(cells=rows, data=data, by=study.statistics.resample, seed=study.seed)
@@ -53,14 +58,17 @@ class Plan(RescoringPlan):
             "acoustic_model": cell.am,
             "unit": self.unit(cell.unit).label(cell.unit),
             "lm": cell.lm,
-            "rescoring": "+".join(self.study.rescoring[name].label for name in cell.rescoring) or "none",
+            "rescoring": self._rescoring_label(cell.rescoring),
         }
 
+    def _rescoring_label(self, names: Sequence[str]) -> str:
+        return "+".join(self.study.rescoring[name].label for name in names) or "none"
+
     def _row(
-        self, labels: dict[str, str], part: Callable[["Plan", str], Fold], sets: Sequence[str] = ()
+        self, labels: dict[str, str], part: Callable[["Plan", str], Fold], lacking: Sequence[str] = ()
     ) -> Row:
         scores = {}
-        for subset in sets or self.study.sets:
+        for subset in (name for name in self.study.sets if name not in lacking):
             folds = {fold.fold: part(fold, subset) for fold in self.folds}
             task = Score(folds=folds, subset=subset, seed=self.study.seed, by=self.study.statistics.resample)
             scores[subset] = self.add(f"score/{labels['cell']}/{subset}", task)
@@ -124,13 +132,25 @@ def _of_combination(name: str, plan: Plan, subset: str) -> Fold:
     return Fold(hypotheses=plan.combination(name, subset), data=plan.speech(), system=None)
 
 
-def _of_outside(name: str, plan: Plan, subset: str) -> Fold:
-    task = ReadOutside(
-        file=Source(plan.study.outside[name][subset]),
+def _of_outside(cell: OutsideCell, plan: Plan, subset: str) -> Fold:
+    chosen, data = plan.hypotheses(cell, subset), plan.speech()
+    if not plan.study.outside[cell.recogniser].has_lists:
+        return Fold(hypotheses=chosen, data=data, system=None)
+    lists = plan.lists(cell, subset)
+    task = Reconcile(
+        chosen=chosen,
+        lists=lists,
         language=plan.study.language,
-        data=plan.speech(),
+        data=data,
         subset=subset,
-        column=plan.study.outside_columns.get(name),
         replacements=plan.replacements(),
     )
-    return Fold(hypotheses=plan.add(f"outside/{name}/{subset}", task), data=plan.speech(), system=None)
+    oracle = FindOracle(
+        choices=lists, data=data, subset=subset, language=task.language, replacements=task.replacements
+    )
+    return Fold(
+        hypotheses=plan.add(f"reconciled/{cell.name}/{subset}", task),
+        data=data,
+        system=None,
+        oracle=plan.add(f"oracle/{cell.base.name}.lists/{subset}", oracle),
+    )

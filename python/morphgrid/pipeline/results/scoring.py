@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from statistics import fmean
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from morphgrid.corpora.speech.prepared import pooled_name, speakers_of
 from morphgrid.engine.task import Task
@@ -38,6 +38,8 @@ class Fold(TypedDict):
     hypotheses: folders.Hypotheses
     data: folders.Speech
     system: System | None
+    oracle: NotRequired[folders.Oracle]
+    """That of lists which come from no cell of the grid."""
 
 
 class Score(Task, folders.Scores):
@@ -81,6 +83,7 @@ class Score(Task, folders.Scores):
         }
         if pooled["oracle"]:
             figures["oracle_wer"] = rate(pooled["oracle"], alignments.sizes.tolist())
+        if pooled["oov"]:
             figures["oov"] = 100 * fmean(pooled["oov"])
             figures["swer"] = rate(pooled["unit_errors"], pooled["units"])
             figures["ppl"] = perplexity(pooled["unit_log10"])
@@ -106,6 +109,8 @@ class Score(Task, folders.Scores):
         measures |= {name: [weights.pop(name)] for name in ("lm_weight", "word_penalty") if name in weights}
         if len(weights) == 1 and "lm_weight" in measures:
             measures["rescoring_weight"] = list(weights.values())
+        if "oracle" in fold:
+            measures["oracle"] = list(read_json(fold["oracle"].errors).values())
         if system is None:
             return measures
         if len(weights) == 1 and system["alpha"]:

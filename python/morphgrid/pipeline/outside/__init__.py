@@ -1,0 +1,1 @@
+"""Other recognisers: their hypotheses, their N-best lists, and Whisper."""
