@@ -19,6 +19,7 @@ UNITS = {
 OUTSIDE_RECOGNISERS = {
     "hypotheses": "morphgrid.pipeline.outside.settings:GivenHypotheses",
     "lists": "morphgrid.pipeline.outside.settings:GivenLists",
+    "whisper": "morphgrid.pipeline.outside.whisper:Whisper",
 }
 RESCORING = {
     "pos": "morphgrid.pipeline.rescoring.pos:Pos",
@@ -28,4 +29,5 @@ RESCORING = {
     "neural": "morphgrid.pipeline.rescoring.neural:Neural",
     "ngram": "morphgrid.pipeline.rescoring.ngram:Ngram",
     "scores": "morphgrid.pipeline.rescoring.scores:Scores",
+    "attention": "morphgrid.pipeline.rescoring.attention:Attention",
 }

@@ -1,0 +1,65 @@
+"""Stage 8: Whisper's own N-best lists."""
+
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from morphgrid.engine.task import Resources, Source, path_of
+from morphgrid.grouping import grouped
+from morphgrid.languages import load_language
+from morphgrid.neural.frames import Frames
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.outside.lists import write_lists
+from morphgrid.pipeline.outside.settings import Outside
+from morphgrid.pipeline.whisper.encoding import UsesDecoder
+from morphgrid.pipeline.whisper.plan import decoder_inputs
+from morphgrid.pipeline.whisper.settings import WhisperModel
+from morphgrid.settings.fields import Count
+
+if TYPE_CHECKING:
+    from morphgrid.pipeline.data.plan import DataPlan
+
+_BATCH = 24
+"""The utterances that a core takes at a time. Others may round differently, so it never follows the cores."""
+
+
+class Whisper(WhisperModel, Outside):
+    """A Whisper model, which morphgrid runs on every set."""
+
+    beam: Count = Field(5, le=50, description="The width of its search, and the most hypotheses in a list.")
+
+    def heard(self, plan: "DataPlan", name: str, subset: str) -> folders.Lists:
+        task = RunWhisper(
+            **decoder_inputs(plan, self, subset, one_window=False),
+            beam=self.beam,
+            language=plan.study.language,
+            replacements=plan.replacements(),
+        )
+        return plan.add(f"outside/{name}/{subset}", task)
+
+
+class RunWhisper(UsesDecoder, folders.Lists):
+    stage, resources = 8, Resources(4, 4000, gpu=True)
+
+    beam: int
+    language: str
+    replacements: Source | None
+
+    def run(self) -> None:
+        from morphgrid.neural.compute import in_order
+        from morphgrid.whisper.search import Scored, recognise
+
+        decoder, frames = self.decoder(), Frames([self.encoded.path])
+        names = list(windows := grouped(frames.items, lambda item: item.name))
+
+        def search(first: int) -> dict[str, list[Scored]]:
+            batch = names[first : first + _BATCH]
+            recordings = (map(frames.read, windows[name]) for name in batch)
+            return dict(zip(batch, recognise(decoder, recordings, self.beam), strict=True))
+
+        heard: dict[str, list[Scored]] = {}
+        for found in in_order(search, range(0, len(names), _BATCH), self.allowed_cores):
+            heard |= found
+            self.show_progress(len(heard), len(names))
+        write_lists(self, heard, load_language(self.language, path_of(self.replacements)))
+        self.record_time(self.encoded)

@@ -1,0 +1,1 @@
+"""What Whisper as an outside recogniser shares with the rescoring `attention`."""

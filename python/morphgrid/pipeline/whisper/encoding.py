@@ -1,0 +1,72 @@
+"""Checking that Whisper can hear a corpus, and encoding each set once for all that use the model."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from morphgrid.corpora.speech.prepared import durations
+from morphgrid.engine.task import MANY, Output, Resources, Task
+from morphgrid.files import read_json, write_json
+from morphgrid.neural.frames import write_frames
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.data.listening import Listen
+from morphgrid.whisper.model_folder import opening_tokens, refuse_long, require_audio
+
+if TYPE_CHECKING:
+    from morphgrid.whisper.decoder import Decoder
+
+
+class CheckWhisper(Task):
+    """With `one_window`, each utterance must be short enough for Whisper to hear it at once."""
+
+    stage, checks_input = 3, True
+    opening = Output("opening.json")
+    """The tokens that ask the model to transcribe the language."""
+
+    model: folders.Pretrained
+    language: str
+    data: folders.Speech
+    sets: Sequence[str]
+    one_window: bool
+
+    def run(self) -> None:
+        write_json(self.opening, opening_tokens(self.model.path, self.language))
+        for subset in self.sets:
+            require_audio((self.data.path / subset / "wav.scp").exists())
+            if self.one_window:
+                refuse_long(durations(self.data.path / subset), subset)
+
+
+class EncodeWindows(Listen, folders.Frames):
+    """An utterance has an item for each of its windows."""
+
+    stage, cost, extra, resources = 8, 30, "neural", Resources(MANY, 3000, gpu=True)
+
+    model: folders.Pretrained
+
+    def run(self) -> None:
+        from morphgrid.whisper.encoder import encode_set
+
+        data = self.data.path / self.subset
+
+        def items() -> Iterator[tuple[str, float, Any]]:
+            total = len(durations(data))
+            for done, (name, windows) in enumerate(encode_set(self.model.path, data, self.allowed_cores), 1):
+                yield from ((name, 1.0, window) for window in windows)
+                self.show_progress(done, total)
+
+        write_frames(self.path, items())
+        self.record_time()
+
+
+class UsesDecoder(Task):
+    cost, extra = 30, "neural"
+
+    model: folders.Pretrained
+    checked: CheckWhisper
+    encoded: folders.Frames
+
+    def decoder(self) -> "Decoder":
+        """Load the model's decoder."""
+        from morphgrid.whisper.decoder import Decoder
+
+        return Decoder(self.model.path, read_json(self.checked.opening))

@@ -1,0 +1,1 @@
+"""Running Whisper: its encoder, a beam search, and the scoring of given hypotheses."""
