@@ -153,6 +153,11 @@ def costs(folder, rows, key="score", **keys):
     return GivenScores(path, ScoreKeys(**keys)).costs(LISTS, "the command")
 
 
+def test_a_decomposed_letter_is_the_same_letter(tmp_path):
+    path = saved(tmp_path, {"utterance": "u1", "words": "мои\u0306", "cost": 2})
+    assert GivenScores(path, ScoreKeys()).costs({"u1": [("мой",)]}, "") == [2]
+
+
 def test_given_scores_go_by_their_words_and_the_key_gives_the_sign(tmp_path):
     assert costs(tmp_path, [*SCORED, ("u1", "еще", 0), ("u9", "да", 0)]) == [1, 2, 3]
     assert costs(tmp_path, SCORED, "cost") == costs(tmp_path, SCORED, "nll", cost="nll") == [-1, -2, -3]

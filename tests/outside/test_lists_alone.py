@@ -69,7 +69,6 @@ def test_our_model_mends_the_order_and_the_users_scores_the_rest(alone):
     assert (plain["errors"], plain["oracle_wer"], plain["verdict"]) == ("35", "0.00", "worse")
     assert 0 < int(rescored["errors"]) <= 8
     assert (both["errors"], both["verdict"], both["rescoring"]) == ("0", "winner", "ngram+scores")
-    assert not both["rtf"]
     assert "outside.other.lm+mine" in (alone.run.exp / "report.html").read_text(encoding="utf-8")
     assert read_table(alone.run.exp / "text/all/words.txt").keys() == set(" ".join(SLOTS).split())
 

@@ -1,8 +1,12 @@
 import re
 
+import numpy as np
 import pytest
+import soundfile
 
+from morphgrid.corpora.speech.prepared import Transcripts
 from morphgrid.errors import UserError
+from morphgrid.experiment.validate import Validation
 from morphgrid.files import write_json, write_lines
 from morphgrid.pipeline.results.plan import Plan
 from morphgrid.recipe.loading import load_recipe
@@ -43,6 +47,8 @@ def test_a_combination_is_named_after_a_model_only_if_each_model_has_one(tmp_pat
     assert rows["tri2.combination.old"]["acoustic_model"] == "tri2"
     assert rows["outside.w.pos-gnc"]["rescoring"] == "pos-gnc"
     assert not tasks["rescore/tri1.combination.each/test"].systems[1].reconcile
+    untimed = {name for name in rows if tasks[f"score/{name}/test"].folds[""].get("untimed")}
+    assert untimed == {name for name in rows if name.endswith((".each", ".all")) or "outside.w" in name}
     write_json(tmp_path / "recipe.json", recipe.model_dump(mode="json", exclude_unset=True))
     assert load_recipe(tmp_path / "recipe.json").study() == recipe.study()
 
@@ -64,6 +70,35 @@ def test_without_an_acoustic_model_nothing_acoustic_is_planned(tmp_path):
     rows = [row["labels"]["cell"].removeprefix("outside.") for row in tasks["score/_all"].cells]
     assert rows == ["w", "part", "w.lm-word", "w.lm-morpheme", "w.v"]
     assert tasks["counts/morpheme/all"].order == 5
+
+
+def test_text_is_asked_for_only_if_a_rescoring_learns_from_it(tmp_path):
+    write_lines(tmp_path / "said", ["u1 kissa"])
+    write_lines(tmp_path / "heard", ['{"id": "u1", "text": "kassa", "score": 0}'])
+    lines = ["language: fi", "references: {dev: said, test: said}", "rescoring: {v: {kind: vocabulary}}"]
+
+    def problems(added):
+        entry = f"outside: {{w: {{lists: {{dev: heard, test: heard}}, rescoring: [{added}]}}}}"
+        return Validation(load(tmp_path, *lines, entry).study(), tmp_path, tmp_path).problems
+
+    assert problems("") == []
+    assert "Add `text.sources`" in problems("v")[0]
+
+
+def test_the_training_set_may_be_empty_only_without_an_acoustic_model(tmp_path):
+    (tmp_path / "c").mkdir()
+    for name in ("dev", "test"):
+        soundfile.write(tmp_path / f"c/{name}.wav", np.sin(np.arange(16000) / 5) / 2, 16000)
+    write_lines(tmp_path / "c/all.csv", ["audio,text,set", "dev.wav,да,dev", "test.wav,нет,test"])
+    write_lines(tmp_path / "heard", ["dev\tда", "test\tда"])
+    lines = ["language: ru", "speech: {corpora: {c: {format: table, path: c}}}"]
+    lines.append("outside: {w: {dev: heard, test: heard}}")
+    alone, trained = load(tmp_path, *lines), load(tmp_path, "extends: standard", *lines)
+    assert not Validation(alone.study(), tmp_path, tmp_path).problems
+    planned(alone)["data"].make(tmp_path / "data")
+    assert Transcripts.read(tmp_path / "data").sets.keys() == {"dev", "test"}
+    with pytest.raises(UserError, match="train has 0 usable utterances"):
+        planned(trained)["data"].make(tmp_path / "again")
 
 
 @pytest.mark.parametrize(

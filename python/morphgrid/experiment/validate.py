@@ -19,9 +19,11 @@ from morphgrid.languages import load_language
 from morphgrid.lexicons.phones import phone_groups
 from morphgrid.lexicons.supplied import read_lexicon
 from morphgrid.ngram.arpa import read_arpa
+from morphgrid.pipeline import folders
 from morphgrid.pipeline.data.plan import DataPlan
 from morphgrid.pipeline.data.settings import Located
 from morphgrid.pipeline.outside.settings import GivenLists
+from morphgrid.pipeline.results.plan import Plan
 from morphgrid.pipeline.study import Study, used_rescoring
 
 
@@ -128,6 +130,10 @@ class Validation:
 
     def _text(self) -> None:
         text, sources = self._study.text, dict[str, list[selection.Document]]()
+        # Other recognisers can be compared, combined and rescored with no text at all.
+        is_optional = not text.sources and not self._study.cells
+        if is_optional and not any(isinstance(task, folders.Text) for task in Plan(self._study).tasks()):
+            return
         for name, own in text.sources.items():
             with self._checking(f"text.sources.{name}"):
                 reader = normalizing.Normalizer(self._language)

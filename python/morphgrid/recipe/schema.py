@@ -159,7 +159,8 @@ class Recipe(Section):
         if self.language in LANGUAGES:
             return
         lacking = f"morphgrid has rules for {', '.join(LANGUAGES)} only, so '{self.language}'"
-        if self.lexicon.kind == "phonemic":
+        cuts_words = any(self.all_rescoring[name].uses().get("units") for name in self.used_rescoring)
+        if self.lexicon.kind == "phonemic" and (self.cells or cuts_words):
             raise mistake(f"{lacking} needs a `lexicon` of the kind `graphemic` or `supplied`.", "language")
         if self.simulation or self.tagging.corpora or self.tagging.comparisons:
             raise mistake(f"{lacking} cannot have `simulation` or `tagging`.", "language")

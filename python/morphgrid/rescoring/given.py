@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 from morphgrid.corpora.scored_texts import ScoreKeys, read_scored
 from morphgrid.errors import UserError
@@ -17,7 +18,7 @@ class GivenScores:
         for name, entries in read_scored(path, keys, own_scores=False).lists.items():
             own = self._scores[name] = {}
             for line, text, score in entries:
-                if own.setdefault(tuple(text.split()), score) != score:
+                if own.setdefault(tuple(normalize("NFC", text).split()), score) != score:
                     raise UserError(f"{path}:{line}: '{text}' of {name} has another score earlier. Keep one.")
 
     @property

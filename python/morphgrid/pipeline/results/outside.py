@@ -58,5 +58,4 @@ class Reconcile(Task, folders.Hypotheses):
             shutil.copy(self.chosen.tuning, self.tuning)
         if self.chosen.path != self.lists.path:
             shutil.copy(self.chosen.weights, self.weights)
-        if self.lists.timings:  # The time of a rescoring alone would pass for the whole system's.
-            self.timings = self.chosen.timings
+        self.timings = self.chosen.timings

@@ -10,9 +10,11 @@ from morphgrid.pipeline import folders
 from morphgrid.pipeline.data.lexicon import ListWordForms
 from morphgrid.pipeline.data.settings import TRANSCRIPTS
 from morphgrid.pipeline.data.sources import Fetch
+from morphgrid.pipeline.outside.lists import ReadLists
 from morphgrid.pipeline.rescoring.plan import RescoringPlan
+from morphgrid.pipeline.rescoring.scores import ReadScores
 from morphgrid.pipeline.results.oracle import FindOracle
-from morphgrid.pipeline.results.outside import Reconcile
+from morphgrid.pipeline.results.outside import ReadOutside, Reconcile
 from morphgrid.pipeline.results.ranking import Rank, Row
 from morphgrid.pipeline.results.report import Report
 from morphgrid.pipeline.results.scoring import Fold, Score, System
@@ -69,7 +71,7 @@ class Plan(RescoringPlan):
     ) -> Row:
         scores = {}
         for subset in (name for name in self.study.sets if name not in lacking):
-            folds = {fold.fold: part(fold, subset) for fold in self.folds}
+            folds = {fold.fold: _marked(part(fold, subset)) for fold in self.folds}
             task = Score(folds=folds, subset=subset, seed=self.study.seed, by=self.study.statistics.resample)
             scores[subset] = self.add(f"score/{labels['cell']}/{subset}", task)
         return Row(labels={"rescoring": "none"} | labels, scores=scores)
@@ -104,6 +106,14 @@ class Plan(RescoringPlan):
             },
             assets={path.name: file_digest(path) for path in sorted(ASSETS.iterdir())},
         )
+
+
+def _marked(fold: Fold) -> Fold:
+    """Mark a row as untimed if it rescores or combines what a user computed."""
+    earlier = with_needs([fold["hypotheses"]])[:-1]
+    if any(isinstance(task, ReadOutside | ReadLists | ReadScores) for task in earlier):
+        fold["untimed"] = True
+    return fold
 
 
 def _of_cell(cell: Cell, plan: Plan, subset: str) -> Fold:

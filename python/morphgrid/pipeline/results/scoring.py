@@ -40,6 +40,8 @@ class Fold(TypedDict):
     system: System | None
     oracle: NotRequired[folders.Oracle]
     """That of lists which come from no cell of the grid."""
+    untimed: NotRequired[bool]
+    """Whether a part of the recognition ran elsewhere, so that the time of the rest would mislead."""
 
 
 class Score(Task, folders.Scores):
@@ -97,7 +99,7 @@ class Score(Task, folders.Scores):
         durations = fold["data"].path / self.subset / "utt2dur"
         weights = read_json(found.weights) if found.weights.exists() else {}
         measures: Measures = {
-            "cpu": list(found.timings.values()),
+            "cpu": [] if fold.get("untimed") else list(found.timings.values()),
             "speech": [float(own) for (own,) in read_table(durations).values()] if durations.exists() else [],
         }
         if found.tuning.exists():
