@@ -63,6 +63,7 @@ def test_without_an_acoustic_model_nothing_acoustic_is_planned(tmp_path):
         "rescoring:",
         "  lm: {kind: ngram, lm: kn5, unit: word, sweep: {unit: [word, morpheme]}}",
         "  v: {kind: vocabulary}",
+        "  unused: {kind: ngram, unit: word, lm: removed}",
         f"outside: {{part: {{test: t}}, w: {{{LISTS}, rescoring: [lm, v]}}}}",
     )
     tasks = planned(recipe)

@@ -24,7 +24,7 @@ from morphgrid.pipeline.data.plan import DataPlan
 from morphgrid.pipeline.data.settings import Located
 from morphgrid.pipeline.outside.settings import GivenLists
 from morphgrid.pipeline.results.plan import Plan
-from morphgrid.pipeline.study import Study, used_rescoring
+from morphgrid.pipeline.study import Study
 
 
 class _NotFetchedError(Exception):
@@ -237,7 +237,7 @@ class Validation:
 
     def _rescoring(self) -> None:
         study = self._study
-        for name in used_rescoring([*study.cells, *study.outside_cells, *study.combinations.values()]):
+        for name in study.used_rescoring:
             with self._checking(f"rescoring.{name}"):
                 facts = study.rescoring[name].check(study.language, self._hears)
                 self.facts += (f"rescoring {name}: {fact}" for fact in facts)

@@ -1,6 +1,6 @@
 """What is to be planned: a recipe whose sweeps and grid have been resolved into entries and cells."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from morphgrid.pipeline.data.speech_settings import References, Speech
 from morphgrid.pipeline.decoding.settings import Decoding
 from morphgrid.pipeline.lms.settings import LanguageModel
 from morphgrid.pipeline.outside.settings import Outside
-from morphgrid.pipeline.rescoring.settings import Combination, Rescoring
+from morphgrid.pipeline.rescoring.settings import Rescoring
 from morphgrid.pipeline.results.settings import Published, Statistics, Table
 from morphgrid.pipeline.tagging.settings import Tagging
 from morphgrid.pipeline.units.settings import Unit
@@ -72,11 +72,6 @@ class Combined(NamedTuple):
         )
 
 
-def used_rescoring(rows: Iterable[Cell | OutsideCell | Combined | Combination]) -> list[str]:
-    """Return the rescorings that any of these rows has."""
-    return list(dict.fromkeys(name for row in rows for name in row.rescoring))
-
-
 @dataclass(frozen=True)
 class Study:
     language: str
@@ -95,6 +90,8 @@ class Study:
     units: Mapping[str, Unit]
     lms: Mapping[str, LanguageModel]
     rescoring: Mapping[str, Rescoring]
+    used_rescoring: Sequence[str]
+    """The rescorings that some row has."""
     decoding: Decoding
     cells: Sequence[Cell]
     combinations: Mapping[str, Combined]

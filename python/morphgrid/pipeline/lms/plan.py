@@ -71,7 +71,7 @@ class LmPlan(UnitPlan):
     def _counts(self, unit: str, text: str) -> folders.Counts:
         """They are made once, at the highest order that any model of this unit and text has."""
         settings, entries = self.unit(unit), {cell.lm for cell in self.study.cells if cell.unit == unit}
-        uses = (own.uses() for own in self.study.rescoring.values())
+        uses = (self.study.rescoring[name].uses() for name in self.study.used_rescoring)
         entries.update(*(own.get("lms", ()) for own in uses if unit in own.get("units", ())))
         models = [variant for name in entries for variant in self.study.lms[name].variants("choose").values()]
         orders = [lm.order for lm in models if not lm.arpa and text in (lm.text or [settings.text])]

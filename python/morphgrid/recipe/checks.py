@@ -1,0 +1,184 @@
+"""What must hold between the sections of a recipe."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from math import prod
+from typing import TYPE_CHECKING
+
+from morphgrid.errors import UserError
+from morphgrid.languages import LANGUAGES, load_language
+from morphgrid.recipe.grid import MOST_CELLS, members
+from morphgrid.report.results import COLUMNS, GREEDY
+from morphgrid.settings.fields import Kind, known, mistake
+from morphgrid.settings.variants import Swept
+
+if TYPE_CHECKING:
+    from morphgrid.recipe.schema import Recipe
+
+
+def check(recipe: "Recipe") -> None:
+    """Raise a `mistake` at the first key that does not fit the rest of the recipe."""
+    _check_entries(recipe)
+    _check_sections(recipe)
+    _check_grid(recipe)
+    _check_outside(recipe)
+    for name, combination in recipe.combinations.items():
+        known(combination.rescoring, recipe.all_rescoring, "`rescoring`", "combinations", name, "rescoring")
+    _check_rescoring(recipe)
+    _check_language(recipe)
+    _check_data(recipe)
+    systems = list(dict.fromkeys(cell.system for cell in recipe.cells))
+    systems += [f"combination.{row.label}" for row in recipe.combined.values()] + [GREEDY]
+    systems += [cell.name for cell in recipe.outside_cells]
+    for name, table in recipe.tables.items():
+        rows = (system for row in table.systems.values() for system in row.values())
+        known(rows, systems, "the grid", "tables", name, "rows")
+        known(filter(None, [table.baseline]), systems, "the grid", "tables", name, "baseline")
+        known(table.columns, list(COLUMNS), "results.tsv", "tables", name, "columns")
+
+
+def _check_language(recipe: "Recipe") -> None:
+    try:
+        load_language(recipe.language)
+    except UserError as error:
+        raise mistake(str(error), "language") from None
+    if recipe.language in LANGUAGES:
+        return
+    lacking = f"morphgrid has rules for {', '.join(LANGUAGES)} only, so '{recipe.language}'"
+    cuts_words = any(recipe.all_rescoring[name].uses().get("units") for name in recipe.used_rescoring)
+    if recipe.lexicon.kind == "phonemic" and (recipe.cells or cuts_words):
+        raise mistake(f"{lacking} needs a `lexicon` of the kind `graphemic` or `supplied`.", "language")
+    if recipe.simulation or recipe.tagging.corpora or recipe.tagging.comparisons:
+        raise mistake(f"{lacking} cannot have `simulation` or `tagging`.", "language")
+    for cell in recipe.cells:
+        unit: Kind = recipe.all_units[cell.unit]
+        for entry in [unit, *(recipe.all_rescoring[name] for name in cell.rescoring)]:
+            if entry.needs_rules:
+                raise mistake(f"{lacking} cannot have the `{entry.kind}` of {cell.system}.", "grid")
+    for name in recipe.used_rescoring:
+        rescoring: Kind = recipe.all_rescoring[name]
+        units = recipe.all_rescoring[name].uses().get("units", ())
+        for entry in [rescoring, *(recipe.all_units[own] for own in units)]:
+            if entry.needs_rules:
+                raise mistake(f"{lacking} cannot have the `{entry.kind}` of {name}.", "rescoring")
+
+
+def _check_sections(recipe: "Recipe") -> None:
+    """A recipe recognises speech, or noisy letters, or has only what other recognisers heard."""
+    if recipe.references:
+        for key in ("speech", "acoustic", "simulation"):
+            if getattr(recipe, key):
+                problem = f"they stand in for speech, and leave no use for `{key}`. Write `{key}: null`."
+                raise mistake(problem, "references")
+        if not recipe.outside:
+            raise mistake("with `references`, name the recognisers that are to be scored.", "outside")
+    else:
+        for key in ("speech", "acoustic"):
+            is_optional = key == "acoustic" and recipe.outside and not recipe.simulation
+            if (getattr(recipe, key) is None) == (recipe.simulation is None) and not is_optional:
+                raise mistake("give `speech` and `acoustic`, or else `simulation`.", key)
+    for key in ("units", "lms") if recipe.decoded else ():
+        if not getattr(recipe, key):
+            raise mistake("this key is required.", key)
+    if not recipe.decoded and any(block.rescoring for block in recipe.grid):
+        raise mistake(
+            "without an acoustic model it has no cells. Name the rescorings under "
+            "`outside.<name>.rescoring`, and write `grid: null`.",
+            "grid",
+        )
+
+
+def _check_outside(recipe: "Recipe") -> None:
+    known(recipe.outside_columns, list(recipe.outside), "`outside`", "outside_columns")
+    for name, own in recipe.outside.items():
+        added = chain.from_iterable(own.rescoring)
+        known(added, recipe.rescoring | recipe.all_rescoring, "`rescoring`", "outside", name, "rescoring")
+        own.check_recipe(name, recipe.sets, has_audio=recipe.speech is not None)
+        if name in recipe.outside_columns and own.has_lists:
+            raise mistake("only files of hypotheses have columns.", "outside_columns", name)
+    if not recipe.decoded and all(own.lacking(recipe.sets) for own in recipe.outside.values()):
+        raise mistake(f"one recogniser must have every set: {', '.join(recipe.sets)}.", "outside")
+    stacked = (names for own in recipe.outside.values() for names in own.rescoring)
+    rows = sum(prod(len(members(recipe.rescoring, name)) for name in names) for names in stacked)
+    if rows > MOST_CELLS:
+        raise mistake(f"its rescorings may add at most {MOST_CELLS:,} rows.", "outside")
+    taken = {cell.name for cell in recipe.cells}
+    for cell in recipe.outside_cells:
+        if cell.name in taken:
+            raise mistake(f"the grid has a {cell.name} too. Choose another name.", "outside", cell.recogniser)
+
+
+def _check_rescoring(recipe: "Recipe") -> None:
+    entries = {"units": list(recipe.all_units), "lms": list(recipe.all_lms)}
+    for entry, own in recipe.rescoring.items():
+        for end, member in own.variants("sweep").items():
+            if entry + end not in recipe.used_rescoring:
+                continue
+            for key, names in member.uses().items():
+                known(names, entries[key], f"`{key}`", "rescoring", entry)
+            if any(recipe.all_lms[name].choose for name in member.uses().get("lms", ())):
+                raise mistake("its LM has `choose`, which needs lattices. Use `sweep`.", "rescoring", entry)
+            if member.needs_audio and not recipe.speech:
+                raise mistake(
+                    "it listens to the recordings, so the recipe needs `speech`.", "rescoring", entry
+                )
+            member.check_sets(entry, recipe.sets)
+
+
+def _check_data(recipe: "Recipe") -> None:
+    if recipe.references and recipe.statistics.resample == "speaker" and not recipe.references.speakers:
+        raise mistake("name the speakers in `references.speakers`.", "statistics", "resample")
+    if recipe.simulation:
+        if recipe.statistics.resample == "speaker":
+            raise mistake("a `simulation` has no speakers.", "statistics", "resample")
+        if any(model.static for model in recipe.all_lms.values()):
+            raise mistake("a `simulation` has no graph, so no model can be `static`.", "lms")
+        known([recipe.simulation.source], recipe.text.sources, "`text.sources`", "simulation", "source")
+    for name in recipe.tagging.corpora.keys() & recipe.text.all_selections.keys():
+        raise mistake("a text has this name too. Choose another.", "tagging", "corpora", name)
+    for name, pair in recipe.tagging.comparisons.items():
+        texts = [*recipe.text.all_selections, *recipe.tagging.corpora]
+        known([pair.speech, pair.text], texts, "`text` or `tagging`", "tagging", "comparisons", name)
+    for name, unit in recipe.all_units.items():
+        if unit.spells_word_forms and not load_language(recipe.language).lists_word_forms:
+            problem = "this language has no list of word forms. Give `words`."
+            raise mistake(problem, "units", name, "dictionary")
+
+
+def _check_entries(recipe: "Recipe") -> None:
+    for key in ("units", "lms", "rescoring"):
+        taken = {"combination"}
+        for name, entry in getattr(recipe, key).items():
+            for own, variant in _with_variants(name, entry):
+                if own in taken:
+                    raise mistake(f"the name '{own}' is taken. Choose another.", key, name)
+                taken.add(own)
+                texts = [text] if isinstance(text := getattr(variant, "text", []), str) else text
+                tagged = recipe.tagging.corpora if getattr(variant, "reads_tagged_corpora", False) else ()
+                known(texts, [*recipe.text.all_selections, *tagged], "`text`", key, name, "text")
+
+
+def _check_grid(recipe: "Recipe") -> None:
+    for number, block in enumerate(recipe.grid if recipe.decoded else ()):
+        place = ("grid", number)
+        known(block.acoustic_models, recipe.decoded, "`acoustic.decode`", *place, "acoustic_models")
+        known(block.units, recipe.units | recipe.all_units, "`units`", *place, "units")
+        known(block.lms, recipe.lms | recipe.all_lms, "`lms`", *place, "lms")
+        added = chain.from_iterable(block.rescoring)
+        known(added, recipe.rescoring | recipe.all_rescoring, "`rescoring`", *place, "rescoring")
+    if next(islice(recipe.grid_cells(), MOST_CELLS, None), None):
+        raise mistake(f"a grid may have at most {MOST_CELLS:,} cells.", "grid")
+    bases = {cell.base for cell in recipe.cells}
+    for cell in recipe.grid_cells():
+        if len(recipe.word_finders(cell)) > 1:
+            raise mistake(f"{cell.system} has more than one `vocabulary` rescoring.", "grid")
+        if cell.base not in bases:
+            problem = f"{cell.unit} has no marks, so it needs a `vocabulary` rescoring to find words."
+            raise mistake(problem, "grid")
+
+
+def _with_variants(name: str, entry: Swept) -> Iterator[tuple[str, Swept]]:
+    """Yield each member of an entry's sweep, and each candidate of a member's choice, with its name."""
+    for end, member in entry.variants("sweep").items():
+        for more, variant in ({"": member} | member.variants("choose")).items():
+            yield name + end + more, variant
