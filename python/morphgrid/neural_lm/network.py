@@ -47,9 +47,10 @@ class Transformer(nn.Module):
         self.limits = [0, min(tokens, _COMMON)]
         while (last := self.limits[-1]) < tokens:
             self.limits.append(min(tokens, last + min(last, _LARGEST_CLASS)))
+        self.embedding = nn.Parameter(torch.randn(tokens, shape.width) * 0.1)
         # The rows before the tokens' stand for the classes of rarer tokens.
         self.classes = len(self.limits) - 2
-        self.embedding = nn.Parameter(torch.randn(self.classes + tokens, shape.width) * 0.02)
+        self.output = nn.Parameter(torch.randn(self.classes + tokens, shape.width) * 0.02)
         self.bias = nn.Parameter(torch.zeros(self.classes + tokens))
         self.layers = nn.ModuleList(_Layer(shape.width) for _ in range(shape.layers))
         self.norm = nn.LayerNorm(shape.width)
@@ -60,7 +61,7 @@ class Transformer(nn.Module):
         slopes = 2 ** torch.linspace(-1, -5, heads, device=tokens.device)[:, None, None]
         hidden = (distances < 0) | (distances >= self.context)
         bias = (-slopes * distances).to(self.embedding.dtype).masked_fill_(hidden, -torch.inf).flatten(0, 1)
-        x = drop(_normalized(functional.embedding(tokens.flatten() + self.classes, self.embedding)))
+        x = drop(_normalized(functional.embedding(tokens.flatten(), self.embedding)))
         for layer in self.layers:
             x = layer(x, bias, layout.previous, drop)
         return drop(self.norm(x))
@@ -69,7 +70,7 @@ class Transformer(nn.Module):
         """Return the log probability of each row's target. Unless `exact`, the softmax may be in bfloat16."""
         sizes = [end - start for start, end in pairwise(self.limits)]
         sizes[0] += self.classes
-        tables = list(zip(torch.split(self.embedding, sizes), torch.split(self.bias, sizes), strict=True))
+        tables = list(zip(torch.split(self.output, sizes), torch.split(self.bias, sizes), strict=True))
 
         def softmax(level: int, rows: Tensor, columns: Tensor) -> Tensor:
             padded = functional.pad(rows, (0, 0, 0, extra)) if (extra := -len(rows) % _ROUND) else rows

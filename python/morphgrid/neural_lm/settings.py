@@ -8,13 +8,13 @@ HEAD = 64
 
 @dataclass(frozen=True)
 class Shape:
-    width: int = 256
-    layers: int = 4
+    width: int = 192
+    layers: int = 3
 
 
 @dataclass(frozen=True)
 class Schedule:
-    epochs: float = 3
+    epochs: float = 2
     tokens: int | None = None
     """A budget that takes the place of `epochs`."""
     batch_tokens: int = 4096

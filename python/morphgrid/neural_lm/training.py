@@ -31,8 +31,6 @@ _FEWEST_UPDATES = 200
 """Batches shrink where the budget would give fewer updates than this."""
 _FEWEST_BETWEEN_CHECKS = 20
 _WARM_UP, _COOL_DOWN = 0.02, 0.7
-_ADAM_RATE = 0.3
-"""The rate of AdamW, which trains all but the layers' matrices, as a share of Muon's."""
 
 
 class Outcome(NamedTuple):
@@ -91,7 +89,8 @@ def train(
         torch.manual_seed(schedule.seed)
         network = Transformer(len(text.spellings.vocabulary), context, shape)
     state = _State(network.to(compute.device()), total)
-    others = [own for name, own in network.named_parameters() if own.ndim < 2 or name == "embedding"]
+    # AdamW trains all but the layers' matrices.
+    others = [own for name, own in network.named_parameters() if own.ndim < 2 or not name.startswith("layers")]
     adam = torch.optim.AdamW(others, betas=(0.9, 0.99), eps=1e-10, weight_decay=0.02, fused=True)
     checkpoints = Checkpoints(checkpoint, state, adam)
     losses = checkpoints.restore()
@@ -112,7 +111,7 @@ def train(
         for parameter, gradient in zip(network.parameters(), sums, strict=True):
             parameter.grad = gradient.float().div_(targets)
         share = min(1, (step + 1) / (_WARM_UP * total), (total - step) / (_COOL_DOWN * total))
-        adam.param_groups[0]["lr"] = _ADAM_RATE * schedule.learning_rate * share
+        adam.param_groups[0]["lr"] = schedule.learning_rate * share
         adam.step()
         state.muon.step(schedule.learning_rate * share)
         working.load_state_dict(network.state_dict())

@@ -1,6 +1,6 @@
 """Rescoring by a neural LM: a Transformer that is trained on the recipe's text, or a pretrained causal LM."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import Field, model_validator
@@ -30,6 +30,8 @@ _PRETRAINED_KEYS = {"model", "punctuate"}
 class Neural(OneWeight):
     """A Transformer LM that is trained on the recipe's text, or a pretrained causal LM."""
 
+    starting_weight = 1.0
+
     model: ModelName | None = Field(
         None, description="A pretrained causal LM, by Hugging Face name or folder. Nothing is then trained."
     )
@@ -50,7 +52,7 @@ class Neural(OneWeight):
     batch_tokens: Count = Field(
         Schedule.batch_tokens, description="The tokens in one update. Each 1,024 of them can use a core."
     )
-    learning_rate: Positive = Field(Schedule.learning_rate, description="Muon's rate at its peak.")
+    learning_rate: Positive = Field(Schedule.learning_rate, description="The optimisers' rate at its peak.")
     dropout: float = Field(
         Schedule.dropout, ge=0, le=0.9, description="The share of each layer's output dropped in training."
     )
@@ -80,6 +82,9 @@ class Neural(OneWeight):
                 text=plan.text(self.text), order=self.compare_order, **shared, **trained
             )
         return {f"lm.{name}": plan.add(f"analysis/lms/{name}", task)}
+
+    def uses(self) -> Mapping[str, Sequence[str]]:
+        return {"units": [self.unit]} if self.unit else {}
 
     def check(self, language: str, has_audio: bool) -> Iterable[str]:
         if not self.model:
