@@ -8,6 +8,7 @@ from morphgrid.pipeline import folders
 from morphgrid.pipeline.rescoring.neural_training import ChooseTokens
 from morphgrid.recipe.loading import load_recipe
 from morphgrid.rescoring.nbest import NBest
+from morphgrid.resources import ROOT
 
 CELL = "tri2.syllable.kn4.pos-gnc+nnlm"
 STACKED = "grid=[{acoustic_models: tri2, units: syllable, lms: kn4, rescoring: pos-gnc+nnlm}]"
@@ -24,7 +25,9 @@ def test_a_trained_lm_stacks_reports_its_bits_and_transcribes(small, morphgrid, 
     assert header[3:] == ["Neural LM", "1-gram", "Their mean"]
     assert f"{held_out[3]} bits per character on held-out text" in said
     assert 2 < float(held_out[3]) < float(held_out[4])
-    assert int(dev[1]) == sum(len(" ".join(own)) + 1 for own in read_table(run.exp / "data/dev/text").values())
+    assert int(dev[1]) == sum(
+        len(" ".join(own)) + 1 for own in read_table(run.exp / "data/dev/text").values()
+    )
     assert dev[3] in (run.exp / "report.html").read_text(encoding="utf-8")
     assert NBest.load(run.exp / f"rescore/{CELL}/test/lists").features.keys() == {"pos-gnc.tags", "nnlm.lm"}
 
@@ -56,7 +59,9 @@ def test_any_words_get_tokens_of_their_own(small, unit, tmp_path):
     """Another recogniser may write anything."""
     phones = unit and folders.Phones(small.exp / "lexicon/phones")
     inventory = unit and folders.Inventory(small.exp / f"units/{unit}")
-    task = ChooseTokens(text=folders.Text(small.exp / "text/all"), phones=phones, inventory=inventory, size=500, seed=0)
+    task = ChooseTokens(
+        text=folders.Text(small.exp / "text/all"), phones=phones, inventory=inventory, size=500, seed=0
+    )
     task.make(tmp_path)
     sentences = ["не было", "небыло", "не-было", "iphone 15", "ъь 字", "o'кей", "-", "<unk>", ""]
     [chunk] = task.as_text([own.split() for own in sentences], task).chunks()
@@ -76,4 +81,4 @@ def test_any_words_get_tokens_of_their_own(small, unit, tmp_path):
 )
 def test_keys_that_do_not_fit_are_refused(settings, said):
     with pytest.raises(UserError, match=said):
-        load_recipe("demo", [f"rescoring.nnlm={{kind: neural, {settings}}}"])
+        load_recipe(ROOT / "recipes/demo.yaml", with_lm(settings)[1::2])

@@ -90,7 +90,9 @@ def train(
         network = Transformer(len(text.spellings.vocabulary), context, shape)
     state = _State(network.to(compute.device()), total)
     # AdamW trains all but the layers' matrices.
-    others = [own for name, own in network.named_parameters() if own.ndim < 2 or not name.startswith("layers")]
+    others = [
+        own for name, own in network.named_parameters() if own.ndim < 2 or not name.startswith("layers")
+    ]
     adam = torch.optim.AdamW(others, betas=(0.9, 0.99), eps=1e-10, weight_decay=0.02, fused=True)
     checkpoints = Checkpoints(checkpoint, state, adam)
     losses = checkpoints.restore()

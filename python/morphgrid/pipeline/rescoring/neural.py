@@ -42,8 +42,10 @@ class Neural(OneWeight):
     unit: Name | None = Field(
         None, description="The entry of `units` whose tokens it reads; by default, BPE pieces of its own."
     )
-    size: Count = Field(
-        16000, description="The number of BPE pieces, or the most tokens of `unit` that are not spelled."
+    size: Count | None = Field(
+        None,
+        description="The number of BPE pieces: by default one for each 100 words of text, up to 16,000. With "
+        "`unit`, the most tokens that are not spelled: by default 32,000.",
     )
     width: int = Field(Shape.width, ge=HEAD, le=4096, multiple_of=HEAD, description="The size of each layer.")
     layers: int = Field(Shape.layers, ge=1, le=48, description="The number of layers.")

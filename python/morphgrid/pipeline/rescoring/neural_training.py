@@ -17,6 +17,7 @@ from morphgrid.units.tokens import Tokens
 if TYPE_CHECKING:
     from morphgrid.neural.updates import Progress
 
+_PIECES, _WORDS_PER_PIECE, _UNITS = 16_000, 100, 32_000
 _LEAST_COUNT = 3
 """Rarer units are spelled, so that the model learns to spell those that the text lacks."""
 
@@ -52,7 +53,7 @@ class ChooseTokens(CutsWords):
     seed_of_split = Output("seed.json")
 
     text: folders.Text
-    size: int
+    size: int | None
     seed: int
 
     def run(self) -> None:
@@ -62,10 +63,12 @@ class ChooseTokens(CutsWords):
         seen = word_counts(words, split(words, self.seed)[0]).tolist()
         counts = {word: count for word, count in zip(words.vocabulary, seen, strict=True) if count}
         if not self.inventory:
-            self.pieces.write_bytes(train_bpe(counts, self.size))
+            self.pieces.write_bytes(
+                train_bpe(counts, self.size or min(_PIECES, sum(seen) // _WORDS_PER_PIECE))
+            )
         units = unit_counts(counts, cuts := self.cut(words.vocabulary, self))
         if self.inventory:
-            vocabulary = Vocabulary.of(units, self.size, _LEAST_COUNT)
+            vocabulary = Vocabulary.of(units, self.size or _UNITS, _LEAST_COUNT)
         else:
             pieces = all_pieces(self.pieces.read_bytes())
             vocabulary = Vocabulary.of({piece: units[piece] for piece in pieces}, len(pieces), 0)

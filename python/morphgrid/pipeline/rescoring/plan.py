@@ -93,6 +93,12 @@ class RescoringPlan(AcousticPlan):
         )
         return self.add(f"nbest/{name}/{subset}/lists" if row.rescoring else f"rescore/{name}/{subset}", task)
 
+    def analyses(self) -> dict[str, folders.Tables]:
+        found = super().analyses()
+        for name in self.study.used_rescoring:
+            found |= self.study.rescoring[name].analyses(self, name)
+        return found
+
     def _voter(self, cell: Cell | OutsideCell, subset: str) -> folders.Hypotheses:
         if isinstance(cell, OutsideCell) and not self.study.outside[cell.recogniser].has_lists:
             return self._given_words(cell, subset, reconcile=False)

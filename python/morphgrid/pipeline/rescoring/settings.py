@@ -51,6 +51,10 @@ class Rescoring(Swept, Kind):
         """
         raise NotImplementedError
 
+    def analyses(self, plan: "RescoringPlan", name: str) -> dict[str, folders.Tables]:
+        """Add the tasks that give the report tables about its model, and return them by name."""
+        return {}
+
     def uses(self) -> Mapping[str, Sequence[str]]:
         """Return the entries that its keys name, under `units` and `lms`."""
         return {}
