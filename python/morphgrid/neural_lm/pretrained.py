@@ -1,6 +1,6 @@
 """Scoring sentences with a pretrained causal LM of the transformers library."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ from morphgrid.neural import compute
 from morphgrid.neural.encoders import load_model
 from morphgrid.neural.prefix_tree import Tree, log_probabilities
 from morphgrid.neural.pretrained import read_config
+from morphgrid.neural_lm.long_sentences import LONGEST, scored_in_pieces
 from morphgrid.neural_lm.model_folder import check_folder
 
 _TREE_NODES = 256
@@ -51,7 +52,7 @@ class CausalLm:
             raise UserError(f"The tokenizer of {name} has more tokens than the model. Is it another model's?")
         self._start, self._end = end if start is None else start, [] if punctuate else [end]
         self._punctuate = punctuate
-        self._longest = getattr(self._model.config, "max_position_embeddings", None) or 2048
+        self._longest = min(LONGEST, getattr(self._model.config, "max_position_embeddings", None) or LONGEST)
         self._tolerance = 0.01 if self._dtype == torch.float32 else 0.3
         probes = self.tokens([probe.split() for probe in _PROBES])
         if self._looks_ahead(probes[0]):
@@ -72,27 +73,22 @@ class CausalLm:
 
     def scores(self, sentences: Sequence[Sequence[int]]) -> list[float]:
         """Return the natural log probability of each sentence of tokens. One too long is read in pieces."""
-        return self._scores(sentences, self.takes_trees)
+        return self._scores(sentences, self._as_trees if self.takes_trees else self._one_by_one)
 
-    def _scores(self, sentences: Sequence[Sequence[int]], as_trees: bool) -> list[float]:
-        pieces = [
-            (number, [self._start, *tokens[first : first + self._longest]])
-            for number, tokens in enumerate(sentences)
-            for first in range(0, len(tokens), self._longest)
+    def _scores(
+        self, sentences: Sequence[Sequence[int]], score: Callable[[list[list[int]]], list[float]]
+    ) -> list[float]:
+        return scored_in_pieces(sentences, self._start, score, self._longest)
+
+    def _as_trees(self, sequences: list[list[int]]) -> list[float]:
+        nodes = min(_TREE_NODES, self._longest)
+        return log_probabilities(sequences, self._tree_logits, lambda rows: rows, max_nodes=nodes)
+
+    def _one_by_one(self, sequences: list[list[int]]) -> list[float]:
+        return [
+            log_probabilities([own], lambda chain: self._logits(chain.tokens), lambda rows: rows)[0]
+            for own in sequences
         ]
-        sequences = [piece for _, piece in pieces]
-        if as_trees:
-            nodes = min(_TREE_NODES, self._longest)
-            scores = log_probabilities(sequences, self._tree_logits, lambda rows: rows, max_nodes=nodes)
-        else:
-            scores = [
-                log_probabilities([own], lambda chain: self._logits(chain.tokens), lambda rows: rows)[0]
-                for own in sequences
-            ]
-        totals = [0.0] * len(sentences)
-        for (number, _), score in zip(pieces, scores, strict=True):
-            totals[number] += score
-        return totals
 
     def _tree_logits(self, tree: Tree) -> Tensor:
         positions = torch.tensor([tree.positions])
@@ -114,7 +110,8 @@ class CausalLm:
     def _takes_trees(self, probes: Sequence[Sequence[int]]) -> bool:
         """Some models refuse or ignore a mask and positions: recurrent ones, and those with ALiBi."""
         try:
-            together = self._scores(probes, True)
+            together = self._scores(probes, self._as_trees)
         except (TypeError, ValueError, RuntimeError, IndexError):
             return False
-        return bool(np.allclose(together, self._scores(probes, False), rtol=0, atol=self._tolerance))
+        alone = self._scores(probes, self._one_by_one)
+        return bool(np.allclose(together, alone, rtol=0, atol=self._tolerance))

@@ -12,6 +12,7 @@ from morphgrid.arrays import Floats, Ints
 from morphgrid.neural import compute
 from morphgrid.neural.network import ROUND
 from morphgrid.neural.prefix_tree import Tree, path_sums
+from morphgrid.neural_lm.long_sentences import scored_in_pieces
 from morphgrid.neural_lm.network import Change, Layout, Transformer
 from morphgrid.neural_lm.rows import PADDING, pack
 from morphgrid.neural_lm.text import Text
@@ -48,8 +49,8 @@ def text_scores(network: Transformer, text: Text, cores: compute.Cores = 1) -> F
 
 def list_scores(network: Transformer, sentences: Sequence[Sequence[int]]) -> list[float]:
     """Return the natural log probability of each sentence of tokens, with its end."""
-    framed = [[BOUNDARY, *sentence, BOUNDARY] for sentence in sentences]
-    return path_sums(framed, partial(_edge_scores, network), max_nodes=_TREE_NODES)
+    score = partial(path_sums, edge_scores=partial(_edge_scores, network), max_nodes=_TREE_NODES)
+    return scored_in_pieces([[*sentence, BOUNDARY] for sentence in sentences], BOUNDARY, score)
 
 
 def _edge_scores(network: Transformer, tree: Tree) -> Tensor:

@@ -74,8 +74,9 @@ class ChooseTokens(CutsWords):
             vocabulary = Vocabulary.of({piece: units[piece] for piece in pieces}, len(pieces), 0)
         spell(words.vocabulary, cuts, vocabulary).save(self.spellings)
         write_json(self.seed_of_split, self.seed)
-        if spelled := sum(units[unit] for unit in units.keys() - set(vocabulary.tokens)):
-            self.notes.append(f"{spelled / units.total():.1%} of the text's units are rare, and are spelled")
+        spelled = sum(units[unit] for unit in units.keys() - set(vocabulary.tokens)) / units.total()
+        if spelled >= 0.001:
+            self.notes.append(f"{spelled:.1%} of the text's units are rare, and are spelled")
 
     def texts(self, text: folders.Text) -> tuple[Text, Text]:
         """Return the part of its text to train on, and the part that is held out."""
