@@ -1,6 +1,9 @@
 import pytest
 import torch
 
+from morphgrid.corpora.speech import audio
+from morphgrid.corpora.speech.prepared import durations
+from morphgrid.files import read_table
 from morphgrid.neural import compute
 from morphgrid.neural.encoders import load_model
 from morphgrid.neural.pretrained import fetch
@@ -21,3 +24,12 @@ def exact(tiny):
         patch.setattr(compute, "precision", lambda: torch.float32)
         theirs = load_model(tiny, "AutoModelForSpeechSeq2Seq")
         yield Encoder(tiny), Decoder(tiny, opening_tokens(tiny, "ru")), theirs
+
+
+@pytest.fixture(scope="session")
+def sentences(small):
+    """The recording and the words of the four shortest utterances of a dev set."""
+    data = small.exp / "data/dev"
+    seconds, texts = durations(data), read_table(data / "text")
+    names = sorted(seconds, key=seconds.get)[:4]
+    return [(audio.read(data / f"wav/{name}.wav", 16000), texts[name]) for name in names]

@@ -10,9 +10,9 @@ from torch.nn import functional
 
 from morphgrid.neural import compute
 from morphgrid.neural.encoders import load_model
-from morphgrid.whisper.encoder import Encoded
 from morphgrid.whisper.layers import Attention, FeedForward, Linear, Memory, Norm
 from morphgrid.whisper.model_folder import special_tokens
+from morphgrid.whisper.windows import Window
 
 
 class Past:
@@ -56,8 +56,7 @@ class Decoder:
     def __init__(self, folder: Path, opening: Sequence[int]) -> None:
         import transformers
 
-        self.opening, self.special = opening, special_tokens(folder)
-        self.end = self.special["endoftext"]
+        self.opening, self.end = opening, special_tokens(folder)["endoftext"]
         """The tokens of text come before this one."""
         whole = load_model(folder, "AutoModelForSpeechSeq2Seq")
         self.generation, model = whole.generation_config, whole.model.decoder
@@ -76,9 +75,9 @@ class Decoder:
         ]
         self._norm, self._output = Norm(model.layer_norm), Linear(whole.proj_out)
 
-    def hear(self, encoded: Encoded) -> list[Memory]:
+    def hear(self, window: Window) -> list[Memory]:
         """Return each layer's keys and values of a window."""
-        rows = torch.from_numpy(encoded).to(compute.device(), compute.precision())
+        rows = torch.from_numpy(window.rows).to(compute.device(), compute.precision())
         return [to_audio.memory(rows) for _, to_audio, _ in self._layers]
 
     def states(self, trees: Sequence[Nodes]) -> Tensor:

@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch.nn import functional
 
 from morphgrid.corpora.speech import audio, pauses
@@ -15,9 +13,7 @@ from morphgrid.neural.encoders import Samples, load_model
 from morphgrid.neural.pretrained import HOP, SAMPLE_RATE
 from morphgrid.whisper.layers import Attention, FeedForward, Norm
 from morphgrid.whisper.model_folder import WINDOW_SECONDS
-
-Encoded = NDArray[np.float16]
-"""A row for each 20 ms of a window."""
+from morphgrid.whisper.windows import Window
 
 
 class Encoder:
@@ -33,14 +29,14 @@ class Encoder:
         ]
         self._norm = Norm(model.layer_norm)
 
-    def windows(self, samples: Samples) -> list[Encoded]:
+    def windows(self, samples: Samples) -> list[Window]:
         """Encode a recording. One over 30 s is cut at pauses, into windows that do not overlap."""
         fits = len(samples) <= WINDOW_SECONDS * SAMPLE_RATE + HOP  # utt2dur is rounded.
         spans = [(0, len(samples))] if fits else pauses.cut_at_pauses(samples, SAMPLE_RATE)
         return [self._window(samples[first:end]) for first, end in spans]
 
     @torch.inference_mode()
-    def _window(self, samples: Samples) -> Encoded:
+    def _window(self, samples: Samples) -> Window:
         mel = self._mel(samples, sampling_rate=SAMPLE_RATE)["input_features"][0]
         x = torch.from_numpy(mel)[None].to(compute.device(), compute.precision())
         for convolution in self._convolutions:
@@ -50,14 +46,14 @@ class Encoder:
             normalised = attention.norm(rows).to(x.dtype)
             rows += attention.output(attention.memory(normalised).read(attention.queries(normalised)))
             rows += feed_forward(rows)
-        return self._norm(rows).half().cpu().numpy()
+        return Window(self._norm(rows).half().cpu().numpy(), len(samples) / SAMPLE_RATE)
 
 
-def encode_set(folder: Path, data: Path, cores: compute.Cores) -> Iterator[tuple[str, list[Encoded]]]:
+def encode_set(folder: Path, data: Path, cores: compute.Cores) -> Iterator[tuple[str, list[Window]]]:
     """Yield the name and the windows of each utterance of a data directory."""
     encoder = Encoder(folder)
 
-    def encode(line: str) -> tuple[str, list[Encoded]]:
+    def encode(line: str) -> tuple[str, list[Window]]:
         name, path = line.split(" ", 1)
         return name, encoder.windows(audio.read(Path(path), SAMPLE_RATE))
 

@@ -60,6 +60,6 @@ def special_tokens(folder: Path) -> dict[str, int]:
     elif all((folder / name).exists() for name in ("vocab.json", "merges.txt", "added_tokens.json")):
         added = read_config(folder, "vocab.json") | read_config(folder, "added_tokens.json")
     tokens = {name[2:-2]: number for name, number in added.items() if name.startswith("<|")}
-    if not tokens.keys() >= {"endoftext", "startoftranscript", "translate", "startofprev", "notimestamps"}:
+    if not tokens.keys() >= {"endoftext", "startoftranscript", "translate", "notimestamps"}:
         raise UserError(f"{folder} lacks Whisper's tokenizer. Call `save_pretrained` on its processor too.")
     return tokens

@@ -14,8 +14,8 @@ import torch
 
 from morphgrid.scoring.written import bare_words
 from morphgrid.whisper.decoder import Decoder, Nodes, Past
-from morphgrid.whisper.encoder import Encoded
 from morphgrid.whisper.layers import Memory
+from morphgrid.whisper.windows import Window
 
 _AT_ONCE = 6
 """So many recordings take each step together, since reading the weights is most of a step's time."""
@@ -23,8 +23,8 @@ _MARGIN = 10.0
 """A path that is so many nats behind the leader is given up."""
 _GRACE = 5
 """The tokens in which the other paths may still end after the leader."""
-_RUNAWAY_LETTERS, _RUNAWAY_TIMES = 24, 4
-"""A text that has its last so many letters so many times is a runaway."""
+_RUNAWAY_LETTERS, _RUNAWAY_TIMES, _LETTERS_PER_SECOND = 24, 4, 20
+"""A runaway has its last so many letters so many times, and is too long for the audio or for the model."""
 _UNIQUE_LETTERS = 16
 """After a runaway, a second search never writes so many letters twice."""
 
@@ -59,7 +59,7 @@ class _Path(NamedTuple):
 
 
 @torch.inference_mode()
-def recognise(decoder: Decoder, recordings: Iterable[Iterable[Encoded]], beam: int) -> list[list[Scored]]:
+def recognise(decoder: Decoder, recordings: Iterable[Iterable[Window]], beam: int) -> list[list[Scored]]:
     """Return from 1 to `beam` hypotheses of each recording, which is given as its windows, the best first."""
     waiting = enumerate(_recording(decoder, windows, beam) for windows in recordings)
     running, found = dict[int, tuple[_Steps, Nodes]](), dict[int, list[Scored]]()
@@ -76,13 +76,13 @@ def recognise(decoder: Decoder, recordings: Iterable[Iterable[Encoded]], beam: i
                 del running[at]
 
 
-def _recording(decoder: Decoder, windows: Iterable[Encoded], beam: int) -> _Steps:
+def _recording(decoder: Decoder, windows: Iterable[Window], beam: int) -> _Steps:
     best = [Scored("", 0.0)]
     for window in windows:
         heard = decoder.hear(window)
-        found = yield from _Search(decoder, heard, beam, may_repeat=True).run()
+        found = yield from _Search(decoder, heard, beam, may_repeat=True).run(window.seconds)
         if not found:
-            found = yield from _Search(decoder, heard, beam, may_repeat=False).run()
+            found = yield from _Search(decoder, heard, beam, may_repeat=False).run(window.seconds)
         joined = (Scored(f"{a.text} {b.text}".strip(), a.score + b.score) for a in best for b in found)
         best = sorted(joined, key=lambda one: -one.score)[:beam]
     return best
@@ -95,7 +95,10 @@ def _times_written(words: Words, letters: int) -> int:
 
 
 class _Search:
-    """If it `may_repeat`, a runaway in the lead ends the search with nothing. Otherwise none can begin."""
+    """If it `may_repeat`, a runaway in the lead ends the search with nothing.
+
+    Otherwise none can begin, and a path may end anywhere, since its likeliest step may be to repeat itself.
+    """
 
     def __init__(self, decoder: Decoder, heard: Sequence[Memory], beam: int, may_repeat: bool) -> None:
         self._decoder, self._heard, self._beam, self._may_repeat = decoder, heard, beam, may_repeat
@@ -105,12 +108,12 @@ class _Search:
         self._junctions: dict[Junction, float] = {}
         self._finished: list[_Path] = []
 
-    def run(self) -> _Steps:
+    def run(self, seconds: float) -> _Steps:
         size = len(opening := self._decoder.opening)
         logits = (yield self._nodes(opening, range(size), torch.ones(size, size).tril().bool()))[-1:]
         live = [_Path(nodes=tuple(range(size)))]
         while longer := self._step(live, logits):
-            if self._may_repeat and _times_written(longer[0].words, _RUNAWAY_LETTERS) >= _RUNAWAY_TIMES:
+            if self._may_repeat and self._runs_away(longer[0], seconds):
                 return []
             if not self._steps_left:
                 break
@@ -127,6 +130,11 @@ class _Search:
         length = len(ranked[0].tokens) + 1
         return [Scored(self._text(path.tokens), -path.mean_cost * length) for path in ranked]
 
+    def _runs_away(self, path: _Path, seconds: float) -> bool:
+        is_long = len(" ".join(path.words)) > _LETTERS_PER_SECOND * seconds
+        is_last = len(path.nodes) == self._decoder.longest
+        return (is_long or is_last) and _times_written(path.words, _RUNAWAY_LETTERS) >= _RUNAWAY_TIMES
+
     def _text(self, tokens: Sequence[int]) -> str:
         return " ".join(self._decoder.tokenizer.decode(tokens).split())
 
@@ -141,13 +149,14 @@ class _Search:
         if is_first:
             logits[:, settings.begin_suppress_tokens or []] = -math.inf
         costs = -logits[:, : end + 1].log_softmax(-1).cpu()
-        costs[costs[:, end] > costs.amin(dim=1), end] = math.inf
+        if self._may_repeat:
+            costs[costs[:, end] > costs.amin(dim=1), end] = math.inf
         return costs
 
     def _step(self, live: Sequence[_Path], logits: torch.Tensor) -> list[_Path]:
         """Return the best paths that are one token longer, and finish those that end here."""
         costs = self._costs(logits, not live[0].tokens) + torch.tensor([[path.cost] for path in live])
-        best = costs.flatten().topk(4 * self._beam + 8, largest=False)
+        best = costs.flatten().topk(min(costs.numel(), 4 * self._beam + 8), largest=False)
         kept: list[_Path] = []
         for cost, index in zip(best.values.tolist(), best.indices.tolist(), strict=True):
             limit = min(self._limit, kept[0].cost + _MARGIN) if kept else self._limit

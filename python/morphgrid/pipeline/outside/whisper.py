@@ -5,9 +5,7 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from morphgrid.engine.task import Resources, Source, path_of
-from morphgrid.grouping import grouped
 from morphgrid.languages import load_language
-from morphgrid.neural.frames import Frames
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.outside.lists import write_lists
 from morphgrid.pipeline.outside.settings import Outside
@@ -15,6 +13,7 @@ from morphgrid.pipeline.whisper.encoding import UsesDecoder
 from morphgrid.pipeline.whisper.plan import decoder_inputs
 from morphgrid.pipeline.whisper.settings import WhisperModel
 from morphgrid.settings.fields import Count
+from morphgrid.whisper.windows import Windows
 
 if TYPE_CHECKING:
     from morphgrid.pipeline.data.plan import DataPlan
@@ -49,13 +48,12 @@ class RunWhisper(UsesDecoder, folders.Lists):
         from morphgrid.neural.compute import in_order
         from morphgrid.whisper.search import Scored, recognise
 
-        decoder, frames = self.decoder(), Frames([self.encoded.path])
-        names = list(windows := grouped(frames.items, lambda item: item.name))
+        decoder, windows = self.decoder(), Windows(self.encoded.path)
+        names = windows.names
 
         def search(first: int) -> dict[str, list[Scored]]:
             batch = names[first : first + _BATCH]
-            recordings = (map(frames.read, windows[name]) for name in batch)
-            return dict(zip(batch, recognise(decoder, recordings, self.beam), strict=True))
+            return dict(zip(batch, recognise(decoder, map(windows.of, batch), self.beam), strict=True))
 
         heard: dict[str, list[Scored]] = {}
         for found in in_order(search, range(0, len(names), _BATCH), self.allowed_cores):

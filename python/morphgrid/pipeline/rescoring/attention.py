@@ -6,7 +6,7 @@ from pydantic import Field
 
 from morphgrid.engine.task import MANY, Resources
 from morphgrid.files import write_json
-from morphgrid.neural.frames import Frames
+from morphgrid.languages import load_language
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.rescoring.settings import OneWeight
 from morphgrid.pipeline.whisper.encoding import UsesDecoder
@@ -14,6 +14,7 @@ from morphgrid.pipeline.whisper.plan import decoder_inputs
 from morphgrid.pipeline.whisper.settings import WhisperModel
 from morphgrid.rescoring.nbest import NBest
 from morphgrid.settings.fields import Count
+from morphgrid.whisper.windows import Windows
 
 if TYPE_CHECKING:
     from morphgrid.pipeline.rescoring.plan import RescoringPlan
@@ -22,13 +23,8 @@ if TYPE_CHECKING:
 class Attention(WhisperModel, OneWeight):
     """The probability that Whisper gives to a hypothesis, as it hears the audio."""
 
-    needs_audio, starting_weight = True, 1.0
+    needs_audio, starting_weight = True, 2.0
 
-    prompt: str | None = Field(
-        None,
-        max_length=200,
-        description="Text that Whisper takes for what was said before, and whose style it follows.",
-    )
     history: Count = Field(
         2, description="Hypotheses share the score of a word if they agree in so many words before it."
     )
@@ -37,7 +33,7 @@ class Attention(WhisperModel, OneWeight):
         task = ScoreWithWhisper(
             **decoder_inputs(plan, self, folder.rpartition("/")[2], one_window=True),
             lists=lists,
-            prompt=self.prompt or "",
+            language=plan.study.language,
             history=self.history,
         )
         return plan.add(f"{folder}/scores/{name}", task)
@@ -47,20 +43,19 @@ class ScoreWithWhisper(UsesDecoder, folders.Costs):
     stage, resources = 9, Resources(MANY, 3000, gpu=True)
 
     lists: folders.Lists
-    prompt: str
+    language: str
     history: int
 
     def run(self) -> None:
         from morphgrid.neural.compute import in_order
         from morphgrid.whisper.scoring import Scorer
 
-        scorer, lists = Scorer(self.decoder(), self.prompt, self.history), NBest.load(self.lists.nbest).lists
-        frames = Frames([self.encoded.path])
-        windows = {item.name: item for item in frames.items}
-        assert len(windows) == len(frames.items), "each utterance is one window"
+        scorer = Scorer(self.decoder(), load_language(self.language), self.history)
+        lists, windows = NBest.load(self.lists.nbest).lists, Windows(self.encoded.path)
 
         def score(name: str) -> list[float]:
-            return scorer.costs(frames.read(windows[name]), [entry.words for entry in lists[name]])
+            (window,) = windows.of(name)
+            return scorer.costs(window, [entry.words for entry in lists[name]])
 
         costs: list[float] = []
         for done, own in enumerate(in_order(score, lists, self.allowed_cores), 1):

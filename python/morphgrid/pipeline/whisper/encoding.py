@@ -1,15 +1,15 @@
 """Checking that Whisper can hear a corpus, and encoding each set once for all that use the model."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from morphgrid.corpora.speech.prepared import durations
 from morphgrid.engine.task import MANY, Output, Resources, Task
 from morphgrid.files import read_json, write_json
-from morphgrid.neural.frames import write_frames
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.data.listening import Listen
 from morphgrid.whisper.model_folder import opening_tokens, refuse_long, require_audio
+from morphgrid.whisper.windows import Window, write_windows
 
 if TYPE_CHECKING:
     from morphgrid.whisper.decoder import Decoder
@@ -36,8 +36,8 @@ class CheckWhisper(Task):
                 refuse_long(durations(self.data.path / subset), subset)
 
 
-class EncodeWindows(Listen, folders.Frames):
-    """An utterance has an item for each of its windows."""
+class EncodeWindows(Listen):
+    """Its folder is what `Windows` reads."""
 
     stage, cost, extra, resources = 8, 30, "neural", Resources(MANY, 3000, gpu=True)
 
@@ -48,13 +48,13 @@ class EncodeWindows(Listen, folders.Frames):
 
         data = self.data.path / self.subset
 
-        def items() -> Iterator[tuple[str, float, Any]]:
+        def encoded() -> Iterator[tuple[str, list[Window]]]:
             total = len(durations(data))
-            for done, (name, windows) in enumerate(encode_set(self.model.path, data, self.allowed_cores), 1):
-                yield from ((name, 1.0, window) for window in windows)
+            for done, utterance in enumerate(encode_set(self.model.path, data, self.allowed_cores), 1):
+                yield utterance
                 self.show_progress(done, total)
 
-        write_frames(self.path, items())
+        write_windows(self.path, encoded())
         self.record_time()
 
 
@@ -63,7 +63,7 @@ class UsesDecoder(Task):
 
     model: folders.Pretrained
     checked: CheckWhisper
-    encoded: folders.Frames
+    encoded: EncodeWindows
 
     def decoder(self) -> "Decoder":
         """Load the model's decoder."""
