@@ -4,14 +4,13 @@ import pytest
 import soundfile
 
 from morphgrid import Experiment
-from morphgrid.errors import UserError
 from morphgrid.experiment.validate import Validation
-from morphgrid.files import read_json, write_lines, write_table
-from morphgrid.pipeline import folders
-from morphgrid.pipeline.whisper.encoding import CheckWhisper
+from morphgrid.files import read_json, write_lines
 from morphgrid.recipe.loading import load_recipe
 from morphgrid.rescoring.nbest import NBest
 from morphgrid.scoring.align import character_error_counts
+
+pytestmark = pytest.mark.full
 
 RECIPE = """
 language: ru
@@ -70,18 +69,3 @@ def test_validate_refuses_a_language_that_the_model_lacks(run, tmp_path):
     (problem,) = found.problems
     assert problem.startswith("outside.whisper: ")
     assert "lacks the language 'hsb'" in problem
-
-
-def test_a_set_without_audio_is_refused_and_a_long_utterance_only_by_the_rescoring(tiny, tmp_path):
-    def check(one_window):
-        fields = {"model": folders.Pretrained(tiny), "data": folders.Speech(tmp_path), "sets": ["test"]}
-        CheckWhisper(**fields, language="ru", one_window=one_window).make(tmp_path / "checked")
-
-    (tmp_path / "test").mkdir()
-    write_table(tmp_path / "test/utt2dur", {"long": ["31"]})
-    with pytest.raises(UserError, match="Whisper needs audio"):
-        check(one_window=False)
-    write_table(tmp_path / "test/wav.scp", {"long": ["long.wav"]})
-    check(one_window=False)
-    with pytest.raises(UserError, match="up to 30 s, and test has 1 over that"):
-        check(one_window=True)

@@ -56,7 +56,8 @@ def special_tokens(folder: Path) -> dict[str, int]:
     """Return the number of each token that is no text, by its name without <| and |>."""
     added: dict[str, int] = {}
     if (folder / "tokenizer.json").exists():
-        added = {own["content"]: own["id"] for own in read_config(folder, "tokenizer.json")["added_tokens"]}
+        listed = read_config(folder, "tokenizer.json").get("added_tokens", [])
+        added = {own["content"]: own["id"] for own in listed}
     elif all((folder / name).exists() for name in ("vocab.json", "merges.txt", "added_tokens.json")):
         added = read_config(folder, "vocab.json") | read_config(folder, "added_tokens.json")
     tokens = {name[2:-2]: number for name, number in added.items() if name.startswith("<|")}
