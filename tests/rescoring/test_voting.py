@@ -39,6 +39,13 @@ def test_a_sure_system_outvotes_one_that_wavers():
     assert elected(lists("кот", "код", step=0.1), lists("код", "кот", step=5)) == "код"
 
 
+def test_a_system_that_goes_astray_cannot_tip_the_vote():
+    said = "он долго шел по темной улице и наконец увидел свой"
+    sure, wavering = lists(f"{said} дом"), lists(said, f"{said} дом", step=0.3)
+    assert elected(sure, wavering, lists(said)) == said
+    assert elected(sure, wavering, lists("а")) == f"{said} дом"
+
+
 def test_a_word_competes_with_the_one_that_it_is_like():
     network = Network([[("он", "в", "городе", "жил")], [("он", "огороде", "жил")]])
     assert network.slots == [["он"], ["в", ""], ["городе", "огороде"], ["жил"]]
@@ -105,3 +112,10 @@ def test_the_lists_start_with_the_vote_and_hold_each_systems_best():
     assert {name: own.words for name, own in found.choose(weights).items()} == election.words(costs, weights)
     for name, entries in found.lists.items():
         assert {own[name][0][0] for own in systems.values()} <= {entry.words for entry in entries}
+
+
+def test_a_good_system_outweighs_two_that_make_the_same_errors():
+    said, systems = simulated({"good": 0.02, "bad": 0.3, "same": 0.3})
+    systems["good"] = {name: own[:1] for name, own in systems["good"].items()}
+    _, _, weights = tuned(said, systems | {"same": systems["bad"]})
+    assert 20 > weights["good"] > weights["bad"] + weights["same"]

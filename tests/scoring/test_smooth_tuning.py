@@ -43,6 +43,13 @@ def test_without_errors_to_learn_from_the_weights_stay_at_their_starts():
     assert choices.tune(terms)[0] == pytest.approx({"a": 1, "b": 0.4, "flat": 0.2})
 
 
+def test_without_a_fixed_weight_a_limit_binds_only_the_proportions():
+    choices, a, b, _ = problem()
+    weights, sharpness = choices.tune({"a": Term(a, 1, 0, 1.5), "b": Term(b, 0, 0, 1.5)})
+    assert weights == pytest.approx({"a": 5**-0.5, "b": 2 * 5**-0.5}, abs=0.08)
+    assert sharpness > 2
+
+
 def test_a_few_rows_move_a_weight_less_than_many():
     def moved(rows, seed):
         choices, a, b, _ = problem(rows, seed)

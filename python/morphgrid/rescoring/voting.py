@@ -2,13 +2,14 @@
 
 A system's vote for a word is the posterior of its hypotheses that have the word in that slot. The word then
 costs -weight * log(FLOOR + vote), summed over the systems. So a system that is sure counts for more than one
-that wavers, and none can forbid a word.
+that wavers, and none can forbid a word. One that has gone astray on an utterance counts for little there.
 """
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
 from morphgrid.arrays import Floats, offsets
 from morphgrid.rescoring.nbest import NBest
@@ -17,9 +18,11 @@ from morphgrid.rescoring.search import Hypothesis
 from morphgrid.scoring.smooth_tuning import Choices, Term, softmin
 from morphgrid.scoring.tuning import Range
 
-FLOOR = 0.05
+FLOOR = 0.1
 DEPTH = 100
 """The most hypotheses of a system that vote on an utterance."""
+ASTRAY, IN_TOUCH = 0.3, 0.6
+"""The shares of its letters in common with another system between which a system gains its full weight."""
 WEIGHTS = Range([0, 0.25, 0.5, 1], 0, 20)
 Ballot = Mapping[str, Sequence[tuple[Words, float]]]
 """A system's hypotheses with their costs, the best first, for each utterance that it did not lose."""
@@ -76,7 +79,14 @@ class Election:
 
     def costs(self, sharpness: Mapping[str, float]) -> dict[str, Floats]:
         """Return each system's costs. Where it lost the utterance it has no votes, so all words are alike."""
-        return {system: -np.log(FLOOR + self._votes(system, sharpness[system])) for system in self._systems}
+        costs = {system: -np.log(FLOOR + self._votes(system, sharpness[system])) for system in self._systems}
+        for name, rows in self._rows.items():
+            texts = {
+                system: " ".join(own[name][0][0]) for system, own in self._systems.items() if name in own
+            }
+            for system, text in texts.items():
+                costs[system][rows] *= _trust(text, [texts[other] for other in texts if other != system])
+        return costs
 
     def tune(self, costs: Mapping[str, Floats], right: Floats) -> dict[str, float]:
         """Return the systems' weights, which start as equals, and under which a path's cost is in nats."""
@@ -115,3 +125,13 @@ class Election:
             _, shares = softmin(sharpness * np.array([[cost for _, cost in entries]]))
             np.add.at(votes[self._rows[name]], (np.arange(paths.shape[1]), paths), shares.T)
         return votes
+
+
+def _trust(text: str, others: Sequence[str]) -> float:
+    """Return the factor on a system's weight in one utterance, by how near its best is to another's.
+
+    Dev cannot show that a GMM will fail on a new voice, or that Whisper will invent a text. Ten letters are
+    added to each length, so that a short utterance never counts as such a failure.
+    """
+    shares = (1 - Levenshtein.distance(text, other) / (10 + max(len(text), len(other))) for other in others)
+    return float(np.interp(max(shares, default=1), (ASTRAY, IN_TOUCH), (0.05, 1)))

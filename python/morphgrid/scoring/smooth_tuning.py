@@ -13,9 +13,11 @@ import numpy as np
 
 from morphgrid.arrays import Bools, Floats
 
-RISK = 1.0
-PRIOR = 1.0
+RISK = 2.0
+PRIOR = 2.0
 """The deviation of a Gaussian prior on each weight, in nats for one standard deviation of its cost."""
+_CALIBRATING = 10.0
+"""The RISK that finds the starting sharpness. A small one may make it so great that no slope is left."""
 _SHARPNESSES = np.geomspace(0.03, 100, 48)  # in nats for one standard deviation of the cost
 
 
@@ -45,14 +47,16 @@ class Choices:
             return 1.0
         tried = _SHARPNESSES / spread
         # The second term settles on a middling value where dev has no errors to learn from.
-        losses = [self._loss(one * centred)[0] + 0.1 * np.log(one * spread / 2) ** 2 for one in tried]
+        losses = [
+            self._loss(one * centred, _CALIBRATING)[0] + 0.02 * np.log(one * spread / 2) ** 2 for one in tried
+        ]
         return float(tried[np.argmin(losses)])
 
     def tune(self, terms: Mapping[str, Term]) -> tuple[dict[str, float], float]:
         """Return the weights of least loss, and the sharpness that goes with them.
 
         A cost that never differs within a row keeps its starting weight. If no fixed weight sets the scale
-        of the others, the sharpness stays what suits the starting weights.
+        of the others, their sum keeps the spread that it started with, and the sharpness takes up the rest.
         """
         from scipy.optimize import minimize  # slow to load, and only dev needs it
 
@@ -71,27 +75,41 @@ class Choices:
             # The last coordinate is the log of a factor on the sharpness.
             factor = np.exp(point[-1])
             natural = factor * point[:-1]
-            value, slopes = self._loss(np.einsum("k,kij->ij", natural, tables))
+            value, slopes = self._loss(np.einsum("k,kij->ij", natural, tables), RISK)
             gradient = np.einsum("kij,ij->k", tables, slopes) + (natural - start) / PRIOR**2
             value += float(((natural - start) ** 2).sum()) / (2 * PRIOR**2)
             return value, np.append(factor * gradient, gradient @ natural)
 
-        reach = 5.0 * ((lowest == highest) & (start != 0)).any()
-        bounds = [*zip(lowest, highest, strict=True), (-reach, reach)]
+        is_anchored = ((lowest == highest) & (start != 0)).any()
+        if not is_anchored:  # Only the signs can bind before the scale is known.
+            lowest, highest = np.where(lowest < 0, -np.inf, 0), np.where(highest > 0, np.inf, 0)
+        bounds = [*zip(lowest, highest, strict=True), (-5, 5) if is_anchored else (0, 0)]
         found = minimize(loss, np.append(start, 0), jac=True, method="L-BFGS-B", bounds=bounds).x
-        weights |= dict(zip(names, (found[:-1] / scales).tolist(), strict=True))
-        return weights, sharpness * float(np.exp(found[-1]))
+        found, factor = found[:-1], float(np.exp(found[-1]))
+        before, after = (self.spread(np.einsum("k,kij->ij", own, tables)) for own in (start, found))
+        if not is_anchored and before and after:
+            factor = 1 / _fitting(before / after, found / scales, limits[1:])
+            found /= factor
+        weights |= dict(zip(names, np.clip(found / scales, *limits[1:]).tolist(), strict=True))
+        return weights, sharpness * factor
 
     def _centred(self, costs: Floats) -> Floats:
         costs = np.where(self._filled, costs, 0)
         means = costs.sum(axis=1, keepdims=True) / self._filled.sum(axis=1, keepdims=True)
         return np.where(self._filled, costs - means, 0)
 
-    def _loss(self, costs: Floats) -> tuple[float, Floats]:
+    def _loss(self, costs: Floats, risk: float) -> tuple[float, Floats]:
         """Return the loss, and its slope in each cost."""
         costs = np.where(self._filled, costs, np.inf)
-        (total, shares), (good, good_shares) = softmin(costs), softmin(costs + RISK * self._errors)
-        return float((good - total).sum()) / RISK, (good_shares - shares) / RISK
+        (total, shares), (good, good_shares) = softmin(costs), softmin(costs + risk * self._errors)
+        return float((good - total).sum()) / risk, (good_shares - shares) / risk
+
+
+def _fitting(factor: float, weights: Floats, limits: Floats) -> float:
+    """Return the factor nearest to the given one that keeps weights inside their limits, if there is any."""
+    ends = np.sort(limits[:, weights != 0] / weights[weights != 0], axis=0)
+    least, most = 1.1 * ends[0].max(), ends[1].min() / 1.1
+    return float(np.clip(factor, least, most)) if least < most else factor
 
 
 def softmin(costs: Floats) -> tuple[Floats, Floats]:
