@@ -97,17 +97,49 @@ class Experiment:
             raise UserError(f"{self.path} has no provenance.json. Run its recipe to the end.")
         return dict(read_json(path))
 
-    def transcribe(self, recordings: File | Iterable[File], cell: str | None = None) -> dict[str, str]:
-        """Recognise audio files, and return each one's words by its name."""
-        with self._transcription(recordings, cell, " ") as (names, transcription):
+    def transcribe(
+        self,
+        recordings: File | Iterable[File],
+        cell: str | None = None,
+        scores: Mapping[str, File] | None = None,
+    ) -> dict[str, str]:
+        """Recognise audio files, and return each one's words by its name.
+
+        `scores` has a file for each of the cell's rescorings of that kind, as `write_lists` explains.
+        """
+        with self._transcription(recordings, cell, " ", scores) as (names, transcription):
             return dict(zip(names, map(" ".join, transcription.words()), strict=True))
 
     def timed_words(
-        self, recordings: File | Iterable[File], cell: str | None = None
+        self,
+        recordings: File | Iterable[File],
+        cell: str | None = None,
+        scores: Mapping[str, File] | None = None,
     ) -> dict[str, list["Word"]]:
         """Recognise audio files, and return each one's words with their times and confidences."""
-        with self._transcription(recordings, cell, "_") as (names, transcription):
+        with self._transcription(recordings, cell, "_", scores) as (names, transcription):
             return dict(zip(names, transcription.timed_words(), strict=True))
+
+    def write_lists(
+        self,
+        recordings: File | Iterable[File],
+        out: File,
+        cell: str | None = None,
+        scores: Mapping[str, File] | None = None,
+    ) -> None:
+        """Write the hypotheses of audio files that need your scores to the file `out`, as JSON lines.
+
+        Add a score to each, and give the file to `transcribe` with the same recordings in the same order.
+        """
+        from morphgrid.experiment.nbest import EXPORT, json_lines
+        from morphgrid.outputs import check_file, whole_file
+
+        check_file(path := as_path(out), EXPORT)
+        with (
+            self._transcription(recordings, cell, " ", scores or {}) as (names, transcription),
+            whole_file(path) as partial,
+        ):
+            write_lines(partial, json_lines(transcription.rows_to_score(names)))
 
     def nbest(self, cell: str | None = None, set: str = "test") -> "DataFrame":
         """Return a set's N-best lists: the utterance, the rank from 1, the words, and a column per cost."""
@@ -149,7 +181,7 @@ class Experiment:
         if format not in ("ctm", "textgrid"):
             raise UserError(f"The format is 'ctm' or 'textgrid', not '{format}'.")
         finished = self._open()
-        chosen, write = finished.chosen(cell), time_files.writer(as_path(out), format)
+        chosen, write = cell and finished.chosen(cell), time_files.writer(as_path(out), format)
         with _kaldi() as scratch:
             references = References(finished, chosen, set, scratch)
         self._remark(references.notes)
@@ -160,16 +192,21 @@ class Experiment:
 
     @contextmanager
     def _transcription(
-        self, recordings: File | Iterable[File], cell: str | None, space: str
+        self,
+        recordings: File | Iterable[File],
+        cell: str | None,
+        space: str,
+        scores: Mapping[str, File] | None,
     ) -> Iterator[tuple[list[str], "Transcription"]]:
         from morphgrid.experiment.recording_names import name_recordings
         from morphgrid.experiment.transcribe import Transcription
 
         files = [recordings] if isinstance(recordings, str | os.PathLike) else recordings
         finished, paths = self._open(), list(dict.fromkeys(map(as_path, files)))
-        chosen, names = finished.chosen(cell), name_recordings(finished, paths, space)
+        chosen, names = cell and finished.chosen(cell), name_recordings(finished, paths, space)
+        given = None if scores is None else {name: as_path(file) for name, file in scores.items()}
         with _kaldi() as scratch:
-            yield names, (transcription := Transcription(finished, chosen, paths, scratch))
+            yield names, (transcription := Transcription(finished, chosen, paths, scratch, given))
         self._remark(transcription.notes)
 
     def _open(self) -> Finished:

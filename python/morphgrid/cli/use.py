@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from morphgrid.cli.terminal import TERMINAL
+from morphgrid.errors import UserError
 
 if TYPE_CHECKING:
     from morphgrid.api.experiments import Experiment
@@ -23,14 +24,27 @@ def transcribe(
     ctm: Annotated[
         bool, typer.Option("--ctm", help="A line per word, with its time and confidence.")
     ] = False,
+    scores: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=FILE", help="Your scores for the cell's rescoring of this name."),
+    ] = None,
+    write_lists: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Only write the hypotheses that need your scores.")
+    ] = None,
 ) -> None:
     """Print name<TAB>words for each recording."""
-    if ctm:
-        for name, words in _opened(exp).timed_words(recordings, cell).items():
+    files = {name: file for name, _, file in (own.partition("=") for own in scores or ())} or None
+    if files and (not all(files.values()) or len(files) < len(scores or ())):
+        raise UserError("Give --scores as NAME=FILE, once for each rescoring of the kind `scores`.")
+    if write_lists:
+        _opened(exp).write_lists(recordings, write_lists, cell, files)
+        TERMINAL.remark(f"Wrote {write_lists}. Add a score to each line, and give it back with --scores.")
+    elif ctm:
+        for name, words in _opened(exp).timed_words(recordings, cell, files).items():
             for word in words:
                 print(name, 1, f"{word.start:.2f} {word.seconds:.2f}", word.text, f"{word.confidence:.2f}")
     else:
-        for name, text in _opened(exp).transcribe(recordings, cell).items():
+        for name, text in _opened(exp).transcribe(recordings, cell, files).items():
             print(name, text, sep="\t")
 
 

@@ -8,9 +8,10 @@ from morphgrid.acoustics.alignment import Alignment
 from morphgrid.acoustics.time_files import Placed
 from morphgrid.corpora.speech.origins import read_origins, recording_names
 from morphgrid.corpora.speech.prepared import listed, training_spellings
+from morphgrid.engine.task import with_needs
 from morphgrid.errors import UserError, nearest
 from morphgrid.experiment.finished import Finished
-from morphgrid.experiment.recorded import Replay, upstream
+from morphgrid.experiment.recorded import Replay, reading_given_files, upstream
 from morphgrid.files import read_table
 from morphgrid.languages.base import Pronunciation
 from morphgrid.lexicons.aligned import read_aligned
@@ -31,12 +32,15 @@ class References:
     With folds, an utterance is aligned once, by the model of the first fold that has it in such a set.
     """
 
-    def __init__(self, finished: Finished, cell: str, subset: str | None, scratch: Path) -> None:
+    def __init__(self, finished: Finished, cell: str | None, subset: str | None, scratch: Path) -> None:
         finished.require_speech()
+        cell = finished.chosen(cell or finished.best(finished.first_pass))
+        if not (first := finished.first_pass(cell)):
+            raise UserError(f"{cell} has no acoustic model of this experiment, so it cannot align.")
         sets = ["train", *finished.study.sets]
         if subset is not None and subset not in sets:
             raise UserError(f"{finished.root} has no set '{subset}'. {nearest(subset, sets)}")
-        if subset is None and finished.reads_given_files(cell):
+        if subset is None and reading_given_files(with_needs([first])):
             sets.remove("train")  # The user computed scores only for the sets that are recognised.
         self._finished, self._cell = finished, cell
         self.placed: list[Placed] = []

@@ -28,8 +28,13 @@ def export(finished: Finished, name: str | None, out: Path) -> str:
     plain = [cell for cell in finished.ranking if cell in unrescored]
     if not plain or (name and finished.chosen(name) not in plain):
         raise UserError(
-            "Plain Kaldi cannot rescore N-best lists or combine cells, and a greedy row has no graph. "
-            f"Export one of: {', '.join(plain)}"
+            "Plain Kaldi cannot rescore N-best lists, combine systems or run an outside one, and a greedy "
+            "row has no graph. "
+            + (
+                f"Export one of: {', '.join(plain)}"
+                if plain
+                else "This experiment has no other kind of cell."
+            )
         )
     check_folder(out)
     second = finished.hypotheses(name := finished.chosen(name or plain[0]))

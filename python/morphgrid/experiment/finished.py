@@ -1,5 +1,6 @@
 """A finished experiment, from which a cell is put to use."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from morphgrid.engine.task import Task, with_needs
@@ -7,7 +8,7 @@ from morphgrid.errors import UserError, nearest
 from morphgrid.experiment import published
 from morphgrid.experiment.folder import ExperimentFolder
 from morphgrid.experiment.recorded import recorded_task
-from morphgrid.pipeline.data.listening import Listen
+from morphgrid.pipeline.decoding.first_pass import Recognise
 from morphgrid.pipeline.planner import DATA
 from morphgrid.pipeline.rescoring.plan import RescoringPlan
 from morphgrid.recipe.loading import load_recipe
@@ -51,7 +52,7 @@ class Finished:
             valid = dict.fromkeys([*self.ranking, *self._last_sets])
             raise UserError(f"{self.root} has no finished cell '{name}'. {nearest(name, valid)}")
         name = name or self.ranking[0]
-        for task in with_needs([self.hypotheses(name, self._last_sets[name])]):
+        for task in self.tasks(name):
             if task.name in self._replaced:
                 raise UserError(
                     f"{name} cannot be used: a later run replaced {task.name}, which it was made from. "
@@ -66,10 +67,18 @@ class Finished:
         folder = f"outside/{plain[cell]}" if cell in plain else f"rescore/{cell}"
         return recorded_task(self.store, f"{self._prefix(fold)}{folder}/{subset or self.subset}")
 
-    def reads_given_files(self, cell: str) -> bool:
-        """Return whether a cell decodes what the user computed from the recordings, and not those."""
-        tasks = with_needs([self.hypotheses(cell)])
-        return any(isinstance(task, Listen) and task.needs_given_files for task in tasks)
+    def tasks(self, cell: str) -> list[Task]:
+        """Return the tasks behind a cell's hypotheses, each after its inputs."""
+        return with_needs([self.hypotheses(cell, self._last_sets[cell])])
+
+    def best(self, suits: Callable[[str], object]) -> str | None:
+        """Return the best row on dev that suits a purpose, or failing that an outside system that does."""
+        return next(filter(suits, dict.fromkeys([*self.ranking, *self._last_sets])), None)
+
+    def first_pass(self, cell: str) -> Recognise | None:
+        """Return the task in which a cell's acoustic model, or its first member's, hears the last set."""
+        tasks = (task for task in self.tasks(cell) if isinstance(task, Recognise))
+        return next((task for task in tasks if task.name.endswith(f"/{self.subset}")), None)
 
     def data(self, fold: str | None = None) -> Path:
         """Return the folder of the data directories."""

@@ -1,5 +1,6 @@
 """A finished run's tasks, rebuilt from their records, so that using them does not depend on today's plan."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -36,6 +37,11 @@ def upstream(goal: Folder, kind: type[Wanted], subset: str = "") -> Wanted:
     """Return the first task of a class among all that the goal needs, or the first for one set."""
     ending = f"/{subset}" if subset else ""
     return next(task for task in with_needs([goal]) if isinstance(task, kind) and task.name.endswith(ending))
+
+
+def reading_given_files(tasks: Iterable[Task]) -> list[Task]:
+    """Return the tasks that read what a user computed from the recordings, and not the recordings."""
+    return [task for task in tasks if getattr(task, "needs_given_files", False)]
 
 
 @dataclass
