@@ -96,9 +96,9 @@ def test_own_scores_take_two_steps(run, morphgrid, tmp_path):
 
 
 @pytest.mark.full
-def test_networks_and_whisper_are_combined_and_judged_by_its_decoder(neural, tmp_path):
-    run, tiny = neural.copy(tmp_path / "exp", "neural"), "openai/whisper-tiny"
-    members = ["ctc.syllable.kn4", "hybrid.syllable.kn4", "outside.whisper"]
+def test_a_cell_and_whisper_are_combined_and_judged_by_its_decoder(small, tmp_path):
+    run, tiny = small.copy(tmp_path / "exp"), "openai/whisper-tiny"
+    members = [SYLLABLE, "outside.whisper"]
     run(
         *setting(
             outside={"whisper": {"model": tiny}},
