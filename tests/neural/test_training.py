@@ -2,12 +2,15 @@ import os
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
 
 from morphgrid.errors import MorphgridError, UserError
 from morphgrid.neural import checkpoints, training
+from morphgrid.neural.distortion import distorted
 from morphgrid.neural.frames import Frames, Item, write_frames
 from morphgrid.neural.network import Network, log_posteriors
 from morphgrid.neural.senones import SenoneObjective
@@ -15,6 +18,7 @@ from morphgrid.neural.settings import Schedule, Shape
 from morphgrid.neural.training import Piece
 
 SHAPE, SCHEDULE = Shape(width=32, blocks=2), Schedule(epochs=6, learning_rate=0.01, time_masking=0.05)
+SCHEDULES = {"usual": SCHEDULE, "muon": replace(SCHEDULE, optimizer="muon", distortion=1)}
 
 
 def toy_speech(folder):
@@ -56,12 +60,29 @@ def test_the_seed_decides_the_weights_and_the_cores_do_not(trained, tmp_path):
     assert train(tmp_path / "seed", Schedule(**vars(SCHEDULE) | {"seed": 1}))[0] != trained[1][0]
 
 
-def test_training_resumes_exactly_after_kill_9(trained, tmp_path):
-    killed = subprocess.run([sys.executable, __file__, tmp_path], check=False)
+@pytest.mark.parametrize("name", SCHEDULES)
+def test_training_resumes_exactly_after_kill_9(name, tmp_path):
+    killed = subprocess.run([sys.executable, __file__, tmp_path, name], check=False)
     assert killed.returncode == -signal.SIGKILL
     reports = []
-    assert train(tmp_path, checkpoint=tmp_path / "checkpoint", progress=reports.append) == trained[1]
+    resumed = train(tmp_path, SCHEDULES[name], checkpoint=tmp_path / "checkpoint", progress=reports.append)
+    assert resumed == train(tmp_path / "whole", SCHEDULES[name], cores=2)
     assert reports[0].done == 8
+
+
+def test_muon_lowers_the_loss_faster_than_adamw_alone(trained, tmp_path):
+    reports = []
+    train(tmp_path, replace(SCHEDULE, optimizer="muon"), progress=reports.append)
+    assert reports[-1].loss < trained[2][-1].loss
+
+
+def test_distortion_grows_with_its_strength_and_leaves_the_frames_as_they_were():
+    frames = torch.randn(500, 80, generator=torch.Generator().manual_seed(0))
+    before = frames.clone()
+    weak, strong = (distorted(frames, strength, np.random.default_rng(1)) - frames for strength in (1, 2))
+    assert 0.05 < weak.std() < 0.6
+    assert torch.allclose(strong, 2 * weak, atol=1e-4)
+    assert torch.equal(frames, before)
 
 
 def test_pieces_that_share_a_sequence_do_not_hear_each_other(trained, tmp_path):
@@ -102,6 +123,7 @@ if __name__ == "__main__":
     checkpoints.SECONDS, checkpoints.SHARE = 0, float("inf")
     train(
         folder := Path(sys.argv[1]),
+        SCHEDULES[sys.argv[2]],
         checkpoint=folder / "checkpoint",
         progress=lambda report: report.done == 7 and os.kill(os.getpid(), signal.SIGKILL),
     )

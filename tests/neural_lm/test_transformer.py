@@ -12,9 +12,9 @@ import pytest
 import torch
 
 from morphgrid.neural import checkpoints
+from morphgrid.neural.muon import orthogonalized
 from morphgrid.neural_lm import training
 from morphgrid.neural_lm.measures import bits_per_character, ngram_scores
-from morphgrid.neural_lm.muon import orthogonalized
 from morphgrid.neural_lm.network import Transformer
 from morphgrid.neural_lm.scoring import list_scores, text_scores
 from morphgrid.neural_lm.settings import Schedule, Shape

@@ -20,5 +20,9 @@ class Schedule:
     """The share of input dimensions that each piece of speech is trained without."""
     time_masking: float = 0.1
     """The share of time that is hidden from the network, in short spans."""
+    distortion: float = 0
+    """How strongly each piece's features are mixed, shifted and made noisy. It is not for an encoder's."""
+    optimizer: str = "adamw"
+    """With "muon", AdamW trains all but the blocks' matrices."""
     weight_decay: float = 0.05
     seed: int = 0

@@ -14,7 +14,9 @@ from morphgrid.errors import UserError
 from morphgrid.files import write_lines
 from morphgrid.neural import compute
 from morphgrid.neural.checkpoints import Checkpoints
+from morphgrid.neural.distortion import distorted
 from morphgrid.neural.frames import STEP_SECONDS, Frames, Item
+from morphgrid.neural.muon import Muon
 from morphgrid.neural.network import DILATIONS, ROUND, Network
 from morphgrid.neural.settings import Schedule, Shape
 from morphgrid.neural.updates import Progress, dropout_mask, summed_gradients
@@ -24,6 +26,8 @@ _PART_FRAMES = 512
 _GAP = max(DILATIONS)
 _MASK_FRAMES = 5
 _WARM_UP = 0.05
+_MUON_RATE = 3
+"""Muon's learning rate, as a multiple of AdamW's."""
 
 
 class Piece(NamedTuple):
@@ -70,10 +74,12 @@ def train(
         network = Network(frames.dimension, objective.classes, objective.rate, shape)
     network.mean, network.scale = _statistics(frames, items)
     parameters = list(network.to(compute.device()).parameters())
+    matrices = [own for own in network.blocks.parameters() if own.ndim == 2 and schedule.optimizer == "muon"]
+    muon, others = Muon(matrices), [own for own in parameters if all(own is not x for x in matrices)]
     optimizer = torch.optim.AdamW(
-        parameters, schedule.learning_rate, (0.9, 0.98), weight_decay=schedule.weight_decay, fused=True
+        others, schedule.learning_rate, (0.9, 0.98), weight_decay=schedule.weight_decay, fused=True
     )
-    checkpoints = Checkpoints(checkpoint, network, optimizer)
+    checkpoints = Checkpoints(checkpoint, torch.nn.ModuleList([network, muon]), optimizer)
     losses = checkpoints.restore()
     updates = partial(_updates, items, objective.piece_frames, schedule)
     total, first = sum(1 for _ in updates()), len(losses)
@@ -93,6 +99,7 @@ def train(
         share = min((step + 1) / (_WARM_UP * total), (total - step) / ((1 - _WARM_UP) * total))
         optimizer.param_groups[0]["lr"] = schedule.learning_rate * share
         optimizer.step()
+        muon.step(_MUON_RATE * schedule.learning_rate * share)
         losses.append(loss / rows)
         checkpoints.offer(losses)
         progress(Progress(step + 1, total, float(np.mean(losses[-50:]))))
@@ -153,7 +160,10 @@ def _logits(
     for piece, rows, marks in zip(
         pieces, torch.split(x, sizes)[::2], torch.split(present, sizes)[::2], strict=True
     ):
-        rows.copy_(network.standardized(frames.read(*piece))).mul_(kept(schedule.input_dropout, x.shape[1]))
+        clean = network.standardized(frames.read(*piece))
+        rows.copy_(distorted(clean, schedule.distortion, random)).mul_(
+            kept(schedule.input_dropout, x.shape[1])
+        )
         marks.fill_(1)
     for start in random.integers(len(x), size=round(schedule.time_masking * len(x) / _MASK_FRAMES)):
         x[start : start + _MASK_FRAMES] = 0

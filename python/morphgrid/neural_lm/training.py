@@ -16,8 +16,8 @@ from morphgrid.arrays import Ints
 from morphgrid.files import write_lines
 from morphgrid.neural import compute
 from morphgrid.neural.checkpoints import Checkpoints
+from morphgrid.neural.muon import Muon
 from morphgrid.neural.updates import Progress, dropout_mask, summed_gradients
-from morphgrid.neural_lm.muon import Muon
 from morphgrid.neural_lm.network import Transformer
 from morphgrid.neural_lm.rows import PADDING, pack
 from morphgrid.neural_lm.scoring import PART_TOKENS, row_scores, text_scores

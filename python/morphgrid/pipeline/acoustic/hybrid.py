@@ -30,8 +30,9 @@ if TYPE_CHECKING:
     from morphgrid.pipeline.lms.plan import GraphLm
 
 _FOR_ADAPTING = ("final.alimdl", "final.mat", "splice_opts")
-_LM_WEIGHT = 7.0
-"""The expected LM weight. The recipe's is meant for a GMM, whose scores differ far more."""
+_LM_WEIGHTS = {"encoder": 7.0, "features": 12.0}
+"""The expected LM weight, by the network's input. The recipe's is meant for a GMM. One that is too low
+narrows the beams, so that the search loses words which no later tuning can bring back."""
 
 
 class Hybrid(TrainedNetwork, FromAlignments):
@@ -158,7 +159,8 @@ class HybridBackend(NetworkBackend):
         )
 
     def decoding(self, usual: Decoding) -> Decoding:
-        return usual.model_copy(update={"lm_weight": _LM_WEIGHT})
+        heard = "encoder" if self.front_end.encoders else "features"
+        return usual.model_copy(update={"lm_weight": _LM_WEIGHTS[heard]})
 
     def standing_in(self, name: str, model: folders.ChosenModel, candidates: Sequence[Backend]) -> Self:
         same = all(isinstance(own, HybridBackend) and own.gmm == self.gmm for own in candidates)

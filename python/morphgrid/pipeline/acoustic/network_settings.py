@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from morphgrid.pipeline.acoustic.plan import AcousticPlan
 
 Dropped = Annotated[float, Field(ge=0, le=0.9)]
+_LEFT_OUT_AT_DEFAULT = ("distortion", "optimizer")
+"""The records of release 0.4 lack these, and must still match the same recipe."""
 
 
 class TrainedNetwork(AcousticModel):
@@ -49,6 +51,15 @@ class TrainedNetwork(AcousticModel):
         description="The same for the input's dimensions; without an encoder, 0 by default.",
     )
     time_masking: Dropped = Field(Schedule.time_masking, description="The same for time, in spans of 0.1 s.")
+    distortion: float = Field(
+        Schedule.distortion,
+        ge=0,
+        le=3,
+        description="Without an encoder, how strongly features are mixed and made noisy in training. Try 1.",
+    )
+    optimizer: Literal["adamw", "muon"] = Field(
+        "adamw", description="With `muon`, the blocks learn by Muon, at three times `learning_rate`."
+    )
 
     def front_end(self, plan: "AcousticPlan") -> FrontEnd:
         """Return the network's input."""
@@ -67,6 +78,9 @@ class TrainedNetwork(AcousticModel):
         shape, schedule = (
             {key: own.get(key, x) for key, x in vars(kind()).items()} for kind in (Shape, Schedule)
         )
+        for key in _LEFT_OUT_AT_DEFAULT:
+            if schedule[key] == getattr(Schedule, key):
+                del schedule[key]
         frames = [front_end.frames(plan, "train", copy) for copy in range(self.perturbed_copies + 1)]
         return {
             "kind": self.kind,
@@ -87,9 +101,11 @@ class TrainedNetwork(AcousticModel):
         return [f"it hears layers {', '.join(map(str, layers))} of {self.encoder}"]
 
     @model_validator(mode="after")
-    def _layers_of_an_encoder(self) -> Self:
+    def _keys_fit_the_input(self) -> Self:
         if self.layers and not self.encoder and "encoder" not in self.choose:
             raise mistake("these are layers of an `encoder`, and none is given.", "layers")
+        if self.distortion and self.encoder:
+            raise mistake("this is for features. With an `encoder`, use `perturbed_copies`.", "distortion")
         return self
 
 
