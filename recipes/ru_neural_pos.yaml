@@ -12,5 +12,8 @@ acoustic:
 
 decoding: {nbest: 100}
 
+outside: null
+combinations: null
+
 grid:
   - {units: loop, lms: none, rescoring: [pos, gnc]}

@@ -8,5 +8,8 @@ acoustic:
     ctc: null
   decode: hybrid
 
+outside: null
+combinations: null
+
 grid:
   - {units: [word, SylE, SylBE, MrphA, MrphPA, MrphS], lms: paper3}
