@@ -34,7 +34,7 @@ lms:
   wb4: null
 
 rescoring:
-  words: {kind: vocabulary}
+  words: {kind: vocabulary, tuning: smooth} # as the neural ones are, so that dev favours none
   nnlm: {kind: neural, epochs: 1.8, learning_rate: 0.012, dropout: 0, compare_order: 4}
   attention: {kind: attention, model: openai/whisper-small}
   pos-gnc: null

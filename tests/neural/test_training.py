@@ -70,10 +70,14 @@ def test_training_resumes_exactly_after_kill_9(name, tmp_path):
     assert reports[0].done == 8
 
 
-def test_muon_lowers_the_loss_faster_than_adamw_alone(trained, tmp_path):
-    reports = []
-    train(tmp_path, replace(SCHEDULE, optimizer="muon"), progress=reports.append)
-    assert reports[-1].loss < trained[2][-1].loss
+def test_muon_moves_every_matrix_of_the_blocks_by_a_well_conditioned_step(tmp_path):
+    for name, rate in ("start", 0.0), ("muon", 0.001):
+        train(tmp_path / name, Schedule(1, rate, batch_seconds=1000, optimizer="muon"))  # One update.
+    start, moved = (Network.load(tmp_path / name).blocks.state_dict() for name in ("start", "muon"))
+    steps = [moved[key] - start[key] for key in start if start[key].ndim == 2]
+    assert len(steps) == 2 * SHAPE.blocks
+    for step in steps:
+        assert 0.002 < torch.linalg.svdvals(step)[0] < 0.005
 
 
 def test_distortion_grows_with_its_strength_and_leaves_the_frames_as_they_were():

@@ -16,7 +16,7 @@ def distorted(frames: Tensor, strength: float, random: np.random.Generator) -> T
     if not strength:
         return frames
     rows = frames.reshape(2 * len(frames), -1)
-    size, mapped, noisy = rows.shape[1], *(strength * random.random(2)).tolist()
+    size, mapped, noisy = rows.shape[1], strength * random.random(), strength * random.random()
 
     def normal(deviation: float, *shape: int) -> Tensor:
         return torch.from_numpy(random.standard_normal(shape, np.float32)).to(frames.device).mul_(deviation)
