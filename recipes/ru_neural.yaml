@@ -54,4 +54,4 @@ grid:
 combinations:
   all:
     cells: [ctc.morpheme.kn4.words+nnlm, hybrid.morpheme.kn4.words+nnlm, tri2.morpheme.kn4.words+nnlm, outside.whisper]
-    rescoring: nnlm+attention
+    rescoring: attention
