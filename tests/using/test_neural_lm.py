@@ -10,8 +10,8 @@ from morphgrid.recipe.loading import load_recipe
 from morphgrid.rescoring.nbest import NBest
 from morphgrid.resources import ROOT
 
-CELL = "tri2.syllable.kn4.pos-gnc+nnlm"
-STACKED = "grid=[{acoustic_models: tri2, units: syllable, lms: kn4, rescoring: pos-gnc+nnlm}]"
+CELL = "tri3.syllable.kn4.pos-gnc+nnlm"
+STACKED = "grid=[{units: syllable, lms: kn4, rescoring: pos-gnc+nnlm}]"
 
 
 def with_lm(settings):

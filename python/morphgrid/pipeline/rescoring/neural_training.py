@@ -34,9 +34,13 @@ class CutsWords(Task):
             from morphgrid.neural_lm.pieces import cut_bpe
 
             return cut_bpe(tokens.pieces.read_bytes(), words)
-        cuts = Segment(phones=self.phones, inventory=self.inventory).segment(words)
-        marked = Tokens(self.inventory.path).marks_words
-        return cuts if marked else {word: [*units, WORD_TAG] for word, units in cuts.items()}
+        known = Tokens(self.inventory.path)
+        letters, boundary = set("".join(known.spellings)), [] if known.marks_words else [WORD_TAG]
+        # Another recogniser may write anything, and a language's rules can cut only words of its letters.
+        cuts = Segment(phones=self.phones, inventory=self.inventory).segment(
+            filter(letters.issuperset, words)
+        )
+        return {word: [*cuts.get(word, [f"[{word}]"]), *boundary] for word in words}
 
     def as_text(self, sentences: Sequence[Sequence[str]], tokens: "ChooseTokens") -> Text:
         """Return any sentences in the model's tokens."""
