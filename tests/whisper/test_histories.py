@@ -34,3 +34,11 @@ def test_the_same_words_at_another_place_in_the_audio_are_scored_anew():
     phrase, middle = ["он", "сказал", "да"], ["потом", "долго", "молчал"]
     _, (early, late) = shared_steps([[*phrase, *middle], [*middle, *phrase]], 2)
     assert set(early).isdisjoint(late)
+
+
+@pytest.mark.parametrize("run", [["пять"], ["ну", "да"]])
+@pytest.mark.parametrize("times", [(3, 2), (2, 3), (9, 8)])
+def test_the_word_after_a_run_is_scored_after_the_right_number_of_repeats(run, times):
+    hypotheses = [["ноль", *run * own, "три"] for own in times]
+    steps, paths = shared_steps(hypotheses, 2)
+    assert [list(context(steps, path[-2])) for path in paths] == hypotheses

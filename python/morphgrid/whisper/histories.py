@@ -2,7 +2,8 @@
 
 Hypotheses differ in a few places, and a prefix tree repeats all that follows the first of them. As in lattice
 rescoring with a neural LM, a word takes the score that it got in an earlier hypothesis, if it stands at about
-the same place there and follows the same few words.
+the same place there and follows the same few words. In a run such as "five five five" those words recur, so
+the number of repeats must agree too. Otherwise dropping a repeat would cost nothing, and always pay.
 """
 
 from collections import defaultdict
@@ -28,11 +29,14 @@ def shared_steps(hypotheses: Iterable[Sequence[str]], history: int) -> tuple[lis
     The first hypothesis is scored exactly, and so is any that has fewer than `history` words.
     """
     steps, paths = list[Step](), list[list[int]]()
-    known = defaultdict[tuple[str, ...], list[int]](list)
+    known = defaultdict[tuple[tuple[str, ...], int, str], list[int]](list)
     for hypothesis in hypotheses:
         words, path, letters = (*hypothesis, END), list[int](), 0
+        latest = dict[tuple[str, ...], tuple[int, int]]()
         for at, word in enumerate(words):
-            alike = known[words[max(0, at - history) : at + 1]]
+            place, repeats = latest.get(before := words[max(0, at - history) : at], (letters, 0))
+            repeats = repeats + 1 if letters - place <= _NEAR else 1
+            latest[before], alike = (letters, repeats), known[before, repeats, word]
             distances = ((abs(steps[own].letters_before - letters), own) for own in alike if own not in path)
             distance, step = min(distances, default=(_NEAR + 1, 0))
             if distance > _NEAR:
