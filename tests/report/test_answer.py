@@ -164,3 +164,17 @@ def test_a_rescored_outside_system_may_win_and_so_may_a_plain_one_among_its_like
     assert "ahead of the winner" in experiment.report({"mine": table}).page.read_text(encoding="utf-8")
     wer = experiment.rows["outside.own.lm"]["wer"]
     assert f"| test | LM | {wer} |" in (tmp_path / "report/tables/mine.md").read_text()
+
+
+def test_an_outside_system_that_lacks_a_set_does_not_win_among_its_like(generated, tmp_path):
+    said = generated.sentences(20)
+    experiment = generated.Experiment(tmp_path, said, sets=("test", "test_far"))
+    for name, rate in {"outside.bad": 0.6, "outside.fair": 0.3, "outside.part": 0.05}.items():
+        experiment.add(name, heard := generated.misheard(said, rate), heard)
+    del experiment.cells[-1]["scores"]["test_far"]
+    results = experiment.rank().results
+    winners = [(row["set"], row["cell"]) for row in results if row["verdict"] == "winner"]
+    assert winners == [(subset, "outside.fair") for subset in experiment.sets]
+    assert "a system that lacks a set does not compete: outside.part" in ranked_table(results)
+    finding = answer(standings(results)[1], "sentence").finding.striptags()
+    assert finding.startswith("From outside the grid, outside.bad has") and "significantly worse" in finding

@@ -27,13 +27,13 @@ def answer(standing: Standing, by: str, caveat: str = "") -> Answer:
     rivals = [entry for entry in others if entry.scored and not entry.outside]
     sentence = "{} won on dev, and has {}\u00a0% WER on {}." if rivals else "{} has {}\u00a0% WER on {}."
     findings = [
-        *_against_rivals(winner, rivals),
+        *(_against_rivals(winner, rivals) if rivals or not winner.outside else ()),
         *_best_single(standing),
         *(_against_outside(entry) for entry in others if entry.scored and entry.outside),
     ]
     if ahead := standing.ahead_on_dev:
-        passed_over = Markup("On dev, {} {} ahead of the winner, but an outside system does not compete.")
-        findings.append(passed_over.format(_names(ahead), _are(ahead)))
+        passed_over = Markup("On dev, {} {} ahead of the winner, but {}.")
+        findings.append(passed_over.format(_names(ahead), _are(ahead), standing.why_passed_over))
     if stuck := [entry for entry in standing.scored if entry.row.get("at_limit")]:
         findings.append(_at_limit(stuck))
     if failed := [entry for entry in others if not entry.scored]:

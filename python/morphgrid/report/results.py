@@ -3,7 +3,8 @@
 import csv
 import io
 import math
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -57,12 +58,14 @@ def is_yardstick(row: Mapping[str, Any]) -> bool:
     return bool(row["unit"] == OUTSIDE and row.get("rescoring", "") in ("none", ""))
 
 
-def ranked(rows: Iterable[Mapping[str, Any]]) -> list[str]:
+def ranked(rows: Collection[Mapping[str, Any]]) -> list[str]:
     """Return the rows that may win by their errors on dev, the winner first. Ties keep the recipe's order.
 
-    A yardstick competes only in a recipe that has nothing else.
+    A yardstick competes only in a recipe that has nothing else, and only if it has every set.
     """
+    sets = Counter(row["cell"] for row in rows)
+    most = max(sets.values(), default=0)
     dev = [row for row in rows if row["set"] == "dev"]
-    dev = [row for row in dev if not is_yardstick(row)] or dev
+    dev = [row for row in dev if not is_yardstick(row)] or [row for row in dev if sets[row["cell"]] == most]
     dev.sort(key=lambda row: int(row["errors"]) if row["status"] == "ok" else float("inf"))
     return [row["cell"] for row in dev]

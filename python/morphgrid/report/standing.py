@@ -84,6 +84,12 @@ class Standing(NamedTuple):
         errors = [int(entry.dev.get("errors") or -1) for entry in self.entries]
         return [entry for entry, own in zip(self.entries, errors, strict=True) if 0 <= own < errors[0]]
 
+    @property
+    def why_passed_over(self) -> str:
+        """Why those did not win."""
+        which = "a system that lacks a set" if self.entries[0].outside else "an outside system"
+        return f"{which} does not compete"
+
 
 def _equal(p: str) -> str:
     return p if p.startswith("<") else f"= {p}"

@@ -36,5 +36,5 @@ def ranked_table(rows: Sequence[Row]) -> str:
         if single := standing.best_single:
             ending.append(f"The best single system on dev: {single.name}")
         if ahead := ", ".join(entry.name for entry in standing.ahead_on_dev):
-            ending.append(f"Better on dev, but an outside system does not compete: {ahead}")
+            ending.append(f"Better on dev, but {standing.why_passed_over}: {ahead}")
     return "\n\n".join(filter(None, [*blocks, limits_note(rows), "\n".join(ending)]))

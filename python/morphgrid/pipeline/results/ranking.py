@@ -42,12 +42,12 @@ class Rank(Task, folders.Ranking):
         if not any(cell["scores"].get("dev") for cell in rivals):
             raise MorphgridError("no cell was scored.")
         data = {fold: folder.path for fold, folder in self.data.items() if folder}
-        rows, pairs = list[dict[str, Any]](), list[dict[str, Any]]()
         # An outside system may lack a set.
         subsets = dict.fromkeys(["dev", *(subset for cell in cells for subset in cell["scores"])])
-        for subset in subsets:
-            own = self._rows(subset, [cell for cell in cells if subset in cell["scores"]])
-            rows += own
+        by_set = {own: self._rows(own, [cell for cell in cells if own in cell["scores"]]) for own in subsets}
+        rows, pairs = [row for own in by_set.values() for row in own], list[dict[str, Any]]()
+        winner = ranked(rows)[0]
+        for subset, own in by_set.items():
             if not (scored := {row["cell"]: row for row in own if row["status"] == "ok"}):
                 continue
             shutil.copy(next(iter(scored.values()))["hyp"].with_name("ref"), self.path / f"ref.{subset}")
@@ -60,7 +60,6 @@ class Rank(Task, folders.Ranking):
                 row["utterances"] = len(references)
                 row["sentences"] = len(set(map(tuple, references.values())))
                 row["speakers"] = speakers and len(set(speakers.values()))
-            winner = ranked(rows)[0]
             if winner in scored:
                 scored[winner]["verdict"] = "winner"
             if subset != "dev":
