@@ -158,6 +158,11 @@ def test_a_decomposed_letter_is_the_same_letter(tmp_path):
     assert GivenScores(path, ScoreKeys()).costs({"u1": [("мой",)]}, "") == [2]
 
 
+def test_the_text_that_a_users_model_read_may_stay_beside_the_words(tmp_path):
+    path = saved(tmp_path, {"utterance": "u1", "words": "да", "text": "Да.", "score": -2})
+    assert GivenScores(path, ScoreKeys()).costs({"u1": [("да",)]}, "") == [2]
+
+
 def test_given_scores_go_by_their_words_and_the_key_gives_the_sign(tmp_path):
     assert costs(tmp_path, [*SCORED, ("u1", "еще", 0), ("u9", "да", 0)]) == [1, 2, 3]
     assert costs(tmp_path, SCORED, "cost") == costs(tmp_path, SCORED, "nll", cost="nll") == [-1, -2, -3]

@@ -51,9 +51,11 @@ def read_scored(
     """Read each utterance's hypotheses with their scores.
 
     With `own_scores`, the names that recognisers give their scores count, beside `score` and `cost`.
+    Without, the file is an export with scores added, and its `words` count whatever other text it has gained.
     """
     lists, id_keys = dict[str, list[Scored]](), set[str]()
     numbers, firsts = _Numbers(keys, own_scores), dict[str, tuple[int, object]]()
+    texts = _TEXTS if own_scores else ("words", *_TEXTS)
     for number, line in enumerate(read_lines(path, encodings), 1):
         if not line.strip():
             continue
@@ -61,7 +63,7 @@ def read_scored(
             if (fields := json_object(line)) is None:
                 raise UserError("write JSON as one object a line, with an id, a text and a score.")
             id_key, name = _id(fields)
-            is_whole, entries = _entries(fields, numbers)
+            is_whole, entries = _entries(fields, numbers, texts)
             # Lines of one id are rivals, unless they are whole lists or the segments of a recording.
             part = number if is_whole else [fields.get(key) for key in _TIMES]
             if (first := firsts.setdefault(name, (number, part)))[1] != part:
@@ -134,12 +136,14 @@ def _id(fields: Mapping[str, Any]) -> tuple[str, str]:
     raise UserError(f"it has no utterance id. Give one under {', '.join((OWN_ID, *IDS[:2]))} or {IDS[5]}.")
 
 
-def _entries(fields: Mapping[str, Any], numbers: _Numbers) -> tuple[bool, list[tuple[str, float]]]:
+def _entries(
+    fields: Mapping[str, Any], numbers: _Numbers, texts: tuple[str, ...]
+) -> tuple[bool, list[tuple[str, float]]]:
     """Return whether a line holds all of an utterance's list, and its texts with their scores."""
     holders = [key for key in _named(tuple(fields), LISTS) if isinstance(fields[key], list)]
     if len(holders) > 1:
         raise UserError(f"it has two lists, `{holders[0]}` and `{holders[1]}`. Keep one.")
-    given = fields[holders[0]] if holders else _text(fields)
+    given = fields[holders[0]] if holders else _text(fields, texts)
     if isinstance(given, str):
         return False, [(given, numbers.score(numbers.within(fields), given))]
     if not given or not all(isinstance(item, str) for item in given):
@@ -150,8 +154,8 @@ def _entries(fields: Mapping[str, Any], numbers: _Numbers) -> tuple[bool, list[t
     return True, [(text, numbers.score(value, text)) for text, value in zip(given, values, strict=True)]
 
 
-def _text(fields: Mapping[str, Any]) -> str | list[Any]:
-    for key in _named(tuple(fields), _TEXTS):
+def _text(fields: Mapping[str, Any], texts: tuple[str, ...] = _TEXTS) -> str | list[Any]:
+    for key in _named(tuple(fields), texts):
         if isinstance(value := fields[key], str | list):
             return value
         raise UserError(f"`{key}` must be a text, in quotes.")
