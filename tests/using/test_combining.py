@@ -95,6 +95,31 @@ def test_own_scores_take_two_steps(run, morphgrid, tmp_path):
     assert "not overwritten" in morphgrid(*command, "--write-lists", lists, status=2)
 
 
+def test_whisper_judges_a_cell_that_then_votes_with_another_acoustic_model(small, tmp_path):
+    run, judged, other = small.copy(tmp_path / "exp"), f"{SYLLABLE}.attention", "tri2.syllable.kn4"
+    block = {"units": "syllable", "lms": "kn4"}
+    run(
+        *setting(
+            grid=[block, block | {"acoustic_models": "tri3", "rescoring": "attention"}],
+            combinations={"all": {"cells": [judged, other]}},
+            **{"rescoring.attention": {"kind": "attention", "model": "openai/whisper-tiny"}},
+            **{"acoustic.decode": ["tri2", "tri3"]},
+        )
+    )
+    # These lists hold little that is better than their first, so the costs show more than the errors do.
+    said, lists = read_table(run.exp / "data/test/text"), Experiment(run.exp).nbest(judged)
+    heard = zip(lists.utterance, lists.words, strict=True)
+    lists["wrong"] = [edit_counts(" ".join(said[name]), words).errors for name, words in heard]
+    both = lists[["wrong", "attention.decoder"]]
+    assert (both - both.groupby(lists.utterance).transform("mean")).corr().iloc[0, 1] > 0.25
+    combined = run.rows["combination.all", "test"]
+    assert combined["acoustic_model"] == "tri3+tri2"
+    assert int(combined["errors"]) < int(run.rows[other, "test"]["errors"])
+    name, words = next(iter(read_table(run.exp / "rescore/combination.all/test/words.txt").items()))
+    found = Experiment(run.exp).transcribe(run.exp / f"data/test/wav/{name}.wav", "combination.all")
+    assert len(set(words) & set(found[name].split())) > len(words) / 2
+
+
 @pytest.mark.full
 def test_a_cell_and_whisper_are_combined_and_judged_by_its_decoder(small, tmp_path):
     run, tiny = small.copy(tmp_path / "exp"), "openai/whisper-tiny"
