@@ -159,3 +159,20 @@ def test_the_training_set_may_be_empty_only_without_an_acoustic_model(tmp_path):
 def test_a_mistake_is_named(tmp_path, lines, message):
     with pytest.raises(UserError, match=re.escape(message)):
         load(tmp_path, *lines)
+
+
+def test_validate_names_an_utterance_that_is_too_long_for_attention_but_not_for_whisper(tmp_path):
+    (tmp_path / "c").mkdir()
+    for name, seconds in {"dev": 30, "test": 31}.items():
+        soundfile.write(tmp_path / f"c/{name}.wav", np.sin(np.arange(16000 * seconds) / 5) / 2, 16000)
+    write_lines(tmp_path / "c/all.csv", ["audio,text,set", "dev.wav,да,dev", "test.wav,нет,test"])
+    lines = ["language: ru", "speech: {corpora: {c: {format: table, path: c}}}"]
+    lines.append("rescoring: {judge: {kind: attention, model: not/fetched}}")
+
+    def problems(added):
+        entry = f"outside: {{w: {{model: not/fetched, rescoring: [{added}]}}}}"
+        return Validation(load(tmp_path, *lines, entry).study(), tmp_path, tmp_path).problems
+
+    assert problems("") == []
+    (problem,) = problems("judge")
+    assert problem.startswith("rescoring.judge: ") and "test has 1 over that, such as test (31 s)" in problem

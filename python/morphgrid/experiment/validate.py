@@ -46,6 +46,7 @@ class Validation:
         self._has_audio = False
         self._speech: dict[str, Transcripts] = {}
         self._training_text: dict[str, list[str]] = {}
+        self._seconds: dict[str, dict[str, float]] = {subset: {} for subset in study.sets}
         for fold in (study.speech.folds or [""]) if study.speech else []:
             self._survey(fold)
         self._references()
@@ -102,6 +103,8 @@ class Validation:
             self._has_audio |= any(own.sample_rates for own in found.sets.values())
             self._speech[fold] = found.transcripts()
             self._acoustic_models(fold, found)
+            for subset in self._seconds.keys() & found.sets.keys():
+                self._seconds[subset] |= found.sets[subset].seconds
             trained_on = self._speech[fold].sets.get("train", {})
             training = (member for member in found.used if member.id in trained_on)
             self._training_text[fold] = [" ".join(words) for own in training for words in own.lm_stretches]
@@ -241,6 +244,9 @@ class Validation:
             with self._checking(f"rescoring.{name}"):
                 facts = study.rescoring[name].check(study.language, self._hears)
                 self.facts += (f"rescoring {name}: {fact}" for fact in facts)
+            for subset, seconds in self._seconds.items():
+                with self._checking(f"rescoring.{name}"):
+                    study.rescoring[name].check_lengths(seconds, subset)
 
     @property
     def _hears(self) -> bool:

@@ -1,5 +1,6 @@
 """Rescoring by Whisper's decoder, which hears the audio as it reads each hypothesis."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from pydantic import Field
@@ -14,6 +15,7 @@ from morphgrid.pipeline.whisper.plan import decoder_inputs
 from morphgrid.pipeline.whisper.settings import WhisperModel
 from morphgrid.rescoring.nbest import NBest
 from morphgrid.settings.fields import Count
+from morphgrid.whisper.model_folder import refuse_long
 from morphgrid.whisper.windows import Windows
 
 if TYPE_CHECKING:
@@ -37,6 +39,9 @@ class Attention(WhisperModel, OneWeight):
             history=self.history,
         )
         return plan.add(f"{folder}/scores/{name}", task)
+
+    def check_lengths(self, seconds: Mapping[str, float], subset: str) -> None:
+        refuse_long({name: round(length, 3) for name, length in seconds.items()}, subset)  # as in utt2dur
 
 
 class ScoreWithWhisper(UsesDecoder, folders.Costs):

@@ -66,6 +66,9 @@ class Rescoring(Swept, Kind):
         """Check the files that it names, for `validate`. Return facts to show, or raise `UserError`."""
         return ()
 
+    def check_lengths(self, seconds: Mapping[str, float], subset: str) -> None:
+        """Raise `UserError`, for `validate`, if it cannot score a set whose utterances have these lengths."""
+
     @property
     def label(self) -> str:
         """Its name in the column `rescoring` of results.tsv."""
