@@ -163,3 +163,14 @@ def test_folds_train_and_tune_apart_but_share_their_language_models():
 def test_a_path_may_be_a_pattern(recipe, tmp_path):
     source = recipe("text: {sources: {mine: {path: my/books/19*/*.gz}}}").text.sources["mine"]
     assert (source.path, source.files) == (tmp_path / "my/books", ["19*/*.gz"])
+
+
+def test_a_merge_key_takes_what_the_entry_does_not_give_itself(recipe):
+    lms = recipe(
+        "lms:\n  a: &a {order: 5, smoothing: witten-bell}\n  b: &b {order: 2, write_arpa: false}\n"
+        "  c: {order: 6, <<: *a}\n  d: {<<: [*b, *a]}"
+    ).lms
+    assert (lms["c"].order, lms["c"].smoothing) == (6, "witten-bell")
+    assert (lms["d"].order, lms["d"].smoothing, lms["d"].write_arpa) == (2, "witten-bell", False)
+    with pytest.raises(UserError, match=r"mine\.yaml:2: `<<` takes keys with values"):
+        recipe("lms: {a: {<<: kn3}}")

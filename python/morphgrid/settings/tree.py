@@ -119,14 +119,22 @@ def _parse(text: str, source: str, folder: Path, *, numbered: bool) -> Any:
         if isinstance(node, yaml.SequenceNode):
             return [build(item, depth + 1, built) for item in node.value]
         mapping: Tree = {}
+        inherited: Tree = {}
         for key_node, value_node in node.value:
+            if key_node.tag.endswith(":merge"):  # `<<: *anchor`. In a list of them, the first counts most.
+                others = build(value_node, depth + 1, built)
+                for other in others if isinstance(others, list) else [others]:
+                    if not isinstance(other, dict):
+                        raise UserError(f"{place(key_node.start_mark)}: `<<` takes keys with values.")
+                    inherited |= {key: own for key, own in other.items() if key not in inherited}
+                continue
             key = build(key_node, depth + 1, built)
             if not isinstance(key, str):
                 raise UserError(f"{place(key_node.start_mark)}: a key must be a name.")
             if key in mapping:
                 raise UserError(f"{place(key_node.start_mark)}: the key '{key}' is given twice.")
             mapping[key] = build(value_node, depth + 1, built)
-        return mapping
+        return {key: own for key, own in inherited.items() if key not in mapping} | mapping
 
     try:
         root = yaml.compose(text.replace("\N{NO-BREAK SPACE}", " "), Loader=yaml.SafeLoader)
