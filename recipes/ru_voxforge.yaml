@@ -16,7 +16,10 @@ acoustic:
     tri1: {kind: deltas, senones: 1500, gaussians: 6000, iterations: 6}
     tri2: {kind: lda_mllt, senones: 2000, gaussians: 20000, iterations: 10}
     tri3: {kind: sat, senones: 2000, gaussians: 20000, iterations: 10} # tri2's size, so only adaptation differs
-  decode: [tri2, tri3]
+    hybrid: # No encoder, since the corpus has no audio.
+      {kind: hybrid, adapted: true, epochs: 5, batch_seconds: 80, time_masking: 0, learning_rate: 0.003,
+       optimizer: muon, distortion: 1, prior_scale: 0.8}
+  decode: [tri2, tri3, hybrid]
 
 units:
   word: {kind: word}
@@ -30,6 +33,6 @@ lms:
 decoding: {lm_weight: 16, beam: 13, lattice_beam: 6}
 
 grid:
-  - {acoustic_models: tri3, units: word, lms: kn3}
+  - {acoustic_models: [tri3, hybrid], units: word, lms: kn3}
   - {acoustic_models: tri3, units: syllable, lms: kn4}
-  - {units: morpheme, lms: kn4}
+  - {acoustic_models: [tri2, tri3], units: morpheme, lms: kn4}
