@@ -12,7 +12,10 @@ from typing import Literal, NamedTuple
 from morphgrid.errors import UserError
 
 STRESS = "\N{COMBINING ACUTE ACCENT}"
-
+LONGEST_WORD = 100
+"""The most letters of a plain word. The work on a word may grow faster than its length."""
+TOO_LONG = "overlong word"
+"""The cause under which a longer one is left out of a text."""
 
 Phones = tuple[str, ...]
 Letters = tuple[Phones, ...]
