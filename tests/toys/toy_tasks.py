@@ -1,10 +1,12 @@
 """Tasks that only say what they were given, and a way to run them."""
 
 import os
+import signal
 import time
 from pathlib import Path
 
 from morphgrid.engine.task import Resources, Task
+from morphgrid.errors import UserError
 from morphgrid.files import read_json, write_json
 
 
@@ -35,6 +37,34 @@ class Train(Task):
         write_json(self.path / "seen.json", {"tries": tries})
 
 
+class Square(Task):
+    """Square some numbers as shards, and note which processes did it. `fault` befalls the shard 3."""
+
+    resources = Resources(cores=2)
+
+    count: int
+    cores: int = 1
+    per_job: int = 1
+    fault: str = ""
+
+    def run(self):
+        until(lambda: self.allowed_cores() >= self.cores)
+        done = list(self.run_shards(self.square, range(self.count), self.per_job))
+        again = list(self.run_shards(abs, [-1, -2, -3]))
+        others = {process for _, process in done} - {os.getpid()}
+        write_json(self.path / "seen.json", {"results": [n for n, _ in done] + again, "others": len(others)})
+
+    def square(self, number):
+        import morphgrid.grouping  # noqa: F401 (only a shard uses this code)
+
+        if number == 3 and self.fault == "error":
+            raise UserError("3 is wrong.")
+        if number == 3 and self.fault == "kill":
+            os.kill(os.getpid(), signal.SIGKILL)
+        self.ballast = b"x" * (100 << 20)
+        return number**2, os.getpid()
+
+
 def until(condition):
     deadline = time.monotonic() + 120
     while not condition():
@@ -59,5 +89,5 @@ def run(exp, pool, *tasks):
     folder = ExperimentFolder(exp)
     with folder.locked():
         failures = Scheduler(folder, pool, Progress(tasks, STAGES, Console(quiet=True))).run(tasks)
-    assert [failure.cause for failure in failures] == []
+    assert not failures, [failure.cause for failure in failures]
     return {task.name: read_json(exp / task.name / "seen.json") for task in tasks}

@@ -17,6 +17,7 @@ from pathlib import Path
 
 from morphgrid import kaldi
 from morphgrid.engine.digests import file_digest
+from morphgrid.engine.shards import modules_of_children
 from morphgrid.engine.task import class_name
 from morphgrid.resources import ROOT
 from morphgrid.toolchain import kaldi_version, openblas_routines
@@ -43,12 +44,13 @@ def code_used(task: type, since: float) -> dict[str, str]:
         names.add("kaldi:")
         if program.startswith(("steps/", "conf/")):
             names.update(_script_parts(program))
-    for name, module in list(sys.modules.items()):
-        if name.startswith("morphgrid.") and module.__file__ and name != task.__module__:
-            relative = Path(module.__file__).resolve().relative_to(_PACKAGE).as_posix()
+    ours = {name: own.__file__ for name, own in list(sys.modules.items()) if name.startswith("morphgrid.")}
+    for name, source in (modules_of_children | ours).items():
+        if name.startswith("morphgrid.") and source and name != task.__module__:
+            relative = Path(source).resolve().relative_to(_PACKAGE).as_posix()
             if not _PLUMBING.match(relative):
                 names.add(f"module:{relative}")
-    if "kaldi:" in names or "numpy" in sys.modules:
+    if "kaldi:" in names or "numpy" in imported():
         names.add(ROUTINES)
     versions = {name: version(name) for name in sorted(names) if version(name)}
     edited = [name for name in versions if (file := _file(name)) and file.stat().st_mtime > since]
@@ -57,7 +59,9 @@ def code_used(task: type, since: float) -> dict[str, str]:
 
 def imported() -> list[str]:
     """Name the top-level modules, not ours or Python's, that this process has imported."""
-    foreign = {name for name in sys.modules if "." not in name} - sys.stdlib_module_names
+    foreign = {
+        name for name in (*sys.modules, *modules_of_children) if "." not in name
+    } - sys.stdlib_module_names
     return sorted(filterfalse(_PLUMBING_PACKAGES.match, foreign))
 
 

@@ -34,6 +34,8 @@ class _Attempt:
     shards: dict[int, dict[str, Any] | None]
     """Each one's outcome, once it has one."""
     folder: Path
+    first: dict[str, Any] | None = None
+    """The outcome of a job that stored the shards of `Task.run_shards`, and so said how many jobs follow."""
 
 
 class _Turn(NamedTuple):
@@ -43,7 +45,7 @@ class _Turn(NamedTuple):
 
     @property
     def folder(self) -> Path:
-        return self.attempt.folder / str(self.shard)
+        return self.attempt.folder / ("last" if self.attempt.first and not self.shard else str(self.shard))
 
     @property
     def log(self) -> Path:
@@ -103,17 +105,20 @@ class Scheduler:
         (root / turn.log).parent.mkdir(parents=True, exist_ok=True)
         (root / turn.log).write_bytes(b"")  # A job that never starts must not show the last run's log.
         key = hashlib.sha256(json.dumps(attempt.key).encode()).hexdigest()
+        first = [attempt.first] if attempt.first else []
+        is_split = self.pool.runs_shards and task.shards()
         order = {
             "name": task.name,
             "class": attempt.key["class"],
             "fields": replaced(values(task), self._argument, is_folder),
             "checkpoint": str(self.store.checkpoints(task) / key),
             "shard": turn.shard,
-            "gather": [] if turn.shard else list(attempt.shards.values()),
+            "gather": [] if turn.shard else [*first, *attempt.shards.values()],
+            "runs_shards": self.pool.runs_shards and not is_split,
+            "stored": [outcome["out"] for outcome in first],
         }
         write_json(root / turn.folder / "order.json", order)
-        is_split = self.pool.runs_shards and task.shards()
-        resources = task.resources._replace(cores=1) if is_split else task.resources
+        resources = task.resources._replace(cores=1) if is_split or turn.shard else task.resources
         job = Job(write_script(root, turn.folder, turn.log), root / turn.log, task.stage, resources)
         self._running[job] = turn
         self.pool.start(job)
@@ -134,6 +139,10 @@ class Scheduler:
             self._failures.append(Failure(task, outcome["error"], root / turn.log, outcome["exit_status"]))
             self._give_up(attempt)
             self.progress.failed(task)
+        elif "jobs" in outcome:
+            attempt.first, attempt.shards = outcome, dict.fromkeys(range(1, outcome["jobs"] + 1))
+            self._ready += [_Turn(attempt, shard) for shard in attempt.shards]
+            return
         elif turn.shard:
             attempt.shards[turn.shard] = outcome
             if all(attempt.shards.values()):
@@ -148,8 +157,8 @@ class Scheduler:
             out = root / outcome.pop("out")
             self.store.publish(task, out, attempt.key | outcome)
             self.progress.finished(task, outcome["wall_seconds"], outcome["notes"])
-        for shard in (0, *attempt.shards):
-            outcomes.remove_outs(root / _Turn(attempt, shard).folder)
+        for folder in (root / attempt.folder).iterdir():
+            outcomes.remove_outs(folder)
         self._unsettled.remove(task)
 
     def _checked_outcome(self, job: Job, ending: str) -> dict[str, Any]:

@@ -5,11 +5,13 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import MISSING, dataclass, fields
 from datetime import timedelta
+from functools import cached_property
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, NamedTuple, dataclass_transform
+from typing import Any, NamedTuple, TypeVar, dataclass_transform
 
 from morphgrid.engine.digests import file_names
+from morphgrid.engine.shards import OnCores
 from morphgrid.engine.whole import write_whole
 
 CORES = "cores"
@@ -17,6 +19,9 @@ CORES = "cores"
 STATUS = "status"
 """The file, beside a job's order, in which it says how far it has come."""
 MANY = 32
+
+Shard = TypeVar("Shard")
+Result = TypeVar("Result")
 
 
 class Folder:
@@ -110,6 +115,25 @@ class Task(Folder):
     def shards(self) -> str | None:
         """Name the folder of numbered shards, if a cluster may run each as a job of its own."""
         return None
+
+    def run_shards(
+        self, work: Callable[[Shard], Result], shards: Iterable[Shard], per_job: int = 1
+    ) -> Iterator[Result]:
+        """Yield `work(shard)` for each shard in order, computed on several cores or nodes.
+
+        Shards and results are pickled, and `work` must return all that it makes. On a cluster, the task's
+        first call gives each job `per_job` shards, and each job repeats what `run` does before that call.
+        """
+        return self.shard_runner.run(work, shards, per_job)
+
+    @cached_property
+    def shard_runner(self) -> OnCores:
+        """What runs the shards. A cluster's job replaces it."""
+        return OnCores(self.usable_cores)
+
+    def usable_cores(self) -> int:
+        """Return `allowed_cores`, but no more than the task has asked for."""
+        return min(self.allowed_cores(), self.resources.cores)
 
     def allowed_cores(self) -> int:
         """Return how many cores the task may use now. On one machine, that changes as others end."""

@@ -17,6 +17,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from morphgrid.engine import code, outcomes
+from morphgrid.engine.shards import HandOver, OnCluster
 from morphgrid.engine.task import Folder, Source, Task, build, class_name, replaced
 from morphgrid.errors import MorphgridError
 from morphgrid.files import own_lines, read_json, write_lines
@@ -47,7 +48,7 @@ def _folder(argument: Mapping[str, Any]) -> Folder:
 def _work(order: dict[str, Any], job: Path, out: Path) -> dict[str, Any]:
     """Fill the folder `out`, and describe the outcome."""
     started, shards = time.time(), order["gather"]
-    for shard in shards:
+    for shard in () if order["runs_shards"] else shards:
         shutil.copytree(shard["out"], out, dirs_exist_ok=True)
     fields = replaced(order["fields"], _folder, lambda value: isinstance(value, dict) and "$folder" in value)
     task = build(order["class"], fields)
@@ -57,11 +58,18 @@ def _work(order: dict[str, Any], job: Path, out: Path) -> dict[str, Any]:
         task.checkpoint = Path(order["checkpoint"], code.whole_digest(type(task)))
         task.checkpoint.mkdir(parents=True, exist_ok=True)
     os.environ["MORPHGRID_SHARD"] = str(order["shard"] or "")
-    notes = task.make(out)
+    if order["runs_shards"]:
+        earlier = [Path(shard["out"]) for shard in shards] if shards else [*map(Path, order["stored"])]
+        task.shard_runner = OnCluster(task.usable_cores, out, order["shard"], earlier)
+    try:
+        notes, jobs = task.make(out), 0
+    except HandOver as handed:
+        notes, jobs = [], handed.jobs
     for shard in shards:  # Only now, because a step may read a shard's files where they lie.
         outcomes.check_files(Path(shard["out"]), shard["files"])
     own, children = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    peaks = [own.ru_maxrss // 1024, children.ru_maxrss // 1024, *(s["peak_megabytes"] for s in shards)]
+    with_forks = own.ru_maxrss // 1024 + task.shard_runner.megabytes
+    peaks = [with_forks, children.ru_maxrss // 1024, *(s["peak_megabytes"] for s in shards)]
     outcome = {
         "wall_seconds": round(time.time() - started + max((s["wall_seconds"] for s in shards), default=0), 2),
         "cpu_seconds": round(task.cpu_seconds(), 2),
@@ -74,7 +82,7 @@ def _work(order: dict[str, Any], job: Path, out: Path) -> dict[str, Any]:
     # Kaldi's script files name other files, which are about to move with the folder.
     for script in () if order["shard"] else out.rglob("*.scp"):
         write_lines(script, [line.replace(f" {out}/", f" {task.name}/") for line in own_lines(script)])
-    return outcome | {"out": str(out), "files": outcomes.files_made(out)}
+    return outcome | ({"jobs": jobs} if jobs else {}) | {"out": str(out), "files": outcomes.files_made(out)}
 
 
 def _failure(error: Exception) -> dict[str, Any]:
