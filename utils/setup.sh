@@ -124,7 +124,14 @@ get_pip() {
     rm -r "$venv/seed"
 }
 
-# Modules are compiled when first imported; most never are.
+# Where Python may not store byte code (PYTHONDONTWRITEBYTECODE, or another user's tools/), every command and task
+# would compile all that it imports. pip would do this on one core, and include large parts that we never import.
+# Some packages ship files that are not valid Python, so a failure is no fault.
+compile_modules() {
+  "$python" -P -m compileall -q -j 0 -x 'site-packages/(.*/tests|transformers/models/[^/]+)/' \
+    "$venv/lib" "$root/python" >>"$log" 2>&1 || true
+}
+
 pip_install() {
   (cd "$root" && "$python" -m pip install --no-compile --prefer-binary -c conf/constraints.txt "$@") >>"$log" 2>&1 ||
     step_failed "install the Python packages" "$log"
@@ -175,6 +182,7 @@ done
 
 if [[ -n $stale_python ]]; then
   pip_install --editable ".$extra"
+  compile_modules
   echo "$python_stamp" | tee "$venv/.stamp$extra" >"$venv/.stamp"
 fi
 
