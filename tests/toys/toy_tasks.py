@@ -2,7 +2,9 @@
 
 import os
 import signal
+import subprocess
 import time
+from importlib import import_module
 from pathlib import Path
 
 from morphgrid.engine.task import Resources, Task
@@ -63,6 +65,28 @@ class Square(Task):
             os.kill(os.getpid(), signal.SIGKILL)
         self.ballast = b"x" * (100 << 20)
         return number**2, os.getpid()
+
+
+class Probe(Task):
+    """Import some modules, leave a mark in the process, and note the mark that was there before."""
+
+    modules: tuple[str, ...] = ()
+    after: Task | None = None
+    edits: str = ""
+    kills: str = ""
+
+    def run(self):
+        for module in self.modules:
+            import_module(module)
+        if self.edits:
+            Path(self.edits).write_bytes(Path(self.edits).read_bytes() + b"EDITED = True\n")
+        if self.kills:
+            subprocess.Popen(["sleep", "120"])
+            os.kill(os.getpid() if self.kills == "itself" else os.getppid(), signal.SIGKILL)
+            time.sleep(120)
+        print(f"This is {self.name}.")
+        write_json(self.path / "seen.json", {"mark": os.environ.get("MARK")})
+        os.environ["MARK"] = self.name
 
 
 def until(condition):

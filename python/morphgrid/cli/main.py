@@ -95,3 +95,5 @@ def main() -> None:
     except (MorphgridError, OSError) as error:
         print(f"morphgrid: {error}", file=sys.stderr)
         sys.exit(getattr(error, "exit_status", 1))
+    finally:
+        gc.freeze()  # Python's exit would otherwise search every object for cycles, several times.

@@ -35,6 +35,8 @@ _SCRIPT_PART = re.compile(r"\b(?:utils|conf)/[\w-]+\.\w+")
 _MODULE = re.compile(r"-m morphgrid\.([\w.]+)")
 ROUTINES = "setting:OPENBLAS_CORETYPE"
 _EDITED = "edited while running"
+_handed_down: dict[str, str] = {}
+"""The versions of the modules that were loaded before this process was forked."""
 
 
 def code_used(task: type, since: float) -> dict[str, str]:
@@ -44,14 +46,29 @@ def code_used(task: type, since: float) -> dict[str, str]:
         names.add("kaldi:")
         if program.startswith(("steps/", "conf/")):
             names.update(_script_parts(program))
-    ours = {name: own.__file__ for name, own in list(sys.modules.items()) if name.startswith("morphgrid.")}
-    for name, source in (modules_of_children | ours).items():
-        if name.startswith("morphgrid.") and source and name != task.__module__:
-            relative = Path(source).resolve().relative_to(_PACKAGE).as_posix()
-            if not _PLUMBING.match(relative):
-                names.add(f"module:{relative}")
+    names.update(_modules(but=task.__module__))
     if "kaldi:" in names or "numpy" in imported():
         names.add(ROUTINES)
+    return _versions(names, since) | _handed_down
+
+
+def hand_down(since: float) -> None:
+    """Note the versions of the modules loaded so far, which forks will run even if the files are edited."""
+    _handed_down.update(_versions(_modules(), since))
+    version(ROUTINES)
+
+
+def _modules(but: str = "") -> Iterator[str]:
+    """Name our modules that this process or its children have loaded."""
+    ours = {name: own.__file__ for name, own in list(sys.modules.items()) if name.startswith("morphgrid.")}
+    for name, source in (modules_of_children | ours).items():
+        if name.startswith("morphgrid.") and source and name != but:
+            relative = Path(source).resolve().relative_to(_PACKAGE).as_posix()
+            if not _PLUMBING.match(relative):
+                yield f"module:{relative}"
+
+
+def _versions(names: Iterable[str], since: float) -> dict[str, str]:
     versions = {name: version(name) for name in sorted(names) if version(name)}
     edited = [name for name in versions if (file := _file(name)) and file.stat().st_mtime > since]
     return versions | dict.fromkeys(edited, _EDITED)

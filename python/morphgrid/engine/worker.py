@@ -1,9 +1,14 @@
-"""The process of one task: `python -m morphgrid.engine.worker ORDER.json`, in the experiment folder."""
+"""The process of one task: `python -m morphgrid.engine.worker ORDER.json`, in the experiment folder.
 
+With `--serve`, it is instead the process from which all the jobs of a run on one machine are forked.
+"""
+
+import atexit
 import errno
 import gc
 import logging
 import os
+import re
 import resource
 import shutil
 import signal
@@ -67,8 +72,8 @@ def _work(order: dict[str, Any], job: Path, out: Path) -> dict[str, Any]:
         notes, jobs = [], handed.jobs
     for shard in shards:  # Only now, because a step may read a shard's files where they lie.
         outcomes.check_files(Path(shard["out"]), shard["files"])
-    own, children = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    with_forks = own.ru_maxrss // 1024 + task.shard_runner.megabytes
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    with_forks = _own_peak() // 1024 + task.shard_runner.megabytes
     peaks = [with_forks, children.ru_maxrss // 1024, *(s["peak_megabytes"] for s in shards)]
     outcome = {
         "wall_seconds": round(time.time() - started + max((s["wall_seconds"] for s in shards), default=0), 2),
@@ -85,6 +90,12 @@ def _work(order: dict[str, Any], job: Path, out: Path) -> dict[str, Any]:
     return outcome | ({"jobs": jobs} if jobs else {}) | {"out": str(out), "files": outcomes.files_made(out)}
 
 
+def _own_peak() -> int:
+    """Return this process's peak in kilobytes. That of getrusage starts at its parent's, even across exec."""
+    found = re.search(rb"VmHWM:\s*(\d+)", Path("/proc/self/status").read_bytes())
+    return int(found[1]) if found else resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+
 def _failure(error: Exception) -> dict[str, Any]:
     # NumPy reports a short write without its cause.
     if isinstance(error, OSError) and (error.errno in _DISK_FULL or " written" in str(error)):
@@ -95,7 +106,7 @@ def _failure(error: Exception) -> dict[str, Any]:
 
 
 def _end_with_parent() -> None:
-    """The run holds our standard input open, so its end means that the run is gone, even by kill -9."""
+    """Our parent holds our standard input open, so its end means that the parent is gone, even by kill -9."""
     os.read(0, 1)
     os.killpg(0, signal.SIGKILL)
 
@@ -127,9 +138,16 @@ def main() -> None:
     gc.set_threshold(200_000)
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     order = Path(sys.argv[1])
-    if "--tethered" in sys.argv:
+    if "--serve" in sys.argv:
+        from morphgrid.engine.forks import serve
+
+        order = serve() / order.name
         threading.Thread(target=_end_with_parent, daemon=True).start()
     _run_copy(read_json(order), order.parent)
+    # Freeing every object and module, as Python's own exit does, can take longer than a small task.
+    atexit._run_exitfuncs()
+    sys.stdout.flush()
+    os._exit(0)
 
 
 if __name__ == "__main__":

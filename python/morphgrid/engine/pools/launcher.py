@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from morphgrid.engine.pools.base import Job, allow_cores
-from morphgrid.engine.pools.local import Processes
+from morphgrid.engine.pools.processes import Processes
 from morphgrid.errors import UserError
 
 _GRACE_SECONDS = 5

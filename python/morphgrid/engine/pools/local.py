@@ -1,57 +1,32 @@
 """Running tasks as processes of this machine."""
 
 import os
-import queue
 import signal
 import subprocess
-import threading
+import time
 from collections.abc import Collection
 from contextlib import suppress
+from multiprocessing import Pipe
+from pathlib import Path
 
 from morphgrid.engine.pools.base import Job, Pool, allow_cores
 from morphgrid.engine.task import Resources
 
 
-class Processes(Pool):
-    """A command per job, each in a process group of its own, so that ending it leaves nothing behind."""
+class LocalPool(Pool):
+    """One core per task. Cores that no task wants are lent to the tasks that can use several.
 
-    def __init__(self) -> None:
-        self.running: dict[Job, subprocess.Popen[bytes]] = {}
-        self._ended: queue.Queue[Job] = queue.Queue()
-
-    def spawn(self, job: Job, command: list[str]) -> None:
-        with job.script.with_name("launch.log").open("wb") as messages:
-            process = subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=messages, stderr=messages, start_new_session=True
-            )
-        self.running[job] = process
-
-        def watch() -> None:
-            # Leave it unreaped, so that its id still names its own process group when that is ended.
-            with suppress(ChildProcessError):
-                os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
-            self._ended.put(job)
-
-        threading.Thread(target=watch, daemon=True).start()
-
-    def reap(self) -> tuple[Job, int]:
-        while (job := self._ended.get()) not in self.running:  # It was cancelled.
-            pass
-        return job, _end(self.running.pop(job))
-
-    def cancel(self, jobs: Collection[Job]) -> None:
-        for job in self.running.keys() & jobs:
-            _end(self.running.pop(job))
-
-
-class LocalPool(Processes):
-    """One core per task. Cores that no task wants are lent to the tasks that can use several."""
+    The jobs are forks of one server, each in a process group of its own. See `engine/forks.py`.
+    """
 
     runs_shards = False
 
     def __init__(self, cores: int) -> None:
-        super().__init__()
         self.capacity = cores
+        self.running: dict[Path, Job] = {}
+        self._server: _Server | None = None
+        self._statuses: dict[Path, int] = {}
+        """Those of the jobs that have ended, and are still to be returned."""
 
     def has_room(self, wanted: Resources, running: Collection[Job]) -> bool:
         """Whether a core is free, and the GPU and memory that the job asks for."""
@@ -62,22 +37,69 @@ class LocalPool(Processes):
 
     def start(self, job: Job) -> None:
         allow_cores(job.script, 1)
-        self.spawn(job, ["bash", str(job.script), "--tethered"])
+        self._server = self._server or _Server(job)
+        self.running[job.folder] = job
+        self._server.send((job.folder, job.log.resolve()))
 
     def wait(self) -> tuple[Job, str]:
-        borrowers = [job for job in self.running if job.resources.cores > 1]
+        borrowers = [job for job in self.running.values() if job.resources.cores > 1]
         idle = self.capacity - len(self.running)
         for rank, job in enumerate(borrowers):
             share = 1 + idle // len(borrowers) + (rank < idle % len(borrowers))
             allow_cores(job.script, min(share, job.resources.cores))
-        job, status = self.reap()
+        while not self._statuses:
+            self._listen()
+        folder, status = self._statuses.popitem()
+        job = self.running.pop(folder)
         if status == -signal.SIGKILL:
             return job, "it was killed, most likely for lack of memory. Lower --nj."
         return job, f"its process ended with status {status}."
 
+    def cancel(self, jobs: Collection[Job]) -> None:
+        folders = self.running.keys() & {job.folder for job in jobs}
+        if folders == self.running.keys():  # The scheduler's last call is always of this kind.
+            self._stop_server()
+        for folder in folders:
+            if self._server:
+                self._server.send((folder, None))
+            while folder not in self._statuses:
+                self._listen()
+            del self.running[folder], self._statuses[folder]
 
-def _end(process: subprocess.Popen[bytes]) -> int:
-    with suppress(ProcessLookupError):
-        os.killpg(process.pid, signal.SIGKILL)
-    process.communicate()
-    return process.returncode
+    def _listen(self) -> None:
+        assert self._server
+        try:
+            folder, status = self._server.connection.recv()
+        except (EOFError, ConnectionError):
+            self._stop_server()
+        else:
+            self._statuses[folder] = status
+
+    def _stop_server(self) -> None:
+        """Its jobs end with it, and share its exit status."""
+        if server := self._server:
+            self._server = None
+            server.send(None)
+            server.connection.close()
+            self._statuses = dict.fromkeys(self.running, server.process.wait()) | self._statuses
+
+
+class _Server:
+    """The script of the first job starts it, and so gives it the environment that all jobs have."""
+
+    def __init__(self, first: Job) -> None:
+        launched = time.time()
+        self.connection, other_end = Pipe()
+        with other_end, first.log.open("ab") as log:
+            self.process = subprocess.Popen(
+                ["bash", str(first.script), "--serve"],
+                stdin=other_end.fileno(),
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        self.send(launched)
+
+    def send(self, message: object) -> None:
+        with suppress(ConnectionError):  # Its end is noticed when it is next listened to.
+            self.connection.send(message)

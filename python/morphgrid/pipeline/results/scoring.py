@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from statistics import fmean
-from typing import NotRequired, TypedDict
+from typing import TYPE_CHECKING, NotRequired, TypedDict
 
 from morphgrid.corpora.speech.prepared import pooled_name, speakers_of
 from morphgrid.engine.task import Task
@@ -12,12 +12,14 @@ from morphgrid.ngram.model import Model
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.decoding.weights import search_ranges
 from morphgrid.scoring.alignments import align_all
-from morphgrid.scoring.figures import Measures, error_rates, rate, tuning_curves, unit_measures
 from morphgrid.scoring.perplexity import perplexity
 from morphgrid.scoring.references import read_references
 from morphgrid.scoring.stored import save_alignments, save_word_scores
 from morphgrid.scoring.words import scored_words
 from morphgrid.units.tokens import Tokens
+
+if TYPE_CHECKING:
+    from morphgrid.scoring.figures import Measures
 
 _AVERAGED = ("lm_weight", "word_penalty", "rescoring_weight", "alpha")
 _ROUNDED = ("lexicon_size", "lm_tokens", "order", "ngrams")
@@ -53,6 +55,8 @@ class Score(Task, folders.Scores):
     by: str = "sentence"
 
     def run(self) -> None:
+        from morphgrid.scoring.figures import error_rates, rate
+
         references: dict[str, list[str]] = {}
         hypotheses: dict[str, list[str]] = {}
         pooled: Measures = defaultdict(list)
@@ -94,7 +98,9 @@ class Score(Task, folders.Scores):
         if figures["lost"]:
             self.notes.append(f"{figures['lost']} utterances could not be decoded, and count as errors")
 
-    def _measures(self, fold_name: str, fold: Fold, words: int) -> Measures:
+    def _measures(self, fold_name: str, fold: Fold, words: int) -> "Measures":
+        from morphgrid.scoring.figures import tuning_curves, unit_measures
+
         found, system = fold["hypotheses"], fold["system"]
         durations = fold["data"].path / self.subset / "utt2dur"
         weights = read_json(found.weights) if found.weights.exists() else {}
