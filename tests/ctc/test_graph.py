@@ -15,6 +15,7 @@ from morphgrid.ctc.labels import Labels
 from morphgrid.ctc.scores import search_scores
 from morphgrid.ctc.topology import label_of, write_model
 from morphgrid.languages import load_language
+from morphgrid.lexicons.aligned import as_rows
 from morphgrid.lexicons.pronouncer import Pronouncer
 from morphgrid.matrices import write_matrix
 from morphgrid.ngram.arpa import write_arpa
@@ -80,7 +81,7 @@ def graph(tmp_path_factory):
         unit = Unit.parse({"kind": kind, "prefixes": True} if kind == "morpheme" else {"kind": kind})
         if not cut.exists():
             (segmenter := Segmenter(cut / "segmenter", RUSSIAN, unit)).train(counts)
-            cut_vocabulary(cut, segmenter, counts, dict(pronouncer.pronounce(counts)), [])
+            cut_vocabulary(cut, segmenter, counts, as_rows(pronouncer.pronounce(counts)), [])
         build_inventory(folder, cut, Marking(marks, pronounced), PhoneSet(pronouncer.phones))
         inventory, rng = Inventory(folder), random.Random(0)
         cuts = inventory.segment(WORDS, pronouncer, unit)

@@ -2,7 +2,7 @@ import random
 import subprocess
 from collections import Counter
 from functools import partial
-from itertools import chain
+from itertools import chain, pairwise
 from typing import get_args
 
 import pytest
@@ -11,6 +11,7 @@ from morphgrid import kaldi
 from morphgrid.files import read_table
 from morphgrid.languages import load_language
 from morphgrid.languages.base import Morph, Pronunciation
+from morphgrid.lexicons.aligned import as_rows
 from morphgrid.lexicons.pronouncer import Pronouncer
 from morphgrid.pipeline.kinds import UNITS
 from morphgrid.pipeline.units.settings import Unit
@@ -18,7 +19,8 @@ from morphgrid.rescoring.search import words_of
 from morphgrid.units.cutting import cut_vocabulary
 from morphgrid.units.inventory import Inventory, build_inventory
 from morphgrid.units.phone_set import PhoneSet
-from morphgrid.units.pieces import pieces
+from morphgrid.units.piece_models import LEAST_SAMPLE, sampled
+from morphgrid.units.pieces import slice_words
 from morphgrid.units.segmenter import Segmenter
 from morphgrid.units.settings import Marking, Marks
 from morphgrid.units.tokens import Tokens
@@ -53,12 +55,22 @@ def trained(folder, unit, counts):
 def inventory(folder, pronouncer, kind, marks="both", pronounced=False, rare=0, further=(), **cutting):
     kind = "morpheme" if marks == "affix" else kind
     shared, unit = folder / "pieces", Unit.parse({"kind": kind, **cutting})
-    segmenter, lexicon = trained(shared / "segmenter", unit, COUNTS), dict(pronouncer.pronounce(COUNTS))
-    cut_vocabulary(shared, segmenter, COUNTS, lexicon, pronouncer.pronounce(further), unit.most_words)
+    lexicon, further = (as_rows(pronouncer.pronounce(words)) for words in (COUNTS, further))
+    segmenter = trained(shared / "segmenter", unit, COUNTS)
+    cut_vocabulary(shared, segmenter, COUNTS, lexicon, further, unit.most_words)
     build_inventory(folder, shared, Marking(marks, pronounced, rare), PhoneSet(pronouncer.phones))
     built = Inventory(folder)
     built.segment = partial(built.segment, method=unit)
     return built
+
+
+def pieces(cut, variants):
+    """A word's pieces as (letters, kind), and their phones in each variant."""
+    ((_, rows),) = as_rows([("".join(morph.text for morph in cut), variants)])
+    sliced = slice_words([cut], [rows])
+    found, phones = sliced.cuts[0], [tuple(own.split()) for own in sliced.phones]
+    slices = [phones[at : at + len(found)] for at in range(0, len(phones), len(found))]
+    return [Morph(*piece.split()[:2]) for piece in found], slices
 
 
 @pytest.mark.parametrize("kind", UNITS)
@@ -73,7 +85,7 @@ def test_pieces_and_their_phones_concatenate_to_the_words(tmp_path, kind):
     assert share_cut == 0 if kind == "word" else share_cut > 0.2
     for word, cut in zip(words, cuts, strict=True):
         found, slices = pieces(cut, pronunciations[word])
-        assert "".join(piece.letters for piece in found) == word
+        assert "".join(piece.text for piece in found) == word
         for variant, phones in zip(pronunciations[word], slices, strict=True):
             assert all(phones)
             assert tuple(chain(*phones)) == variant.phones
@@ -92,7 +104,39 @@ def test_statistical_units_part_a_stem_from_an_ending_that_it_never_had_in_the_t
 def test_a_lone_soft_sign_joins_its_neighbour():
     horse = Pronunciation((("k",), ("o1",), ("nj",), ()))
     found, _ = pieces([Morph("кон", "stem"), Morph("ь", "ending")], [horse])
-    assert [piece[:2] for piece in found] == [("конь", "stem")]
+    assert found == [("конь", "stem")]
+
+
+def test_words_are_sliced_together_as_one_by_one_and_merge_only_where_a_piece_is_silent():
+    rng = random.Random(0)
+    cuts, lexicon, expected = [], [], []
+    for word in random_words(2, 500):
+        bounds = [0, *(at for at in range(1, len(word)) if rng.random() < 0.6), len(word)]
+        cuts.append([Morph(word[start:end], "stem") for start, end in pairwise(bounds)])
+        variants = [rng.choices([(), ("a",), ("j", "a")], k=len(word)) for _ in range(rng.randint(0, 3))]
+        variants = list(filter(any, variants))
+        for letters in variants:
+            while silent := [i for i, (a, b) in enumerate(pairwise(bounds)) if not any(letters[a:b])]:
+                del bounds[max(silent[0], 1)]
+        expected.append([word[start:end] for start, end in pairwise(bounds)])
+        lexicon += [rows for _, rows in as_rows([(word, list(map(Pronunciation, variants)))])]
+    assert [[piece.split()[0] for piece in cut] for cut in slice_words(cuts, lexicon).cuts] == expected
+
+
+def test_a_sample_keeps_the_share_of_every_beginning_of_a_word():
+    rng = random.Random(0)
+    counts = {word: int(rng.paretovariate(0.8)) for word in random_words(3, 3000)}
+    sample, scale = sampled(counts, 1000), 1000 / sum(counts.values())
+    assert sum(sample.values()) == 1000
+    for start in {word[:2] for word in list(counts)[:50]}:
+        own, taken = (sum(n for word, n in one.items() if word.startswith(start)) for one in (counts, sample))
+        assert abs(own * scale - taken) < 1
+
+
+def test_sentencepiece_learns_from_a_vast_text_and_keeps_a_letter_that_its_sample_lacks(tmp_path):
+    counts = dict.fromkeys(TEXT.split(), 1000 * LEAST_SAMPLE) | {"цэц": 1}
+    segmenter = trained(tmp_path, Unit.parse({"kind": "sentencepiece"}), counts)
+    assert [len(cut) for cut in segmenter.cut(["цэц", "луг"])] == [3, 1]
 
 
 @pytest.mark.parametrize(

@@ -75,9 +75,10 @@ def segment(
     prefixes: Annotated[bool, typer.Option("--prefixes", help="Cut off a morpheme's prefixes too.")] = False,
 ) -> None:
     """Print each line as marked units."""
+    from morphgrid.lexicons.aligned import as_rows
     from morphgrid.pipeline.units.settings import Unit
-    from morphgrid.units.marks import mark, separator
-    from morphgrid.units.pieces import pieces
+    from morphgrid.units.marks import Marker, separator
+    from morphgrid.units.pieces import slice_words
     from morphgrid.units.segmenter import Segmenter
 
     if unit not in UNITS:
@@ -103,9 +104,8 @@ def segment(
     else:  # a phone per letter
         variants = {word: [Pronunciation(tuple(zip(word)))] for word in counts}
     between = separator(marking)
-    units = {
-        word: [mark(marking, piece).symbol for piece in pieces(cut, variants[word])[0]] + between
-        for word, cut in zip(counts, cuts, strict=True)
-    }
+    marker, rows = Marker(marking), dict(as_rows(variants.items()))
+    sliced = slice_words(cuts, [rows[word] for word in counts])
+    units = {word: marker.symbols(cut) + between for word, cut in zip(counts, sliced.cuts, strict=True)}
     for line in lines:
         print(*between, *(symbol for word in line for symbol in units[language.plain(word)]))

@@ -4,16 +4,14 @@ import shutil
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import count, product
+from itertools import count
 from pathlib import Path
 
 from morphgrid import kaldi
 from morphgrid.ctc.topology import SPACE
 from morphgrid.files import read_json, write_lines
 from morphgrid.fsts import compile_fst
-from morphgrid.units.marks import AFTER_PREFIX, EDGE, INSIDE, WORD_TAG, Place, mark
-from morphgrid.units.pieces import Piece
-from morphgrid.units.settings import Marking
+from morphgrid.units.marks import AFTER_PREFIX, EDGE, INSIDE, WORD_TAG, Place, templates
 from morphgrid.units.tokens import Tokens
 
 _BACK_OFF = sys.maxunicode + 1
@@ -75,7 +73,5 @@ def _arcs(symbols: Sequence[str], letters: Sequence[str], marks: str) -> Iterato
 
 def _shapes(marks: str) -> list[tuple[tuple[str, str], tuple[Place, ...]]]:
     """Return the marks that can stand before and after a token's name, longest first, with their places."""
-    pieces = product(["\0"], ("prefix", "stem", "ending"), (False, True), (False, True), [()])
-    tokens = [mark(Marking(marks), Piece(*piece)) for piece in pieces]
-    shapes = {token.symbol.partition("\0")[::2]: token.places for token in tokens}
+    shapes = {token.symbol.partition("%s")[::2]: token.places for token, _ in templates(marks).values()}
     return sorted(shapes.items(), key=lambda shape: -len("".join(shape[0])))

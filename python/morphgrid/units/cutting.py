@@ -1,39 +1,71 @@
-"""Cutting a whole vocabulary, once for every marking of its pieces."""
+"""Cutting a whole vocabulary, once for every marking of its pieces.
 
-from collections.abc import Iterable, Mapping, Sequence
+cuts.tsv has a line of pieces for each word. sounds.tsv has a piece, one way to say it, and its weight.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
-from morphgrid.languages.base import Pronunciation
-from morphgrid.lexicons.aligned import Entry
-from morphgrid.units.pieces import Sounds, add_word, write_cuts, write_sounds
+import numpy as np
+
+from morphgrid.arrays import Floats
+from morphgrid.files import write_lines
+from morphgrid.lexicons.aligned import Rows
+from morphgrid.units.pieces import slice_words
 from morphgrid.units.segmenter import Segmenter
 
 UNSEEN_WEIGHT = 0.05
 """What a dictionary word that the text lacks counts for, against a word seen once."""
-_BATCH = 100_000
+_BATCH = 50_000
 
 
 def cut_vocabulary(
     folder: Path,
     segmenter: Segmenter,
     counts: Mapping[str, int],
-    pronunciations: Mapping[str, Sequence[Pronunciation]],
-    further_words: Iterable[Entry] = (),
+    lexicon: Iterable[Rows],
+    further_words: Iterable[Rows] = (),
     most_words: int | None = None,
 ) -> None:
-    """Write each word's pieces and their sounds. Only the first `most_words` of `counts` add sounds."""
-    words = list(counts)
-    wanted = set(words[:most_words])
-    sounds: Sounds = {}
-    cuts = {}
-    for word, cut in zip(words, segmenter.cut(words), strict=True):
+    """Write each word's pieces and their sounds. Only the first `most_words` of `counts` add sounds.
+
+    `lexicon` has the words that have a pronunciation, in the order of `counts`.
+    """
+    sounds = defaultdict[str, float](float)
+
+    def cut(batch: Mapping[str, Sequence[str]], weights: Floats) -> list[list[str]]:
+        sliced = slice_words(segmenter.cut(list(batch)), list(batch.values()))
+        shares = (weights[sliced.words] * sliced.probabilities).tolist()
+        for piece, phones, share in zip(sliced.pieces, sliced.phones, shares, strict=True):
+            if share:
+                sounds[f"{piece}\t{phones}"] += share
+        return sliced.cuts
+
+    def text_cuts() -> Iterator[str]:
         # The root lets rare words count for more than in running text: unseen words resemble them.
-        weight = counts[word] ** 0.5
-        cuts[word] = add_word(sounds if word in wanted else {}, cut, pronunciations.get(word, ()), weight)
+        rows, weights = _in_step(counts, iter(lexicon)), np.sqrt(np.fromiter(counts.values(), np.float64))
+        weights[len(wanted) :] = 0
+        for start in range(0, len(counts), _BATCH):
+            yield from map("\t".join, cut(dict(islice(rows, _BATCH)), weights[start:]))
+
+    wanted = set(islice(counts, most_words))
+    write_lines(folder / "cuts.tsv", text_cuts())
     unseen = (entry for entry in further_words if entry[0] not in wanted)
     while batch := dict(islice(unseen, _BATCH)):
-        for variants, cut in zip(batch.values(), segmenter.cut(list(batch)), strict=True):
-            add_word(sounds, cut, variants, UNSEEN_WEIGHT)
-    write_cuts(folder / "cuts.tsv", cuts)
-    write_sounds(folder / "sounds.tsv", sounds)
+        cut(batch, np.full(len(batch), UNSEEN_WEIGHT))
+    write_lines(folder / "sounds.tsv", (f"{sound}\t{weight:.6g}" for sound, weight in sounds.items()))
+
+
+def _in_step(words: Iterable[str], lexicon: Iterator[Rows]) -> Iterator[Rows]:
+    """Yield every word with its rows, perhaps none, without holding the lexicon in memory."""
+    entry = next(lexicon, None)
+    for word in words:
+        if entry and entry[0] == word:
+            yield entry
+            entry = next(lexicon, None)
+        else:
+            yield word, []
+    if entry:
+        raise ValueError(f"the lexicon has '{entry[0]}' out of the vocabulary's order")

@@ -1,19 +1,19 @@
 """A unit inventory: a lang directory, with the segmenter that made it and every token's spelling."""
 
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
-from functools import cache, partial
 from pathlib import Path
 
 from morphgrid import kaldi
-from morphgrid.files import read_json, read_table, write_json, write_lines, write_table
+from morphgrid.files import own_lines, read_json, write_json, write_lines
+from morphgrid.lexicons.aligned import as_rows
 from morphgrid.lexicons.pronouncer import Pronouncer
 from morphgrid.units.lang import word_symbols, write_lang
 from morphgrid.units.lexicon import UnitLexicon
-from morphgrid.units.marks import mark, separator
+from morphgrid.units.marks import Marker, separator
 from morphgrid.units.phone_set import PhoneSet
-from morphgrid.units.pieces import pieces, read_cuts, read_sounds
+from morphgrid.units.pieces import slice_words
 from morphgrid.units.segmenter import Method, Segmenter
 from morphgrid.units.settings import Marking
 
@@ -22,16 +22,26 @@ def build_inventory(folder: Path, vocabulary: Path, marking: Marking, phones: Ph
     """Write the inventory of a folder of `cut_vocabulary`, which has its segmenter in segmenter/."""
     write_json(folder / "marking.json", asdict(marking))
     shutil.copytree(vocabulary / "segmenter", folder / "segmenter")
-    token = cache(partial(mark, marking))
-    cuts = read_cuts(vocabulary / "cuts.tsv")
-    write_table(folder / "segmentation.txt", {word: [token(p).symbol for p in cut] for word, cut in cuts})
-    lexicon = UnitLexicon(read_sounds(vocabulary / "sounds.tsv"), marking)
+    marker = Marker(marking)
+    write_lines(folder / "segmentation.txt", sorted(_segmented(own_lines(vocabulary / "cuts.tsv"), marker)))
+    lexicon = UnitLexicon(own_lines(vocabulary / "sounds.tsv"), marker)
     spellings = dict.fromkeys(separator(marking), " ") | {t.symbol: t.spelling for t in lexicon.tokens}
     write_lang(folder, phones, list(spellings), list(lexicon.paths()), aligning=False)
     rows = [(symbol, spellings.get(symbol, "")) for symbol in word_symbols(list(spellings))]
     if lexicon.prefixes:
         rows += _prefix_relabelling(folder, rows, {token.symbol for token in lexicon.prefixes})
     write_lines(folder / "tokens.tsv", map("\t".join, rows))
+
+
+def _segmented(cuts: Iterable[str], marker: Marker) -> Iterator[str]:
+    """Yield, for each line of cuts.tsv, the word and its tokens."""
+    for line in cuts:
+        word = symbols = ""
+        for piece in line.split("\t"):
+            symbol, spelling, _ = marker[piece][0]
+            word += spelling
+            symbols += f" {symbol}"
+        yield word.replace(" ", "") + symbols
 
 
 def _prefix_relabelling(
@@ -59,12 +69,14 @@ class Inventory:
 
     def segment(self, words: Iterable[str], pronouncer: Pronouncer, method: Method) -> dict[str, list[str]]:
         """Return the tokens of any words, each followed by the separator. Some may be out of vocabulary."""
-        known = read_table(self.folder / "segmentation.txt")
-        words = list(words)
-        if new := sorted(set(words) - known.keys()):
-            variants = dict(pronouncer.pronounce(new))
+        found: dict[str, list[str]] = {word: [] for word in words}
+        for line in own_lines(self.folder / "segmentation.txt"):
+            word, _, symbols = line.partition(" ")
+            if word in found:
+                found[word] = symbols.split()
+        if new := sorted(word for word, own in found.items() if not own):
+            rows, marker = dict(as_rows(pronouncer.pronounce(new))), Marker(self.marking)
             cuts = Segmenter(self.folder / "segmenter", pronouncer.language, method).cut(new)
-            for word, cut in zip(new, cuts, strict=True):
-                found, _ = pieces(cut, variants.get(word, ()))
-                known[word] = [mark(self.marking, piece).symbol for piece in found]
-        return {word: known[word] + self.separator for word in words}
+            sliced = slice_words(cuts, [rows.get(word, ()) for word in new])
+            found.update(zip(new, map(marker.symbols, sliced.cuts), strict=True))
+        return {word: symbols + self.separator for word, symbols in found.items()}

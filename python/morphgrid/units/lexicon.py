@@ -1,12 +1,12 @@
 """The unit lexicon: how each token may sound at each place in a word."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from morphgrid.units.marks import AFTER_PREFIX, Place, Token, mark, place
-from morphgrid.units.pieces import Phones, Sounds
-from morphgrid.units.settings import Marking
+from morphgrid.units.marks import AFTER_PREFIX, Marker, Place, Token
+
+Phones = tuple[str, ...]
 
 
 class Path(NamedTuple):
@@ -19,13 +19,16 @@ class Path(NamedTuple):
 
 
 class UnitLexicon:
-    def __init__(self, sounds: Sounds, marking: Marking) -> None:
-        self._rare = marking.rare_pronunciations
-        self._as_seen = marking.marks == "affix"
-        self._heard = defaultdict[Token, list[tuple[Place, dict[Phones, float]]]](list)
-        for piece, weights in sounds.items():
-            self._heard[mark(marking, piece)].append((place(marking, piece), weights))
-        self.tokens = sorted(self._heard)
+    def __init__(self, sounds: Iterable[str], marker: Marker) -> None:
+        """Gather the lines of sounds.tsv by token."""
+        self._rare = marker.marking.rare_pronunciations
+        self._as_seen = marker.marking.marks == "affix"
+        self._heard = defaultdict[Token, list[tuple[Place, str, float]]](list)
+        for line in sounds:
+            piece, phones, weight = line.split("\t")
+            token, place = marker[piece]
+            self._heard[token].append((place, phones, float(weight)))
+        self.tokens = sorted(self._heard, key=lambda token: token.symbol)
         self.prefixes = {token for token in self.tokens if token.places[0][1] == AFTER_PREFIX}
 
     def paths(self) -> Iterator[Path]:
@@ -35,14 +38,13 @@ class UnitLexicon:
         keep to the places where they were seen: most stems cannot stand alone, and there are very many.
         """
         for token in self.tokens:
-            seen = defaultdict[Place | None, dict[Phones, float]](lambda: defaultdict(float))
-            for where, weights in self._heard[token]:
-                for phones, weight in weights.items():
-                    seen[where][phones] += weight
-                    seen[None][phones] += weight
-            for where in [one for one in token.places if seen[one] or not self._as_seen]:
-                weights = seen[where] or seen[None]
-                top = max(weights.values())
-                for phones, weight in sorted(weights.items()):
-                    if weight >= self._rare * top:
-                        yield Path(token.symbol, where, phones, weight / top)
+            heard = self._heard[token]
+            for where in token.places:
+                weights: dict[str, float] = {}
+                here = [one for one in heard if one[0] == where]
+                for _, phones, weight in here if here or self._as_seen else heard:
+                    weights[phones] = weights.get(phones, 0.0) + weight
+                top = max(weights.values(), default=0.0)
+                for phones in sorted(weights):
+                    if weights[phones] >= self._rare * top:
+                        yield Path(token.symbol, where, tuple(phones.split()), weights[phones] / top)

@@ -4,10 +4,10 @@
 `affix` are those of Zablotskiy and Sidorov.
 """
 
+from collections.abc import Iterable
 from itertools import product
 from typing import NamedTuple
 
-from morphgrid.units.pieces import Piece
 from morphgrid.units.settings import Marking
 
 WORD_TAG = "<w>"
@@ -27,46 +27,62 @@ class Token(NamedTuple):
 # The templates for a word's first piece and for a later one; then for its last and for an earlier one.
 # Where a pair is alike, the token does not know that side of its place.
 _TEMPLATES = {
-    "both": (("{}", "+{}"), ("{}", "{}+")),  # ко+ +ро+ +ва
-    "left": (("{}", "+{}"), ("{}", "{}")),  # ко +ро +ва
-    "right": (("{}", "{}"), ("{}", "{}+")),  # ко+ ро+ ва
-    "tag": (("{}", "{}"), ("{}", "{}")),  # <w> ко ро ва <w>
-    "none": (("{}", "{}"), ("{}", "{}")),  # ко ро ва
-    "end": (("{}", "{}"), ("{}_e", "{}")),  # ко ро ва_e
-    "begin-end": (("{}_b", "{}"), ("{}_e", "{}")),  # ко_b ро ва_e
+    "both": (("%s", "+%s"), ("%s", "%s+")),  # ко+ +ро+ +ва
+    "left": (("%s", "+%s"), ("%s", "%s")),  # ко +ро +ва
+    "right": (("%s", "%s"), ("%s", "%s+")),  # ко+ ро+ ва
+    "tag": (("%s", "%s"), ("%s", "%s")),  # <w> ко ро ва <w>
+    "none": (("%s", "%s"), ("%s", "%s")),  # ко ро ва
+    "end": (("%s", "%s"), ("%s_e", "%s")),  # ко ро ва_e
+    "begin-end": (("%s_b", "%s"), ("%s_e", "%s")),  # ко_b ро ва_e
 }
 # при+ ход +ит: the symbol, the spelling, the starts and the ends. Directly after a prefix, a spelling
 # loses its space: see `inventory._prefix_relabelling`.
 _AFFIXES = {
-    "prefix": ("{}+", " {}", (EDGE, AFTER_PREFIX), (AFTER_PREFIX,)),
-    "stem": ("{}", " {}", (EDGE, AFTER_PREFIX), (EDGE, INSIDE)),
-    "ending": ("+{}", "{}", (INSIDE,), (EDGE,)),
+    "prefix": ("%s+", " %s", (EDGE, AFTER_PREFIX), (AFTER_PREFIX,)),
+    "stem": ("%s", " %s", (EDGE, AFTER_PREFIX), (EDGE, INSIDE)),
+    "ending": ("+%s", "%s", (INSIDE,), (EDGE,)),
 }
 
 
-def mark(marking: Marking, piece: Piece) -> Token:
-    name = f"{piece.letters}/{'.'.join(piece.sound)}" if marking.pronounced else piece.letters
+class Marker(dict[str, tuple[Token, Place]]):
+    """Gives the token of a piece, as `units.pieces` writes it, and the place where the piece stood."""
+
+    def __init__(self, marking: Marking) -> None:
+        self.marking, self._templates = marking, templates(marking.marks)
+
+    def __missing__(self, piece: str) -> tuple[Token, Place]:
+        letters, kind, edges, *sound = piece.split(" ", 3)
+        (symbol, spelling, places), place = self._templates[kind, edges]
+        name = f"{letters}/{''.join(sound).replace(' ', '.')}" if self.marking.pronounced else letters
+        found = self[piece] = Token(symbol % name, spelling % letters, places), place
+        return found
+
+    def symbols(self, cut: Iterable[str]) -> list[str]:
+        """Return the symbols of a word's pieces."""
+        return [self[piece][0].symbol for piece in cut]
+
+
+def templates(marks: str) -> dict[tuple[str, str], tuple[Token, Place]]:
+    """Return, for each kind and edges of a piece, its token with %s for its name, and its place."""
+    shapes = product(_AFFIXES, (False, True), (False, True))
+    return {(kind, f"{first:d}{last:d}"): _template(marks, kind, first, last) for kind, first, last in shapes}
+
+
+def _template(marks: str, kind: str, first: bool, last: bool) -> tuple[Token, Place]:
+    affixes = marks == "affix"
+    start = EDGE if first else AFTER_PREFIX if affixes and kind != "ending" else INSIDE
+    end = EDGE if last else AFTER_PREFIX if affixes and kind == "prefix" else INSIDE
     starts: tuple[int, ...]
     ends: tuple[int, ...]
-    if marking.marks == "affix":
-        symbol, spelling, starts, ends = _AFFIXES[piece.kind]
-        return Token(symbol.format(name), spelling.format(piece.letters), tuple(product(starts, ends)))
-    (before, after), (start, end) = _TEMPLATES[marking.marks], place(marking, piece)
+    if affixes:
+        symbol, spelling, starts, ends = _AFFIXES[kind]
+        return Token(symbol, spelling, tuple(product(starts, ends))), (start, end)
+    before, after = _TEMPLATES[marks]
     knows_start, knows_end = before[0] != before[1], after[0] != after[1]
     starts, ends = (start,) if knows_start else (EDGE, INSIDE), (end,) if knows_end else (EDGE, INSIDE)
     # One space to a word, so that a word penalty can be charged by the token.
-    if knows_end:
-        spelling = piece.letters + " " * piece.last
-    else:
-        spelling = " " * (knows_start and piece.first) + piece.letters
-    return Token(after[end].format(before[start].format(name)), spelling, tuple(product(starts, ends)))
-
-
-def place(marking: Marking, piece: Piece) -> Place:
-    affixes = marking.marks == "affix"
-    start = EDGE if piece.first else AFTER_PREFIX if affixes and piece.kind != "ending" else INSIDE
-    end = EDGE if piece.last else AFTER_PREFIX if affixes and piece.kind == "prefix" else INSIDE
-    return start, end
+    spelling = "%s" + " " * last if knows_end else " " * (knows_start and first) + "%s"
+    return Token(after[end] % before[start], spelling, tuple(product(starts, ends))), (start, end)
 
 
 def separator(marking: Marking) -> list[str]:

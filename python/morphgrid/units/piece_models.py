@@ -4,13 +4,46 @@ import io
 from collections.abc import Mapping
 from typing import Literal
 
+import numpy as np
 
-def train_pieces(counts: Mapping[str, int], size: int, method: Literal["unigram", "bpe"]) -> bytes:
-    """Return a model of up to `size` pieces, learnt from word counts. Every letter is a piece."""
+SAMPLE_PER_PIECE, LEAST_SAMPLE = 50, 500_000
+"""The unigram model learns from so many running words. More make its pieces no better: see docs/units.md."""
+
+
+def train_unigram(counts: Mapping[str, int], size: int) -> bytes:
+    """Return a unigram model of up to `size` pieces, learnt from a sample of the text if that is long.
+
+    The library writes the counts out as running text, so its time and memory grow with their sum.
+    """
+    sample = max(SAMPLE_PER_PIECE * size, LEAST_SAMPLE)
+    if sum(counts.values()) <= sample:
+        return train_pieces(counts, size, "unigram")
+    letters = dict.fromkeys(sorted(set("".join(counts))), 1)  # The sample may miss a rare one.
+    return train_pieces(letters | sampled(counts, sample), size, "unigram", shrinking=0.5)
+
+
+def sampled(counts: Mapping[str, int], size: int) -> dict[str, int]:
+    """Return the counts of `size` running words, taken at even steps from the text in alphabetical order.
+
+    So every beginning of a word keeps its share of the text to within one word, which chance would not give.
+    """
+    words = sorted(counts)
+    ends = np.cumsum(np.fromiter(map(counts.__getitem__, words), np.int64, len(words)))
+    taken = np.diff(ends * size // ends[-1], prepend=0)
+    return {words[at]: taken.item(at) for at in np.flatnonzero(taken).tolist()}
+
+
+def train_pieces(
+    counts: Mapping[str, int], size: int, method: Literal["unigram", "bpe"], shrinking: float = 0.75
+) -> bytes:
+    """Return a model of up to `size` pieces, learnt from word counts. Every letter is a piece.
+
+    Each round of a unigram model's training keeps the share `shrinking` of its candidates.
+    """
     import sentencepiece
 
     model = io.BytesIO()
-    letters = len(set().union(*counts))
+    letters = len(set("".join(counts)))
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=(f"{word}\t{count}" for word, count in counts.items()),
         input_format="tsv",
@@ -19,6 +52,7 @@ def train_pieces(counts: Mapping[str, int], size: int, method: Literal["unigram"
         # The word start and the unknown piece are pieces too.
         vocab_size=max(size, letters + 2),
         hard_vocab_limit=False,
+        shrinking_factor=shrinking,
         character_coverage=1.0,
         normalization_rule_name="identity",
         bos_id=-1,

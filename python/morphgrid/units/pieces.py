@@ -1,98 +1,97 @@
-"""The pieces of a vocabulary and how they sound, before any marks.
+"""The pieces of words and how they sound, before any marks.
 
 A piece's phones are sliced from its word's, so they always concatenate to the whole word's.
+
+A vocabulary has millions of pieces, so each is one string, as its files hold it: the letters, the kind of
+morph, whether it is first and last in its word, and its phones in the word's likeliest pronunciation.
+The ко of корова is "ко stem 10 k a0".
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
-from pathlib import Path
+from collections.abc import Collection, Sequence
+from itertools import chain, product
+from operator import itemgetter
 from typing import NamedTuple
 
-from morphgrid.files import own_lines, write_lines
-from morphgrid.languages.base import Morph, Pronunciation
+import numpy as np
 
-Phones = tuple[str, ...]
+from morphgrid.arrays import Floats, Ints, offsets, ranks, spans
+from morphgrid.languages.base import Morph
 
-
-class Piece(NamedTuple):
-    letters: str
-    kind: str
-    first: bool
-    last: bool
-    sound: Phones
-    """In its word's likeliest pronunciation."""
+_KINDS = {"prefix": 0, "stem": 1, "ending": 2}
+_STEM = _KINDS["stem"]
+_SHAPES = [f"{kind} {first}{last}" for kind, first, last in product(_KINDS, "01", "01")]
 
 
-Sounds = dict[Piece, dict[Phones, float]]
-"""How much each pronunciation of each piece weighs."""
+class Sliced(NamedTuple):
+    """Some words' pieces, and the phones of each piece in each pronunciation of its word."""
+
+    cuts: list[list[str]]
+    pieces: list[str]
+    phones: list[str]
+    words: Ints
+    """For each of `pieces`, the number of its word."""
+    probabilities: Floats
+    """For each of `pieces`, that of the pronunciation."""
 
 
-def sliced(cut: Sequence[Morph], pronunciation: Pronunciation) -> list[Phones]:
-    phones, start = [], 0
-    for morph in cut:
-        end = start + len(morph.text)
-        phones.append(sum(pronunciation.letters[start:end], ()))
-        start = end
-    return phones
+def slice_words(cuts: Sequence[Sequence[Morph]], lexicon: Sequence[Sequence[str]]) -> Sliced:
+    """Share the phones of words among their pieces. `lexicon` has each word's aligned lines, perhaps none.
 
-
-def pieces(cut: Sequence[Morph], variants: Sequence[Pronunciation]) -> tuple[list[Piece], list[list[Phones]]]:
-    """Return a word's pieces, and their phones in each variant.
-
-    A piece that some variant leaves without phones (a lone ь) merges with its neighbour.
+    A piece that some pronunciation leaves without phones (a lone ь) merges with its neighbour.
     """
-    slices = [sliced(cut, variant) for variant in variants]
-    for phones in slices:
-        if () in phones and len(cut) > 1:
-            at = max(0, phones.index(()) - 1)
-            left, right = cut[at : at + 2]
-            merged = Morph(left.text + right.text, "stem" if right.kind == "stem" else left.kind)
-            return pieces([*cut[:at], merged, *cut[at + 2 :]], variants)
-    last = len(cut) - 1
-    found = [Piece(*morph, i == 0, i == last, slices[0][i] if slices else ()) for i, morph in enumerate(cut)]
-    return found, slices
+    morphs, rows = list(chain.from_iterable(cuts)), list(chain.from_iterable(lexicon))
+    texts = list(map(itemgetter(0), morphs))
+    kinds = np.fromiter(map(_KINDS.__getitem__, map(itemgetter(1), morphs)), np.int64, len(morphs))
+    letters, sizes, variants = offsets(_lengths(texts)), _lengths(cuts), _lengths(lexicon)
+    firsts, row_words = offsets(sizes), np.repeat(np.arange(len(cuts)), variants)
+    word_starts = letters[firsts]
+
+    # All rows become one string with a space after each phone. `places` says where each field starts in it.
+    fields = "\t".join(rows).split("\t")
+    sound, widths = " ".join(filter(None, fields)), _lengths(fields)
+    places = offsets(widths + (widths > 0))
+    row_starts = offsets(np.diff(word_starts)[row_words] + 2)[:-1]
+    probabilities = np.array(_taken(fields, row_starts + 1), np.float64)
+
+    while True:
+        # For each row and each piece of its word: the row, the piece, and where its phones start and end.
+        row, piece = spans(firsts[row_words], np.diff(firsts)[row_words])
+        shift = (row_starts + 2 - word_starts[row_words])[row]
+        start, end = places[letters[piece] + shift], places[letters[piece + 1] + shift]
+        is_silent = (start == end) | (start == places[row_starts + 2][row])  # or all before it are
+        joining = np.flatnonzero(is_silent & (piece != firsts[row_words][row]))
+        if not len(joining):
+            break
+        # The merges that one pronunciation needs may do for the next, so a word takes its rows in turn.
+        turn = row[joining][np.arange(len(joining)) - ranks(row_words[row[joining]])]
+        stays = np.ones(len(letters), np.bool_)
+        stays[piece[joining[row[joining] == turn]]] = False
+        bounds = np.flatnonzero(stays)
+        kinds = np.where(np.diff(offsets(kinds == _STEM)[bounds]) > 0, _STEM, kinds[bounds[:-1]])
+        letters, firsts = letters[bounds], offsets(stays)[firsts]
+
+    shapes = 4 * kinds
+    shapes[firsts[:-1]] += 2
+    shapes[firsts[1:] - 1] += 1
+    phones = _slices(sound, start, np.maximum(start, end - 1))
+    # A word without a pronunciation takes the empty string that is added at the end.
+    likeliest = np.full(len(kinds), len(phones))
+    is_first = row == offsets(variants)[row_words][row]
+    likeliest[piece[is_first]] = np.flatnonzero(is_first)
+    spellings = _slices("".join(texts), letters[:-1], letters[1:])
+    parts = zip(spellings, _taken(_SHAPES, shapes), _taken([*phones, ""], likeliest), strict=True)
+    pieces = list(map(str.rstrip, map(" ".join, parts)))
+    by_word = list(map(pieces.__getitem__, map(slice, firsts[:-1].tolist(), firsts[1:].tolist())))
+    return Sliced(by_word, _taken(pieces, piece), phones, row_words[row], probabilities[row])
 
 
-def add_word(
-    sounds: Sounds, cut: Sequence[Morph], variants: Sequence[Pronunciation], weight: float
-) -> list[Piece]:
-    found, slices = pieces(cut, variants)
-    for variant, phones in zip(variants, slices, strict=True):
-        for piece, sound in zip(found, phones, strict=True):
-            weights = sounds.setdefault(piece, {})
-            weights[sound] = weights.get(sound, 0.0) + weight * variant.probability
-    return found
+def _lengths(items: Collection[Collection[object]]) -> Ints:
+    return np.fromiter(map(len, items), np.int64, len(items))
 
 
-def write_sounds(path: Path, sounds: Sounds) -> None:
-    rows = ((piece, *entry) for piece, weights in sounds.items() for entry in weights.items())
-    write_lines(path, (f"{_written(own)}\t{' '.join(phones)}\t{weight:.6g}" for own, phones, weight in rows))
+def _taken(items: Sequence[str], numbers: Ints) -> list[str]:
+    return list(map(items.__getitem__, numbers.tolist()))
 
 
-def read_sounds(path: Path) -> Sounds:
-    sounds: Sounds = defaultdict(dict)
-    for line in own_lines(path):
-        piece, phones, weight = line.split("\t")
-        sounds[_read(piece)][tuple(phones.split())] = float(weight)
-    return sounds
-
-
-def write_cuts(path: Path, cuts: Mapping[str, Iterable[Piece]]) -> None:
-    write_lines(path, ("\t".join(map(_written, cut)) for cut in cuts.values()))
-
-
-def read_cuts(path: Path) -> Iterator[tuple[str, list[Piece]]]:
-    for line in own_lines(path):
-        cut = list(map(_read, line.split("\t")))
-        yield "".join(piece.letters for piece in cut), cut
-
-
-def _written(piece: Piece) -> str:
-    return " ".join([piece.letters, piece.kind, f"{piece.first:d}{piece.last:d}", *piece.sound])
-
-
-@cache
-def _read(text: str) -> Piece:
-    letters, kind, edges, *sound = text.split()
-    return Piece(letters, kind, edges[0] == "1", edges[1] == "1", tuple(sound))
+def _slices(text: str, starts: Ints, ends: Ints) -> list[str]:
+    return [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]

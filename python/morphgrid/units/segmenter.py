@@ -1,6 +1,7 @@
 """Cutting words into pieces by some method, with its settings and its model kept in a folder."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Protocol
@@ -41,7 +42,12 @@ class Segmenter:
 
 def unlabelled(pieces: Sequence[str]) -> list[Morph]:
     """Make morphs of pieces that are not known as prefixes or endings."""
-    return [Morph(piece, "stem") for piece in pieces]
+    return list(map(_stem, pieces))
+
+
+@lru_cache(maxsize=100_000)
+def _stem(text: str) -> Morph:
+    return Morph(text, "stem")
 
 
 def _prefixes_joined(morphs: list[Morph]) -> list[Morph]:

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from morphgrid.engine.task import Source, Task
-from morphgrid.files import read_lines, read_table, write_json
+from morphgrid.files import own_lines, read_lines, write_json
 from morphgrid.languages.base import Language
-from morphgrid.languages.garbled import read_paragraphs
-from morphgrid.lexicons.aligned import read_aligned
+from morphgrid.lexicons.aligned import as_rows, read_rows
 from morphgrid.lexicons.pronouncer import Pronouncer
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.units.settings import Unit
@@ -32,7 +31,7 @@ class CutVocabulary(Task, folders.Pieces):
 
     def run(self) -> None:
         pronouncer, folder = Pronouncer(self.phones.path), self.path / "segmenter"
-        counts = {word: int(count) for word, (count,) in read_table(self.text.words).items()}
+        counts = {word: int(count) for word, count in map(str.split, own_lines(self.text.words))}
         files = {key: value.path for key, value in self.options.items() if isinstance(value, Source)}
         # Only training reads users' files, so cutting further words later needs none.
         settings = {"kind": self.kind} | {key: own for key, own in self.options.items() if key not in files}
@@ -40,15 +39,16 @@ class CutVocabulary(Task, folders.Pieces):
         unit = Unit.restored(settings | files)
         segmenter = Segmenter(folder, pronouncer.language, unit)
         segmenter.train(counts, self.seed)
-        further = chain(
-            pronouncer.pronounce(self._listed(self.words.path, pronouncer.language) if self.words else ()),
-            read_aligned(self.dictionary.entries) if self.dictionary else (),
-        )
-        lexicon = dict(read_aligned(self.lexicon.entries))
+        listed = self._listed(self.words.path, pronouncer.language) if self.words else ()
+        forms = read_rows(self.dictionary.entries) if self.dictionary else ()
+        further = chain(as_rows(pronouncer.pronounce(listed)), forms)
+        lexicon = read_rows(self.lexicon.entries)
         cut_vocabulary(self.path, segmenter, counts, lexicon, further, unit.most_words)
         self.notes += segmenter.notes
 
     def _listed(self, path: Path, language: Language) -> list[str]:
+        from morphgrid.languages.garbled import read_paragraphs
+
         listed, left_out = set[str](), Counter[str]()
         for line in read_paragraphs(read_lines(path, language.encodings), language, path):
             listed.update(map(language.plain, chain(*line.sentences)))

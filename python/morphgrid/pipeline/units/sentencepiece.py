@@ -5,7 +5,6 @@ from pydantic import Field
 from morphgrid.languages.base import Morph
 from morphgrid.pipeline.units.settings import Subword
 from morphgrid.settings.fields import Count
-from morphgrid.units.piece_models import train_pieces
 from morphgrid.units.segmenter import Segmenter, unlabelled
 
 MODEL = "sentencepiece.model"
@@ -19,7 +18,9 @@ class SentencePiece(Subword):
     size: Count | None = Field(None, description=f"The number of pieces; by default {PIECES:,}.")
 
     def train(self, segmenter: Segmenter, counts: Mapping[str, int], seed: int) -> None:
-        (segmenter.folder / MODEL).write_bytes(train_pieces(counts, self.size or PIECES, "unigram"))
+        from morphgrid.units.piece_models import train_unigram
+
+        (segmenter.folder / MODEL).write_bytes(train_unigram(counts, self.size or PIECES))
 
     def cut(self, segmenter: Segmenter, words: Sequence[str]) -> list[list[Morph]]:
         import sentencepiece

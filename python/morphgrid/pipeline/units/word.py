@@ -5,7 +5,7 @@ from pydantic import Field
 from morphgrid.languages.base import Morph
 from morphgrid.pipeline.units.settings import Unit
 from morphgrid.settings.fields import Count
-from morphgrid.units.segmenter import Segmenter, unlabelled
+from morphgrid.units.segmenter import Segmenter
 
 
 class Word(Unit):
@@ -18,4 +18,4 @@ class Word(Unit):
         return self.size
 
     def cut(self, segmenter: Segmenter, words: Sequence[str]) -> list[list[Morph]]:
-        return [unlabelled([word]) for word in words]
+        return [[Morph(word, "stem")] for word in words]
