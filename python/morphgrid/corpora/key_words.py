@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from morphgrid.arrays import Floats, Ints
+from morphgrid.ngram.stored import slices
 
 Span = tuple[int, int]
 
@@ -39,7 +40,7 @@ class Stream:
     def reach(self, starts: Ints, ends: Ints) -> tuple[list[Span], bool]:
         """Find the spans whose vocabulary is like that around these quotations, and whether it stands out."""
         low, high = max(int(starts[0]) - LONGEST_WORK, 0), min(int(ends[-1]) + LONGEST_WORK, len(self.words))
-        near, starts, ends = self._stems[low:high], starts - low, ends - low
+        near, starts, ends = self._stems[self.words[low:high]], starts - low, ends - low
         spans, stands_out = self._grow(near, starts, ends, surroundings(starts, ends, len(near)))
         for forward in True, False:
             if size(spans) < _OPENING and (more := self._sequel(near, spans, forward)):
@@ -85,18 +86,26 @@ class Stream:
 
     @cached_property
     def _stems(self) -> Ints:
+        """The number of each vocabulary entry's stem."""
         numbers = dict[str, int]()
         stems = (numbers.setdefault(word[:_STEM], len(numbers)) for word in self._vocabulary)
-        return np.fromiter(stems, np.int32)[self.words]
+        return np.fromiter(stems, np.int32)
+
+    @cached_property
+    def _counts_by_part(self) -> Ints:
+        counts = np.zeros((_PARTS, self._stems.max() + 1), np.int64)
+        for row, part in zip(counts, np.array_split(self.words, _PARTS), strict=True):
+            for own in slices(len(part)):
+                np.add.at(row, self._stems[part[own]], 1)
+        return counts[:, : np.flatnonzero(counts.any(axis=0))[-1] + 1]
 
     @cached_property
     def _counts(self) -> Ints:
-        return np.bincount(self._stems)
+        return np.asarray(self._counts_by_part.sum(axis=0))
 
     @cached_property
     def _rates_by_part(self) -> Floats:
-        parts = np.array_split(self._stems, _PARTS)
-        return np.array([np.bincount(part, minlength=len(self._counts)) / len(part) for part in parts])
+        return np.array([counts / counts.sum() for counts in self._counts_by_part])
 
     @cached_property
     def _low_rates(self) -> Floats:

@@ -29,18 +29,22 @@ class LeakReport:
 
     def __init__(self, text: Corpus, leaks: Leaks, files: Sequence[tuple[str, int]]) -> None:
         """`files` are the names and the numbers of sentences of the text's files, in order."""
-        self._text, self._leaks, self._names = text, leaks, [name for name, _ in files]
+        self._prompts, self._names = leaks.prompts, [name for name, _ in files]
         sentences = offsets(np.array([count for _, count in files], np.int64))
         boundaries = text.boundaries[sentences]
-        self._file_of = np.searchsorted(boundaries, leaks.quotations.starts, "right") - 1
-        pairs = np.unique(np.stack([self._file_of, leaks.quotations.prompts]), axis=1)
-        quoting = marked_words(leaks.quoting, text.boundaries) > 0
-        in_work = marked_words(leaks.in_work, text.boundaries) > 0
+        file_of = np.searchsorted(boundaries, leaks.quotations.starts, "right") - 1
+        pairs = np.unique(np.stack([file_of, leaks.quotations.prompts]), axis=1)
+        self._quotations = {
+            (file, " ".join(text.vocabulary[word] for word in text.tokens[start:end]), prompt)
+            for file, start, end, prompt, _ in zip(file_of, *leaks.quotations, strict=True)
+        }
+        quoting = marked_words(text.boundaries, leaks.quoting) > 0
+        in_work = marked_words(text.boundaries, leaks.in_work) > 0
         self._other_sentences = int(np.count_nonzero(in_work & ~quoting))
-        words, of_source = np.diff(boundaries), marked_words(leaks.in_work, boundaries)
-        removed = marked_words(leaks.quoting | leaks.in_work, boundaries)
+        words, of_source = np.diff(boundaries), marked_words(boundaries, leaks.in_work)
+        removed = marked_words(boundaries, leaks.quoting, leaks.in_work)
         columns = (
-            marked_words(quoting, sentences),
+            marked_words(sentences, quoting),
             np.bincount(pairs[0], minlength=len(files)),
             (removed == words) & (of_source > 0),
             words,
@@ -67,11 +71,8 @@ class LeakReport:
     def quotations(self) -> Iterator[str]:
         """Yield the lines of quotations.tsv: each different quotation of each file."""
         yield "file\tquotation\tprompt"
-        found, text, rows = self._leaks.quotations, self._text, set[tuple[int, str, int]]()
-        for file, start, end, prompt, _ in zip(self._file_of, *found, strict=True):
-            rows.add((file, " ".join(text.vocabulary[word] for word in text.tokens[start:end]), prompt))
-        for file, words, prompt in sorted(rows):
-            yield f"{self._names[file]}\t{words}\t{' '.join(self._leaks.prompts[prompt])}"
+        for file, words, prompt in sorted(self._quotations):
+            yield f"{self._names[file]}\t{words}\t{' '.join(self._prompts[prompt])}"
 
     def notes(self) -> list[str]:
         """Describe in a sentence each of the files that lost most."""

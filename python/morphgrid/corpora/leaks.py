@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from morphgrid.corpora.works import find_works
 from morphgrid.languages.base import Language
 from morphgrid.languages.number_words import number_words
 from morphgrid.ngram.corpus import Corpus
+from morphgrid.ngram.stored import block, sentence_slices, slices
 
 SHORTEST_PART = 3
 """A sentence inside a longer utterance is held out from this length on. Any text has "да" and "что ж"."""
@@ -59,54 +61,74 @@ class Leaks:
     in_work: Bools
     """The sentences of the works from which the prompts were read."""
 
-    def remains(self, text: Corpus) -> Iterator[tuple[int, slice | None]]:
-        """Yield the number of each sentence that stays, with the slice of it that does, or None for all."""
-        gone = self.quoting | self.in_work
-        lost = marked_words(gone, text.boundaries)
-        cut = set(np.flatnonzero(lost).tolist())
-        for number in np.flatnonzero(lost < np.diff(text.boundaries)).tolist():
-            if number not in cut:
-                yield number, None
-                continue
-            own = gone[text.boundaries[number] : text.boundaries[number + 1]]
-            edges = np.flatnonzero(np.diff(own, prepend=True, append=True)).reshape(-1, 2)
-            yield from ((number, slice(start, end)) for start, end in edges.tolist())
+    def remains(self, boundaries: Ints) -> tuple[Ints, Bools]:
+        """Cut the sentences at the edges of what goes. Return the new boundaries, and which parts stay."""
+        cuts, was_gone = [boundaries[:0]], False
+        for own in slices(len(self.quoting)):
+            gone = self.quoting[own] | self.in_work[own]
+            cuts.append(own.start + np.flatnonzero(np.diff(gone, prepend=was_gone)))
+            was_gone = gone[-1]
+        edges = np.concatenate(cuts)
+        places = np.searchsorted(boundaries, edges)
+        if (is_inside := boundaries[places] != edges).any():
+            boundaries = np.insert(boundaries, places[is_inside], edges[is_inside])
+        stays = boundaries[1:] > boundaries[:-1]
+        starts = boundaries[:-1][stays]
+        stays[stays.copy()] = ~(self.quoting[starts] | self.in_work[starts])
+        return boundaries, stays
 
 
-def marked_words(marks: Bools, boundaries: Ints) -> Ints:
-    """Count the marked words between each boundary and the next."""
-    return np.diff(np.searchsorted(np.flatnonzero(marks), boundaries))
+def marked_words(boundaries: Ints, *masks: Bools) -> Ints:
+    """Count the words that any of the masks marks, between each boundary and the next."""
+    counts = np.zeros(len(boundaries) - 1, np.int32)
+    for own in slices(len(masks[0])):
+        marked = own.start + np.flatnonzero(np.any([mask[own] for mask in masks], axis=0))
+        np.add.at(counts, np.searchsorted(boundaries, marked, "right") - 1, 1)
+    return counts
 
 
-def find_leaks(text: Corpus, held_out: HeldOut, language: Language, works_end: int | None = None) -> Leaks:
+def find_leaks(
+    text: Corpus,
+    held_out: HeldOut,
+    language: Language,
+    works_end: int | None = None,
+    scratch: Path | None = None,
+) -> Leaks:
     """Find the held-out sentences in a text of plain words, and the works from which they were read.
 
     No work is looked for beyond the word `works_end`: the rest of the text loses only its quotations.
+    A large text needs eight bytes a word in the folder `scratch`.
     """
     prompts = sorted({tuple(piece) for words in held_out.sentences for piece in _pieces(words)})
-    index = {word: number for number, word in enumerate(text.vocabulary)}
-    own = Corpus.from_sentences(prompts)
-    ids = np.array([index.setdefault(word, len(index)) for word in own.vocabulary], np.int32)
-    numbers = np.zeros(len(index), np.bool_)
-    numbers[[index[word] for word in number_words(language) & index.keys()]] = True
-    asked, fresh = Corpus(list(index), ids[own.tokens], own.boundaries), first_copies(text.tokens)
+    asked, fresh = _numbered_like(text, Corpus.from_sentences(prompts)), first_copies(text.tokens, scratch)
+    numbers = np.fromiter(map(number_words(language).__contains__, asked.vocabulary), np.bool_)
 
-    found, words = find_quotations(text.tokens, fresh, asked, numbers), text.tokens[:works_end]
+    found, words = find_quotations(text.tokens, fresh, asked, numbers, scratch), text.tokens[:works_end]
     telling = _apart(found.only(found.telling & (found.ends <= len(words))))
     width = np.ptp(telling.starts) if len(telling.starts) else 0
     is_collection = held_out.drawn and width > min(_LARGEST_DRAWN_WORK, len(words) / 2)
     works = [] if is_collection else find_works(Stream(words, text.vocabulary), fresh, telling, len(prompts))
 
-    found = Quotations._make(map(np.concatenate, zip(found, _equal_sentences(text, asked), strict=True)))
+    found = Quotations.joined([found, _equal_sentences(text, asked)])
     starts, ends = np.array(works, np.int64).reshape(-1, 2).T
     quoting = _sentences(text, found.starts, found.ends, 0)
     in_work = _sentences(text, starts, ends, 0.5)
     if held_out.training and np.count_nonzero(in_work) > len(words) / 2:
         # A text that is the corpus's own sentences stands in for its training transcripts, which may stay.
-        trained = find_leaks(text, HeldOut(held_out.training), language, 0).quoting
+        trained = find_leaks(text, HeldOut(held_out.training), language, 0, scratch).quoting
         if (trained | quoting)[in_work].mean() > _OWN_LIST:
             in_work &= ~trained
     return Leaks(prompts, found, quoting, in_work)
+
+
+def _numbered_like(text: Corpus, prompts: Corpus) -> Corpus:
+    """The prompts in the text's vocabulary, followed by the words that it lacks."""
+    asked = set(prompts.vocabulary)
+    index = {word: number for number, word in enumerate(text.vocabulary) if word in asked}
+    new = [word for word in prompts.vocabulary if word not in index]
+    index |= {word: number for number, word in enumerate(new, len(text.vocabulary))}
+    ids = np.array([index[word] for word in prompts.vocabulary], np.int32)
+    return Corpus([*text.vocabulary, *new], ids[prompts.tokens], prompts.boundaries)
 
 
 def _pieces(words: Sequence[str]) -> Iterator[Sequence[str]]:
@@ -127,20 +149,32 @@ def _equal_sentences(text: Corpus, prompts: Corpus) -> Quotations:
         return np.asarray(np.diff(totals[corpus.boundaries]) * 64 + np.diff(corpus.boundaries))
 
     known = {prompts.tokens[a:b].tobytes(): n for n, (a, b) in enumerate(pairwise(prompts.boundaries))}
-    likely = np.flatnonzero(np.isin(keys(text), keys(prompts)))
-    starts, ends = text.boundaries[likely], text.boundaries[likely + 1]
-    sentences = (text.tokens[a:b].tobytes() for a, b in zip(starts, ends, strict=True))
-    which = np.array([known.get(sentence, -1) for sentence in sentences], int)
-    equal = which >= 0
-    return Quotations(starts[equal], ends[equal], which[equal], np.zeros(np.count_nonzero(equal), np.bool_))
+    asked, found = keys(prompts), []
+    for sentences in sentence_slices(text.boundaries):
+        for number in (
+            sentences.start + np.flatnonzero(np.isin(keys(block(text, sentences)), asked))
+        ).tolist():
+            start, end = text.boundaries[number : number + 2].tolist()
+            if (prompt := known.get(text.tokens[start:end].tobytes())) is not None:
+                found.append((start, end, prompt))
+    starts, ends, which = np.array(found, np.int64).reshape(-1, 3).T
+    return Quotations(starts, ends, which, np.zeros(len(found), np.bool_))
 
 
 def _sentences(text: Corpus, starts: Ints, ends: Ints, share: float) -> Bools:
     """Marks the words of each sentence of which more than `share` lies in one of the spans."""
-    steps = np.zeros(len(text.tokens) + 1, np.int32)
-    np.add.at(steps, starts, 1)
-    np.subtract.at(steps, ends, 1)
-    marked, lengths = np.cumsum(steps[:-1], dtype=np.int32) > 0, np.diff(text.boundaries)
-    covered = marked_words(marked, text.boundaries)
-    endless = np.repeat(lengths > _LONGEST_SENTENCE, lengths)
-    return np.where(endless, marked, np.repeat(covered > share * lengths, lengths))
+    marks, starts, ends = np.zeros(len(text.tokens), np.bool_), np.sort(starts), np.sort(ends)
+    for sentences in sentence_slices(text.boundaries):
+        boundaries = text.boundaries[sentences.start : sentences.stop + 1]
+        low, high, lengths = boundaries[0], boundaries[-1], np.diff(boundaries)
+        begun, ended = np.searchsorted(starts, [low, high]), np.searchsorted(ends, [low, high])
+        if begun[1] == ended[0]:
+            continue
+        steps = np.zeros(high - low, np.int32)
+        np.add.at(steps, starts[slice(*begun)] - low, 1)
+        np.subtract.at(steps, ends[slice(*ended)] - low, 1)
+        marked = np.cumsum(steps) + (begun[0] - ended[0]) > 0
+        covered, endless = marked_words(boundaries - low, marked), lengths > _LONGEST_SENTENCE
+        whole = np.repeat(covered > share * lengths, lengths)
+        marks[low:high] = np.where(np.repeat(endless, lengths), marked, whole)
+    return marks

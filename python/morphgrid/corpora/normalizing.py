@@ -1,51 +1,125 @@
-"""Reading a source of text as normalised sentences, with an account of what was left out."""
+"""Reading a source of text as normalised sentences, with an account of what was left out.
+
+One process reads the files, since paragraphs and broken words span lines. The paragraphs are normalised in
+shards, which may run anywhere. So a shard carries all that is known of its text, and the last one what is
+known of the source.
+"""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from morphgrid.corpora.formats import Channel, read_documents
 from morphgrid.corpora.text_formats.reading import Reading
 from morphgrid.errors import UserError
 from morphgrid.languages.base import Language
-from morphgrid.languages.garbled import read_paragraphs
+from morphgrid.languages.garbled import Signs, read_paragraph
+
+SHARD = 1 << 20
+"""In characters."""
+SHARDS_PER_JOB = 64
+"""About 10 M words, which are worth a place in a cluster's queue."""
+
+
+@dataclass
+class Stretch:
+    """The part of a document that lies in one shard."""
+
+    name: str
+    path: Path
+    paragraphs: list[str] = field(default_factory=list)
+    is_last: bool = False
+    error: str = ""
+    """Why the document cannot be read any further."""
+    sentences: int = 0
+    signs: Signs = field(default_factory=Signs)
+
+
+class Shard(NamedTuple):
+    stretches: list[Stretch]
+    passed_over: Reading | None = None
+
+
+class Normalized(NamedTuple):
+    shard: Shard
+    """Its stretches have their counts, in place of their paragraphs."""
+    sentences: bytes
+    damaged: bytes
+    left_out: Counter[str]
 
 
 class Normalizer:
-    """The attributes are complete once `sentences` has been read to its end."""
+    """Give `write` the result of `normalize` for each of the `shards`. That completes the attributes."""
 
     def __init__(self, language: Language) -> None:
         self._language = language
-        self.reading = Reading(language)
+        self.reading = Reading()
         self.documents: list[tuple[str, int]] = []
         """Each one's name, and its number of sentences."""
         self.left_out = Counter[str]()
-        self.damaged: list[str] = []
-        """For each paragraph that lost something: its document, the causes, and its text."""
 
-    def sentences(
+    def shards(
         self, root: Path, format: str, files: Sequence[str], exclude: Sequence[str], channel: Channel
-    ) -> Iterator[str]:
-        """Yield the sentences of a file or folder. The error at the end names every file with a fault."""
-        language, errors = self._language, []
-        documents = read_documents(format, root, files, exclude, language.encodings, channel, self.reading)
-        for document in documents:
-            count = 0
+    ) -> Iterator[Shard]:
+        """Yield the paragraphs of a file or folder, a shard at a time."""
+        reading, stretches, size = Reading(self._language), list[Stretch](), 0
+        for document in read_documents(
+            format, root, files, exclude, self._language.encodings, channel, reading
+        ):
+            stretches.append(Stretch(document.name, document.path))
             try:
-                for paragraph, found, lost in read_paragraphs(document.paragraphs, language, document.path):
-                    count += len(found)
-                    yield from map(" ".join, found)
-                    if lost:
-                        self.left_out.update(lost)
-                        text = " ".join(paragraph.split())
-                        self.damaged.append(f"{document.name}\t{counted(lost)}\t{text}")
+                for paragraph in document.paragraphs:
+                    if size >= SHARD:
+                        yield Shard(stretches)
+                        stretches, size = [Stretch(document.name, document.path)], 0
+                    stretches[-1].paragraphs.append(paragraph)
+                    size += len(paragraph) + 1
             except UserError as error:
-                errors.append(str(error))
-            self.documents.append((document.name, count))
-        if errors:
-            raise UserError("\n".join(errors))
+                stretches[-1].error = str(error)
+            stretches[-1].is_last = True
+        yield Shard(stretches, Reading(unread=reading.unread, notes=reading.notes))
+
+    def normalize(self, shard: Shard) -> Normalized:
+        """Normalise a shard's paragraphs."""
+        language, lines, damaged, left_out = self._language, list[str](), [], Counter[str]()
+        for stretch in shard.stretches:
+            for text in stretch.paragraphs:
+                _, found, lost = read_paragraph(text, stretch.signs.judge(text, language), language)
+                stretch.sentences += len(found)
+                lines += map(" ".join, found)
+                if lost:
+                    left_out.update(lost)
+                    damaged.append(f"{stretch.name}\t{counted(lost)}\t{' '.join(text.split())}")
+            stretch.paragraphs = []
+        return Normalized(
+            shard, "\n".join([*lines, ""]).encode(), "\n".join([*damaged, ""]).encode(), left_out
+        )
+
+    def write(self, results: Iterable[Normalized], root: Path, sentences: Path, damaged: Path) -> None:
+        """Write the sentences, and each paragraph that lost something with its document and the causes.
+
+        The error at the end names every file with a fault.
+        """
+        errors, signs, count = [], Signs(), 0
+        with sentences.open("wb") as sentences_file, damaged.open("wb") as damaged_file:
+            for result in results:
+                sentences_file.write(result.sentences)
+                damaged_file.write(result.damaged)
+                self.left_out.update(result.left_out)
+                self.reading = result.shard.passed_over or self.reading
+                for stretch in result.shard.stretches:
+                    signs.add(stretch.signs)
+                    count += stretch.sentences
+                    if stretch.is_last:
+                        errors.append(stretch.error or signs.fault(stretch.path))
+                        self.documents.append((stretch.name, count))
+                        signs, count = Signs(), 0
+        if any(errors):
+            raise UserError("\n".join(filter(None, errors)))
         if not any(count for _, count in self.documents):
-            raise UserError(f"{root} holds no sentence in the language '{language.code}'.")
+            raise UserError(f"{root} holds no sentence in the language '{self._language.code}'.")
         if unread := len(self.reading.unread):
             self.left_out["files that are not read as text (unread.txt; `files` names others)"] = unread
 

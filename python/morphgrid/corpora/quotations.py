@@ -1,12 +1,15 @@
 """Finding the stretches that a stream of words shares with the prompts, and that chance does not explain."""
 
+from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from morphgrid.arrays import Bools, Ints, distinct, find, offsets, run_starts, spans
+from morphgrid.arrays import Bools, Floats, Ints, distinct, find, offsets, run_starts, spans
 from morphgrid.corpora.chance import surprisals
 from morphgrid.ngram.corpus import Corpus
+from morphgrid.ngram.stored import slices
 
 _SEED = 3
 """A match grows from so many words in a row."""
@@ -37,16 +40,39 @@ class Quotations(NamedTuple):
         """Return the quotations that a mask or a list of indices selects."""
         return Quotations(self.starts[chosen], self.ends[chosen], self.prompts[chosen], self.telling[chosen])
 
+    @staticmethod
+    def joined(parts: Iterable["Quotations"]) -> "Quotations":
+        """Return the quotations of all the parts, of which there must be one at least."""
+        return Quotations._make(map(np.concatenate, zip(*parts, strict=True)))
 
-def find_quotations(text: Ints, fresh: Bools, prompts: Corpus, numbers: Bools) -> Quotations:
+
+def find_quotations(
+    text: Ints, fresh: Bools, prompts: Corpus, numbers: Bools, scratch: Path | None = None
+) -> Quotations:
     """Return the quotations of `prompts` in `text`, in the text's order. Both number their words alike.
 
     `fresh` marks the words of the text that are no copy, and `numbers` the numerals of the vocabulary.
     """
-    alone, after = surprisals(text[fresh], prompts, numbers)
+    alone, after = surprisals(text, fresh, prompts, numbers, scratch)
+    chance = np.log(max(np.count_nonzero(fresh), _SMALLEST_TEXT))
+    # No match is so long, even with a gap after every seed. So a block's neighbours change nothing beyond it.
+    margin = _GAP * (int(np.diff(prompts.boundaries).max(initial=0)) + _SEED)
+
+    def starting_in(own: slice) -> Quotations:
+        low = max(own.start - margin, 0)
+        found = _quotations(text[low : own.stop + margin], prompts, numbers, alone, after, chance)
+        found = found._replace(starts=found.starts + low, ends=found.ends + low)
+        return found.only((found.starts >= own.start) & (found.starts < own.stop))
+
+    return Quotations.joined(map(starting_in, slices(max(len(text), 1))))
+
+
+def _quotations(
+    text: Ints, prompts: Corpus, numbers: Bools, alone: Floats, after: Floats, chance: float
+) -> Quotations:
+    """The quotations in a stretch of a text, given the `surprisals` and the logarithm of its whole size."""
     cost, counted = np.append(0, np.cumsum(after)), offsets((~numbers[prompts.tokens]).astype(np.int64))
     owner = np.repeat(np.arange(len(prompts)), np.diff(prompts.boundaries))
-    chance = np.log(max(int(fresh.sum()), _SMALLEST_TEXT))
 
     whole, exact = _whole_prompts(text, prompts), _exact_runs(text, prompts, owner)
     starts, places, lengths = (np.concatenate(pair) for pair in zip(whole, exact, strict=True))
@@ -129,4 +155,6 @@ def _exact_runs(text: Ints, prompts: Corpus, owner: Ints) -> tuple[Ints, Ints, I
 
 
 def _among(words: Ints, size: int) -> Bools:
-    return np.bincount(words, minlength=size) > 0
+    marks = np.zeros(size, np.bool_)
+    marks[words] = True
+    return marks

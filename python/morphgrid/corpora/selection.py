@@ -2,35 +2,70 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, compress
+from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+import numpy as np
+
+from morphgrid.arrays import Bools, Ints, run_starts, stable_sort
 from morphgrid.corpora.leak_report import LeakReport
 from morphgrid.corpora.leaks import HeldOut, find_leaks, marked_words
 from morphgrid.corpora.records import TaggedSentence
+from morphgrid.corpora.sorting import SCATTER
 from morphgrid.corpora.speech.prepared import Transcripts
+from morphgrid.corpora.spelled_text import SpelledText
 from morphgrid.errors import UserError
+from morphgrid.files import write_lines
 from morphgrid.languages.base import Language
 from morphgrid.ngram.corpus import Corpus
 
 T = TypeVar("T")
-Document = tuple[str, list[str]]
-"""A name, and sentences."""
 
 
-class Selected(NamedTuple):
-    sentences: dict[str, str]
-    """Each distinct sentence in plain words, and as it was spelled."""
-    removed: Counter[str]
-    report: LeakReport
+class Sentences(NamedTuple):
+    """A source of text as `Normalizer` leaves it."""
+
+    name: str
+    path: Path
+    documents: Sequence[tuple[str, int]]
+    """Each one's name, and its number of sentences."""
+
+
+class Selected:
+    """The distinct sentences that stay of a text."""
+
+    def __init__(self, text: SpelledText, kept: Bools, removed: Counter[str], report: LeakReport) -> None:
+        self._text, self._kept, self.removed, self.report = text, kept, removed, report
+        counts, met = np.zeros(len(text.spellings), np.int64), []
+        for part in text.blocks(kept):
+            met.append(_in_order(part.tokens[counts[part.tokens] == 0]))
+            np.add.at(counts, part.tokens, 1)
+        self._spellings = np.concatenate(met)
+        self._counts, self._words = counts[self._spellings], _in_order(text.plain[self._spellings])
+        self.vocabulary = [text.words[word] for word in self._words.tolist()]
+        """The plain words, in the order in which they first appear."""
+        self.sizes = {"sentences": int(kept.sum()), "words": int(counts.sum()), "types": len(self._words)}
+
+    def spellings(self) -> Iterator[tuple[str, int]]:
+        """Yield each spelling with its count, in the order in which they first appear."""
+        written = map(self._text.spellings.__getitem__, self._spellings)
+        return zip(written, self._counts.tolist(), strict=True)
+
+    def blocks(self) -> Iterator[Corpus]:
+        """Yield the text in plain words, a block at a time."""
+        numbers = np.zeros(len(self._text.words), np.int32)
+        numbers[self._words] = np.arange(len(self._words))
+        numbers = numbers[self._text.plain]
+        for part in self._text.blocks(self._kept):
+            yield Corpus(self.vocabulary, numbers[part.tokens], part.boundaries)
 
     def notes(self) -> list[str]:
         """Return remarks for the user."""
-        words = Counter(chain.from_iterable(map(str.split, self.sentences)))
         return [
-            f"{words.total():,} words, {len(words):,} types. "
+            f"{self.sizes['words']:,} words, {self.sizes['types']:,} types. "
             f"Removed {self.removed['duplicates']:,} duplicates, "
             f"{self.removed['leaks']:,} sentences that repeat dev or test, "
             f"and {self.removed['source_sentences']:,} more of their source",
@@ -38,40 +73,39 @@ class Selected(NamedTuple):
         ]
 
 
-def as_documents(source: str, sizes: Iterable[tuple[str, int]], sentences: Iterable[str]) -> list[Document]:
-    """Part a source's sentences into its documents, given each one's name and size."""
-    remaining = iter(sentences)
-    return [(f"{source}/{name}", list(islice(remaining, size))) for name, size in sizes]
-
-
 def select_text(
-    documents: Sequence[Document],
+    sources: Sequence[Sentences],
     training: list[str] | None,
     speech: Sequence[Transcripts],
     language: Language,
+    scratch: Path,
     words: int | None = None,
     seed: int = 0,
 ) -> Selected:
-    """Pool the documents and any `training` transcripts, remove leaks and repeats, and draw so many words."""
-    written = sum(len(lines) for _, lines in documents)
-    documents = [*documents, *([] if training is None else [("training transcripts", training)])]
-    spelled = [line for _, lines in documents for line in lines]
-    plain = list(map(language.plain, spelled))
-    text = Corpus.from_sentences(map(str.split, plain))
-    leaks = find_leaks(text, _held_out(speech), language, int(text.boundaries[written]))
-    report = LeakReport(text, leaks, [(name, len(lines)) for name, lines in documents])
+    """Pool the sources and any `training` transcripts, remove leaks and repeats, and draw so many words.
 
-    kept, removed = dict[str, str](), Counter(report.totals())
-    for number, part in leaks.remains(text):
-        line = " ".join(plain[number].split()[part]) if part else plain[number]
-        removed["duplicates"] += line in kept
-        kept.setdefault(line, " ".join(spelled[number].split()[part]) if part else spelled[number])
-    if not kept:
+    The result reads its text from the folder `scratch`.
+    """
+    files = [(f"{source.name}/{name}", size) for source in sources for name, size in source.documents]
+    written = sum(size for _, size in files)
+    files += [] if training is None else [("training transcripts", len(training))]
+    write_lines(scratch / "training.txt", training or [])
+    text = SpelledText([*(source.path for source in sources), scratch / "training.txt"], language, scratch)
+
+    plain = text.in_plain_words()
+    leaks = find_leaks(plain, _held_out(speech), language, int(plain.boundaries[written]), scratch)
+    report = LeakReport(plain, leaks, files)
+    text.boundaries, stays = leaks.remains(text.boundaries)
+    del plain, leaks  # They take most of the memory.
+
+    kept, removed = _first_of_equals(text, stays), Counter(report.totals())
+    removed["duplicates"] = int(stays.sum() - kept.sum())
+    if not kept.any():
         problem = "No LM text is left once dev, test and their source are removed. Add `text.sources`."
         raise UserError("\n".join([problem, *report.notes()]))
     if words:
-        kept = dict(sample(list(kept.items()), [line.count(" ") + 1 for line in kept], words, seed))
-    return Selected(kept, removed, report)
+        kept[kept.copy()] = _drawn(np.diff(text.boundaries)[kept], words, seed)
+    return Selected(text, kept, removed, report)
 
 
 def select_tagged(
@@ -86,7 +120,7 @@ def select_tagged(
     training = [list(chain(*map(segments, words))) for words in held_out.training]
     text = Corpus.from_sentences(sentence.segments for sentence in sentences)
     leaks = find_leaks(text, HeldOut(prompts, held_out.drawn, training), language)
-    quoting, in_work = (marked_words(marks, text.boundaries) for marks in (leaks.quoting, leaks.in_work))
+    quoting, in_work = (marked_words(text.boundaries, marks) for marks in (leaks.quoting, leaks.in_work))
     kept = []
     for sentence, quotes, belongs in zip(sentences, quoting.tolist(), in_work.tolist(), strict=True):
         if quotes:
@@ -108,14 +142,50 @@ def describe_tagged(sentences: Sequence[TaggedSentence], left_out: Counter[str])
 
 def sample(sentences: Sequence[T], lengths: Sequence[int], words: int, seed: int) -> list[T]:
     """Draw whole sentences up to so many words. A smaller sample lies within a larger."""
-    if words > sum(lengths):
-        raise UserError(f"A sample of {words:,} words is asked of a text of {sum(lengths):,}. Lower `words`.")
-    chosen = []
-    for index in random.Random(seed).sample(range(len(sentences)), len(sentences)):
-        if words > 0:
-            chosen.append(index)
-            words -= lengths[index]
-    return [sentences[index] for index in sorted(chosen)]
+    return list(compress(sentences, _drawn(np.array(lengths, np.int64), words, seed)))
+
+
+def _drawn(lengths: Ints, words: int, seed: int) -> Bools:
+    """Marks the first sentences of a seeded shuffle, which stops as soon as they have enough words."""
+    if words > (total := int(lengths.sum())):
+        raise UserError(f"A sample of {words:,} words is asked of a text of {total:,}. Lower `words`.")
+    chance, chosen = random.Random(seed), np.zeros(len(lengths), np.bool_)
+    pool, left = np.arange(len(lengths)), len(lengths)
+    while words > 0:
+        place = chance.randrange(left)
+        sentence, left = pool.item(place), left - 1
+        chosen[sentence], pool[place] = True, pool[left]
+        words -= lengths.item(sentence)
+    return chosen
+
+
+def _first_of_equals(text: SpelledText, among: Bools) -> Bools:
+    """Marks each of these sentences that repeats no earlier one.
+
+    They are compared by 64-bit hashes. Among 50 M sentences, two share one by chance once in 15,000 texts.
+    """
+    hashes, done = np.zeros(np.count_nonzero(among), np.uint64), 0
+    for part in text.blocks(among):
+        starts = part.boundaries[:-1]
+        places = np.arange(len(part.tokens)) - np.repeat(starts, np.diff(part.boundaries))
+        keys = (places + 1 << 32 | text.plain[part.tokens]).astype(np.uint64)
+        for _ in range(3):
+            keys *= SCATTER
+            keys ^= keys >> np.uint64(32)
+        hashes[done : done + len(part)] = np.add.reduceat(keys, starts)
+        done += len(part)
+    order = np.argsort(hashes)
+    hashes.sort()
+    is_first, marks = np.zeros(len(hashes), np.bool_), among.copy()
+    is_first[np.minimum.reduceat(order, np.flatnonzero(run_starts(hashes)))] = True
+    marks[among] = is_first
+    return marks
+
+
+def _in_order(numbers: Ints) -> Ints:
+    """The distinct numbers, in the order in which they first appear."""
+    ordered, places = stable_sort(numbers)
+    return numbers[np.sort(places[run_starts(ordered)])]
 
 
 def _held_out(speech: Sequence[Transcripts]) -> HeldOut:

@@ -1,11 +1,13 @@
 """Checking a recipe's data in one pass, with nothing trained and nothing kept."""
 
+import os
 import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from morphgrid.acoustics.reuse import mismatches
 from morphgrid.corpora import archives, datasets, formats, normalizing, outside, references, selection
@@ -132,7 +134,11 @@ class Validation:
                     self.facts += [_in_fold(fold, f"{name}{end}: {fact}") for fact in facts]
 
     def _text(self) -> None:
-        text, sources = self._study.text, dict[str, list[selection.Document]]()
+        with TemporaryDirectory() as scratch:
+            self._text_in(Path(scratch))
+
+    def _text_in(self, scratch: Path) -> None:
+        text, sources = self._study.text, dict[str, selection.Sentences]()
         # Other recognisers can be compared, combined and rescored with no text at all.
         is_optional = not text.sources and not self._study.cells
         if is_optional and not any(isinstance(task, folders.Text) for task in Plan(self._study).tasks()):
@@ -140,19 +146,19 @@ class Validation:
         for name, own in text.sources.items():
             with self._checking(f"text.sources.{name}"):
                 reader = normalizing.Normalizer(self._language)
-                read = list(
-                    reader.sentences(self._root(own), own.format, own.files, own.exclude, own.channel)
-                )
+                root, path = self._root(own), scratch / f"{len(sources)}.txt"
+                shards = reader.shards(root, own.format, own.files, own.exclude, own.channel)
+                reader.write(map(reader.normalize, shards), root, path, Path(os.devnull))
                 self.facts += [f"text {name}: {note}" for note in reader.notes()]
-                sources[name] = selection.as_documents(name, reader.documents, read)
+                sources[name] = selection.Sentences(name, path, reader.documents)
 
         def select(
             names: Iterable[str], transcripts: bool, fold: str, words: int | None
         ) -> selection.Selected:
-            documents = [document for name in names for document in sources[name]]
+            chosen, seed = [sources[name] for name in names], self._study.seed
             training = self._training_text.get(fold) if transcripts else None
             speech = [self._speech[fold]] if fold else list(self._speech.values())
-            return selection.select_text(documents, training, speech, self._language, words, self._study.seed)
+            return selection.select_text(chosen, training, speech, self._language, scratch, words, seed)
 
         lacking = ", ".join(sorted(text.sources.keys() - sources.keys()))
         caveat = f", without the text {lacking}" if lacking else ""
@@ -161,7 +167,7 @@ class Validation:
             with self._checking("text"):
                 selected = select(sources, text.transcripts, fold, None)
                 self.facts += [_in_fold(fold, f"LM text: {note}") for note in selected.notes()]
-                known = set(chain.from_iterable(map(str.split, selected.sentences)))
+                known = set(selected.vocabulary)
                 for name in [fold] if fold else self._speech:
                     self._oov(name, known & (self._supplied.keys() or known), caveat)
         for name, wanted in text.selections.items():

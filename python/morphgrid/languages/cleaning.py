@@ -23,8 +23,10 @@ ANNOTATION = re.compile(r"\[([^\W\d][^\[\]]*)\]")
 
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
 # A soft hyphen at a line's end takes the line break with it. The last is a terminal's colour code.
+# A pattern that begins with one set of characters is searched for several times faster than alternatives.
 _INVISIBLE = re.compile(
-    "\xad(?:\r?\n)?|[\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]|\x1b\\[[0-9;]*m"
+    "[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff\x1b]"
+    "(?:(?<=\xad)\r?\n|(?<=\x1b)\\[[0-9;]*m|(?<!\x1b))"
 )
 _VARIANTS = {
     " ": "\xa0\u2007\u2009\u202f",

@@ -21,6 +21,8 @@ _IN_ANY_LANGUAGE = [
     re.compile(r"[РС][^\0-\x7fА-я][РС][^\0-\x7fА-я]"),
     re.compile("[─-■](?<=[пя].)"),
 ]
+# One of these begins every match above. Few lines have any, and one search costs less than four.
+_ANY_SIGN = re.compile(r"[ÃÄÅĂĹÐÑРС─-■](?:(?<![РС])|[^\0-\x7fА-я])")
 # One sign, however often repeated, may be a misprint or a name: Krško.
 _FEWEST_KINDS = 2
 _WORDS_PER_SIGN_IN_LINE = 10
@@ -33,43 +35,70 @@ class Paragraph(NamedTuple):
     left_out: Counter[str]
 
 
+class Signs:
+    """The signs of a wrong encoding in the lines of one file."""
+
+    def __init__(self) -> None:
+        self._signs, self._words, self._worst = Counter[str](), 0, (0, "")
+
+    def judge(self, line: str, language: Language) -> bool:
+        """Count a line's signs, and return whether it is garbled."""
+        patterns = _IN_ANY_LANGUAGE if _ANY_SIGN.search(line) else ()
+        signs = [sign for pattern in patterns for sign in pattern.findall(line)] + language.garbled_signs(
+            line
+        )
+        words = len(line.split())
+        self._words += words
+        if signs:
+            self._signs.update(signs)
+            self._worst = max(self._worst, (len(signs), line))
+        return bool(signs) and _are_many(Counter(signs), words / _WORDS_PER_SIGN_IN_LINE)
+
+    def add(self, other: "Signs") -> None:
+        """Count the signs of another part of the file too."""
+        self._signs.update(other._signs)
+        self._words, self._worst = self._words + other._words, max(self._worst, other._worst)
+
+    def fault(self, origin: object) -> str:
+        """Return why the file is refused, if it has much garbled text. Short lines would hide the rest."""
+        are_many = _are_many(self._signs, self._words / _WORDS_PER_SIGN_IN_FILE)
+        return _refusal(origin, self._worst[1]) if are_many else ""
+
+
 def judged(lines: Iterable[str], language: Language, origin: object) -> Iterator[tuple[str, bool]]:
     """Yield each line and whether it is garbled. Refuse a file with much of it, since short lines hide it."""
-    all_signs, all_words, worst = Counter[str](), 0, (0, "")
+    signs = Signs()
     for line in lines:
-        signs = [sign for pattern in _IN_ANY_LANGUAGE for sign in pattern.findall(line)]
-        signs += language.garbled_signs(line)
-        words = len(line.split())
-        all_words += words
-        if signs:
-            all_signs.update(signs)
-            worst = max(worst, (len(signs), line))
-        yield line, bool(signs) and _are_many(Counter(signs), words / _WORDS_PER_SIGN_IN_LINE)
-    if _are_many(all_signs, all_words / _WORDS_PER_SIGN_IN_FILE):
-        raise _refusal(origin, worst[1])
+        yield line, signs.judge(line, language)
+    if fault := signs.fault(origin):
+        raise UserError(fault)
 
 
 def refuse_garbled(lines: Mapping[int, str], language: Language, origin: object) -> None:
     """Raise an error if any line is garbled. `lines` go by their numbers."""
     for (line, garbled), number in zip(judged(lines.values(), language, origin), lines, strict=True):
         if garbled:
-            raise _refusal(f"{origin}:{number}", line)
+            raise UserError(_refusal(f"{origin}:{number}", line))
 
 
 def read_paragraphs(texts: Iterable[str], language: Language, origin: object) -> Iterator[Paragraph]:
     """Yield each paragraph of a file's running text with its sentences. A garbled paragraph has none."""
-    for text, garbled in judged(texts, language, origin):
-        left_out = Counter[str]([f"paragraph {CAUSE}"] if garbled else [])
-        found = [] if garbled else list(language.sentences(language.replaced(text), left_out))
-        yield Paragraph(text, found, left_out)
+    return (read_paragraph(text, garbled, language) for text, garbled in judged(texts, language, origin))
+
+
+def read_paragraph(text: str, garbled: bool, language: Language) -> Paragraph:
+    """Normalise one paragraph that has been judged."""
+    left_out = Counter[str]({f"paragraph {CAUSE}": 1}) if garbled else Counter()
+    found = [] if garbled else list(language.sentences(language.replaced(text), left_out))
+    return Paragraph(text, found, left_out)
 
 
 def _are_many(signs: Counter[str], least: float) -> bool:
     return len(signs) >= _FEWEST_KINDS and signs.total() >= least
 
 
-def _refusal(origin: object, line: str) -> UserError:
-    return UserError(
+def _refusal(origin: object, line: str) -> str:
+    return (
         f"{origin}: text such as {line.strip()[:40]!r} is {CAUSE}. "
         "Save all of it as UTF-8, or name a speech corpus's `encoding`."
     )

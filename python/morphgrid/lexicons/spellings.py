@@ -1,6 +1,6 @@
 """What a text's stress marks and optional diacritics say about its words."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
@@ -11,9 +11,22 @@ def count_spellings(
     sentences: Iterable[Sequence[str]], language: Language
 ) -> tuple[dict[str, int], dict[str, dict[str, int]]]:
     """Count the plain words, commonest first, and the spellings of those ever written otherwise."""
-    written = defaultdict[str, dict[str, int]](dict)
-    for spelling, count in Counter(chain.from_iterable(sentences)).items():
-        written[language.plain(spelling)][spelling] = count
-    counts = {word: sum(forms.values()) for word, forms in written.items()}
-    ranked = dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
-    return ranked, {word: forms for word, forms in written.items() if forms.keys() != {word}}
+    return by_plain_word(Counter(chain.from_iterable(sentences)).items(), language)
+
+
+def by_plain_word(
+    spellings: Iterable[tuple[str, int]], language: Language
+) -> tuple[dict[str, int], dict[str, dict[str, int]]]:
+    """As `count_spellings`, given each spelling with its count."""
+    counts, written = dict[str, int](), dict[str, dict[str, int]]()
+    for spelling, count in spellings:
+        word = language.plain(spelling)
+        if word != spelling and word not in written:
+            written[word] = {word: counts[word]} if word in counts else {}
+        if word in written:
+            written[word][spelling] = count
+        counts[word] = counts.get(word, 0) + count
+    ranked = sorted(sorted(counts), key=counts.__getitem__, reverse=True)
+    return {word: counts[word] for word in ranked}, {
+        word: written[word] for word in counts if word in written
+    }

@@ -11,17 +11,18 @@ from morphgrid.languages.ru.agreement import is_likely_name
 from morphgrid.languages.ru.guesses import guess
 from morphgrid.languages.ru.numbers import read_number, read_roman
 from morphgrid.languages.ru.orthography import is_pre_reform, modern_form
-from morphgrid.languages.ru.tokens import PUNCTUATION, SENTENCE_END, Reading, Token, Tokens, tokenize
+from morphgrid.languages.ru.tokens import PUNCTUATION, SENTENCE_END, Reading, Tokens, tokenize
 from morphgrid.languages.ru.units import NEVER_WORDS, is_scale, read_unit
 from morphgrid.languages.unsure import Unsure
 
-_UNUSUAL = re.compile(rf"[^а-щы-яёА-ЩЫ-ЯЁ\s{PUNCTUATION.replace(chr(39), '')}](?<![ъЪ])|[ъЪ](?![еёюяЕЁЮЯ])")
+_UNUSUAL = re.compile(rf"[^а-щы-яёА-ЩЫ-ЯЁ\s{PUNCTUATION.replace(chr(39), '')}](?!(?<=[ъЪ])[еёюяЕЁЮЯ])")
 # An initial, or a Roman numeral in Cyrillic.
 _SHORTENED = re.compile(r"\.(?<=\b[А-ЯЁ]\.)|Х(?<!\wХ)Х*\b")
 # Without these, an address is foreign words like any others.
 _ADDRESS_SIGN = re.compile("(?:https?|ftp)://|@")
 _LOST = re.compile("\N{REPLACEMENT CHARACTER}")
-_WORD = re.compile("[а-яё]+")
+# For bytes in Windows-1251: a letter becomes small, the zero stays, and all else becomes a space.
+_WORDS_ONLY = re.sub("[^а-яё\0]", " ", bytes(range(256)).decode("cp1251", "replace").lower()).encode("cp1251")
 _END = re.compile(f"({SENTENCE_END})")
 
 _LANGUAGES = "франц|фр|нем|англ|лат|итал|ит|греч|исп|польск|укр|тюрк|татарск|евр|церк|устар|нрзб"
@@ -70,7 +71,8 @@ def sentences(paragraph: str, left_out: Counter[str]) -> Iterator[list[str]]:
             for cause, pattern, replacement in _SILENT_NUMBERS:
                 text = leave_out(text, cause, pattern, replacement, unread)
         found = _read(text, unread)
-    left_out.update(cause for cause, _ in unread)
+    for cause, _ in unread:
+        left_out[cause] += 1
     return iter(found)
 
 
@@ -95,8 +97,9 @@ def _read_ordinary(text: str) -> list[list[str]] | None:
         return None
     found = []
     parts = _END.split(text)
-    for part, end in zip(parts[::2], [*parts[1::2], ""], strict=True):
-        if words := _WORD.findall(part.lower()):
+    bare = "\0".join(parts[::2]).encode("cp1251", "replace").translate(_WORDS_ONLY).decode("cp1251")
+    for part, end in zip(bare.split("\0"), [*parts[1::2], ""], strict=True):
+        if words := part.split():
             if (end and words[-1] in abbreviations.DOTTED) or not NEVER_WORDS.isdisjoint(words):
                 return None
             found.append(words)
@@ -106,13 +109,18 @@ def _read_ordinary(text: str) -> list[list[str]] | None:
 def _read(text: str, unread: list[Unread], guessing: bool = False) -> list[list[str]]:
     tokens, pre_reform = tokenize(text), is_pre_reform(text)
     found: list[list[str]] = [[]]
-    at = 0
-    while at < len(tokens):
-        token, words = tokens[at], found[-1]
-        if token.kind == "word" and not pre_reform and _is_ordinary(token, tokens[at + 1]):
-            words.append(token.spelling)
-            at += 1
-            continue
+    at, count = 0, len(tokens)
+    while at < count:
+        token, after, words = tokens[at], tokens[at + 1], found[-1]
+        # No rule can apply to most words and marks, which saves trying them.
+        if after.kind != "number" and token.key not in _SHORT:
+            if token.kind == "word" and not pre_reform and after.text != "." and token.text[0] not in "ХXIV":
+                words.append(token.spelling)
+                at += 1
+                continue
+            if token.kind == "mark":
+                at += 1
+                continue
         if reading := _read_special(tokens, at, words[-1] if words else ""):
             if reading.sure or guessing:
                 if words and reading.words and _GAINS_VOWEL.match(f"{words[-1]} {reading.words[0]}"):
@@ -141,13 +149,6 @@ def _read(text: str, unread: list[Unread], guessing: bool = False) -> list[list[
             found.append([])
         at += 1
     return [words for words in found if words]
-
-
-def _is_ordinary(word: Token, after: Token) -> bool:
-    """Whether no rule can apply, which is so for most words and saves trying them."""
-    return (
-        after.text != "." and after.kind != "number" and word.key not in _SHORT and word.text[0] not in "ХXIV"
-    )
 
 
 def _read_special(tokens: Tokens, at: int, previous: str) -> Reading | None:

@@ -28,6 +28,7 @@ _STRESS_BEFORE = re.compile(rf"\+([{VOWELS}])")
 _STRAY_STRESS = re.compile(f"(?<![{VOWELS}]){STRESS}")
 _HARD_SIGN = re.compile("(?<=[бвдзнстх])'(?=[еёюя])")
 _SPELLING = re.compile(f"[а-яё][а-яё{STRESS}]*")
+_MODERN = re.compile("[а-яёА-ЯЁ]++(?<![ъЪ])")
 _CYRILLIC = re.compile("[а-яёА-ЯЁѣѢ]")
 
 
@@ -38,6 +39,8 @@ def is_pre_reform(text: str) -> bool:
 
 def spelling(word: str) -> str | None:
     """Respell a word without hyphens in lower-case modern letters; return None if it is not Russian."""
+    if _MODERN.fullmatch(word):
+        return word.lower()
     if not _CYRILLIC.search(word):
         return None
     # Decomposed, the Latin ó of чтó and the ë of ещë are a look-alike and a mark.

@@ -14,9 +14,10 @@ _TRIED = 4
 
 def swapped_words(line: str) -> list[str]:
     """Return the words that the dictionary has only in the other encoding. The first few decide."""
-    if not any(_is_swapped(word[0]) for word in islice(_LONG_WORD.finditer(line), _TRIED)):
-        return []
-    return [word.lower() for word in _LONG_WORD.findall(line) if _is_swapped(word)]
+    for first in islice(_LONG_WORD.finditer(line), _TRIED):
+        if _is_swapped(first[0]):
+            return [word.lower() for word in _LONG_WORD.findall(line) if _is_swapped(word)]
+    return []
 
 
 @lru_cache(maxsize=200_000)

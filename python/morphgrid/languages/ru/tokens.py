@@ -12,7 +12,7 @@ PUNCTUATION = r""".,;:!?…()\[\]{}«»„“”‘‚‹›"'`*_—–―‒−
 SENTENCE_END = rf"[.!?…](?<![.!?…].)(?:(?<=\.)(?![.…])|[.!?…]*+(?![\s{PUNCTUATION}]{{0,9}}[а-яё]))"
 DASHES = frozenset(("-", "--", "–", "—", "‒", "−"))
 
-_LETTER = r"(?:[^\W\d_¹²³¼-¾⁰-⅞]|[\u0300-\u036f]|\+(?=[аеёиоуыэюяАЕЁИОУЫЭЮЯ]))"
+_LETTER = r"(?:[а-яёА-ЯЁ]++|[^\W\d_¹²³¼-¾⁰-⅞]|[\u0300-\u036f]|\+(?=[аеёиоуыэюяАЕЁИОУЫЭЮЯ]))"
 _TOKEN = re.compile(
     rf"""(\s*+)(?:
         (?P<word>{_LETTER}++(?:'{_LETTER}++)*+)
@@ -22,6 +22,7 @@ _TOKEN = re.compile(
       | (?P<symbol>\S))""",
     re.VERBOSE,
 )
+_KINDS = {number - 1: kind for kind, number in _TOKEN.groupindex.items()}
 
 
 class Token(NamedTuple):
@@ -72,15 +73,14 @@ def doubted(numbers: Numbers, in_doubt: bool) -> Numbers:
 
 
 def tokenize(text: str) -> Tokens:
-    return Tokens(
-        (position, _token(match[0].lstrip(), match.lastgroup, position > 0 and not match[1]))
-        for position, match in enumerate(_TOKEN.finditer(text.rstrip()))
-    )
+    # The space keeps the first token from being glued.
+    return Tokens(enumerate(map(_token, _TOKEN.findall(f" {text.rstrip()}"))))
 
 
 @lru_cache(maxsize=100_000)
-def _token(text: str, kind: str, glued: bool) -> Token:
-    if kind != "word":
+def _token(groups: tuple[str, ...]) -> Token:
+    text, glued = "".join(groups[1:]), not groups[0]
+    if (kind := _KINDS[groups.index(text, 1)]) != "word":
         return Token(text, kind, glued, "", text)
     if word := spelling(text):
         return Token(text, kind, glued, word, word.replace(STRESS, "").replace("ё", "е"))

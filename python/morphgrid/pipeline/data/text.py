@@ -1,10 +1,12 @@
 """Stage 1: language-model text."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from morphgrid.engine.task import Source, Task, path_of
-from morphgrid.files import own_lines, read_json, read_table, write_json, write_lines
+from morphgrid.engine.task import Resources, Source, Task, path_of
+from morphgrid.files import read_json, read_table, write_json, write_lines
 from morphgrid.languages import load_language
 from morphgrid.pipeline import folders
 
@@ -13,7 +15,8 @@ if TYPE_CHECKING:
 
 
 class Normalize(Task, folders.Normalized):
-    stage, cost = 1, 3
+    # One process reads the files, and it cannot keep more cores busy.
+    stage, cost, resources = 1, 3, Resources(cores=8)
 
     language: str
     location: Source | folders.Download
@@ -24,16 +27,17 @@ class Normalize(Task, folders.Normalized):
     replacements: Source | None = None
 
     def run(self) -> None:
-        from morphgrid.corpora.normalizing import Normalizer
+        from morphgrid.corpora.normalizing import SHARDS_PER_JOB, Normalizer
 
         text = Normalizer(load_language(self.language, path_of(self.replacements)))
         root = folders.root(self.location)
-        write_lines(self.sentences, text.sentences(root, self.format, self.files, self.exclude, self.channel))
+        shards = text.shards(root, self.format, self.files, self.exclude, self.channel)
+        results = self.run_shards(text.normalize, shards, SHARDS_PER_JOB)
+        text.write(results, root, self.sentences, self.path / "left_out.txt")
         if text.reading.unread:
             write_lines(self.path / "unread.txt", text.reading.unread)
         write_json(self.documents, text.documents)
         write_json(self.left_out, text.left_out)
-        write_lines(self.path / "left_out.txt", text.damaged)
         self.notes += text.notes()
 
 
@@ -51,29 +55,29 @@ class SelectText(Task, folders.Text):
     seed: int = 0
 
     def run(self) -> None:
-        from morphgrid.corpora.selection import as_documents, select_text
+        from morphgrid.corpora.selection import Sentences, select_text
         from morphgrid.corpora.speech.prepared import Transcripts
-        from morphgrid.lexicons.spellings import count_spellings
-        from morphgrid.ngram.corpus import Corpus
+        from morphgrid.corpora.spelled_text import write_sentences
+        from morphgrid.lexicons.spellings import by_plain_word
+        from morphgrid.ngram.stored import save_blocks
 
-        language, documents, training = load_language(self.language), [], None
-        for name, source in self.sources.items():
-            documents += as_documents(name, read_json(source.documents), own_lines(source.sentences))
+        language, training = load_language(self.language), None
+        sources = [
+            Sentences(name, own.sentences, read_json(own.documents)) for name, own in self.sources.items()
+        ]
         if self.transcripts:
             training = list(map(" ".join, read_table(self.transcripts.path / "train/text.spelled").values()))
         size = read_json(self.size.summary)["words"] if isinstance(self.size, folders.Text) else self.size
         speech = [Transcripts.read(data.path) for data in self.held_out]
-        selected = select_text(documents, training, speech, language, size, self.seed)
-        kept, removed, report = selected
-
-        corpus = Corpus.from_sentences(map(str.split, kept))
-        corpus.save(self.corpus)
-        write_lines(self.sentences, kept)
-        write_lines(self.path / "leaks.tsv", report.files())
-        write_lines(self.path / "quotations.tsv", report.quotations())
-        counts, spellings = count_spellings(map(str.split, kept.values()), language)
+        # A node's own temporary folder may be small, or may lie in memory.
+        with TemporaryDirectory(dir=self.path) as scratch:
+            selected = select_text(sources, training, speech, language, Path(scratch), size, self.seed)
+            save_blocks(self.corpus, selected.vocabulary, selected.blocks())
+            write_sentences(self.sentences, selected.vocabulary, selected.blocks())
+        write_lines(self.path / "leaks.tsv", selected.report.files())
+        write_lines(self.path / "quotations.tsv", selected.report.quotations())
+        counts, spellings = by_plain_word(selected.spellings(), language)
         write_lines(self.words, (f"{word} {count}" for word, count in counts.items()))
         write_json(self.spellings, spellings)
-        sizes = {"sentences": len(kept), "words": len(corpus.tokens), "types": len(counts)}
-        write_json(self.summary, sizes | removed)
+        write_json(self.summary, selected.sizes | selected.removed)
         self.notes += selected.notes()
