@@ -6,14 +6,24 @@ import subprocess
 import sys
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
 import pytest
 
+from morphgrid import user_cache
 from morphgrid.experiment.folder import ExperimentFolder
 from morphgrid.report.results import read_results
 
 ROOT = Path(__file__).resolve().parents[1]
+
+
+def pytest_configure(config):
+    """Give the tests a cache of their own. Some pronounce words as they are collected, before any fixture."""
+    folder = TemporaryDirectory(prefix="morphgrid-cache-")
+    config.add_cleanup(folder.cleanup)
+    os.environ[user_cache.FOLDER] = folder.name
+    os.environ.pop(user_cache.SIZE, None)
 
 
 @pytest.fixture(scope="session")

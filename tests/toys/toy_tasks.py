@@ -7,7 +7,7 @@ import time
 from importlib import import_module
 from pathlib import Path
 
-from morphgrid.engine.task import Resources, Task
+from morphgrid.engine.task import Resources, Source, Task
 from morphgrid.errors import UserError
 from morphgrid.files import read_json, write_json
 
@@ -87,6 +87,23 @@ class Probe(Task):
         print(f"This is {self.name}.")
         write_json(self.path / "seen.json", {"mark": os.environ.get("MARK")})
         os.environ["MARK"] = self.name
+
+
+class Kept(Task):
+    """Use a module and a package, and note the time, which a copy from the user's cache has unchanged."""
+
+    given: Source
+    size: int = 1
+
+    def is_cached(self):
+        return True
+
+    def run(self):
+        import_module("morphgrid.grouping")
+        import_module("razdel")
+        write_json(self.path / "seen.json", {"made": time.time_ns()})
+        write_json(self.path / "more/ballast.json", "x" * self.size)
+        self.notes.append("a remark")
 
 
 def until(condition):

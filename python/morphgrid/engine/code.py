@@ -25,7 +25,7 @@ from morphgrid.toolchain import kaldi_version, openblas_routines
 _PACKAGE = Path(__file__).resolve().parents[1]
 _PLUMBING = re.compile(
     r"engine/|settings/|pipeline/(.*/)?(__init__|kinds|\w*settings)\.py"
-    r"|(errors|locks|resources|toolchain|kaldi|corpora/datasets)\.py"
+    r"|(errors|locks|resources|toolchain|user_cache|kaldi|corpora/datasets)\.py"
 )
 """Files that decide nothing about a result, or only what reaches a task as its fields."""
 _PLUMBING_PACKAGES = re.compile(r"morphgrid|pydantic|annotated_types|typing_|_distutils_hack")
@@ -36,7 +36,7 @@ _MODULE = re.compile(r"-m morphgrid\.([\w.]+)")
 ROUTINES = "setting:OPENBLAS_CORETYPE"
 _EDITED = "edited while running"
 _handed_down: dict[str, str] = {}
-"""The versions of the modules that were loaded before this process was forked."""
+"""The versions of the modules loaded before this process was forked, and of what it has inherited."""
 
 
 def code_used(task: type, since: float) -> dict[str, str]:
@@ -56,6 +56,11 @@ def hand_down(since: float) -> None:
     """Note the versions of the modules loaded so far, which forks will run even if the files are edited."""
     _handed_down.update(_versions(_modules(), since))
     version(ROUTINES)
+
+
+def inherit(versions: Mapping[str, str]) -> None:
+    """Count as this process's code that which made the files that it has copied."""
+    _handed_down.update(versions)
 
 
 def _modules(but: str = "") -> Iterator[str]:

@@ -112,6 +112,10 @@ class Task(Folder):
         self.run()
         return self.notes
 
+    def is_cached(self) -> bool:
+        """Whether its files depend on a language alone, and so are kept in the user's cache."""
+        return False
+
     def shards(self) -> str | None:
         """Name the folder of numbered shards, if a cluster may run each as a job of its own."""
         return None

@@ -32,7 +32,8 @@ def test_analogy_stresses_most_unseen_words_rightly(group, least):
     test = test.take(first[count == 1])
     test = test.take(np.array([sum(map(word.decode(ENCODING).count, VOWELS)) > 1 for word in test.words]))
 
-    chance, yo = Analogy(entries.take(~held_out))(test.words)
+    known = entries.take(~held_out)
+    chance, yo = Analogy(known, known.backwards())(test.words)
     right = chance.argmax(axis=1) == test.stress
     says_yo = yo[np.arange(len(yo)), chance.argmax(axis=1)] > 0.5
     found = (right & says_yo & test.yo).sum()

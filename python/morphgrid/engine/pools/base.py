@@ -8,6 +8,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
+from morphgrid import user_cache
 from morphgrid.engine.task import CORES, Resources
 from morphgrid.engine.whole import write_whole
 from morphgrid.files import write_lines
@@ -60,6 +61,7 @@ def write_script(root: Path, folder: Path, log: Path) -> Path:
         "PATH": os.environ["PATH"],
         "MORPHGRID_ALLOW_COMMANDS": os.environ.get("MORPHGRID_ALLOW_COMMANDS", ""),
         "MORPHGRID_CORES": str(folder / CORES),
+        **user_cache.settings(),
     }
     if routines := os.environ.get("OPENBLAS_CORETYPE"):
         settings["OPENBLAS_CORETYPE"] = routines

@@ -39,9 +39,9 @@ _COMPOUND = re.compile(f"(?:т|четы)р[её]х(?=.*[{VOWELS}ё])")
 class Stresser:
     """Finds the stressed vowel and the ё of words, from all the sources above."""
 
-    def __init__(self, entries: stress_lexicon.Entries) -> None:
-        self._entries = entries
-        self._analogy = Analogy(entries)
+    def __init__(self, forward: stress_lexicon.Entries, backward: stress_lexicon.Entries) -> None:
+        self._entries = forward
+        self._analogy = Analogy(forward, backward)
         morphology = analyser()
         self._forms = morphology.dictionary.words
         self._substitutes = morphology.char_substitutes
@@ -179,4 +179,4 @@ def _with_evidence(word: str, prior: Weights, attested: bool, counts: Mapping[st
 @cache
 def stresser() -> Stresser:
     """Return the shared `Stresser`, which is loaded on first use."""
-    return Stresser(stress_lexicon.load())
+    return Stresser(*stress_lexicon.load_both_ways())

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from morphgrid.arrays import Floats
-from morphgrid.languages.ru.stress_lexicon import VOWELS, WIDTH, Entries, byte_set
+from morphgrid.arrays import Floats, Ints
+from morphgrid.languages.ru.stress_lexicon import VOWELS, WIDTH, Entries, byte_set, reverse
 
 _IS_VOWEL = byte_set(VOWELS)
 _PLACES = np.arange(WIDTH)
@@ -37,10 +37,6 @@ def _matrix(words: NDArray[np.bytes_]) -> NDArray[np.uint8]:
     return words.view(np.uint8).reshape(-1, WIDTH)
 
 
-def _reverse(words: NDArray[np.bytes_]) -> NDArray[np.bytes_]:
-    return np.array([word[::-1] for word in words.tolist()], words.dtype)
-
-
 def _vote(entries: Entries, words: NDArray[np.bytes_], voting: Voting) -> tuple[Floats, Floats, Floats]:
     """Per letter: the probability of stress, the votes for that very letter, and those for ё there."""
     letters = _matrix(words)
@@ -55,7 +51,7 @@ def _vote(entries: Entries, words: NDArray[np.bytes_], voting: Voting) -> tuple[
     stress = entries.stress[rows]
     inside = stress < shared
 
-    def tally(places: NDArray[np.intp], weights: Floats) -> Floats:
+    def tally(places: Ints, weights: Floats) -> Floats:
         cells = np.arange(len(words))[:, None] * WIDTH + places
         return np.bincount(cells.ravel(), weights.ravel(), letters.size).reshape(letters.shape).astype(float)
 
@@ -72,11 +68,8 @@ def _vote(entries: Entries, words: NDArray[np.bytes_], voting: Voting) -> tuple[
 class Analogy:
     """Predicts stress and ё from a word's neighbours in the lexicon, sorted forwards and backwards."""
 
-    def __init__(self, entries: Entries) -> None:
-        self._forward = entries
-        words = _reverse(entries.words)
-        backward = Entries(words, np.char.str_len(words) - 1 - entries.stress, entries.yo)
-        self._backward = backward.take(np.argsort(words, kind="stable"))
+    def __init__(self, forward: Entries, backward: Entries) -> None:
+        self._forward, self._backward = forward, backward
 
     def __call__(self, words: NDArray[np.bytes_]) -> tuple[Floats, Floats]:
         """For each letter of words that have a vowel: P(it is stressed), and P(it is ё, if stressed)."""
@@ -84,7 +77,7 @@ class Analogy:
         mirror = (np.char.str_len(words)[:, None] - 1 - _PLACES) % WIDTH
         end_chance, end_exact, end_yo = (
             np.take_along_axis(table, mirror, axis=1)
-            for table in _vote(self._backward, _reverse(words), ENDINGS)
+            for table in _vote(self._backward, reverse(words), ENDINGS)
         )
         chance *= end_chance
         return chance / chance.sum(axis=1, keepdims=True), (yo + end_yo) / (exact + end_exact + ENDINGS.doubt)

@@ -1,29 +1,41 @@
 """Stress and ё from the lexicon of gruut-lang-ru. Its consonants are not used: they follow the spelling."""
 
+import hashlib
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 from typing import NamedTuple
+from zipfile import ZipFile
 
 import gruut_lang_ru
 import numpy as np
 from numpy.typing import NDArray
+
+from morphgrid import user_cache
 
 WIDTH = 32
 """Words are arrays of this many bytes, one a letter, ending in at least one zero."""
 
 VOWELS = "аеиоуыэюя"
 ENCODING = "cp1251"
+_TYPES = {"words": f"S{WIDTH}", "stress": "i1", "yo": "?"}
+_SIDES = ("forward", "backward")
 
 
 class Entries(NamedTuple):
     """One row per reading, sorted by word: the plain word, its stressed letter, and whether that is ё."""
 
     words: NDArray[np.bytes_]
-    stress: NDArray[np.intp]
+    stress: NDArray[np.int8]
     yo: NDArray[np.bool_]
 
     def take(self, rows: NDArray[np.intp] | NDArray[np.bool_]) -> "Entries":
         return Entries(self.words[rows], self.stress[rows], self.yo[rows])
+
+    def backwards(self) -> "Entries":
+        """Return the entries with each word written backwards, sorted again."""
+        words, last = reverse(self.words), np.char.str_len(self.words).astype(np.int8) - 1
+        return Entries(words, last - self.stress, self.yo).take(np.argsort(words, kind="stable"))
 
     def rows_of(self, words: NDArray[np.bytes_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """Find where each word's rows start and end."""
@@ -38,6 +50,38 @@ class Entries(NamedTuple):
 def byte_set(letters: str) -> NDArray[np.bool_]:
     """Return a table that says of each byte whether it is one of the letters."""
     return np.isin(np.arange(256), list(letters.encode(ENCODING)))
+
+
+def reverse(words: NDArray[np.bytes_]) -> NDArray[np.bytes_]:
+    """Write each word backwards."""
+    turned = np.ascontiguousarray(words.view(np.uint8).reshape(-1, WIDTH)[:, ::-1])
+    # A word now ends its row, so the row's width from its first letter on runs into the zeros that follow.
+    padded = np.hstack([turned, np.zeros_like(turned)])
+    windows = np.lib.stride_tricks.sliding_window_view(padded, WIDTH, axis=1)
+    return windows[np.arange(len(words)), WIDTH - np.char.str_len(words)].view(words.dtype).ravel()
+
+
+def load_both_ways() -> list[Entries]:
+    """Return the entries, and then those written backwards. The user's cache keeps them."""
+    folder = gruut_lang_ru.get_lang_dir()
+    origin = [Path(__file__).read_bytes(), (folder / "VERSION").read_bytes()]
+    key = f"ru_stress-{hashlib.sha256(b''.join(origin)).hexdigest()[:32]}"
+
+    def read(entry: ZipFile) -> list[Entries]:
+        return [
+            Entries._make(np.frombuffer(entry.read(f"{side}.{name}"), own) for name, own in _TYPES.items())
+            for side in _SIDES
+        ]
+
+    def write(entry: ZipFile) -> None:
+        for side, entries in zip(_SIDES, both, strict=True):
+            for name, array in zip(_TYPES, entries, strict=True):
+                entry.writestr(f"{side}.{name}", array.tobytes())
+
+    if not (both := user_cache.fetch(key, read) or []):
+        both += [forward := load(), forward.backwards()]
+        user_cache.store(key, write)
+    return both
 
 
 def load() -> Entries:
@@ -72,4 +116,4 @@ def load() -> Entries:
     letter = written[written_before[rows] + vowel - spoken_before[rows]]
     yo = byte_set("её")[letters[letter]] & (sounds[spoken[vowel]] == ord("o"))
     plain = np.array(text.replace("ё".encode(ENCODING), "е".encode(ENCODING)).split(b"\n"), f"S{WIDTH}")[rows]
-    return Entries(plain, letter - starts[rows], yo).take(np.argsort(plain, kind="stable"))
+    return Entries(plain, (letter - starts[rows]).astype(np.int8), yo).take(np.argsort(plain, kind="stable"))

@@ -1,12 +1,13 @@
 """Stage 2: pronunciations."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from morphgrid.engine.task import Source, Task
 from morphgrid.errors import UserError
 from morphgrid.files import own_lines, read_json, read_table, write_lines
 from morphgrid.languages import load_language
-from morphgrid.lexicons.aligned import write_aligned
+from morphgrid.lexicons.aligned import Entry, write_aligned
 from morphgrid.lexicons.phones import phone_groups
 from morphgrid.lexicons.pronouncer import Pronouncer
 from morphgrid.pipeline import folders
@@ -76,10 +77,15 @@ class PronounceText(Task, folders.Lexicon):
     text: folders.Text
 
     def run(self) -> None:
-        words = list(read_table(self.text.words))
-        entries = dict(Pronouncer(self.phones.path).pronounce(words, read_json(self.text.spellings)))
-        write_aligned(self.entries, entries.items())
-        _note_missing(self, [word for word in words if word not in entries], "add no units")
+        missing = dict.fromkeys(line.partition(" ")[0] for line in own_lines(self.text.words))
+
+        def entries() -> Iterator[Entry]:
+            for entry in Pronouncer(self.phones.path).pronounce([*missing], read_json(self.text.spellings)):
+                del missing[entry[0]]
+                yield entry
+
+        write_aligned(self.entries, entries())
+        _note_missing(self, [*missing], "add no units")
 
 
 class ListWordForms(Task, folders.WordForms):
@@ -88,6 +94,9 @@ class ListWordForms(Task, folders.WordForms):
     stage, cost = 2, 5
 
     language: str
+
+    def is_cached(self) -> bool:
+        return True
 
     def run(self) -> None:
         write_lines(self.words, forms := sorted(set(load_language(self.language).word_forms())))
@@ -99,6 +108,9 @@ class PronounceWordForms(Task, folders.Lexicon):
 
     phones: folders.Phones
     forms: folders.WordForms
+
+    def is_cached(self) -> bool:
+        return Pronouncer(self.phones.path).kind != "supplied"  # A user's lexicon stays in the experiment.
 
     def run(self) -> None:
         write_aligned(self.entries, Pronouncer(self.phones.path).pronounce(own_lines(self.forms.words)))

@@ -1,0 +1,100 @@
+"""A cache for each user, of what depends on a language alone. Nothing needs it, so no failure is an error.
+
+An entry is one zip file. It appears by renaming, so none is ever seen half written, and `zipfile` checks each
+member against its checksum as it is read.
+"""
+
+import logging
+import os
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+from zipfile import ZipFile
+
+from morphgrid.errors import UserError
+
+FOLDER, SIZE = "MORPHGRID_CACHE", "MORPHGRID_CACHE_MEGABYTES"
+_MEGABYTES = 1000
+_SUFFIX = ".morphgrid.zip"
+"""The folder may be one of the user's own, so only files with this ending are ever deleted."""
+
+_T = TypeVar("_T")
+_log = logging.getLogger(__name__)
+
+
+def settings() -> dict[str, str]:
+    """Return the variables under which a process in another folder, or on another node, uses this cache."""
+    return {FOLDER: str(_folder()), SIZE: str(_megabytes())}
+
+
+def fetch(key: str, read: Callable[[ZipFile], _T | None]) -> _T | None:
+    """Return what `read` makes of an entry of this key, or None if it accepts none. Damaged entries go."""
+    paths: list[Path] = []
+    with suppress(OSError):
+        paths += sorted(_folder().glob(f"{key}-*{_SUFFIX}")) if _megabytes() else ()
+    for path in paths:
+        try:
+            with ZipFile(path) as entry:
+                found = read(entry)
+        except Exception as error:  # zipfile has many errors for a damaged file.
+            _log.info("The cached %s is not used: %s", path, error)
+            if not isinstance(error, OSError):
+                with suppress(OSError):
+                    path.unlink()
+            continue
+        if found is not None:
+            with suppress(OSError):
+                os.utime(path)
+            return found
+    return None
+
+
+def store(key: str, write: Callable[[ZipFile], object], variant: str = "") -> None:
+    """Keep what `write` adds to an entry, if that is possible. A key may have several variants."""
+    if not (room := _megabytes() * 10**6):
+        return
+    folder = _folder()
+    partial = folder / f"partial-{secrets.token_hex(8)}{_SUFFIX}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with ZipFile(partial, "x") as entry:
+            write(entry)
+        if partial.stat().st_size <= room:
+            partial.replace(folder / f"{key}-{variant}{_SUFFIX}")
+            _trim(folder, room)
+    except OSError as error:
+        _log.info("Nothing is cached in %s: %s", folder, error)
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def _trim(folder: Path, room: int) -> None:
+    """Keep the entries used last that fit in `room` bytes. What a killed writer left counts as one."""
+    found = {}
+    for path in folder.glob(f"*{_SUFFIX}"):
+        with suppress(FileNotFoundError):  # Another run may be trimming too.
+            found[path] = path.stat()
+    for path in sorted(found, key=lambda path: -found[path].st_mtime_ns):
+        if found[path].st_size <= room:
+            room -= found[path].st_size
+        else:
+            path.unlink(missing_ok=True)
+
+
+def _folder() -> Path:
+    usual = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "morphgrid/languages")
+    folder = Path(os.environ.get(FOLDER) or usual)
+    try:
+        return folder.expanduser().absolute()
+    except RuntimeError:  # In a container, a user may have no home.
+        return Path(os.devnull)
+
+
+def _megabytes() -> int:
+    given = os.environ.get(SIZE) or str(_MEGABYTES)
+    if not given.isdecimal():
+        raise UserError(f"{SIZE} is '{given}'. Give a whole number of megabytes, or 0 for no cache.")
+    return int(given)
