@@ -49,12 +49,16 @@ class Corpus:
 
     def respell(self, pieces: Sequence[Sequence[str]], start: Sequence[str] = ()) -> "Corpus":
         """Replace vocabulary entry i by the tokens `pieces[i]`, and begin each sentence with `start`."""
-        if len(pieces) != len(self.vocabulary):
-            raise ValueError(f"{len(pieces)} spellings for {len(self.vocabulary)} vocabulary entries")
-        table = Corpus.from_sentences([*pieces, start])
-        entries = np.insert(self.tokens, self.boundaries[:-1], len(pieces))
-        lengths = np.diff(table.boundaries)[entries]
-        tokens = table.tokens[ranges(table.boundaries[entries], lengths)]
+        return self.spelled_by(Corpus.from_sentences([*pieces, start]))
+
+    def spelled_by(self, table: "Corpus") -> "Corpus":
+        """Replace vocabulary entry i by the table's sentence i, and begin each sentence with its last."""
+        if len(table) - 1 != len(self.vocabulary):
+            raise ValueError(f"{len(table) - 1} spellings for {len(self.vocabulary)} vocabulary entries")
+        entries = np.insert(self.tokens, self.boundaries[:-1], len(self.vocabulary))
+        starts = table.boundaries.take(entries)
+        lengths = table.boundaries[1:].take(entries) - starts
+        tokens = table.tokens.take(ranges(starts, lengths))
         return Corpus(table.vocabulary, tokens, offsets(lengths)[self.boundaries + np.arange(len(self) + 1)])
 
     def framed(self, ids: Ints, start: int, end: int) -> Ints:

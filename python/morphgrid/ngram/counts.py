@@ -1,31 +1,30 @@
-"""N-gram counts as a trie of sorted arrays, made once for every smoothing."""
+"""N-gram counts, made once for every smoothing, in parts that need not all be in memory."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, pairwise
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from morphgrid.array_files import load_folder, save_folder
-from morphgrid.arrays import Bools, Ints, run_starts, stable_sort
+from morphgrid.array_files import load_arrays, load_folder, save_arrays, save_folder
+from morphgrid.arrays import Ints, offsets, ranks, run_starts, stable_sort
 from morphgrid.errors import UserError
 from morphgrid.ngram.corpus import Corpus
+from morphgrid.ngram.counting import count_pass, divide
 from morphgrid.ngram.names import END, START, check_order, escape
+from morphgrid.ngram.parts import Ngrams, Part, count_part
+from morphgrid.ngram.shelf import Shelf
+from morphgrid.ngram.stored import blocks
 
 log = logging.getLogger(__name__)
 
+_BLOCK_TOKENS = 1 << 18
+_MOST_OCCURRENCES = np.iinfo(np.int32).max
 
-class Level(NamedTuple):
-    """The n-grams of one order, sorted. For `a b c`, the history is `a b` and the suffix is `b c`."""
-
-    history: Ints  # a place in the level below; 0 for a unigram
-    token: Ints
-    suffix: Ints  # likewise
-    frequency: Ints
+Spread = Callable[[Callable[[list[int]], list[Part]], list[list[int]]], Iterable[list[Part]]]
+"""A function like `map`, which may do its work in other processes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,87 +36,117 @@ class Counts:
     """
 
     vocabulary: list[str]
-    levels: list[Level]
-
-    @property
-    def order(self) -> int:
-        return len(self.levels)
+    order: int
+    unigrams: Ints
+    """The count of each token, and lastly of the unknown one."""
+    parts: Sequence[Part | Path]
+    """The longer n-grams. A part in a file is in memory only while it is read."""
 
     @property
     def unknown(self) -> int:
         return len(self.vocabulary)
 
-    def known(self, order: int) -> Bools:
-        """Mark the n-grams of this order that lie wholly within the vocabulary."""
-        level = self.levels[order - 1]
-        known: Bools = level.token != self.unknown
-        return known & self.known(order - 1)[level.history] if order > 1 else known
+    def walk(self, order: int, successors: bool = False) -> Iterator[Ngrams]:
+        """Yield the n-grams of an order above 1, part by part.
 
-    def predicted(self, order: int) -> Ints:
-        """Return the frequencies of this order, with 0 for <s> and for n-grams outside the vocabulary."""
-        level = self.levels[order - 1]
-        return np.where(self.known(order) & (level.token != self.vocabulary.index(START)), level.frequency, 0)
+        Histories are sorted by their last token and then by the history before it. So as the parts go by,
+        the n-grams that end in one token come in the order that they have as histories of the next order.
+        Those that end in </s> are no histories, and all get the number after the last.
+        """
+        if successors:
+            endings = offsets(np.concatenate([ngrams.endings for ngrams in self.walk(order + 1)]))
+            free, beyond = endings[:-1], endings[-1]
+            free[self.vocabulary.index(END)] = beyond
+        first_history = 0
+        for number, part in enumerate(self.parts):
+            ngrams = Ngrams(_loaded(part), order, number, first_history)
+            first_history += ngrams.histories
+            if successors:
+                tokens, origins = stable_sort(ngrams.token)
+                numbers = free.take(tokens) + ranks(tokens)
+                runs = np.flatnonzero(run_starts(tokens))
+                free[tokens[runs]] += np.diff(runs, append=len(tokens))
+                ngrams.successor = np.empty(len(ngrams), np.int64)
+                ngrams.successor[origins] = np.minimum(numbers, beyond)
+            yield ngrams
+
+    def histories(self, order: int) -> int:
+        """Return the length of an array that the histories of this order, or `successor`s, can index."""
+        return 1 + sum(ngrams.histories for ngrams in self.walk(order))
 
     def save(self, folder: Path) -> None:
-        arrays = {
-            f"{name}{n}": array
-            for n, level in enumerate(self.levels, 1)
-            for name, array in level._asdict().items()
-        }
-        save_folder(folder, {"order": self.order, "vocabulary": self.vocabulary}, arrays)
+        _save(folder, self.vocabulary, self.order, self.unigrams, map(_loaded, self.parts))
 
     @classmethod
     def load(cls, folder: Path) -> "Counts":
         header, arrays = load_folder(folder)
-        orders = range(1, header["order"] + 1)
-        levels = [Level(*(arrays[f"{name}{n}"] for name in Level._fields)) for n in orders]
-        return cls(header["vocabulary"], levels)
+        if "parts" not in header:
+            return _from_trie(header["vocabulary"], header["order"], arrays)
+        parts = [folder / f"{number}.part" for number in range(header["parts"])]
+        return cls(header["vocabulary"], header["order"], arrays["unigrams"], parts)
 
 
-def count(corpus: Corpus, order: int, vocabulary: Sequence[str] | None = None) -> Counts:
-    """Count the n-grams up to `order`. A fixed vocabulary need not list <s> and </s>."""
+def _loaded(part: Part | Path) -> Part:
+    return load_arrays(part)[1] if isinstance(part, Path) else part
+
+
+def _save(folder: Path, vocabulary: list[str], order: int, unigrams: Ints, parts: Iterable[Part]) -> Counts:
+    folder.mkdir(parents=True, exist_ok=True)
+    paths: list[Path] = []
+    for part in parts:
+        paths.append(folder / f"{len(paths)}.part")
+        save_arrays(paths[-1], None, part)
+    header = {"order": order, "parts": len(paths), "vocabulary": vocabulary}
+    save_folder(folder, header, {"unigrams": np.array(unigrams)})
+    return Counts(vocabulary, order, unigrams, paths)
+
+
+def count(
+    corpus: Corpus,
+    order: int,
+    vocabulary: Sequence[str] | None = None,
+    folder: Path | None = None,
+    threads: int = 1,
+    spread: Spread = map,
+) -> Counts:
+    """Count the n-grams up to `order`. A fixed vocabulary need not list <s> and </s>.
+
+    With a `folder`, the counts are saved there as they are made, and are never all in memory.
+    """
     check_order(order)
     if not len(corpus):
         raise UserError("The language-model text is empty: give a text with one sentence a line.")
     words, ids = _number_tokens(corpus.vocabulary, vocabulary)
-    start = words.index(START)
-    text = corpus.framed(ids, start, words.index(END))
+    start, end, unknown = marks = words.index(START), words.index(END), len(words)
+    if folder:
+        folder.mkdir(parents=True, exist_ok=True)
+    with Shelf(folder) as text:
+        unigrams, size = np.zeros(unknown + 1, np.int64), 0
+        for block in blocks(corpus, _BLOCK_TOKENS):
+            text[size] = framed = block.framed(ids, start, end)
+            np.add.at(unigrams, framed, 1)
+            size += 1
+        if unigrams.max() > _MOST_OCCURRENCES:
+            raise UserError(f"A token may occur at most {_MOST_OCCURRENCES:,} times. Use less text.")
+        if outside := unigrams[unknown]:
+            log.warning(
+                "%d of %d tokens are outside the vocabulary and not counted", outside, len(corpus.tokens)
+            )
 
-    base = len(words) + 1
-    root = np.zeros(base, np.int32)
-    frequency = np.bincount(text, minlength=base).astype(np.int32)
-    if frequency[-1]:
-        log.warning(
-            "%d of %d tokens are outside the vocabulary and not counted", frequency[-1], len(corpus.tokens)
-        )
-    levels = [Level(root, np.arange(base, dtype=np.int32), root, frequency)]
-    # With the text's places in the order of their tokens, a stable sort by history sorts the n-grams.
-    tokens, places = stable_sort(text)
-    ranks = np.empty_like(places)
-    ranks[places] = np.arange(len(places), dtype=np.int32)
-    before = ranks[places - 1]
-    del text, places, ranks
-    # The n-gram that ends at each place, or -1 where the sentence so far is shorter.
-    ending = tokens
-    for _ in range(1, order):
-        histories = ending[before]
-        histories[tokens == start] = -1
-        histories, ranks = stable_sort(histories)
-        first = np.searchsorted(histories, np.int32(0))
-        histories, ranks = histories[first:], ranks[first:]
-        last = tokens[ranks]
-        new = run_starts(histories) | run_starts(last)
-        runs = np.flatnonzero(new)
-        frequency = np.diff(runs, append=len(new)).astype(np.int32)
-        levels.append(Level(histories[runs], last[runs], ending[ranks[runs]], frequency))
-        if len(levels) < order:
-            ending = np.full(len(tokens), -1, np.int32)
-            ending[ranks] = np.cumsum(new, dtype=np.int32) - 1
-    return Counts(words, levels)
+        def count_between(bounds: list[int]) -> list[Part]:
+            return list(count_pass(map(text.__getitem__, range(size)), bounds, order, marks, threads))
+
+        parts = chain.from_iterable(spread(count_between, divide(unigrams, end) if order > 1 else []))
+        if folder:
+            return _save(folder, words, order, unigrams.astype(np.int32), parts)
+        return Counts(words, order, unigrams.astype(np.int32), list(parts))
 
 
 def _number_tokens(seen: list[str], fixed: Sequence[str] | None) -> tuple[list[str], Ints]:
     """The model's sorted vocabulary, and the id in it of each token seen."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
     spelled = list(map(escape, seen))
     entries = spelled if fixed is None else [escape(word) for word in fixed if word not in (START, END)]
     words = pa.array([START, END, *entries], pa.string()).unique().sort()
@@ -128,3 +157,27 @@ def _number_tokens(seen: list[str], fixed: Sequence[str] | None) -> tuple[list[s
         )
     ids = pc.index_in(pa.array(spelled, pa.string()), words).fill_null(len(words))
     return words.to_pylist(), ids.to_numpy()
+
+
+def _from_trie(vocabulary: list[str], order: int, arrays: Mapping[str, Ints]) -> Counts:
+    """Convert the counts of releases up to 0.5, which stored a `trie.Level` for each order."""
+    start, unigrams = vocabulary.index(START), arrays["frequency1"]
+    if order == 1:
+        return Counts(vocabulary, order, unigrams, [])
+    # The longest n-gram at a place of the text is of the highest order, or else opens a sentence.
+    tables, weights, opens = [], [], arrays["token1"] == start
+    for n in range(2, order + 1):
+        opens = opens[arrays[f"history{n}"]]
+        places = np.flatnonzero(opens | (n == order))
+        weights.append(arrays[f"frequency{n}"][places])
+        tables.append(np.full((order, len(places)), start, np.int32))
+        for back in range(n):
+            tables[-1][back - 1] = arrays[f"token{n - back}"][places]
+            places = arrays[f"history{n - back}"][places]
+    rows, weight = np.concatenate(tables, axis=1), np.concatenate(weights)
+    last, places = stable_sort(rows[0])
+    parts = []
+    for low, high in chain.from_iterable(map(pairwise, divide(unigrams, vocabulary.index(END)))):
+        own = places[slice(*np.searchsorted(last, np.array([low, high], np.int32)))]
+        parts.append(count_part(rows[:, own], weight[own], range(low, high), start, len(vocabulary)))
+    return Counts(vocabulary, order, unigrams, parts)

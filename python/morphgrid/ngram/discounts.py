@@ -19,13 +19,13 @@ KATZ_LIMIT = 7
 Rule = Callable[[Ints, Ints, Floats, Floats], tuple[Floats | Ints, Floats]]
 
 
-def rule(smoothing: str, frequency: Ints, order: int, k: float, predictable: int, linear: Floats) -> Rule:
-    """Return the smoothing's formula for the n-grams of one order, which have these frequencies."""
+def rule(smoothing: str, seen: list[int], order: int, k: float, predictable: int, linear: Floats) -> Rule:
+    """Return the smoothing's formula for the n-grams of one order, which have these counts of counts."""
     if smoothing.startswith("kneser-ney"):
-        taken = kneser_ney(counts_of_counts(frequency), order, modified=smoothing == "kneser-ney")
+        taken = kneser_ney(seen, order, modified=smoothing == "kneser-ney")
         return lambda c, history, total, kinds: (c - taken.take(c, mode="clip"), total)
     if smoothing == "good-turing":
-        shares = good_turing(counts_of_counts(frequency), order)
+        shares = good_turing(seen, order)
         return lambda c, history, total, kinds: (c * shares.take(c, mode="clip"), total)
     if smoothing == "additive":
         return lambda c, history, total, kinds: (c + k * (c > 0), total + k * predictable)
@@ -35,9 +35,9 @@ def rule(smoothing: str, frequency: Ints, order: int, k: float, predictable: int
     return lambda c, history, total, kinds: (c, total + kinds)
 
 
-def counts_of_counts(frequency: Ints) -> list[int]:
-    """Return a list whose entry r is the number of n-grams seen r times, as far as any smoothing asks."""
-    return [int(np.count_nonzero(frequency == r)) for r in range(KATZ_LIMIT + 2)]
+def counts_of_counts(frequency: Ints) -> Ints:
+    """Return an array whose entry r is the number of n-grams seen r times, as far as any smoothing asks."""
+    return np.array([np.count_nonzero(frequency == r) for r in range(KATZ_LIMIT + 2)])
 
 
 def kneser_ney(n: list[int], order: int, modified: bool) -> Floats:

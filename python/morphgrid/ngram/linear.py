@@ -13,12 +13,15 @@ from morphgrid.errors import UserError
 from morphgrid.ngram.corpus import Corpus
 from morphgrid.ngram.counts import Counts
 from morphgrid.ngram.names import END, START, escape
+from morphgrid.ngram.shelf import check_memory
+from morphgrid.ngram.trie import Level, whole_trie
 
 log = logging.getLogger(__name__)
 
 _BUCKETS = 33
 _MOST_EVENTS = 100_000
 _ROUNDS = 50
+_BYTES_EACH = 60
 
 # For one order and each token to predict: the count of its n-gram, and of that n-gram's history.
 _Events = tuple[Floats, Floats]
@@ -31,12 +34,14 @@ def bucket(totals: Floats) -> Ints:
 
 def fit_linear(counts: Counts, order: int, held_out: Corpus | None) -> Floats:
     """Return the weight for each order and bucket. With no held-out text, each token is held out in turn."""
-    frequencies = [counts.predicted(n) for n in range(1, order + 1)]
-    totals = [sums(counts.levels[n].history, f, len(frequencies[n - 1])) for n, f in enumerate(frequencies)]
+    size = sum(len(ngrams) for n in range(2, order + 1) for ngrams in counts.walk(n))
+    check_memory("`linear` smoothing", size, _BYTES_EACH, "Choose another smoothing, or a lower order.")
+    levels, frequencies = whole_trie(counts, order)
+    totals = [sums(levels[n].history, f, len(frequencies[n - 1])) for n, f in enumerate(frequencies)]
     if held_out is None:
-        events = _left_out(counts, frequencies, totals)
+        events = _left_out(levels, frequencies, totals)
     else:
-        events = _held_out(counts, frequencies, totals, held_out)
+        events = _held_out(counts.vocabulary, levels, frequencies, totals, held_out)
     estimates = [seen / np.maximum(total, 1) for seen, total in events]
     buckets = [bucket(total) for _, total in events]
 
@@ -61,17 +66,19 @@ def fit_linear(counts: Counts, order: int, held_out: Corpus | None) -> Floats:
     return weights
 
 
-def _held_out(counts: Counts, frequencies: list[Ints], totals: list[Floats], text: Corpus) -> list[_Events]:
+def _held_out(
+    vocabulary: list[str], levels: list[Level], frequencies: list[Ints], totals: list[Floats], text: Corpus
+) -> list[_Events]:
     if not len(text):
         raise UserError("The held-out text is empty: give one with a sentence a line, or none.")
-    index = {word: i for i, word in enumerate(counts.vocabulary)}
+    index = {word: i for i, word in enumerate(vocabulary)}
     ids = np.array([index.get(escape(word), -1) for word in text.vocabulary], np.int32)
     tokens = text.framed(ids, index[START], index[END])
     scored = (tokens >= 0) & (tokens != index[START])
-    base = len(counts.levels[0].token)
+    base = len(levels[0].token)
     histories: Ints = np.zeros(len(tokens), np.int64)
     events: list[_Events] = []
-    for level, frequency, total in zip(counts.levels, frequencies, totals, strict=False):
+    for level, frequency, total in zip(levels, frequencies, totals, strict=False):
         queries = np.where((histories >= 0) & (tokens >= 0), histories * base + tokens, -1)
         nodes = find(level.history.astype(np.int64) * base + level.token, queries)
         events.append((np.append(frequency, 0.0)[nodes[scored]], np.append(total, 0.0)[histories[scored]]))
@@ -79,20 +86,20 @@ def _held_out(counts: Counts, frequencies: list[Ints], totals: list[Floats], tex
     return events
 
 
-def _left_out(counts: Counts, frequencies: list[Ints], totals: list[Floats]) -> list[_Events]:
+def _left_out(levels: list[Level], frequencies: list[Ints], totals: list[Floats]) -> list[_Events]:
     """An even sample of the text's own tokens, each with the counts that the rest of the text gives."""
     unigrams = frequencies[0]
     # In a vocabulary taken from the text, a token seen once would be unknown, and is not scored.
-    least = 1 if np.count_nonzero(unigrams) < len(counts.vocabulary) - 1 else 2
+    least = 1 if np.count_nonzero(unigrams) < len(unigrams) - 2 else 2
     step = max(1, int(unigrams.sum()) // _MOST_EVENTS)
     events: list[_Events] = []
     nodes: Ints = np.zeros(0, np.int64)
     for n in reversed(range(len(frequencies))):
-        level = counts.levels[n]
+        level = levels[n]
         # Tokens whose longest n-gram is of this order: those that no longer n-gram accounts for.
         ending = frequencies[n].astype(np.float64)
         if n + 1 < len(frequencies):
-            ending -= sums(counts.levels[n + 1].suffix, frequencies[n + 1], len(ending))
+            ending -= sums(levels[n + 1].suffix, frequencies[n + 1], len(ending))
         ends = np.cumsum(ending * (unigrams[level.token] >= least))
         fresh = np.searchsorted(ends, np.arange(0, ends.max(initial=0), step), side="right")
         nodes = np.append(nodes, fresh)

@@ -9,8 +9,10 @@ from morphgrid.errors import UserError
 from morphgrid.ngram.build import log10, normalise, scores_in, skeleton
 from morphgrid.ngram.corpus import Corpus
 from morphgrid.ngram.model import Model
+from morphgrid.ngram.shelf import check_memory
 
 _MOST_ROUNDS = 1000
+_BYTES_EACH = 80
 
 
 def fit_weights(models: Sequence[Model], held_out: Corpus) -> list[float]:
@@ -43,6 +45,8 @@ def mix(models: Sequence[Model], weights: Sequence[float]) -> Model:
             "give one for each, none negative, that sum to 1."
         )
     parts = [(model, weight / sum(weights)) for model, weight in zip(models, weights, strict=True) if weight]
+    advice = "Give the models cut-offs or a lower order, or estimate one pruned model of all their texts."
+    check_memory("The mixture", sum(sum(model.sizes) for model, _ in parts), _BYTES_EACH, advice)
     vocabulary = sorted({word for model, _ in parts for word in model.vocabulary})
     index = {word: i for i, word in enumerate(vocabulary)}
     common = [np.array([index[word] for word in model.vocabulary], np.int32) for model, _ in parts]

@@ -4,11 +4,11 @@ import logging
 
 import numpy as np
 
-from morphgrid.arrays import Floats, sums
+from morphgrid.arrays import Floats, Ints, sums
 from morphgrid.errors import UserError
 from morphgrid.ngram.build import normalise, select
 from morphgrid.ngram.model import Model
-from morphgrid.ngram.names import START
+from morphgrid.ngram.names import END, START
 
 log = logging.getLogger(__name__)
 
@@ -18,11 +18,59 @@ def prune(model: Model, threshold: float | None = None, size: int | None = None)
 
     `size` counts all orders. Unigrams are never dropped, nor is the history of an n-gram that stays.
     """
+    check_threshold(threshold)
+    if not drops_any(sum(model.sizes), threshold, size):
+        return model
+    worth = np.full(len(model.keys), np.inf)
+    reach = model.probabilities(slice(None))
+    reach[model.levels[0]] = unigram_reach(model.vocabulary, reach[model.levels[0]])
+    for level in model.levels[1:]:
+        histories = model.split(level)[0]
+        own, lower = model.probabilities(level), model.lower_probabilities(level)
+        worth[level] = perplexity_rise(histories, own, lower, model.backoffs, reach)
+        reach[level] *= reach[histories]
+    return keep_worthiest(model, worth, threshold, size)
+
+
+def check_threshold(threshold: float | None) -> None:
     if threshold is not None and not threshold >= 0:
         raise UserError(f"The pruning threshold is {threshold}: choose 0 or more, such as 1e-7.")
-    if not threshold and (size is None or size >= sum(model.sizes)):
-        return model
-    worth = _worth(model)
+
+
+def drops_any(ngrams: int, threshold: float | None, size: int | None) -> bool:
+    """Whether these settings prune a model of so many n-grams at all."""
+    return bool(threshold) or (size is not None and size < ngrams)
+
+
+def unigram_reach(vocabulary: list[str], probabilities: Floats) -> Floats:
+    """Return the probability of each token as a history. A sentence starts as often as one ends."""
+    reach = probabilities.copy()
+    reach[vocabulary.index(START)] = reach[vocabulary.index(END)]
+    return reach
+
+
+def perplexity_rise(history: Ints, own: Floats, lower: Floats, backoffs: Floats, reach: Floats) -> Floats:
+    """Return the relative rise in perplexity from dropping each n-gram of some whole histories.
+
+    `own` and `lower` are its probabilities after its history and after the shorter one. `backoffs` has each
+    history's log10 weight, and `reach` its probability.
+    """
+    left = np.maximum(1 - sums(history, own, 0), 0).take(history)
+    room = np.maximum(1 - sums(history, lower, 0), 0).take(history)
+    weight = np.log10((left + own) / (room + lower))
+    change = own * (np.log10(lower / own) + weight) + left * (weight - backoffs.take(history))
+    rise: Floats = np.expm1(-np.log(10) * reach.take(history) * change)
+    return rise
+
+
+def keep_worthiest(model: Model, worth: Floats, threshold: float | None, size: int | None) -> Model:
+    """Prune a model, given the `perplexity_rise` of each node. That of a unigram is infinite."""
+    # While `a b c d` stays, so does its history `a b c` and, as in SRILM, that history's suffix `b c`.
+    needed = np.full(len(worth), -np.inf)
+    for level in model.levels[:0:-1]:
+        worth[level] = np.maximum(worth[level], needed[level])
+        np.maximum.at(needed, model.split(level)[0], worth[level])
+        np.maximum.at(needed, model.links[level], needed[level].copy())
     keep = worth >= (threshold or -np.inf)
     if size is not None:
         if size < model.sizes[0]:
@@ -30,27 +78,3 @@ def prune(model: Model, threshold: float | None = None, size: int | None = None)
         # Among equals a history comes before its extensions, as its node's number is lower.
         keep[np.argsort(-worth, kind="stable")[1 + max(size, model.sizes[0]) :]] = False
     return normalise(select(model, keep))
-
-
-def _worth(model: Model) -> Floats:
-    """The relative rise in perplexity from dropping each n-gram, or from the dearest that needs it."""
-    worth = np.full(len(model.keys), np.inf)
-    # The probability of each history. A sentence starts as often as one ends.
-    reach = model.probabilities(slice(None))
-    reach[1 + model.vocabulary.index(START)] = reach[1 + model.end]
-    for level in model.levels[1:]:
-        histories = model.split(level)[0]
-        own, lower = model.probabilities(level), model.lower_probabilities(level)
-        reach[level] *= reach[histories]
-        left = np.maximum(1 - sums(histories, own, level.start), 0)[histories]
-        room = np.maximum(1 - sums(histories, lower, level.start), 0)[histories]
-        weight = np.log10((left + own) / (room + lower))
-        change = own * (np.log10(lower / own) + weight) + left * (weight - model.backoffs[histories])
-        worth[level] = np.expm1(-np.log(10) * reach[histories] * change)
-    # While `a b c d` stays, so does its history `a b c` and, as in SRILM, that history's suffix `b c`.
-    needed = np.full(len(worth), -np.inf)
-    for level in model.levels[:0:-1]:
-        worth[level] = np.maximum(worth[level], needed[level])
-        np.maximum.at(needed, model.split(level)[0], worth[level])
-        np.maximum.at(needed, model.links[level], needed[level].copy())
-    return worth

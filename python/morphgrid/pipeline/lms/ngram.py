@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import chain, pairwise
+from pathlib import Path
 from typing import Any
 
 from morphgrid.engine.task import Source, Task
@@ -33,7 +34,7 @@ class EstimateSmallLm(Task, folders.SmallLm):
     prune: float
 
     def run(self) -> None:
-        model = prune(_estimated(self.counts, self.order, "kneser-ney"), self.prune)
+        model = _estimated(self.counts, self.path, self.order, "kneser-ney", threshold=self.prune)
         model.save(self.model)
         write_arpa(model, self.arpa)
 
@@ -60,9 +61,12 @@ class FullLm(Task, folders.Lm):
     size: int | None = None
     write_arpa: bool = True
 
+    def pruned(self, model: Model) -> Model:
+        return prune(model, self.prune, self.size)
+
     def finish(self, model: Model, summary: object, missing: int = 0) -> None:
-        """Prune and write the model, with the probability of <unk> shared among `missing` tokens."""
-        model = share_unknown(prune(model, self.prune, self.size), missing)
+        """Write the model, with the probability of <unk> shared among `missing` tokens."""
+        model = share_unknown(model, missing)
         model.save(self.model)
         write_json(self.summary, summary)
         if self.write_arpa:
@@ -82,36 +86,46 @@ class EstimateLm(FullLm):
 
     def run(self) -> None:
         summaries = [read_json(folder.summary) for folder in self.counts.values()]
-        models = list(map(self._estimate, self.counts.values()))
         tokens = sum(summary["tokens"] for summary in summaries) if self.order else 0
         summary: dict[str, Any] = {"tokens": tokens, "order": self.order}
         if not (self.reference and self.data):
-            self.finish(models.pop(), summary)
+            self.finish(self._estimate(next(iter(self.counts.values())), is_pruned=True), summary)
             return
+        models = [self._estimate(counts, is_pruned=False) for counts in self.counts.values()]
         cuts, opening = read_table(self.reference.tokens), summaries[0]["opening"]
         dev = read_table(self.data.path / "dev/text").values()
         held_out = Corpus.from_sentences([*opening, *chain(*map(cuts.__getitem__, words))] for words in dev)
         weights = dict(zip(self.counts, fit_weights(models, held_out), strict=True))
-        self.finish(mix(models, list(weights.values())), summary | {"weights": weights})
+        self.finish(self.pruned(mix(models, list(weights.values()))), summary | {"weights": weights})
         self.notes.append("mixed " + " + ".join(f"{weight:.2f} {name}" for name, weight in weights.items()))
 
-    def _estimate(self, counts: folders.Counts) -> Model:
+    def _estimate(self, counts: folders.Counts, is_pruned: bool) -> Model:
+        threshold, size = (self.prune, self.size) if is_pruned else (None, None)
         if self.estimator != "srilm" or not self.order:
-            return _estimated(counts, self.order, self.smoothing, self.cutoffs)
+            return _estimated(counts, self.path, self.order, self.smoothing, self.cutoffs, threshold, size)
         corpus, text = Corpus.load(counts.corpus), self.path / "text"
         sentences = (corpus.tokens[a:b].tolist() for a, b in pairwise(corpus.boundaries))
         write_lines(text, (" ".join(map(corpus.vocabulary.__getitem__, sentence)) for sentence in sentences))
         vocabulary = read_json(counts.summary)["vocabulary"]
         model = estimate_with_srilm(text, self.order, self.smoothing, self.cutoffs, vocabulary)
         text.unlink()
-        return model
+        return prune(model, threshold, size)
 
 
-def _estimated(counts: folders.Counts, order: int, smoothing: str, cutoffs: Sequence[int] = ()) -> Model:
+def _estimated(
+    counts: folders.Counts,
+    scratch: Path,
+    order: int,
+    smoothing: str,
+    cutoffs: Sequence[int] = (),
+    threshold: float | None = None,
+    size: int | None = None,
+) -> Model:
     if order:
-        return estimate(Counts.load(counts.counts), smoothing, order=order, cutoffs=cutoffs)
+        counted = Counts.load(counts.counts)
+        return estimate(counted, smoothing, order, cutoffs, threshold=threshold, size=size, scratch=scratch)
     each_once = Corpus.from_sentences([read_json(counts.summary)["vocabulary"]])
-    return estimate(count(each_once, 1), "witten-bell")
+    return estimate(count(each_once, 1), "witten-bell", threshold=threshold, size=size)
 
 
 class ReadLm(FullLm):
@@ -137,7 +151,7 @@ class ReadLm(FullLm):
             such = ", ".join(sorted(missing)[:3])
             raise UserError(f"{self.arpa.path} is not a model of this unit: it lacks tokens such as {such}.")
         model = Model(tokens, model.sizes, model.keys, model.logprobs, model.backoffs)
-        self.finish(model, {"tokens": None, "order": model.order}, len(missing))
+        self.finish(self.pruned(model), {"tokens": None, "order": model.order}, len(missing))
         unused = sum(token not in wanted and token[0] != "<" for token in tokens)
         lacks = f"it lacks {len(missing):,} of the unit's tokens"
         self.notes.append(f"{lacks}; {unused:,} of its own are not the unit's")

@@ -1,8 +1,12 @@
 """Stages 5 and 6: unit inventories, and text written in their tokens."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from morphgrid.engine.task import Task
+from morphgrid.engine.task import Resources, Task
 from morphgrid.files import read_json, read_table, write_json, write_table
 from morphgrid.lexicons.pronouncer import Pronouncer
 from morphgrid.pipeline import folders
@@ -55,7 +59,10 @@ class SegmentReferences(Segment, folders.Segmentation):
 
 
 class CountNgrams(Segment, folders.Counts):
+    """Write a text in an inventory's tokens and count its n-grams, without holding either in memory."""
+
     stage = 6
+    resources = Resources(cores=3)
 
     text: folders.Text
     order: int
@@ -63,11 +70,28 @@ class CountNgrams(Segment, folders.Counts):
     def run(self) -> None:
         from morphgrid.ngram.corpus import Corpus
         from morphgrid.ngram.counts import count
+        from morphgrid.ngram.stored import blocks, save_blocks
 
-        words, separator = Corpus.load(self.text.corpus), Inventory(self.inventory.path).separator
-        corpus = words.respell(list(self.segment(words.vocabulary).values()), separator)
-        corpus.save(self.corpus)
-        vocabulary = Tokens(self.inventory.path).vocabulary
-        count(corpus, self.order, vocabulary).save(self.counts)
-        summary = {"tokens": len(corpus.tokens), "vocabulary": vocabulary, "opening": separator}
-        write_json(self.summary, summary)
+        separator, vocabulary = (
+            Inventory(self.inventory.path).separator,
+            Tokens(self.inventory.path).vocabulary,
+        )
+        # Each job of a cluster writes the text for itself, and only the last one keeps it.
+        with TemporaryDirectory(dir=self.path) as scratch:
+            words, spelled = Corpus.load(self.text.corpus), Path(scratch, "corpus")
+            table = Corpus.from_sentences(chain(self._spellings(words.vocabulary), [separator]))
+            save_blocks(
+                spelled, table.vocabulary, (block.spelled_by(table) for block in blocks(words, 1 << 17))
+            )
+            del words, table
+            corpus = Corpus.load(spelled)
+            count(corpus, self.order, vocabulary, self.counts, spread=partial(self.run_shards, per_job=4))
+            spelled.rename(self.corpus)
+        write_json(
+            self.summary, {"tokens": len(corpus.tokens), "vocabulary": vocabulary, "opening": separator}
+        )
+
+    def _spellings(self, words: Sequence[str]) -> Iterator[list[str]]:
+        at_once = 500_000
+        for first in range(0, len(words), at_once):
+            yield from self.segment(words[first : first + at_once]).values()

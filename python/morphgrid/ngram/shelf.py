@@ -1,0 +1,68 @@
+"""Room for the arrays of a large text, and the refusal of what has no room."""
+
+import os
+import resource
+from collections.abc import Hashable
+from pathlib import Path
+from tempfile import TemporaryFile
+from threading import Lock
+from typing import IO, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from morphgrid.errors import UserError
+
+_BYTES_IN_MEMORY = 1 << 28
+
+
+class Shelf:
+    """Flat arrays by name. The first few stay in memory, and the rest go to a nameless file in `folder`."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self._folder, self._room, self._lock = folder, _BYTES_IN_MEMORY, Lock()
+        self._file: IO[bytes] | None = None
+        self._held: dict[Hashable, NDArray[Any]] = {}
+        self._written: dict[Hashable, tuple[int, int, np.dtype[Any]]] = {}
+
+    def __setitem__(self, name: Hashable, array: NDArray[Any]) -> None:
+        with self._lock:
+            if array.nbytes <= self._room:
+                self._held[name] = array
+                self._room -= array.nbytes
+                return
+            self._file = self._file or TemporaryFile(dir=self._folder)  # noqa: SIM115
+            self._written[name] = (self._file.tell(), len(array), array.dtype)
+            self._file.write(np.ascontiguousarray(array).data)
+            self._file.flush()
+
+    def __getitem__(self, name: Hashable) -> NDArray[Any]:
+        if name in self._held:
+            return self._held[name]
+        assert self._file
+        position, size, dtype = self._written[name]
+        array = np.empty(size, dtype)
+        # Reading by position lets threads and forked processes share the file.
+        rest = array.view(np.uint8)
+        while len(rest):
+            rest = rest[os.preadv(self._file.fileno(), [rest.data], position + array.nbytes - len(rest)) :]
+        return array
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._held.clear()
+        if self._file:
+            self._file.close()
+
+
+def check_memory(what: str, ngrams: int, bytes_each: int, advice: str) -> None:
+    """Refuse to hold more n-grams than fit in this machine's memory, or than 32 bits can number."""
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    if (limit := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
+        memory = min(memory, limit)
+    if ngrams > (most := min(memory // bytes_each, np.iinfo(np.int32).max)):
+        raise UserError(
+            f"{what} needs {ngrams:,} n-grams in memory, and this machine has room for {most:,}. {advice}"
+        )
