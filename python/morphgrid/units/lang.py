@@ -6,12 +6,15 @@ silence may fall only between words, so every marking gives a word the same phon
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain, pairwise
 from pathlib import Path
 
+import numpy as np
+
+from morphgrid.arrays import Ints, offsets
 from morphgrid.files import write_lines
-from morphgrid.fsts import compile_fst
+from morphgrid.fst_arrays import ARC, Fst, joined, make_arcs, write_fst
 from morphgrid.languages.base import Pronunciation
 from morphgrid.units import lexicon
 from morphgrid.units.marks import EDGE, WORD_TAG
@@ -19,7 +22,8 @@ from morphgrid.units.phone_set import NOISE, SILENCE, PhoneSet
 
 SILENCE_PROBABILITY = 0.3
 _START, _PAUSE, _BEFORE_TAG, _FIRST_FREE = 3, 4, 5, 6
-_POSITION = {(True, True): "S", (True, False): "B", (False, True): "E", (False, False): "I"}
+_POSITION = {(1, 1): "S", (1, 0): "B", (0, 1): "E", (0, 0): "I"}
+"""By whether a phone is its word's first, and whether it is its last."""
 
 
 def word_symbols(symbols: Sequence[str]) -> list[str]:
@@ -33,23 +37,21 @@ def write_lang(
     """Write a lang directory, with L_disambig.fst for decoding graphs and, if `aligning`, L.fst too."""
     words = {symbol: number for number, symbol in enumerate(word_symbols(symbols))}
     write_lines(folder / "words.txt", (f"{symbol} {number}" for symbol, number in words.items()))
-    labels = [_positioned(path, phones) for path in paths]
-    sounds = (" ".join([phones.symbols[label] for label in string]) for string in labels)
+    labels, lengths = _positioned(paths, phones)
+    names = np.array(phones.symbols, object)[labels].tolist()
+    sounds = [" ".join(names[begin:end]) for begin, end in pairwise(offsets(lengths).tolist())]
     entries = zip(paths, sounds, strict=True)
     write_lines(folder / "lexiconp.txt", (f"{p.symbol} {p.probability:.4g} {sound}" for p, sound in entries))
     if aligning:
-        _compile(_word_arcs(paths, labels, words, phones.ids[SILENCE], 0), folder / "L.fst")
+        write_fst(folder / "L.fst", _lexicon(paths, labels, lengths, words, phones.ids[SILENCE], 0, 0))
 
-    numbers = _disambiguation(labels)
+    numbers = _disambiguation(sounds)
     backoff = len(phones.symbols)
-    tag = backoff + max(numbers) + 1
+    tag = backoff + int(numbers.max()) + 1
     phones.write(folder, tag - backoff + 1)
-    strings = [(*string, backoff + n) if n else string for string, n in zip(labels, numbers, strict=True)]
-    # Back-off in the grammar can happen wherever a token can start.
-    starts = {path.place[0] for path in paths} | ({_BEFORE_TAG} if WORD_TAG in words else set())
-    loops = (f"{state} {state} {backoff} {words['#0']}" for state in sorted(starts))
-    arcs = _word_arcs(paths, strings, words, phones.ids[SILENCE], tag)
-    _compile(chain(arcs, loops), folder / "L_disambig.fst")
+    labels = np.insert(labels, np.cumsum(lengths)[numbers > 0], backoff + numbers[numbers > 0])
+    fst = _lexicon(paths, labels, lengths + (numbers > 0), words, phones.ids[SILENCE], tag, backoff)
+    write_fst(folder / "L_disambig.fst", fst)
 
 
 def write_word_lang(
@@ -66,50 +68,70 @@ def write_word_lang(
     write_lang(folder, phones, list(dict.fromkeys(path.symbol for path in paths)), paths, aligning=True)
 
 
-def _compile(arcs: Iterable[str], target: Path) -> None:
-    compile_fst(chain(arcs, [str(EDGE)]), target)
+def _positioned(paths: Sequence[lexicon.Path], phones: PhoneSet) -> tuple[Ints, Ints]:
+    """Return the numbers of all paths' phones, each in its position in the word, and how many each has."""
+    lengths = np.array([len(path.phones) for path in paths])
+    plain = {name.removesuffix("_I"): n for n, name in enumerate(phones.symbols) if name.endswith("_I")}
+    forms = np.zeros((len(phones.symbols), 2, 2), np.int32)
+    for phone, number in plain.items():
+        for (is_first, is_last), position in _POSITION.items():
+            forms[number, is_first, is_last] = phones.ids[f"{phone}_{position}"]
+    numbers = np.fromiter(map(plain.__getitem__, chain.from_iterable(p.phones for p in paths)), np.int32)
+    bounds, (are_first, are_last) = offsets(lengths), np.zeros((2, len(numbers)), np.int8)
+    are_first[bounds[:-1]], are_last[bounds[1:] - 1] = _places(paths) == EDGE
+    return forms[numbers, are_first, are_last], lengths
 
 
-def _positioned(path: lexicon.Path, phones: PhoneSet) -> tuple[int, ...]:
-    start, end = path.place
-    last = len(path.phones) - 1
-    return tuple(
-        phones.ids[f"{phone}_{_POSITION[i == 0 and start == EDGE, i == last and end == EDGE]}"]
-        for i, phone in enumerate(path.phones)
-    )
+def _places(paths: Sequence[lexicon.Path]) -> Ints:
+    return np.fromiter(chain.from_iterable(path.place for path in paths), np.int32).reshape(-1, 2).T
 
 
-def _disambiguation(strings: Sequence[tuple[int, ...]]) -> list[int]:
+def _disambiguation(sounds: Sequence[str]) -> Ints:
     """A number above 0 for each string that equals or begins another, so that the graph determinises."""
-    counts = Counter(strings)
-    ordered = sorted(counts)
-    prefixes = {a for a, b in pairwise(ordered) if b[: len(a)] == a}
-    used = Counter[tuple[int, ...]]()
-    numbers = []
-    for string in strings:
-        used[string] += counts[string] > 1 or string in prefixes
-        numbers.append(used[string])
+    counts = Counter(sounds)
+    used = {a: 0 for a, b in pairwise([*sorted(counts), ""]) if counts[a] > 1 or b.startswith(f"{a} ")}
+    numbers = np.zeros(len(sounds), np.int32)
+    for n, sound in enumerate(sounds):
+        if sound in used:
+            numbers[n] = used[sound] = used[sound] + 1
     return numbers
 
 
-def _word_arcs(
+def _lexicon(
     paths: Sequence[lexicon.Path],
-    strings: Sequence[tuple[int, ...]],
+    labels: Ints,
+    lengths: Ints,
     words: dict[str, int],
     silence: int,
     tag: int,
-) -> Iterator[str]:
+    backoff: int,
+) -> Fst:
+    """Return the lexicon FST. `tag` and `backoff` are disambiguation symbols, or 0."""
+    (starts, ends), bounds = _places(paths), offsets(lengths)
+    firsts, lasts = bounds[:-1], bounds[1:] - 1
+    # Each arc but a path's last leads to a new state.
+    targets = _FIRST_FREE + np.arange(len(labels)) - np.repeat(np.arange(len(paths)), lengths)
+    sources, arcs = targets - 1, make_arcs(labels, 0, 0, targets)
+    sources[firsts], arcs["target"][lasts] = starts, ends
+    arcs["olabel"][firsts] = [words[path.symbol] for path in paths]
+    arcs["cost"][firsts] = [-math.log(path.probability) for path in paths]
+
+    # A word ends either with a pause or without one, and so does the start of the utterance.
     between = _BEFORE_TAG if WORD_TAG in words else EDGE
-    word_ends = [(between, -math.log(1 - SILENCE_PROBABILITY)), (_PAUSE, -math.log(SILENCE_PROBABILITY))]
-    yield from (f"{_START} {state} 0 0 {cost:.5f}" for state, cost in word_ends)
-    yield f"{_PAUSE} {between} {silence} 0"
+    sources, arcs = np.append(sources, _START), np.append(arcs, np.zeros(1, ARC))
+    word_ends = np.append(lasts[ends == EDGE], len(labels))
+    pauses = arcs[word_ends]
+    pauses["target"], pauses["cost"] = _PAUSE, pauses["cost"] - math.log(SILENCE_PROBABILITY)
+    arcs["target"][word_ends] = between
+    arcs["cost"][word_ends] -= math.log(1 - SILENCE_PROBABILITY)
+
+    others = [(_PAUSE, (silence, 0, 0, between))]
     if WORD_TAG in words:
-        yield f"{_BEFORE_TAG} {EDGE} {tag} {words[WORD_TAG]}"
-    free = _FIRST_FREE
-    for path, string in zip(paths, strings, strict=True):
-        (state, end), word, cost = path.place, words[path.symbol], -math.log(path.probability)
-        for label in string[:-1]:
-            yield f"{state} {free} {label} {word} {cost:.5f}" if word else f"{state} {free} {label} 0"
-            state, free, word, cost = free, free + 1, 0, 0.0
-        for target, extra in word_ends if end == EDGE else [(end, 0.0)]:
-            yield f"{state} {target} {string[-1]} {word} {cost + extra:.5f}"
+        others.append((_BEFORE_TAG, (tag, words[WORD_TAG], 0, EDGE)))
+    if backoff:  # Back-off in the grammar can happen wherever a token can start.
+        places = {*np.unique(starts).tolist(), *(state for state, _ in others[1:])}
+        others += [(state, (backoff, words["#0"], 0, state)) for state in sorted(places)]
+    rest = np.array([state for state, _ in others]), np.array([arc for _, arc in others], ARC)
+    size = _FIRST_FREE + len(labels) - len(paths)
+    whole = joined(size, [(sources, arcs), (sources[word_ends], pauses), rest])
+    return Fst(_START, np.where(np.arange(size) == EDGE, 0, np.inf), whole.sources, whole.arcs)

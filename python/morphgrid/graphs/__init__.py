@@ -1,0 +1,1 @@
+"""Decoding graphs: expanding the phones of lexicon ∘ grammar into context-dependent HMMs."""
