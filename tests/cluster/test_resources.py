@@ -25,3 +25,11 @@ def test_a_job_gets_what_its_task_and_its_stage_ask_for(slurm, toys, tmp_path, m
         given = seen["cores"], seen["SLURM_MEM_PER_NODE"], seen["SLURM_JOB_PARTITION"], limit.strip()
         assert given == cases[name][1], name
         assert seen["SLURM_CPUS_PER_TASK"] == str(seen["cores"])
+
+
+def test_a_task_asks_for_the_memory_that_its_inputs_need(slurm, toys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    first = toys.named("first", toys.Look(), cores=2)
+    second = toys.named("second", toys.LookAfter(earlier=first), megabytes=1500)
+    seen = toys.run(tmp_path / "exp", SlurmPool(tmp_path / "exp", None), first, second)
+    assert [own["SLURM_MEM_PER_NODE"] for own in seen.values()] == ["4000", "4500"]

@@ -2,8 +2,10 @@
 
 import pytest
 
+from morphgrid.corpora.text_formats.reading import NotProseError
 from morphgrid.engine.pools.local import LocalPool
 from morphgrid.engine.shards import OnCores
+from morphgrid.errors import UserError
 from morphgrid.files import read_json
 
 
@@ -47,3 +49,11 @@ def test_results_stay_in_order_and_few_shards_are_read_ahead_while_cores_come_an
     for number, result in enumerate(OnCores(cores.__next__).run(lambda shard: -shard, shards, 1)):
         assert result == -number and len(read) <= number + 4
     assert number == 9
+
+
+def test_an_error_with_arguments_of_its_own_reaches_the_task_as_the_users():
+    def refuse(shard):
+        raise NotProseError(shard, "a picture")
+
+    with pytest.raises(UserError, match="a: this seems to be a picture"):
+        list(OnCores(lambda: 2).run(refuse, "ab", 1))

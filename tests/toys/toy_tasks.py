@@ -23,6 +23,15 @@ class Look(Task):
         write_json(self.path / "seen.json", slurm | {"cores": self.allowed_cores()})
 
 
+class LookAfter(Look):
+    """Ask for the memory that its input names."""
+
+    earlier: Look
+
+    def megabytes_for_inputs(self):
+        return 1700 * read_json(self.earlier.path / "seen.json")["cores"]
+
+
 class Train(Task):
     """Count this try in the checkpoint, and end once the file `gate` exists."""
 

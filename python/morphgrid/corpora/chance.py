@@ -91,4 +91,4 @@ def surprisals(
 def _pairs(first: Ints, second: Ints) -> Keys:
     """A key for each pair of words, whose low half is the first word and whose high half is evenly spread."""
     scattered = (second.astype(np.uint64) + first.astype(np.uint64) * np.uint64(0x85EBCA6B)) * SCATTER
-    return scattered << np.uint64(32) | first.astype(np.uint64)
+    return np.asarray(scattered << np.uint64(32) | first.astype(np.uint64))

@@ -54,7 +54,7 @@ def find_quotations(
     `fresh` marks the words of the text that are no copy, and `numbers` the numerals of the vocabulary.
     """
     alone, after = surprisals(text, fresh, prompts, numbers, scratch)
-    chance = np.log(max(np.count_nonzero(fresh), _SMALLEST_TEXT))
+    chance = np.log(max(int(np.count_nonzero(fresh)), _SMALLEST_TEXT))
     # No match is so long, even with a gap after every seed. So a block's neighbours change nothing beyond it.
     margin = _GAP * (int(np.diff(prompts.boundaries).max(initial=0)) + _SEED)
 

@@ -90,6 +90,7 @@ class Scheduler:
         elif not self.store.staleness(task):
             self.progress.up_to_date(task)
         else:
+            self._add_memory(task, inputs)
             split = self.pool.runs_shards and task.shards()
             total = len(list((self.store.root / split).glob("[0-9]*"))) if split else 0
             shards = range(1, total + 1) if total > 1 else ()
@@ -99,6 +100,13 @@ class Scheduler:
             self._ready += [_Turn(attempt, shard) for shard in shards or [0]]
             return
         self._unsettled.remove(task)
+
+    def _add_memory(self, task: Task, inputs: Sequence[Task]) -> None:
+        """Whole gigabytes, so that the jobs of small inputs ask alike and go to a cluster as one array."""
+        for need in inputs:
+            need.path = self.store.root / need.name
+        megabytes = task.resources.megabytes + 1000 * round(task.megabytes_for_inputs() / 1000)
+        task.resources = task.resources._replace(megabytes=megabytes)
 
     def _start(self, turn: _Turn) -> None:
         root, attempt, task = self.store.root, turn.attempt, turn.attempt.task

@@ -12,7 +12,7 @@ from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any
 
-from morphgrid.errors import MorphgridError
+from morphgrid.errors import MorphgridError, UserError
 
 Work = Callable[[Any], Any]
 
@@ -143,12 +143,22 @@ class _Child:
             try:
                 result = work(shard)
             except Exception as raised:
-                error = raised
+                error = _portable(raised)
                 error.add_note(traceback.format_exc())
             modules = {
                 name: getattr(sys.modules[name], "__file__", None) for name in {*sys.modules} - inherited
             }
             pipe.send((result, error, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024, modules))
+
+
+def _portable(error: Exception) -> Exception:
+    """An error whose class takes arguments of its own cannot be unpickled, so it goes as its message."""
+    try:
+        pickle.loads(pickle.dumps(error))
+    except Exception:
+        kind = next(base for base in (UserError, MorphgridError, Exception) if isinstance(error, base))
+        return kind(str(error))
+    return error
 
 
 def _at_most(most: int, shards: Iterable[Any]) -> tuple[bool, Iterator[Any]]:

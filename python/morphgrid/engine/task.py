@@ -116,6 +116,10 @@ class Task(Folder):
         """Whether its files depend on a language alone, and so are kept in the user's cache."""
         return False
 
+    def megabytes_for_inputs(self) -> float:
+        """Return the memory that it needs beyond `resources`, judged by the inputs once they exist."""
+        return 0
+
     def shards(self) -> str | None:
         """Name the folder of numbered shards, if a cluster may run each as a job of its own."""
         return None

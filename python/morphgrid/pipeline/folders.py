@@ -3,6 +3,11 @@
 from pathlib import Path
 
 from morphgrid.engine.task import Folder, Output, Source
+from morphgrid.errors import UserError
+from morphgrid.files import read_json
+
+LARGE_TEXT = 100_000_000
+"""In words."""
 
 
 class Download(Folder):
@@ -38,6 +43,19 @@ class Text(Folder):
     words = Output("words.txt")
     spellings = Output("spellings.json")
     summary = Output("summary.json")
+
+    @property
+    def is_large(self) -> bool:
+        """Whether it is too large to be tagged, or to be held in memory with its unpruned n-grams."""
+        return bool(read_json(self.summary)["words"] > LARGE_TEXT)
+
+    def refuse_large(self, use: str) -> None:
+        """Refuse a large text for a `use` such as "tagging"."""
+        if self.is_large:
+            raise UserError(
+                f"The text has over {LARGE_TEXT:,} words, which is too many for {use}. Add a sample to "
+                "`text.selections`, with fewer `words`, and name it as the rescoring's `text`."
+            )
 
 
 class WordForms(Folder):

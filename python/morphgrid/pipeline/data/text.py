@@ -54,6 +54,17 @@ class SelectText(Task, folders.Text):
     """The words of a sample, or a text whose size the sample has."""
     seed: int = 0
 
+    def megabytes_for_inputs(self) -> float:
+        words = sentences = 0.0
+        for source in self.sources.values():
+            with source.sentences.open("rb") as file:
+                opening = file.read(1 << 20)
+            scale = source.sentences.stat().st_size / len(opening)
+            words += len(opening.split()) * scale
+            sentences += sum(count for _, count in read_json(source.documents))
+        types: float = 50 * words**0.55  # Heaps' law, as RusLit follows it.
+        return (8 * words + 20 * sentences + 500 * types) / 2**20
+
     def run(self) -> None:
         from morphgrid.corpora.selection import Sentences, select_text
         from morphgrid.corpora.speech.prepared import Transcripts

@@ -166,7 +166,9 @@ class MeasureTransformer(CutsWords, folders.Tables):
         dev = list(filter(None, read_table(self.data.path / "dev/text").values()))
         texts = {"held-out": held_out, "dev": self.as_text(dev, self.tokens)}
         scores = {"Neural LM": [text_scores(network, text, self.allowed_cores) for text in texts.values()]}
-        if self.order:
+        if self.order and self.text.is_large:
+            self.notes.append(f"`compare_order` is left out: the text has over {folders.LARGE_TEXT:,} words")
+        elif self.order:
             ngram = ngram_scores(training, self.order, texts.values())
             mixed = [np.logaddexp(*pair) - np.log(2) for pair in zip(scores["Neural LM"], ngram, strict=True)]
             scores |= {f"{self.order}-gram": ngram, "Their mean": mixed}

@@ -64,6 +64,7 @@ class EstimateWordLm(Task):
     smoothing: str
 
     def run(self) -> None:
+        self.text.refuse_large("an unpruned word LM")
         corpus = Corpus.load(self.text.corpus)
         estimate(count(corpus, self.order), self.smoothing).save(self.model)
         listed: Iterable[str] = own_lines(self.dictionary.words) if self.dictionary else ()

@@ -37,5 +37,6 @@ class TagText(Task, folders.Tags):
     text: folders.Text
 
     def run(self) -> None:
+        self.text.refuse_large("tagging")
         sentences = map(str.split, own_lines(self.text.sentences))
         write_tags(self.tags, load_language(self.language), path_of(self.tagger), sentences)
