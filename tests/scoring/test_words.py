@@ -1,3 +1,4 @@
+import random
 import unicodedata
 
 import pytest
@@ -18,3 +19,10 @@ from morphgrid.scoring.words import scored_words
 )
 def test_words_are_folded_for_scoring(text, words, form):
     assert scored_words(unicodedata.normalize(form, text)) == words.split()
+
+
+def test_a_word_is_folded_alike_whatever_else_its_text_holds():
+    """A hyphen takes a text past the quick test for having nothing to fold."""
+    rng, signs = random.Random(0), [*"аеиійяeaΣ +", *map(chr, [*range(0x300, 0x346), *range(0x400, 0x460)])]
+    for word in ("".join(rng.choices(signs, k=2)) for _ in range(30_000)):
+        assert scored_words(word) == scored_words(f"{word} -"), ascii(word)

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
+from itertools import chain, filterfalse
 from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -252,5 +253,6 @@ def _remarks(references: _Transcripts, transcripts: _Transcripts, advice_on_digi
             f"no hypothesis for {len(missing)} of {len(references)} utterances, such as '{missing[0]}'. "
             "Their words count as deleted."
         )
-    if numbers := [word for words in transcripts.values() for word in words if any(map(str.isdigit, word))]:
+    others = filterfalse(str.isalpha, chain.from_iterable(transcripts.values()))
+    if numbers := [word for word in others if any(map(str.isdigit, word))]:
         yield f"{len(numbers)} words keep their digits, such as '{numbers[0]}'.{advice_on_digits}"

@@ -83,7 +83,7 @@ def _options(version: Version = False) -> None:
 def main() -> None:
     # Our matrices are small, and OpenBLAS would start a thread on each core as NumPy is imported.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(200_000)  # Imports and word lists make many objects, and few cycles among them.
+    gc.set_threshold(1_000_000)  # Imports and word lists make many objects, and few cycles among them.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from morphgrid.cli.terminal import TERMINAL
-from morphgrid.cli.text import Replacements
+from morphgrid.cli.terminal import TERMINAL, Replacements
 
 if TYPE_CHECKING:
     from morphgrid.api.scoring import Score

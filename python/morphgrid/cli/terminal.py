@@ -1,8 +1,14 @@
-"""How the functions of the Python API speak when a command calls them."""
+"""What the commands share: an option, and how the functions of the Python API speak to a terminal."""
 
 import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from morphgrid.api.inputs import Caller
+
+Replacements = Annotated[Path | None, typer.Option(help="A file of written<TAB>said lines, as a recipe has.")]
 
 
 class _Command(Caller):

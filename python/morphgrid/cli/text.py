@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from morphgrid.api.text import iter_sentences, read_text
+from morphgrid.cli.terminal import Replacements
 from morphgrid.errors import UserError, nearest
 from morphgrid.languages import LANGUAGES, load_language
 from morphgrid.languages.base import Language, Pronunciation
@@ -22,7 +23,6 @@ File = Annotated[
     Path, typer.Argument(help="A text, or a folder or archive of texts, in any format that a recipe reads.")
 ]
 Code = Annotated[str, typer.Option("--language", help="The language's code.")]
-Replacements = Annotated[Path | None, typer.Option(help="A file of written<TAB>said lines, as a recipe has.")]
 
 _DECISIVE = 1000
 """A spelling seen so often outweighs whatever a dictionary says."""

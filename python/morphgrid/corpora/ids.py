@@ -3,13 +3,16 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from functools import cached_property
 from unicodedata import normalize
 
 from morphgrid.corpora.speech_formats.places import AUDIO
 from morphgrid.errors import UserError
+from morphgrid.grouping import grouped
 
 # A run may put the speaker, the corpus or both before an id: anna-voxforge_digits_0.
 _PREFIXES = tuple(map(re.compile, (r"[^-]+-", r"[^_]+_", r"[^-]+-[^_]+_")))
+_UNUSUAL = re.compile(r"[^\w./-]")
 
 
 class Names:
@@ -21,23 +24,31 @@ class Names:
 
     def __init__(self, names: Iterable[str]) -> None:
         self._exact = dict.fromkeys(names)
-        self._paths, self._wholes, self._ends = (defaultdict[str, list[str]](list) for _ in range(3))
-        for name in self._exact:
-            path = _path(name)
-            whole, *ends = _ends(path)
-            self._paths[path].append(name)
-            self._wholes[whole].append(name)
-            for end in ends:
-                self._ends[end].append(name)
 
     def fitting(self, written: str) -> list[str]:
         """Return the names that an id may stand for."""
         if written in self._exact:
             return [written]
-        whole, *ends = _ends(path := _path(written))
-        places = [(self._paths, path), (self._wholes, whole), (self._ends, whole)]
-        places += [(self._wholes, end) for end in ends]
+        if (path := _path(written)) in self._paths:
+            return self._paths[path]
+        (whole, *ends), (by_whole, by_end) = _ends(path), self._parts
+        places = [(by_whole, whole), (by_end, whole), *((by_whole, end) for end in ends)]
         return next((index[key] for index, key in places if key in index), [])
+
+    @cached_property
+    def _paths(self) -> dict[str, list[str]]:
+        return grouped(self._exact, _path)
+
+    @cached_property
+    def _parts(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+        """The names by their whole paths, and by the ends of those. Most files need neither."""
+        by_whole, by_end = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+        for name in self._exact:
+            whole, *ends = _ends(_path(name))
+            by_whole[whole].append(name)
+            for end in ends:
+                by_end[end].append(name)
+        return by_whole, by_end
 
 
 def matched(
@@ -66,7 +77,7 @@ def _path(name: str) -> str:
 
 def _ends(path: str) -> list[str]:
     """The path as a run would write it, and then its ends, the longest first."""
-    parts = re.sub(r"[^\w./-]", "_", path).split("/")
+    parts = _UNUSUAL.sub("_", path).split("/")
     ends = {"_".join(parts[start:]) for start in range(len(parts))}
     if len(parts) == 1:
         ends |= {parts[0][match.end() :] for prefix in _PREFIXES if (match := prefix.match(parts[0]))}

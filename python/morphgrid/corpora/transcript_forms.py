@@ -7,6 +7,7 @@ table with a header, or Whisper's files.
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -28,10 +29,12 @@ from morphgrid.files import json_object, read_lines
 
 _COMMENT = re.compile(r"\s*(?:;;|#\s|$)")
 _LATIN = re.compile("[A-Za-z]")
+_DELIMITER = re.compile("[,;|]")
 _JSON = re.compile(r'\s*(?:\[\s*)?(?:\{\s*"|[\[{]\s*$)')
 _TRN = re.compile(r"(.*)\(\s*([^()\s][^()]*?)\s*\)\s*")
 _ALTERNATIVES = re.compile(r"\{[^{}]*/[^{}]*\}")
 _TIME = r"(\d+(?:\.\d*)?(?:e-?\d+)?|\.\d+)"
+_DOTTED = re.compile(r"\.(?:\d|(?<=\d\.))")
 # After the word may come its confidence, its type and its speaker.
 _CTM = re.compile(
     rf"\s*(\S+)\s+(\S+)\s+{_TIME}\s+{_TIME}\s+(\S+)"
@@ -77,7 +80,8 @@ def read_pieces(
     """Return the pieces under each id, in order of time. A text file may be called after one of `names`."""
     found = defaultdict[str, list[Piece]](list)
     for raw in _pieces(path, encodings, wanted, names):
-        piece = raw._replace(name=raw.name.strip(), text=" ".join(raw.text.split()))
+        name, text = raw.name.strip(), _single_spaced(raw.text)
+        piece = raw if name == raw.name and text == raw.text else raw._replace(name=name, text=text)
         if not piece.name:
             raise UserError(f"{path}:{piece.line}: it has no utterance id.")
         if not (own := found[piece.name]) or piece.kind != "utterance":
@@ -87,10 +91,15 @@ def read_pieces(
                 f"{path}:{piece.line}: the id '{piece.name}' is on line {own[0].line} too, with other words. "
                 "Give each utterance one line, with an id of its own."
             )
-    for own in found.values():
+    for own in (own for own in found.values() if len(own) > 1):
         # Whisper's cues are in the order in which it heard them, whatever their times.
         own.sort(key=lambda piece: piece.times[0] if piece.times and piece.kind != "cue" else 0)
     return dict(found)
+
+
+def _single_spaced(text: str) -> str:
+    # No white space but the plain space counts as printable.
+    return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def _pieces(
@@ -115,13 +124,16 @@ def _pieces(
     _no_columns(path, wanted)
     if (timed := _timed(path, lines)) is not None:
         return timed
-    closed = {number: match for number, line in lines.items() if (match := _TRN.fullmatch(line))}
+    closed = {
+        number: match for number, line in lines.items() if ")" in line and (match := _TRN.fullmatch(line))
+    }
     if _is_one_recording(path, lines, closed, names):
         return _cues({path.stem: whisper.plain_cues(path, written)})
     if 2 * len({match[2] for match in closed.values()}) > len(lines):
         _check_all(path, lines, closed, "trn: words, then (id)")
         return (Piece(n, match[2], _without_alternatives(path, n, match[1])) for n, match in closed.items())
-    tabbed = 2 * sum("\t" in line.strip() for line in lines.values()) > sum(
+    with_tabs = sum("\t" in line.strip() for line in lines.values())
+    tabbed = bool(with_tabs) and 2 * with_tabs > sum(
         len(line.split()) > 1 for line in lines.values() if not line.endswith("\t") or "\t" in line.strip()
     )
     return _id_first(path, lines, tabbed)
@@ -136,10 +148,11 @@ def _is_one_recording(
     path: Path, lines: Lines, closed: Mapping[int, re.Match[str]], names: Collection[str]
 ) -> bool:
     """Whether the file is called after a reference, and none of its lines is given to one."""
-    if path.suffix.lower() != ".txt" or not (index := Names(names)).fitting(path.stem):
+    if path.suffix.lower() != ".txt" or not names:
         return False
-    ids = [line.strip().split("\t" if "\t" in line else None)[0] for line in lines.values()]
-    return not any(map(index.fitting, [*ids, *(match[2] for match in closed.values())]))
+    ids = (line.strip().split("\t" if "\t" in line else None)[0] for line in lines.values())
+    index, closing = Names(names), (match[2] for match in closed.values())
+    return not any(map(index.fitting, chain(closing, ids))) and bool(index.fitting(path.stem))
 
 
 def _cues(recordings: Mapping[str, Sequence[whisper.Cue]]) -> Iterator[Piece]:
@@ -151,6 +164,8 @@ def _cues(recordings: Mapping[str, Sequence[whisper.Cue]]) -> Iterator[Piece]:
 def _timed(path: Path, lines: Lines) -> Iterable[Piece] | None:
     """CTM or STM. A form that most lines have is the file's, and a line without it is then a fault."""
     suffix = path.suffix.lower()
+    if suffix not in (".ctm", ".stm") and not any(map(_DOTTED.search, lines.values())):
+        return None
     words = {number: match for number, line in lines.items() if (match := _CTM.fullmatch(line))}
     dotted = any("." in match[3] + match[4] for match in words.values())
     is_named = suffix == ".ctm" and bool(words)
@@ -232,7 +247,7 @@ def _table(path: Path, lines: Sequence[str], wanted: Wanted) -> list[Piece] | No
 def _header(lines: Sequence[str], wanted: Wanted) -> list[str]:
     """The headings of the first row that names an id and a text. Titles may stand above it."""
     texts = (*TEXTS, *REFERENCES, *HYPOTHESES, *SPEAKERS, *filter(None, [wanted.column]))
-    for place, line in enumerate([line for line in lines if line.strip()][:MOST_TITLE_LINES]):
+    for place, line in enumerate(islice(filter(str.strip, lines), MOST_TITLE_LINES)):
         for delimiter in "\t;,|":
             header = [cell.strip(' \t"') for cell in line.split(delimiter) if heading_key(cell)]
             # In the first row, `id` is a heading whatever stands beside it.
@@ -252,12 +267,12 @@ def _id_first(path: Path, lines: Lines, tabbed: bool) -> Iterator[Piece]:
     """Before a tab, an id may hold spaces."""
     advice = f"Give an id, a space or tab, and the words; or add a header, such as {IDS[0]} and {TEXTS[0]}."
     if not tabbed:
-        _check_ids(path, [line.split() for line in lines.values()])
+        _check_ids(path, [line.split(maxsplit=1) for line in lines.values()])
     for number, line in lines.items():
         name, *rest = line.strip().split("\t") if tabbed and "\t" in line else line.split(maxsplit=1) or [""]
-        if sum(bool(cell.strip()) for cell in rest) > 1:
+        if len(rest) > 1 and sum(bool(cell.strip()) for cell in rest) > 1:
             raise UserError(f"{path}:{number}: it has more than two columns. {advice}")
-        if not tabbed and re.search("[,;|]", name):
+        if not tabbed and _DELIMITER.search(name):
             raise UserError(f"{path}:{number}: '{name}' does not look like an id. {advice}")
         yield Piece(number, "" if tabbed and line[0] == "\t" else name.strip('"'), " ".join(rest))
 

@@ -99,11 +99,15 @@ def read_hypotheses(
     read = hypothesis_words([one.text for one in hypotheses], language, references.noises)
     found: dict[str, list[str]] = {}
     for (own, _), hypothesis in zip(hypotheses, read, strict=True):
-        parts = [references.utterances[name] for name in own]
-        reference = [word for part in parts for word in part.words]
-        whole = Written(reference, " ".join(part.text for part in parts).strip())
-        words = reconciled(whole, hypothesis, language) if language and reconcile else hypothesis.words
-        found.update(zip(own, cut_as([part.words for part in parts], words), strict=True))
+        parts, words = [references.utterances[name] for name in own], hypothesis.words
+        if language and reconcile:
+            reference = [word for part in parts for word in part.words]
+            whole = Written(reference, " ".join(part.text for part in parts).strip())
+            words = reconciled(whole, hypothesis, language)
+        if len(parts) == 1:
+            found[own[0]] = words
+        else:
+            found.update(zip(own, cut_as([part.words for part in parts], words), strict=True))
     return found
 
 
@@ -159,6 +163,8 @@ def _unmarked(text: str, noises: Collection[str]) -> tuple[str, list[Mark]]:
 
 
 def _joined(path: Source, pieces: Sequence[Piece]) -> str:
+    if len(pieces) == 1:
+        return pieces[0].text
     if len({piece.channel for piece in pieces}) > 1:
         raise UserError(
             f"{path}: '{pieces[0].name}' has several channels. "

@@ -6,18 +6,21 @@ of their two. Rates are in percent. What too few groups cannot tell is NaN.
 """
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
-from morphgrid.arrays import Floats, sums
+from morphgrid.arrays import Floats, Ints, sums
 from morphgrid.scoring.limits import DifferenceLimits, rate_limits
 
 LEVEL = 0.05
 RESAMPLES = 10_000
-DRAWS_AT_ONCE = 2_000_000
+DRAWS_AT_ONCE = 60_000  # so that they stay in the processor's cache
+_COUNTS_AT_ONCE = 1_000_000
+_MOST_LOOKED_UP = 4  # packed rows; for more, it is quicker to count the draws and multiply
 FEW_RESAMPLES = 10  # a tail with fewer is too thin to be measured by counting
 FEWEST_FOR_RATE = 2  # groups
 FEWEST_FOR_DIFFERENCE = 6  # with fewer, `least_p` is above the level, so that no interval could exclude 0
@@ -74,16 +77,58 @@ def resample(errors: Floats, words: Floats, seed: int) -> tuple[Floats, Floats]:
     count = len(words)
     if count < 2:
         return np.empty((len(errors), 0)), np.empty(0)
-    random, table = np.random.default_rng(seed), np.vstack([errors, words])
-    parts = []
-    step = max(1, DRAWS_AT_ONCE // count)
-    for done in range(0, RESAMPLES, step):
-        drawn = random.integers(count, size=(min(step, RESAMPLES - done), count))
-        drawn += count * np.arange(len(drawn))[:, None]
-        parts.append(table @ np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).T)
-    totals = np.hstack(parts)
+    table, draws = np.vstack([errors, words]), _draws(count, seed)
+    # Several rows fit side by side in one integer, each with room for its largest sum.
+    lowest = table.min(axis=1, keepdims=True)
+    bits = max(1, int(count * (table - lowest).max()).bit_length())
+    if len(table) <= _MOST_LOOKED_UP * (63 // bits):
+        totals = _looked_up((table - lowest).astype(np.int64), bits, draws) + count * lowest
+    else:
+        totals = _counted(table, draws)
     totals = np.ascontiguousarray(totals[:, totals[-1] > 0])
     return totals[:-1], totals[-1]
+
+
+def _draws(count: int, seed: int) -> Iterator[Ints]:
+    """The groups of each resample, a row for each, in blocks.
+
+    They are what `default_rng(seed).integers(count)` gives: by Lemire's (2019) method, the high half of a
+    random 32-bit number times `count`, unless the low half is below 2³² mod `count`. On arrays it is quicker.
+    """
+    generator, spare, least = np.random.PCG64(seed), np.empty(0, np.uint32), 2**32 % count
+    step = max(1, DRAWS_AT_ONCE // count)
+    for done in range(0, RESAMPLES, step):
+        wanted = count * min(step, RESAMPLES - done)
+        while len(spare) < wanted:
+            raw = generator.random_raw((wanted - len(spare) + 1) // 2).view(np.uint32)
+            low = raw * np.uint32(count)
+            fair = raw[low >= least] if low.min() < least else raw
+            spare = np.concatenate([spare, fair]) if len(spare) else fair
+        drawn, spare = spare[:wanted].astype(np.int64), spare[wanted:]
+        drawn *= count
+        drawn >>= 32
+        yield drawn.reshape(-1, count)
+
+
+def _looked_up(table: Ints, bits: int, draws: Iterable[Ints]) -> Ints:
+    """Each row's sum in each resample, for sums that have at most so many bits."""
+    packs, places = np.divmod(np.arange(len(table)), 63 // bits)
+    shifts = bits * places[:, None]
+    packed = np.add.reduceat(table << shifts, np.flatnonzero(places == 0))
+    totals = np.hstack([[row.take(drawn, mode="wrap").sum(axis=1) for row in packed] for drawn in draws])
+    unpacked: Ints = (totals[packs] >> shifts) & ((1 << bits) - 1)
+    return unpacked
+
+
+def _counted(table: Floats, draws: Iterator[Ints]) -> Floats:
+    """Each row's sum in each resample, from how often each group was drawn."""
+    count, parts = table.shape[1], []
+    counts = (
+        np.bincount((own + count * np.arange(len(own))[:, None]).ravel(), None, own.size) for own in draws
+    )
+    while some := list(islice(counts, max(1, _COUNTS_AT_ONCE // max(count, DRAWS_AT_ONCE)))):
+        parts.append(table @ np.concatenate(some, dtype=np.float64).reshape(-1, count).T)
+    return np.hstack(parts)
 
 
 def percentiles(rates: Floats, count: int) -> tuple[float, float]:

@@ -4,11 +4,12 @@ Punctuation goes, and nothing else does: what a language cannot read aloud stays
 """
 
 import re
+import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from itertools import groupby, product
+from itertools import chain, groupby, product
 from typing import NamedTuple
 
 from morphgrid.errors import UserError
@@ -18,9 +19,10 @@ from morphgrid.scoring.words import scored_words
 
 CONTEXT = 2  # words on either side that can make a token readable: 5 км, XIX век
 # Transcribers' marks have been removed by now. A language would take what is in other brackets for a note.
-_BRACKETS = str.maketrans("[]{}", "    ")
+_BRACKETS = re.compile(r"[\[\]{}]")
 _QUOTED = re.compile(r"(?<!\S)'.*'(?!\S)")
 _SPOKEN_SIGNS = "%‰&#@§"
+_NO_LETTER = re.compile(r"[^\w ]|_")
 
 
 class Written(NamedTuple):
@@ -33,9 +35,16 @@ class Written(NamedTuple):
 def read_aloud(texts: Sequence[str], language: Language | None) -> list[Written]:
     """Return the words of each text. If all are in scored form already, as a run's are, none is reread."""
     texts = [language.replaced(text) for text in texts] if language else texts
+    if all(text.replace(" ", "").isalpha() or not text for text in texts):
+        # Most scored sets are so plain, and their distinct words are far fewer to check.
+        split = [list(map(sys.intern, text.split())) for text in texts]
+        distinct = list(set(chain.from_iterable(split)))
+        if scored_words(joined := " ".join(distinct)) == distinct and decode(joined, Counter()) == joined:
+            return list(map(Written, split))
     if all(map(_is_scored, texts)):
         return [Written(_rescored(text, language)) for text in texts]
-    cleaned = (decode(text, Counter()).translate(_BRACKETS) for text in texts)
+    entities = Counter[str]()
+    cleaned = (_BRACKETS.sub(" ", decode(text, entities)) for text in texts)
     return [Written(_spoken(text, language) if language else bare_words(text), text) for text in cleaned]
 
 
@@ -61,8 +70,8 @@ def _unpunctuated(sign: str) -> str:
 
 def bare_words(text: str) -> list[str]:
     """Return the words as written, without punctuation. An apostrophe inside a word is a letter: п'ять."""
-    words = (word.strip("'") for word in scored_words("".join(map(_unpunctuated, text))))
-    return list(filter(None, words))
+    words = scored_words(_NO_LETTER.sub(lambda sign: _unpunctuated(sign[0]), text))
+    return list(filter(None, (word.strip("'") for word in words))) if "'" in text else words
 
 
 def _read(text: str, language: Language) -> list[str] | None:

@@ -25,6 +25,8 @@ _MARK = (
     rf"|(?P<pause>\((?:[0-9]{{0,2}}\.[0-9]|\.)\))|(?-i:(?<!\w)(?:xxx|ххх)(?!\w))"
     rf"|(?P<or_text>\( ?{_NAME} ?\)|(?<!\S)!\w+(?!\S))"
 )
+_MAY_HAVE_MARK = re.compile(r"<|\[|\{|\(|\+|#|!\w|xxx|ххх")
+"""Every mark holds one of these, which are much quicker to look for."""
 
 
 class Mark(NamedTuple):
@@ -38,7 +40,10 @@ def without_marks(text: str, noises: Collection[str] = ()) -> tuple[list[str], l
 
     `noises` are further marks that stand for no word.
     """
-    text, own = decode(text, Counter()), {"#0", *(noise.casefold() for noise in noises)}
+    text = decode(text, Counter())
+    if not noises and not _MAY_HAVE_MARK.search(text):
+        return [text], []
+    own = {"#0", *(noise.casefold() for noise in noises)}
     patterns = [rf"(?<!\w){re.escape(noise)}(?!\w)" for noise in sorted(noises, key=len, reverse=True)]
     stretches, marks, start = [""], [], 0
     for match in re.finditer("|".join([*patterns, _MARK]), text, re.IGNORECASE):
