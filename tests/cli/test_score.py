@@ -19,6 +19,7 @@ FORMS = {
     "kaldi": HYP,
     "padded": "\n  u1  мама мыла рамы\t\n\nu2 еще\xa0два дня\t\nu3 \nu3\n",
     "tabs": "u1\tмама мыла рамы\nu2\tеще два дня\nu3\t\n",
+    "titles": "Calls of May 2024\t\n\t\nРасшифровка\nu1\tмама мыла рамы\nu2\tеще два дня\nu3\t\n",
     "paths": "my audio/u1.wav\tмама мыла рамы\nC:\\audio\\U2.FLAC\tеще два дня\n./u3.mp3\n",
     "whisper": "u1\t Мама мыла «рамы».\nu2\t— Ещё 2 дня…\nu3\t...\n",
     "trn": "мама мыла рамы (u1)\nеще (два) дня (u2) \n(u3)\n",
@@ -84,6 +85,8 @@ def test_every_form_of_a_file_scores_the_same(score, form, encoding, newline):
         (CTM + "u2 B 0 1 да\n", "several channels"),
         ("u1\tанна\tмама\n", "more than two columns"),
         ("u1\tмама\n\tеще\n", "hyp:2: it has no utterance id"),
+        ("Расшифровки за май\n" + HYP, "hyp:1: 'Расшифровки' is unlike the other ids"),
+        ("Clip\tWords\nu1\tда\nu2\tда\nu3\tда\n", "hyp:1: 'Clip' is unlike the other ids"),
         ("u1,мама мыла\n", "add a header"),
         ('{"id": "u1"}\n', r"none of its columns \(id\) seems to hold the hypotheses"),
         ('[\n{"id": "u1", "text": "да"}\n]\n', "one object a line"),
@@ -93,6 +96,19 @@ def test_every_form_of_a_file_scores_the_same(score, form, encoding, newline):
 def test_a_doubtful_file_is_refused_with_its_cause(score, hyp, message):
     with pytest.raises(UserError, match=message):
         score(REF, hyp)
+
+
+@pytest.mark.parametrize(
+    ("text", "utterances"),
+    [
+        ("Test set\nu1\tда\nu2\tнет\nu3\tда\n", 3),
+        ("u0\t\nu1\tда\nu2\tнет\nu3\tда\n", 4),
+        ("intro\tда\nu1\tда\nu2\tнет\nu3\tда\n", 4),
+        ("My clip 0\t\nMy clip 1\tда\nMy clip 2\tнет\nMy clip 3\tда\n", 4),
+    ],
+)
+def test_a_title_is_no_reference_but_an_unusual_first_id_is(score, text, utterances):
+    assert figures(score(text, text))["utterances"] == utterances
 
 
 @pytest.mark.parametrize("text", ["Мама мыла раму вчера\n", "Ala ma kota\n5 psów szczeka\n"])

@@ -7,7 +7,7 @@ table with a header, or Whisper's files.
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -27,9 +27,12 @@ from morphgrid.corpora.transcript_columns import (
 from morphgrid.errors import UserError
 from morphgrid.files import json_object, read_lines
 
-_COMMENT = re.compile(r"\s*(?:;;|#\s|$)")
+_COMMENT = re.compile(r"\s*(?:;;|#\s|```|$)")
 _LATIN = re.compile("[A-Za-z]")
 _DELIMITER = re.compile("[,;|]")
+_WORDS = re.compile(r"\s*\"?[^\W\d_]+(?:-[^\W\d_]+)*[.,:]?\"?(?:\s|$)")
+"""The start of a title. An id starts so only if its first part is letters alone."""
+_FEWEST_TO_COMPARE = 3
 _JSON = re.compile(r'\s*(?:\[\s*)?(?:\{\s*"|[\[{]\s*$)')
 _TRN = re.compile(r"(.*)\(\s*([^()\s][^()]*?)\s*\)\s*")
 _ALTERNATIVES = re.compile(r"\{[^{}]*/[^{}]*\}")
@@ -136,7 +139,7 @@ def _pieces(
     tabbed = bool(with_tabs) and 2 * with_tabs > sum(
         len(line.split()) > 1 for line in lines.values() if not line.endswith("\t") or "\t" in line.strip()
     )
-    return _id_first(path, lines, tabbed)
+    return _id_first(path, _without_titles(lines) if tabbed else lines, tabbed)
 
 
 def _no_columns(path: Source, wanted: Wanted) -> None:
@@ -263,18 +266,46 @@ def _without_alternatives(path: Path, number: int, text: str) -> str:
     return text
 
 
-def _id_first(path: Path, lines: Lines, tabbed: bool) -> Iterator[Piece]:
+def _without_titles(lines: Lines) -> Lines:
+    """Drop the opening rows of a sheet that have one cell, if it is words where no id below is."""
+    cells = {number: line.rstrip().partition("\t") for number, line in lines.items()}
+    opening = list(takewhile(lambda number: not cells[number][1], cells))[:MOST_TITLE_LINES]
+    ids = [name for name, tab, _ in cells.values() if tab]
+    if not opening or any(map(_WORDS.match, ids)):
+        return lines
+    titles = [number for number in opening if _WORDS.match(cells[number][0])]
+    return {number: line for number, line in lines.items() if number not in titles}
+
+
+def _check_first_id(path: Path, first: Piece, others: Sequence[str]) -> None:
+    """Refuse a title or unknown headings: a word with a capital, or not Latin, above ids with digits."""
+    if len(others) < _FEWEST_TO_COMPARE or not _WORDS.match(first.name):
+        return
+    traits = (lambda name: name[:1].isupper(), lambda name: not name.isascii())
+    stands_out = any(has(first.name) and not any(map(has, others)) for has in traits)
+    if stands_out and not any(map(_WORDS.match, others)):
+        raise UserError(
+            f"{path}:{first.line}: '{first.name}' is unlike the other ids, such as '{others[0]}', so this "
+            f"may be a title. Remove it, or put a header above the utterances: {IDS[0]}<TAB>{TEXTS[0]}."
+        )
+
+
+def _id_first(path: Path, lines: Lines, tabbed: bool) -> list[Piece]:
     """Before a tab, an id may hold spaces."""
     advice = f"Give an id, a space or tab, and the words; or add a header, such as {IDS[0]} and {TEXTS[0]}."
     if not tabbed:
         _check_ids(path, [line.split(maxsplit=1) for line in lines.values()])
+    pieces = []
     for number, line in lines.items():
         name, *rest = line.strip().split("\t") if tabbed and "\t" in line else line.split(maxsplit=1) or [""]
         if len(rest) > 1 and sum(bool(cell.strip()) for cell in rest) > 1:
             raise UserError(f"{path}:{number}: it has more than two columns. {advice}")
         if not tabbed and _DELIMITER.search(name):
             raise UserError(f"{path}:{number}: '{name}' does not look like an id. {advice}")
-        yield Piece(number, "" if tabbed and line[0] == "\t" else name.strip('"'), " ".join(rest))
+        pieces.append(Piece(number, "" if tabbed and line[0] == "\t" else name.strip('"'), " ".join(rest)))
+    if pieces:
+        _check_first_id(path, pieces[0], [piece.name for piece in pieces[1:]])
+    return pieces
 
 
 def _check_ids(path: Path, rows: Sequence[Sequence[str]]) -> None:
