@@ -80,7 +80,7 @@ def find(keys: Ints, queries: Ints) -> Ints:
     result = np.full(len(queries), -1, np.int64)
     if len(keys):
         # Bisection in the queries' sorted order stays in the cache, which repays the sort.
-        order = np.argsort(queries)
+        order = slice(None) if (queries[1:] >= queries[:-1]).all() else np.argsort(queries)
         ordered = queries[order]
         places = np.minimum(np.searchsorted(keys, ordered), len(keys) - 1)
         result[order] = np.where(keys[places] == ordered, places, -1)

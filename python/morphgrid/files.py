@@ -5,9 +5,10 @@ import gzip
 import io
 import json
 import lzma
+import re
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, cast
@@ -16,6 +17,7 @@ from morphgrid.errors import UserError
 
 LONGEST_LINE = 10_000_000
 _SAMPLE = 1 << 20
+_BLOCK = 1 << 21
 
 
 def _open_zstd(path: Path, mode: str) -> BinaryIO:
@@ -86,9 +88,33 @@ def peekable(file: BinaryIO) -> io.BufferedReader:
 
 def decode_lines(stream: io.BufferedReader, origin: object, encodings: Sequence[str] = ()) -> Iterator[str]:
     """Yield the lines of a `peekable` file, which messages call `origin`."""
+    number = 0
+    with _decoded(stream, origin, encodings, lambda: number) as text:
+        for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 1), ""), 1):
+            _check_length(len(line), origin, number)
+            yield line.rstrip("\n").removeprefix("\N{BYTE ORDER MARK}")
+
+
+def read_blocks(path: Path) -> Iterator[str]:
+    """Yield what `read_lines` does, many lines at a time and with their line breaks."""
+    number = 0
+    with reading(path) as file, _decoded(peekable(file), path, (), lambda: number) as text:
+        while block := text.read(_BLOCK):
+            rest = text.readline(LONGEST_LINE + 1)
+            number += block.count("\n")
+            _check_length(len(block) - block.rfind("\n") - 1 + len(rest), path, number + 1)
+            number += 1
+            block += rest
+            yield re.sub("(?m)^\N{BYTE ORDER MARK}", "", block) if "\N{BYTE ORDER MARK}" in block else block
+
+
+@contextmanager
+def _decoded(
+    stream: io.BufferedReader, origin: object, encodings: Sequence[str], lines_read: Callable[[], int]
+) -> Iterator[io.TextIOWrapper]:
     import chardet
 
-    number, allowed = 0, ["utf-8", "utf-8-sig", "utf-16", *encodings]
+    allowed = ["utf-8", "utf-8-sig", "utf-16", *encodings]
     found = chardet.detect(
         stream.peek(), max_bytes=_SAMPLE, include_encodings=allowed, no_match_encoding="utf-8"
     )
@@ -96,15 +122,15 @@ def decode_lines(stream: io.BufferedReader, origin: object, encodings: Sequence[
         raise UserError(f"{origin}: this is not text in a known encoding. Save it as UTF-8.")
     try:
         with io.TextIOWrapper(stream, encoding=found["encoding"]) as text:
-            for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 1), ""), 1):
-                if len(line) > LONGEST_LINE:
-                    raise UserError(
-                        f"{origin}:{number}: a line may have at most {LONGEST_LINE:,} characters."
-                    )
-                yield line.rstrip("\n").removeprefix("\N{BYTE ORDER MARK}")
+            yield text
     except UnicodeError as error:
-        where = f"after line {number}, " * bool(number)
+        where = f"after line {lines_read()}, " * bool(lines_read())
         raise UserError(f"{origin}: {where}it is not in a known encoding. Save it as UTF-8.") from error
+
+
+def _check_length(length: int, origin: object, line: int) -> None:
+    if length > LONGEST_LINE:
+        raise UserError(f"{origin}:{line}: a line may have at most {LONGEST_LINE:,} characters.")
 
 
 def own_lines(path: Path) -> Iterator[str]:

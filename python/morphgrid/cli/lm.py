@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Literal, TypeVar
 
 import typer
@@ -19,6 +20,8 @@ Arpa = Annotated[Path, typer.Argument(help="An ARPA file, perhaps compressed.")]
 Out = Annotated[Path, typer.Argument(help="The ARPA file to write; .gz, .xz, .bz2 or .zst compresses it.")]
 Number = TypeVar("Number", int, float)
 
+_TOKENS_IN_MEMORY = 50_000_000
+"""The counts of a longer text are kept in temporary files."""
 _MODEL = Kind("an ARPA model", r"(?m)^[ \t]*\\data\\\s+ngram\s+1\s*=")
 
 
@@ -43,13 +46,20 @@ def train(
     estimator: Annotated[
         Literal["morphgrid", "srilm"], typer.Option(help="srilm runs the ngram-count on PATH.")
     ] = "morphgrid",
+    threshold: Annotated[
+        float | None,
+        typer.Option("--prune", help="Prune as `lm prune --threshold` does, in far less memory."),
+    ] = None,
+    size: Annotated[int | None, typer.Option(min=1, help="Prune to at most this many n-grams.")] = None,
 ) -> None:
     """Estimate a model from a text."""
     from morphgrid.ngram.arpa import write_arpa
     from morphgrid.ngram.corpus import read_corpus, read_vocabulary
     from morphgrid.ngram.counts import count
     from morphgrid.ngram.estimate import estimate
+    from morphgrid.ngram.prune import check_threshold, prune
     from morphgrid.ngram.srilm import estimate_with_srilm
+    from morphgrid.ngram.threads import usable_threads
     from morphgrid.ngram.unknown import open_vocabulary
 
     for option, value, needs in (
@@ -58,19 +68,28 @@ def train(
     ):
         if value is not None and smoothing != needs:
             raise UserError(f"{option} has no effect on {smoothing}: drop it, or give --smoothing {needs}.")
+    check_threshold(threshold)
     check_file(out, _MODEL, [text, vocabulary, held_out])
     _check_tokens(text, held_out)
     least = _numbers("--cutoffs", cutoffs, int, "1,1,2")
     constant = ADDITIVE_CONSTANT if additive_constant is None else additive_constant
     words = read_vocabulary(vocabulary) if vocabulary else None
+    threads = usable_threads()
     if estimator == "srilm":
         model = estimate_with_srilm(text, order, smoothing, least, words, constant, unknown=unk)
+        model = prune(model, threshold, size)
     else:
-        corpus, tuning = read_corpus(text), read_corpus(held_out) if held_out else None
+        corpus, tuning = read_corpus(text, threads), read_corpus(held_out) if held_out else None
         if unk:
             corpus, words = open_vocabulary(corpus, words)
-        model = estimate(count(corpus, order, words), smoothing, order, least, tuning, constant)
-    write_arpa(model, out)
+        with TemporaryDirectory() as scratch:
+            folder = Path(scratch) if len(corpus.tokens) > _TOKENS_IN_MEMORY else None
+            counts = count(corpus, order, words, folder, threads)
+            del corpus
+            model = estimate(
+                counts, smoothing, order, least, tuning, constant, threshold, size, threads=threads
+            )
+    write_arpa(model, out, threads)
     _report(out, model.sizes)
 
 

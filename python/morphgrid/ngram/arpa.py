@@ -3,10 +3,9 @@
 import logging
 import re
 from codecs import BOM_UTF8
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import count
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,15 +16,18 @@ import pyarrow.compute as pc
 from morphgrid.arrays import Floats, Ints
 from morphgrid.errors import UserError
 from morphgrid.files import reading
+from morphgrid.ngram import arrow
 from morphgrid.ngram.build import skeleton
 from morphgrid.ngram.files import writing
 from morphgrid.ngram.model import LOG_ZERO, Model
 from morphgrid.ngram.names import END, START
 from morphgrid.ngram.suffixes import loadable_by_kenlm
+from morphgrid.ngram.threads import in_order, usable_threads
 
 log = logging.getLogger(__name__)
 
 _LINES_AT_ONCE = 1 << 14
+_PIECES = 10_000
 _BYTES_AT_ONCE = 1 << 23
 _HEADING = re.compile(rb"\\(data\\|end\\|\d+-grams:)[ \t\r]*$", re.MULTILINE)
 _DECLARED = re.compile(rb"ngram\s+(\d+)\s*=\s*(\d+)")
@@ -40,49 +42,46 @@ _OTHER_FORMATS = {
 }
 
 
-def write_arpa(model: Model, path: Path) -> None:
+def write_arpa(model: Model, path: Path, threads: int = 2) -> None:
     """Write the model with six decimals; a name that ends in .gz, .xz, .bz2 or .zst is compressed."""
     model = loadable_by_kenlm(model)
-    # A line is a row of pieces from one pool of strings: "\n" "-2." "345" "678" "\ta" " b" "\t" "-0." ...
+    # A line is a row of pieces from one pool of strings: "\n-2.34" "5678" "\ta" " b" "\t-0.12" "3456".
     # The piece that opens a number carries the line break or tab before it.
-    wholes = [f"{gap}{sign}{i}." for gap in "\n\t" for sign in ("", "-") for i in range(100)]
-    digits = [f"{i:03d}" for i in range(1000)]
-    words = pa.array(model.vocabulary, pa.string())
-    spaced = [pc.utf8_replace_slice(words, 0, 0, gap) for gap in "\t "]
-    pool = pa.concat_arrays([pa.array([*digits, *wholes, ""], pa.string()), *spaced])
-    nothing = len(digits) + len(wholes)
+    hundredths = arrow.strings(f"{i // 100}.{i % 100:02d}" for i in range(_PIECES))
+    digits, words = (
+        pc.utf8_slice_codeunits(arrow.strings(map(str, range(_PIECES, 2 * _PIECES))), 1),
+        arrow.strings(model.vocabulary),
+    )
+    openings = [pc.binary_replace_slice(hundredths, 0, 0, gap + sign) for gap in "\n\t" for sign in ("", "-")]
+    spaced = [pc.binary_replace_slice(words, 0, 0, gap) for gap in "\t "]
+    pool = pa.concat_arrays([digits, *openings, arrow.strings([""]), *spaced])
+    after_break, after_tab, nothing = _PIECES, 3 * _PIECES, 5 * _PIECES
 
-    def number(values: Floats, first_whole: int) -> list[Ints]:
+    def number(values: Floats, first_opening: int) -> tuple[Ints, Ints]:
         millionths = np.rint(np.clip(values.astype(np.float64), LOG_ZERO, -LOG_ZERO) * 1e6).astype(np.int32)
         size = np.abs(millionths)
-        whole, thousandths = size // 1000000, size // 1000
-        return [
-            first_whole + 100 * (millionths < 0) + whole,
-            thousandths - whole * 1000,
-            size - thousandths * 1000,
-        ]
+        opening = size // _PIECES
+        return opening + first_opening + (millionths < 0) * np.int32(_PIECES), size - opening * _PIECES
 
-    def lines(nodes: slice, order: int) -> memoryview:
-        first, *others = model.ngrams(nodes, order).T + nothing + 1
-        columns = [*number(model.logprobs[nodes], len(digits)), first, *(t + len(words) for t in others)]
+    def lines(order: int, start: int) -> memoryview:
+        nodes = slice(start, min(start + _LINES_AT_ONCE, model.levels[order - 1].stop))
+        row = np.empty((nodes.stop - start, order + (4 if order < model.order else 2)), np.int32)
+        row[:, 0], row[:, 1] = number(model.logprobs[nodes], after_break)
+        for place, tokens in enumerate(model.columns(nodes, order)):
+            row[:, 2 + place] = tokens + (nothing + 1 + len(words) * (place > 0))
         if order < model.order:
             backoffs = model.backoffs[nodes]
-            columns += [np.where(backoffs != 0, c, nothing) for c in number(backoffs, len(digits) + 200)]
-        pieces = pool.take(np.stack(columns, axis=1, dtype=np.int32).ravel())
-        return memoryview(pieces.buffers()[2])
+            row[:, -2], row[:, -1] = (
+                np.where(backoffs != 0, c, nothing) for c in number(backoffs, after_tab)
+            )
+        return memoryview(pc.take(pool, arrow.from_numpy(row), boundscheck=False).buffers()[2])
 
-    with writing(path) as file, ThreadPoolExecutor(2) as threads:
+    with writing(path) as file:
         file.write(b"\\data\\" + b"".join(b"\nngram %d=%d" % entry for entry in enumerate(model.sizes, 1)))
         for order, level in enumerate(model.levels, 1):
             file.write(b"\n\n\\%d-grams:" % order)
-            # A few blocks are formatted ahead while one is written.
-            ahead: deque[Future[memoryview]] = deque()
-            for start in range(level.start, level.stop, _LINES_AT_ONCE):
-                nodes = slice(start, min(start + _LINES_AT_ONCE, level.stop))
-                ahead.append(threads.submit(lines, nodes, order))
-                if len(ahead) > 3:
-                    file.write(ahead.popleft().result())
-            file.writelines(block.result() for block in ahead)
+            starts = range(level.start, level.stop, _LINES_AT_ONCE)
+            file.writelines(in_order(partial(lines, order), starts, threads))
         file.write(b"\n\n\\end\\\n")
 
 
@@ -95,31 +94,47 @@ class _Entries(NamedTuple):
 
 def read_arpa(path: Path) -> Model:
     """Read an ARPA or iARPA file, perhaps compressed, in any order of lines and with tabs or spaces."""
-    index: dict[str, int] = defaultdict(count().__next__)
     declared: dict[int, int] = {}
-    blocks: dict[int, list[_Entries]] = defaultdict(list)
     interpolated = False
-    for heading, line, text in _sections(path):
-        if not heading:
-            interpolated |= bool(_INTERPOLATED.search(text))
-            for opening, name in _OTHER_FORMATS.items():
-                if line == 1 and re.match(opening, text.lstrip()):
-                    raise UserError(f"{path}: this is not ARPA, but {name}.")
-        elif heading == b"data\\":
-            declared |= {int(order): int(size) for order, size in _DECLARED.findall(text)}
-        elif heading.endswith(b"-grams:"):
-            order = int(heading.removesuffix(b"-grams:"))
-            if order < 1 or order not in declared:
-                raise UserError(f"{path}:{line}: \\data\\ declares no {order}-grams. Mend the header.")
-            blocks[order].append(_parse(path, line, text, order, index))
-    tables = {n: _Entries(*map(np.concatenate, zip(*blocks.pop(n), strict=True))) for n in sorted(blocks)}
+
+    def blocks() -> Iterator[tuple[int, bytes, int]]:
+        nonlocal interpolated
+        for heading, line, text in _sections(path):
+            if not heading:
+                interpolated |= bool(_INTERPOLATED.search(text))
+                for opening, name in _OTHER_FORMATS.items():
+                    if line == 1 and re.match(opening, text.lstrip()):
+                        raise UserError(f"{path}: this is not ARPA, but {name}.")
+            elif heading == b"data\\":
+                declared.update((int(order), int(size)) for order, size in _DECLARED.findall(text))
+            elif heading.endswith(b"-grams:"):
+                order = int(heading.removesuffix(b"-grams:"))
+                if order < 1 or order not in declared:
+                    raise UserError(f"{path}:{line}: \\data\\ declares no {order}-grams. Mend the header.")
+                yield line, text, order
+
+    tokens, tables = _tables(list(in_order(lambda block: _parse(path, *block), blocks(), usable_threads())))
     for order, size in declared.items():
         found = len(tables[order].lines) if order in tables else 0
         if found != size:
             log.warning("%s declares %d %d-grams but holds %d; all were read", path, size, order, found)
-    if 1 not in tables or END not in index:
+    if 1 not in tables or END not in tokens:
         raise UserError(f"{path}: there is no unigram for {END}. Make the model with sentence ends.")
-    return _model(path, list(tables.values()), index, interpolated)
+    return _model(path, list(tables.values()), tokens, interpolated)
+
+
+def _tables(blocks: list[tuple[pa.Array, _Entries]]) -> tuple[list[str], dict[int, _Entries]]:
+    """Join the blocks of each order, and number their tokens alike. <s> comes first, listed or not."""
+    common = pa.chunked_array([arrow.strings([START]), *(own for own, _ in blocks)]).dictionary_encode()
+    numbers = np.concatenate([arrow.to_numpy(chunk.indices) for chunk in common.chunks])
+    orders: dict[int, list[_Entries]] = defaultdict(list)
+    first = 1
+    while blocks:
+        own, entries = blocks.pop(0)
+        orders[entries.ngrams.shape[1]].append(entries._replace(ngrams=numbers[first:].take(entries.ngrams)))
+        first += len(own)
+    tables = {n: _Entries(*map(np.concatenate, zip(*orders.pop(n), strict=True))) for n in sorted(orders)}
+    return common.chunks[-1].dictionary.to_pylist(), tables
 
 
 def _sections(path: Path) -> Iterator[tuple[bytes, int, bytes]]:
@@ -148,16 +163,17 @@ def _sections(path: Path) -> Iterator[tuple[bytes, int, bytes]]:
     raise UserError(f"{path}:{line}: the file stops before \\end\\. Copy or make it again.")
 
 
-def _parse(path: Path, line: int, text: bytes, order: int, index: dict[str, int]) -> _Entries:
+def _parse(path: Path, line: int, text: bytes, order: int) -> tuple[pa.Array, _Entries]:
+    """The distinct tokens of a block, and its entries with their places among those."""
     try:
-        whole = pa.array([text.decode()], pa.string())
+        text.decode()
     except UnicodeDecodeError as error:
         place = line + text.count(b"\n", 0, error.start)
         raise UserError(f"{path}:{place}: not UTF-8. Convert the file with iconv.") from error
-    trimmed = pc.ascii_trim_whitespace(pc.split_pattern(whole, "\n").flatten())
-    used = np.flatnonzero(pc.binary_length(trimmed).to_numpy())
-    split = pc.ascii_split_whitespace(trimmed.take(used))
-    fields, bounds = split.flatten(), split.offsets.to_numpy()
+    trimmed = pc.ascii_trim_whitespace(arrow.lines(text))
+    used = np.flatnonzero(arrow.to_numpy(pc.binary_length(trimmed)))
+    split = pc.ascii_split_whitespace(trimmed.take(arrow.from_numpy(used)))
+    fields, bounds = split.flatten(), arrow.to_numpy(split.offsets)
     lines, firsts, widths = line + used, bounds[:-1], np.diff(bounds)
 
     def refuse(row: int) -> UserError:
@@ -168,9 +184,9 @@ def _parse(path: Path, line: int, text: bytes, order: int, index: dict[str, int]
         )
 
     def numbers(rows: Ints, column: int, highest: float) -> Floats:
-        texts = fields.take(firsts[rows] + column)
+        texts = fields.take(arrow.from_numpy(firsts[rows] + column))
         try:
-            values = texts.cast(pa.float64()).to_numpy()
+            values = arrow.to_numpy(texts.cast(pa.float64()))
         except pa.ArrowInvalid:
             values = np.array([_number(text) for text in texts.to_pylist()])
         if not (values <= highest).all():
@@ -183,11 +199,11 @@ def _parse(path: Path, line: int, text: bytes, order: int, index: dict[str, int]
     weighted = np.flatnonzero(widths == order + 2)
     backoffs = np.zeros(len(lines), np.float32)
     backoffs[weighted] = numbers(weighted, order + 1, -LOG_ZERO)
-    words = fields.take((firsts[:, None] + np.arange(1, order + 1)).ravel()).dictionary_encode()
-    ids = np.fromiter(map(index.__getitem__, words.dictionary.to_pylist()), np.int32)
-    ngrams = ids[words.indices.to_numpy()].reshape(-1, order)
+    words = fields.take(arrow.from_numpy(firsts[:, None] + np.arange(1, order + 1))).dictionary_encode()
+    ngrams = arrow.to_numpy(words.indices).reshape(-1, order)
     # Some toolkits round a probability of one to a logarithm just above 0.
-    return _Entries(lines, ngrams, np.minimum(numbers(np.arange(len(lines)), 0, 1e-3), 0), backoffs)
+    logprobs = np.minimum(numbers(np.arange(len(lines)), 0, 1e-3), 0)
+    return words.dictionary, _Entries(lines, ngrams, logprobs, backoffs)
 
 
 def _number(text: str) -> float:
@@ -197,15 +213,15 @@ def _number(text: str) -> float:
         return np.nan
 
 
-def _model(path: Path, tables: list[_Entries], index: dict[str, int], interpolated: bool) -> Model:
-    start = index[START]
-    orphans = np.setdiff1d(np.arange(len(index)), np.append(tables[0].ngrams, start))
-    if len(orphans):
-        line = min(line for t in tables for line in t.lines[(t.ngrams == orphans[0]).any(axis=1)][:1])
-        token = list(index)[orphans[0]]
-        raise UserError(f"{path}:{line}: {token!r} is not among the unigrams. Add it there.")
-    vocabulary = sorted(index)
-    ids = np.argsort([index[word] for word in vocabulary]).astype(np.int32)
+def _model(path: Path, tables: list[_Entries], tokens: list[str], interpolated: bool) -> Model:
+    is_listed = np.zeros(len(tokens), np.bool_)
+    is_listed[0] = is_listed[tables[0].ngrams] = True
+    if not is_listed.all():
+        orphan = int(np.argmin(is_listed))
+        line = min(line for t in tables for line in t.lines[(t.ngrams == orphan).any(axis=1)][:1])
+        raise UserError(f"{path}:{line}: {tokens[orphan]!r} is not among the unigrams. Add it there.")
+    places = sorted(range(len(tokens)), key=tokens.__getitem__)
+    vocabulary, ids = [tokens[place] for place in places], np.argsort(places).astype(np.int32)
 
     model, nodes = skeleton(vocabulary, [ids[table.ngrams] for table in tables])
     source = np.zeros(len(model.keys), np.int64)
@@ -216,7 +232,7 @@ def _model(path: Path, tables: list[_Entries], index: dict[str, int], interpolat
             raise UserError(f"{path}:{later}: this n-gram is also on line {earlier}. Remove one of them.")
         model.logprobs[rows], model.backoffs[rows] = table.logprobs, table.backoffs
     # <s> is never predicted, though KenLM lists it with probability one.
-    model.logprobs[1 + ids[start]] = LOG_ZERO
+    model.logprobs[1 + ids[0]] = LOG_ZERO
     model.backoffs[model.levels[-1]] = 0
     for level in model.levels[1:]:
         if interpolated:

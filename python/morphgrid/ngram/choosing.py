@@ -95,7 +95,8 @@ class Chooser:
         """Shelve the n-grams of each part whose own worth passes the bar as it then stands."""
         unigrams = _as_stored(self._smoother.unigrams)
         # The probability of each history of this order, and of the next.
-        reach, further = np.zeros(0), unigram_reach(self._counts.vocabulary, unigrams)
+        further = unigram_reach(self._counts.vocabulary, unigrams)
+        reach = further[:0]
 
         def weigh(ngrams: Ngrams) -> Floats:
             below, held = self._below(ngrams), self._held(ngrams)
@@ -150,7 +151,8 @@ class _Bar:
 
     def __init__(self, threshold: float | None, room: int | None) -> None:
         self.height = np.inf if room is not None and room <= 0 else threshold or -np.inf
-        self._room, self._best, self._admitted = room, [np.zeros(0)], 0
+        self._room, self._admitted = room, 0
+        self._best: list[Floats] = []
 
     def admit(self, worth: Floats) -> None:
         self._admitted += len(worth)

@@ -3,9 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import chain, count, islice
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +13,9 @@ import numpy as np
 from morphgrid.array_files import load_folder, save_folder
 from morphgrid.arrays import Ints, offsets, ranges
 from morphgrid.errors import UserError
-from morphgrid.files import read_lines
+from morphgrid.files import read_blocks, read_lines
+from morphgrid.ngram.threads import in_order
 
-_LINES_AT_ONCE = 1 << 15
 # Sphinx's transcriptions put the utterance's id in brackets after the end mark.
 _FRAME = re.compile(r"(?i)^(?:<s>\s*)+|(?<!\\)</s>(?:\s*</s>)*(?:\s+\(\S+\))?$")
 _BETWEEN = re.compile(r"(?i)(?<=</s>)(?<!\\</s>)\s*(?=<s>)")
@@ -81,33 +80,40 @@ def read_sentences(path: Path) -> Iterator[str]:
 
     A blank line is not a sentence, and `</s> <s>` inside a line parts two.
     """
-    for line in map(str.strip, read_lines(path)):
+    return _sentences(read_lines(path))
+
+
+def _sentences(lines: Iterable[str]) -> Iterator[str]:
+    for line in map(str.strip, lines):
         if "s>" in line or "S>" in line:
             yield from filter(None, (_FRAME.sub("", part).strip() for part in _BETWEEN.split(line)))
         elif line:
             yield line
 
 
-def read_corpus(path: Path) -> Corpus:
+def read_corpus(path: Path, threads: int = 2) -> Corpus:
     """Read a tokenised text, as `read_sentences` divides it."""
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    def tokenise(lines: Any) -> tuple[Any, Ints]:
-        sentences = pc.utf8_split_whitespace(lines)
-        return sentences.flatten().dictionary_encode(), sentences.value_lengths().to_numpy()
+    from morphgrid.ngram import arrow
 
-    lines = read_sentences(path)
-    batches = iter(lambda: list(islice(lines, _LINES_AT_ONCE)), [])
-    # One batch is tokenised while the next is read.
-    with ThreadPoolExecutor(1) as thread:
-        done = list(thread.map(tokenise, (pa.array(batch, pa.large_string()) for batch in batches)))
+    def tokenise(block: str) -> tuple[Any, Ints]:
+        if ">" in block:
+            block = "\n".join(_sentences(block.split("\n")))
+        lines = pc.utf8_trim_whitespace(arrow.lines(block.encode()))
+        lines = lines.take(arrow.from_numpy(np.flatnonzero(arrow.to_numpy(pc.binary_length(lines)))))
+        sentences = pc.utf8_split_whitespace(lines)
+        return sentences.flatten().dictionary_encode(), np.diff(arrow.to_numpy(sentences.offsets))
+
+    done = [part for part in in_order(tokenise, read_blocks(path), threads) if len(part[1])]
     if not done:
         return Corpus.from_sentences([])
     encoded, lengths = zip(*done, strict=True)
-    # Each batch numbered its own tokens; this gives them common numbers, in order of first appearance.
+    # Each block numbered its own tokens; this gives them common numbers, in order of first appearance.
     text = pa.chunked_array(encoded).unify_dictionaries().chunks
-    tokens = np.concatenate([chunk.indices.to_numpy() for chunk in text])
+    del done, encoded
+    tokens = np.concatenate([arrow.to_numpy(chunk.indices) for chunk in text])
     return Corpus(text[0].dictionary.to_pylist(), tokens, offsets(np.concatenate(lengths)))
 
 

@@ -10,7 +10,7 @@ from morphgrid.ngram.parts import Part, count_part, merge_rows
 from morphgrid.ngram.threads import in_order
 
 # A part of this many places is worked on in the processor's cache. A large text has larger parts.
-_PART_PLACES, _MOST_PARTS = 1 << 17, 1024
+_PART_PLACES, _MOST_PARTS = 1 << 18, 1024
 # The number of passes is bounded, so that their time grows no faster than the text.
 _PASS_PLACES, _MOST_PASSES = 1 << 24, 32
 _MERGE_AFTER = 1 << 22

@@ -1,6 +1,7 @@
 """N-gram counts, made once for every smoothing, in parts that need not all be in memory."""
 
 import logging
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -20,6 +21,7 @@ from morphgrid.ngram.stored import blocks
 
 log = logging.getLogger(__name__)
 
+_SPACE = re.compile(r"[ \t-\r]")
 _BLOCK_TOKENS = 1 << 18
 _MOST_OCCURRENCES = np.iinfo(np.int32).max
 
@@ -145,18 +147,21 @@ def count(
 def _number_tokens(seen: list[str], fixed: Sequence[str] | None) -> tuple[list[str], Ints]:
     """The model's sorted vocabulary, and the id in it of each token seen."""
     import pyarrow as pa
-    import pyarrow.compute as pc
 
-    spelled = list(map(escape, seen))
-    entries = spelled if fixed is None else [escape(word) for word in fixed if word not in (START, END)]
-    words = pa.array([START, END, *entries], pa.string()).unique().sort()
-    bad = words.filter(pc.match_substring_regex(words, r"^$|[ \t-\r]"))
-    if len(bad):
-        raise UserError(
-            f"The token {bad[0].as_py()!r} is empty or holds a space, which no ARPA file can store."
-        )
-    ids = pc.index_in(pa.array(spelled, pa.string()), words).fill_null(len(words))
-    return words.to_pylist(), ids.to_numpy()
+    from morphgrid.ngram.arrow import strings, to_numpy
+
+    spelled = strings(map(escape, seen))
+    entries = (
+        spelled if fixed is None else strings(escape(word) for word in fixed if word not in (START, END))
+    )
+    ordered = pa.concat_arrays([strings([START, END]), entries]).unique().sort()
+    words: list[str] = ordered.to_pylist()
+    if not words[0] or _SPACE.search("".join(words)):
+        bad = next(word for word in words if not word or _SPACE.search(word))
+        raise UserError(f"The token {bad!r} is empty or holds a space, which no ARPA file can store.")
+    # Numbering by first appearance gives the vocabulary its own numbers, and other tokens higher ones.
+    numbers = to_numpy(pa.concat_arrays([ordered, spelled]).dictionary_encode().indices)
+    return words, np.minimum(numbers[len(words) :], len(words))
 
 
 def _from_trie(vocabulary: list[str], order: int, arrays: Mapping[str, Ints]) -> Counts:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from morphgrid.arrays import Floats
+from morphgrid.arrays import Floats, Ints
 from morphgrid.errors import UserError
 from morphgrid.ngram.build import log10
 from morphgrid.ngram.choosing import Chooser, Chosen
@@ -14,10 +14,11 @@ from morphgrid.ngram.counts import Counts
 from morphgrid.ngram.linear import fit_linear
 from morphgrid.ngram.model import Model
 from morphgrid.ngram.names import ADDITIVE_CONSTANT, SMOOTHINGS
+from morphgrid.ngram.parts import Ngrams
 from morphgrid.ngram.prune import check_threshold, drops_any, keep_worthiest
 from morphgrid.ngram.shelf import Shelf, check_memory
 from morphgrid.ngram.smoothing import Smoother
-from morphgrid.ngram.trie import arrange
+from morphgrid.ngram.trie import Level, arrange
 
 _BYTES_EACH = 50
 _TOO_LARGE = (
@@ -60,12 +61,13 @@ def estimate(
         if not (is_pruned := drops_any(chooser.size, threshold, size)):
             check_memory("The unpruned model", chooser.size, _BYTES_EACH, _TOO_LARGE)
         chosen = chooser.worthiest(threshold, size) if is_pruned else chooser.everything()
-    model, values = _assemble(counts, smoother.unigrams, chosen, is_pruned)
+    model, values = _assemble(counts, smoother.unigrams, chosen, is_pruned, threads)
+    del chosen
     return keep_worthiest(model, values, threshold, size) if is_pruned else model
 
 
 def _assemble(
-    counts: Counts, unigrams: Floats, chosen: list[list[Chosen]], is_pruned: bool
+    counts: Counts, unigrams: Floats, chosen: list[list[Chosen]], is_pruned: bool, threads: int
 ) -> tuple[Model, Floats]:
     """The model of every vocabulary entry and the chosen n-grams, and, to prune it, each node's worth."""
     size = len(counts.vocabulary)
@@ -75,21 +77,22 @@ def _assemble(
     model.keys[: size + 1] = np.arange(-1, size)
     model.logprobs[model.levels[0]] = log10(unigrams[:size])
     worth = np.full(total if is_pruned else 0, np.inf)
-    links, has_suffixes = np.zeros(total, np.int32), True
-    levels = arrange(counts, [[part.places for part in parts] for parts in chosen])
-    for below, place, level in zip(model.levels, model.levels[1:], levels, strict=False):
-        _, logprobs, values = zip(*chosen.pop(0), strict=True)
-        histories = level.history + below.start
-        np.multiply(histories, size, out=model.keys[place], dtype=np.int64)
-        model.keys[place] += level.token
-        model.logprobs[place] = np.concatenate(logprobs).take(level.origin)
+    links, lacking = np.zeros(total, np.int32), []
+
+    def store(ngrams: Ngrams, places: Ints, level: Level) -> None:
+        below, own = model.levels[ngrams.order - 2 : ngrams.order]
+        _, logprobs, values = chosen[ngrams.order - 2][ngrams.number]
+        model.keys[own][places] = (level.history + below.start) * size + level.token
+        model.logprobs[own][places] = logprobs
+        links[own][places] = level.suffix + below.start
+        lacking.append(level.suffix.min(initial=0) < 0)
         if is_pruned:
-            worth[place] = np.concatenate(values).take(level.origin)
+            worth[own][places] = values
         else:
-            model.backoffs[histories] = np.concatenate(values).take(level.origin)
-        np.add(level.suffix, below.start, out=links[place])
-        has_suffixes &= bool(level.suffix.min(initial=0) >= 0)
+            model.backoffs[below][level.history] = values
+
+    arrange(counts, [[part.places for part in parts] for parts in chosen], store, threads)
     # Unless a suffix was left out, the counts spare the model its search for them.
-    if has_suffixes:
+    if not any(lacking):
         model.links = links
     return model, worth

@@ -14,6 +14,7 @@ from morphgrid.ngram.names import END, START, escape
 
 LOG_ZERO = -99.0
 _BATCH = 1 << 20
+_CACHED = 1 << 15
 
 
 class Model:
@@ -105,20 +106,30 @@ class Model:
     def lower_probabilities(self, nodes: Ints | slice) -> Floats:
         """Return p(c | b) for each n-gram `a b c`."""
         histories, tokens = self.split(nodes)
-        return 10.0 ** self._back_off(self.links[histories], tokens, self.links)[0]
+        shorter, links = self.links[histories], self.links[nodes]
+        logprobs = self.logprobs[links].astype(np.float64)
+        # Only where `b c` is not listed is there anything to search for.
+        unlisted = np.flatnonzero(self.keys[links] // len(self.vocabulary) != shorter)
+        logprobs[unlisted] = self._back_off(shorter[unlisted], tokens[unlisted], self.links)[0]
+        return 10.0**logprobs
 
     def split(self, nodes: Ints | slice) -> tuple[Ints, Ints]:
         """Return the history's node and the last token of each n-gram."""
-        histories = self.keys[nodes] // len(self.vocabulary)
-        return histories, self.keys[nodes] - histories * len(self.vocabulary)
+        keys = self.keys[nodes]
+        histories = keys // len(self.vocabulary)
+        return histories, keys - histories * len(self.vocabulary)
 
     def ngrams(self, nodes: Ints | slice, order: int) -> Ints:
         """Return the token ids of n-grams of one order, a row for each."""
+        return np.stack(self.columns(nodes, order), axis=1, dtype=np.int32)
+
+    def columns(self, nodes: Ints | slice, order: int) -> list[Ints]:
+        """Return the first token of each of some n-grams of one order, then the second, and so on."""
         columns = []
         for _ in range(order):
             nodes, tokens = self.split(nodes)
             columns.append(tokens)
-        return np.stack(columns[::-1], axis=1, dtype=np.int32)
+        return columns[::-1]
 
     @cached_property
     def links(self) -> Ints:
@@ -133,10 +144,13 @@ class Model:
     def _states(self) -> Ints:
         """The longest suffix of each node that bears on what follows it."""
         matters = self.backoffs != 0
-        matters[self.split(slice(1, None))[0]] = True
+        for first in range(1, len(self.keys), _CACHED):
+            matters[self.keys[first : first + _CACHED] // len(self.vocabulary)] = True
         states = np.arange(len(self.keys), dtype=np.int32)
         for level in self.levels:
-            states[level] = np.where(matters[level], states[level], states[self.links[level]])
+            for first in range(level.start, level.stop, _CACHED):
+                idle = first + np.flatnonzero(~matters[first : min(first + _CACHED, level.stop)])
+                states[idle] = states.take(self.links.take(idle))
         return states
 
     @cached_property

@@ -53,7 +53,9 @@ class Smoother:
         """The probability of each token, and lastly 0 for the unknown one."""
         self.unigrams[[counts.vocabulary.index(START), counts.unknown]] = 0
         self._rules = {
-            n: rule(n, sum(discounts.counts_of_counts(self._frequency(one)) for one in counts.walk(n)))
+            n: rule(
+                n, np.sum([discounts.counts_of_counts(self._frequency(one)) for one in counts.walk(n)], 0)
+            )
             for n in range(2, order + 1)
         }
 

@@ -1,5 +1,6 @@
 """Sharing array work among threads, which NumPy and Arrow let run at once."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -7,6 +8,13 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_MOST_THREADS = 4
+
+
+def usable_threads() -> int:
+    """Return how many threads a command should use. More than a few only wait for the interpreter."""
+    return min(len(os.sched_getaffinity(0)), _MOST_THREADS)
 
 
 def in_order(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:

@@ -1,75 +1,90 @@
 """Bringing n-grams from all parts into the order of a model, which sorts them by their first token."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from morphgrid.arrays import Bools, Ints, stable_sort
+from morphgrid.arrays import Bools, Ints, ranges
 from morphgrid.ngram.counts import Counts
 from morphgrid.ngram.names import START
+from morphgrid.ngram.parts import Ngrams
+from morphgrid.ngram.threads import in_order
 
 Places = Ints | slice
 """Some n-grams of one order in one part, in their order there."""
 
 
 class Level(NamedTuple):
-    """N-grams of one order, sorted. For `a b c`, the history is `a b` and the suffix is `b c`."""
+    """N-grams of one order. For `a b c`, the history is `a b` and the suffix is `b c`."""
 
-    history: Ints  # a place in the level below; 0 for a unigram
+    history: Ints  # a place in the sorted level below; 0 for a unigram
     token: Ints
     suffix: Ints  # likewise, or -1 if it was not chosen
-    origin: Ints  # a place among the chosen n-grams of all parts, end to end
 
 
 def places_of(marked: Bools) -> Places:
     return slice(None) if marked.all() else np.flatnonzero(marked).astype(np.int32)
 
 
-def arrange(counts: Counts, chosen: Sequence[Sequence[Places]]) -> Iterator[Level]:
-    """Yield the levels from the bigrams up. `chosen` has each order's parts, and includes every history."""
+def arrange(
+    counts: Counts,
+    chosen: Sequence[Sequence[Places]],
+    store: Callable[[Ngrams, Ints, Level], None],
+    threads: int = 1,
+) -> None:
+    """Call `store` with each part of each order, the sorted places of its chosen n-grams, and these n-grams.
+
+    `chosen` has the parts of each order from the bigrams up, and includes every history.
+    """
+    # Where the level below has put each history, and each part's chosen n-grams.
     of_history: Ints = np.arange(len(counts.unigrams), dtype=np.int32)
-    of_chosen: list[Ints] = []
-    for n, in_parts in enumerate(chosen, 2):
-        is_last = n > len(chosen)
-        histories, tokens, suffixes, successors = [], [], [], []
-        for ngrams, places in zip(counts.walk(n, successors=not is_last), in_parts, strict=True):
-            histories.append(of_history[ngrams.first_history :].take(ngrams.history[places]))
-            tokens.append(ngrams.token[places])
-            if n > 2:
-                below = np.full(len(ngrams.shorter()), -1, np.int32)
-                below[chosen[n - 3][ngrams.number]] = of_chosen[ngrams.number]
-                suffixes.append(below.take(ngrams.suffix[places]))
-            if not is_last:
-                successors.append(ngrams.successor[places])
-        ends = np.cumsum(list(map(len, tokens)))
-        history, origin = stable_sort(_joined(histories))
-        if not is_last:
-            numbers = np.empty(len(origin), np.int32)
-            numbers[origin] = np.arange(len(origin), dtype=np.int32)
-            of_chosen = np.split(numbers, ends[:-1])
-            of_history = np.empty(counts.histories(n + 1), np.int32)
-            of_history[_joined(successors)] = numbers
-        token = _joined(tokens).take(origin)
-        yield Level(history, token, _joined(suffixes).take(origin) if n > 2 else token, origin)
+    of_chosen: list[Ints] = [of_history]
 
+    def families(ngrams: Ngrams) -> tuple[Ints, Ints]:
+        """The sorted place of each history that has chosen n-grams, and their number."""
+        places = chosen[ngrams.order - 2][ngrams.number]
+        sizes = ngrams.followers if isinstance(places, slice) else np.bincount(ngrams.history[places])
+        used = np.flatnonzero(sizes > 0)
+        return of_history[ngrams.first_history :].take(used).astype(np.intp), sizes.take(used)
 
-def _joined(pieces: list[Ints]) -> Ints:
-    """The pieces end to end. The list is emptied, so that they are not held twice."""
-    whole = np.concatenate(pieces)
-    pieces.clear()
-    return whole
+    def place(ends: Ints, next_histories: Ints, ngrams: Ngrams) -> Ints:
+        places, (histories, sizes) = chosen[ngrams.order - 2][ngrams.number], families(ngrams)
+        own, suffix = ranges(ends.take(histories) - sizes, sizes), ngrams.suffix[places]
+        if ngrams.order > 2:
+            below = np.full(len(ngrams.shorter()), -1, np.int32)
+            below[chosen[ngrams.order - 3][ngrams.number]] = of_chosen[ngrams.number]
+            suffix = below.take(suffix)
+        store(ngrams, own, Level(np.repeat(histories, sizes), ngrams.token[places], suffix))
+        if not len(next_histories):
+            return next_histories
+        numbers = next_histories[ngrams.successor[places]] = own.astype(np.int32)
+        return numbers
+
+    for n in range(2, len(chosen) + 2):
+        ends = np.zeros(sum(map(len, of_chosen)), np.int32)
+        for histories, sizes in in_order(families, counts.walk(n), threads):
+            ends[histories] = sizes
+        np.cumsum(ends, out=ends)
+        goes_on = n <= len(chosen)
+        next_histories = np.empty(counts.histories(n + 1) if goes_on else 0, np.int32)
+        of_chosen = list(in_order(partial(place, ends, next_histories), counts.walk(n, goes_on), threads))
+        of_history = next_histories
 
 
 def whole_trie(counts: Counts, order: int) -> tuple[list[Level], list[Ints]]:
     """Return every n-gram, and its frequency. That is 0 for <s> and for n-grams outside the vocabulary."""
-    tokens = np.arange(len(counts.unigrams), dtype=np.int32)
-    levels = [Level(np.zeros_like(tokens), tokens, np.zeros_like(tokens), tokens)]
-    frequencies = [
-        np.where(np.isin(tokens, [counts.vocabulary.index(START), counts.unknown]), 0, counts.unigrams)
-    ]
-    for n, level in enumerate(arrange(counts, [[slice(None)] * len(counts.parts)] * (order - 1)), 2):
-        known = [ngrams.frequency * ngrams.at_least(1, ngrams.frequency) for ngrams in counts.walk(n)]
-        levels.append(level)
-        frequencies.append(np.concatenate(known).take(level.origin))
+    sizes = [len(counts.unigrams), *(sum(map(len, counts.walk(n))) for n in range(2, order + 1))]
+    levels = [Level(*np.zeros((3, size), np.int32)) for size in sizes]
+    frequencies: list[Ints] = [np.array(counts.unigrams), *(np.zeros(size, np.int32) for size in sizes[1:])]
+    levels[0].token[:] = np.arange(sizes[0])
+    frequencies[0][[counts.vocabulary.index(START), counts.unknown]] = 0
+
+    def store(ngrams: Ngrams, places: Ints, level: Level) -> None:
+        for whole, own in zip(levels[ngrams.order - 1], level, strict=True):
+            whole[places] = own
+        frequencies[ngrams.order - 1][places] = ngrams.frequency * ngrams.at_least(1, ngrams.frequency)
+
+    arrange(counts, [[slice(None)] * len(counts.parts)] * (order - 1), store)
     return levels, frequencies

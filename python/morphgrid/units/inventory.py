@@ -17,6 +17,8 @@ from morphgrid.units.pieces import slice_words
 from morphgrid.units.segmenter import Method, Segmenter
 from morphgrid.units.settings import Marking
 
+_WORDS_AT_ONCE = 200_000
+
 
 def build_inventory(folder: Path, vocabulary: Path, marking: Marking, phones: PhoneSet) -> None:
     """Write the inventory of a folder of `cut_vocabulary`, which has its segmenter in segmenter/."""
@@ -69,14 +71,22 @@ class Inventory:
 
     def segment(self, words: Iterable[str], pronouncer: Pronouncer, method: Method) -> dict[str, list[str]]:
         """Return the tokens of any words, each followed by the separator. Some may be out of vocabulary."""
-        found: dict[str, list[str]] = {word: [] for word in words}
+        words = list(words)
+        return dict(zip(words, map(str.split, self.spell_out(words, pronouncer, method)), strict=True))
+
+    def spell_out(self, words: Sequence[str], pronouncer: Pronouncer, method: Method) -> Iterator[str]:
+        """Yield what `segment` gives for each word as one string, since a text may have millions of words."""
+        found = dict.fromkeys(words, "")
         for line in own_lines(self.folder / "segmentation.txt"):
             word, _, symbols = line.partition(" ")
             if word in found:
-                found[word] = symbols.split()
-        if new := sorted(word for word, own in found.items() if not own):
+                found[word] = symbols
+        unlisted = sorted(word for word, own in found.items() if not own)
+        for first in range(0, len(unlisted), _WORDS_AT_ONCE):
+            new = unlisted[first : first + _WORDS_AT_ONCE]
             rows, marker = dict(as_rows(pronouncer.pronounce(new))), Marker(self.marking)
             cuts = Segmenter(self.folder / "segmenter", pronouncer.language, method).cut(new)
             sliced = slice_words(cuts, [rows.get(word, ()) for word in new])
-            found.update(zip(new, map(marker.symbols, sliced.cuts), strict=True))
-        return {word: symbols + self.separator for word, symbols in found.items()}
+            found.update(zip(new, map(" ".join, map(marker.symbols, sliced.cuts)), strict=True))
+        after = " ".join(["", *self.separator])
+        return (found[word] + after for word in words)

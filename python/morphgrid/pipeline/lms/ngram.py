@@ -9,7 +9,6 @@ from morphgrid.engine.task import Source, Task
 from morphgrid.errors import UserError
 from morphgrid.files import read_json, read_table, write_json, write_lines
 from morphgrid.languages import load_language
-from morphgrid.ngram.arpa import read_arpa, write_arpa
 from morphgrid.ngram.corpus import Corpus
 from morphgrid.ngram.counts import Counts, count
 from morphgrid.ngram.estimate import estimate
@@ -18,7 +17,6 @@ from morphgrid.ngram.mix import fit_weights, mix
 from morphgrid.ngram.model import Model
 from morphgrid.ngram.names import UNKNOWN
 from morphgrid.ngram.prune import prune
-from morphgrid.ngram.srilm import estimate_with_srilm
 from morphgrid.ngram.unknown import share_unknown, with_unknown_as
 from morphgrid.pipeline import folders
 from morphgrid.units.tokens import Tokens
@@ -36,7 +34,7 @@ class EstimateSmallLm(Task, folders.SmallLm):
     def run(self) -> None:
         model = _estimated(self.counts, self.path, self.order, "kneser-ney", threshold=self.prune)
         model.save(self.model)
-        write_arpa(model, self.arpa)
+        _write_arpa(model, self.arpa)
 
 
 class ReduceLm(Task, folders.SmallLm):
@@ -51,7 +49,7 @@ class ReduceLm(Task, folders.SmallLm):
 
     def run(self) -> None:
         model = prune(marginal(Model.load(self.lm.model), self.order), self.prune)
-        write_arpa(with_unknown_as(model, Tokens(self.inventory.path).vocabulary), self.arpa)
+        _write_arpa(with_unknown_as(model, Tokens(self.inventory.path).vocabulary), self.arpa)
 
 
 class FullLm(Task, folders.Lm):
@@ -70,7 +68,7 @@ class FullLm(Task, folders.Lm):
         model.save(self.model)
         write_json(self.summary, summary)
         if self.write_arpa:
-            write_arpa(model, self.path / "lm.arpa.gz")
+            _write_arpa(model, self.path / "lm.arpa.gz")
 
 
 class EstimateLm(FullLm):
@@ -83,6 +81,14 @@ class EstimateLm(FullLm):
     smoothing: str
     cutoffs: Sequence[int]
     estimator: str
+
+    def megabytes_for_inputs(self) -> float:
+        """In large texts, about every second token brings a new n-gram of each order above 1."""
+        ngrams = (
+            sum(read_json(folder.summary)["tokens"] for folder in self.counts.values()) * (self.order - 1) / 2
+        )
+        is_reduced = max(self.cutoffs, default=1) > 1 or (len(self.counts) == 1 and (self.prune or self.size))
+        return max(ngrams, 0) * (6 if is_reduced else 40) / 2**20
 
     def run(self) -> None:
         summaries = [read_json(folder.summary) for folder in self.counts.values()]
@@ -103,6 +109,8 @@ class EstimateLm(FullLm):
         threshold, size = (self.prune, self.size) if is_pruned else (None, None)
         if self.estimator != "srilm" or not self.order:
             return _estimated(counts, self.path, self.order, self.smoothing, self.cutoffs, threshold, size)
+        from morphgrid.ngram.srilm import estimate_with_srilm
+
         corpus, text = Corpus.load(counts.corpus), self.path / "text"
         sentences = (corpus.tokens[a:b].tolist() for a, b in pairwise(corpus.boundaries))
         write_lines(text, (" ".join(map(corpus.vocabulary.__getitem__, sentence)) for sentence in sentences))
@@ -110,6 +118,12 @@ class EstimateLm(FullLm):
         model = estimate_with_srilm(text, self.order, self.smoothing, self.cutoffs, vocabulary)
         text.unlink()
         return prune(model, threshold, size)
+
+
+def _write_arpa(model: Model, path: Path) -> None:
+    from morphgrid.ngram.arpa import write_arpa
+
+    write_arpa(model, path, threads=1)
 
 
 def _estimated(
@@ -136,6 +150,8 @@ class ReadLm(FullLm):
     inventory: folders.Inventory
 
     def run(self) -> None:
+        from morphgrid.ngram.arpa import read_arpa
+
         model, wanted = read_arpa(self.arpa.path), set(Tokens(self.inventory.path).vocabulary)
         plain = load_language(self.language).plain
         # ЕЩЁ stands for еще, unless the model has that too. Of several spellings, the likeliest stands.

@@ -1,6 +1,6 @@
 """Stages 5 and 6: unit inventories, and text written in their tokens."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -12,6 +12,7 @@ from morphgrid.lexicons.pronouncer import Pronouncer
 from morphgrid.pipeline import folders
 from morphgrid.units.inventory import Inventory, build_inventory
 from morphgrid.units.phone_set import PhoneSet
+from morphgrid.units.segmenter import Method
 from morphgrid.units.settings import Marking
 from morphgrid.units.tokens import Tokens
 
@@ -39,10 +40,12 @@ class Segment(Task):
     inventory: folders.Inventory
 
     def segment(self, words: Iterable[str]) -> dict[str, list[str]]:
+        return Inventory(self.inventory.path).segment(words, Pronouncer(self.phones.path), self._unit())
+
+    def _unit(self) -> Method:
         from morphgrid.pipeline.units.settings import Unit
 
-        unit = Unit.restored(read_json(self.inventory.path / "segmenter/settings.json"))
-        return Inventory(self.inventory.path).segment(words, Pronouncer(self.phones.path), unit)
+        return Unit.restored(read_json(self.inventory.path / "segmenter/settings.json"))
 
 
 class SegmentReferences(Segment, folders.Segmentation):
@@ -72,14 +75,13 @@ class CountNgrams(Segment, folders.Counts):
         from morphgrid.ngram.counts import count
         from morphgrid.ngram.stored import blocks, save_blocks
 
-        separator, vocabulary = (
-            Inventory(self.inventory.path).separator,
-            Tokens(self.inventory.path).vocabulary,
-        )
+        inventory, vocabulary = Inventory(self.inventory.path), Tokens(self.inventory.path).vocabulary
+        separator = inventory.separator
         # Each job of a cluster writes the text for itself, and only the last one keeps it.
         with TemporaryDirectory(dir=self.path) as scratch:
             words, spelled = Corpus.load(self.text.corpus), Path(scratch, "corpus")
-            table = Corpus.from_sentences(chain(self._spellings(words.vocabulary), [separator]))
+            spellings = inventory.spell_out(words.vocabulary, Pronouncer(self.phones.path), self._unit())
+            table = Corpus.from_sentences(chain(map(str.split, spellings), [separator]))
             save_blocks(
                 spelled, table.vocabulary, (block.spelled_by(table) for block in blocks(words, 1 << 17))
             )
@@ -90,8 +92,3 @@ class CountNgrams(Segment, folders.Counts):
         write_json(
             self.summary, {"tokens": len(corpus.tokens), "vocabulary": vocabulary, "opening": separator}
         )
-
-    def _spellings(self, words: Sequence[str]) -> Iterator[list[str]]:
-        at_once = 500_000
-        for first in range(0, len(words), at_once):
-            yield from self.segment(words[first : first + at_once]).values()
