@@ -28,6 +28,8 @@ EXPANDED_ARCS = 8_000_000
 LOOK_AHEAD_MARGIN = 6.0
 # Sums taken in different orders differ by rounding, which must not cut the best path at beam 0.
 ROUNDING = 1e-6
+# Lattices hold few of a large inventory's tokens, so each is looked up when it is first met.
+_NOT_LOOKED_UP = -2
 
 
 class Scorer(Protocol):
@@ -49,11 +51,14 @@ class NgramScorer:
     def __init__(self, model: Model, symbols: Sequence[str]) -> None:
         self.model = model
         self.start = model.start
-        ids = model.ids(symbols)
-        self.ids = np.where(ids < 0, model.ids([UNKNOWN])[0], ids)
+        self._symbols, self._unknown = symbols, model.ids([UNKNOWN])[0]
+        self._ids = np.full(len(symbols), _NOT_LOOKED_UP, dtype=np.int32)
 
     def advance(self, states: Ints, tokens: Ints) -> tuple[Floats, Ints]:
-        ids = self.ids[tokens]
+        if len(new := np.unique(tokens[self._ids[tokens] == _NOT_LOOKED_UP])):
+            found = self.model.ids([self._symbols[token] for token in new.tolist()])
+            self._ids[new] = np.where(found < 0, self._unknown, found)
+        ids = self._ids[tokens]
         costs, following = self._costs(states, np.where(ids < 0, self.model.end, ids))
         return np.where(ids < 0, np.inf, costs), following
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import takewhile
 from operator import methodcaller
 from pathlib import Path
@@ -56,6 +57,13 @@ class Lattices:
             for name, dtype in DTYPES.items()
         }
         return cls(utterances, **arrays)
+
+    @cached_property
+    def used_tokens(self) -> list[int]:
+        """The distinct tokens on the arcs, with epsilon."""
+        used = np.zeros(self.token.max(initial=0) + 1, dtype=bool)
+        used[self.token] = used[0] = True
+        return list(np.flatnonzero(used).tolist())
 
     def save(self, path: Path) -> None:
         save_arrays(path, self.utterances, {name: getattr(self, name) for name in DTYPES})

@@ -8,7 +8,7 @@ import numpy as np
 
 from morphgrid.array_files import load_arrays, save_arrays
 from morphgrid.arrays import Floats, Ints
-from morphgrid.rescoring.search import Hypothesis, penalised
+from morphgrid.rescoring.search import Hypothesis
 
 SEARCH_WEIGHTS = ("lm_weight", "word_penalty")
 
@@ -30,9 +30,8 @@ class NBest:
     @classmethod
     def of(cls, lists: Mapping[str, Sequence[Hypothesis]], spellings: Sequence[str]) -> "NBest":
         """Wrap the result of `search.nbest`, charging the word penalty as it does, so both rank alike."""
-        pays = penalised(spellings).tolist()
         hypotheses = (entry for entries in lists.values() for entry in entries)
-        return cls(lists, (sum(pays[token] for token in entry.tokens) for entry in hypotheses))
+        return cls(lists, (sum(" " in spellings[token] for token in entry.tokens) for entry in hypotheses))
 
     def padded(self, values: Iterable[float]) -> Floats:
         """Lay out one value per hypothesis as a table, with zeros after the end of a list."""

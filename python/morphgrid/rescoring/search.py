@@ -6,7 +6,7 @@ charged once for each token whose spelling holds a space.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
@@ -34,9 +34,11 @@ def words_of(tokens: Sequence[int], spellings: Sequence[str]) -> tuple[str, ...]
     return tuple("".join([spellings[token] for token in tokens]).split())
 
 
-def penalised(spellings: Sequence[str]) -> Bools:
-    """Mark the tokens that pay the word penalty."""
-    return np.array([" " in spelling for spelling in spellings], dtype=bool)
+def penalised(spellings: Sequence[str], tokens: Iterable[int]) -> Bools:
+    """Mark those of the tokens that pay the word penalty. A lattice has few of a large inventory's tokens."""
+    used, pays = list(tokens), np.zeros(len(spellings), dtype=bool)
+    pays[used] = [" " in spellings[token] for token in used]
+    return pays
 
 
 def best_paths(
@@ -46,7 +48,7 @@ def best_paths(
     results: list[dict[str, tuple[int, ...]]] = [{} for _ in weights]
     if not results:
         return results
-    pays = penalised(spellings)
+    pays = penalised(spellings, lattices.used_tokens)
     lm_weights, penalties = np.array(weights, dtype=np.float64).T
     for batch in map(Batch.closed, lattices.batches(SWEEP_CELLS // len(weights))):
         if batch.levels:
@@ -96,7 +98,7 @@ def nbest(
     """Return the `n` best distinct word sequences of each utterance with a path, each by its best path."""
     if n < 1:
         raise ValueError("An N-best list needs at least one hypothesis.")
-    pays = penalised(spellings)
+    pays = penalised(spellings, lattices.used_tokens)
     lists: dict[str, list[Hypothesis]] = {}
     pending, width = lattices, 2 * n
     while pending.state_counts.any():

@@ -1,7 +1,7 @@
 """The figures of one system: error rates, and how well its units and language model fit a text."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, compress
 from typing import Any
 
 from morphgrid.ngram.model import Model
@@ -39,9 +39,9 @@ def unit_measures(
     references: Mapping[str, Sequence[Sequence[str]]], hypotheses: Texts, tokens: Tokens, model: Model
 ) -> Measures:
     """Measure coverage, probability and errors in units. `references` has the tokens of each word."""
-    vocabulary = set(tokens.vocabulary).intersection(model.vocabulary)
+    vocabulary = set(model.vocabulary).intersection(compress(tokens.symbols, tokens.spellings))
     opening = [WORD_TAG] if WORD_TAG in vocabulary else []
-    openers = {s for s, text in zip(tokens.symbols, tokens.spellings, strict=True) if opens_word(text)}
+    openers = set(compress(tokens.symbols, map(opens_word, tokens.spellings)))
     flat = {name: [*opening, *chain(*words)] for name, words in references.items()}
     # A supplied model may know tokens that the recogniser cannot say. They are out of vocabulary too.
     known = [

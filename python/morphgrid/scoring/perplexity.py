@@ -20,7 +20,7 @@ def word_log_probabilities(
     a word when nothing marks the end of one (a +b). There the news that a word has ended comes with the next
     token, and its probability is moved back to the word, which matters once OOV words are skipped.
     """
-    opens = np.array([token in openers for token in model.vocabulary])
+    opens = np.fromiter(map(openers.__contains__, model.vocabulary), np.bool_)
     opens[model.end] = True
     rows = [[*model.ids([*opening, *chain.from_iterable(words)]), model.end] for words in sentences]
     lengths = np.array(list(map(len, rows)))

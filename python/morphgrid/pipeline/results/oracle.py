@@ -31,9 +31,10 @@ class FindOracle(Task, folders.Oracle):
         references = read_references(self.data.path / self.subset)
         if isinstance(self.choices, folders.Lattices):
             assert self.inventory
-            spellings = Tokens(self.inventory.path).spellings
-            folded = [re.sub(r"\S+", lambda word: "".join(scored_words(word[0])), own) for own in spellings]
-            write_json(self.errors, oracle_errors(load_lattices(self.choices), folded, references))
+            folded, lattices = Tokens(self.inventory.path).spellings, load_lattices(self.choices)
+            for token in lattices.used_tokens:
+                folded[token] = re.sub(r"\S+", lambda word: "".join(scored_words(word[0])), folded[token])
+            write_json(self.errors, oracle_errors(lattices, folded, references))
             return
         lists, errors = NBest.load(self.choices.nbest).lists, {}
         reader = None

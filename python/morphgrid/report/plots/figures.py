@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
+from fontTools.subset import Options
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
@@ -43,6 +45,9 @@ class Plot(NamedTuple):
 def styled() -> Iterator[None]:
     """Apply our style in place of the user's matplotlibrc, so that the same results give the same files."""
     logging.getLogger("fontTools").setLevel(logging.ERROR)  # It would log every table of every font.
+    # A PDF places each glyph itself, and subsetting these tables took most of the time of writing one.
+    # Matplotlib has no setting for it, so it goes into the defaults of fontTools.
+    Options._drop_tables_default = sorted({*Options().drop_tables, "GDEF", "GPOS", "GSUB", "MATH"})
     with mpl.rc_context():
         mpl.rcdefaults()
         mpl.rcParams.update(_STYLE)
@@ -62,7 +67,11 @@ def add_legend(figure: Figure, entries: dict[str, dict[str, Any]], columns: int 
 def saved(figure: Figure, name: str, title: str, note: str) -> Plot:
     """Render the figure as SVG and PDF."""
     svg, pdf = io.BytesIO(), io.BytesIO()
+    # With a layout engine, even the one called "none", savefig would draw each figure twice.
+    FigureCanvasSVG(figure)  # It attaches itself, so that text is measured as it is written.
+    figure.set_dpi(72)
+    figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
+    figure.set_layout_engine(None)
     figure.savefig(svg, format="svg", metadata={"Date": None})
-    figure.set_layout_engine("none")  # Laying out is most of the cost, and once is enough.
     figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
     return Plot(name, title, note, svg.getvalue(), pdf.getvalue())
