@@ -34,3 +34,8 @@ def test_segment(command):
 
 def test_tag(command):
     assert command("tag --tagset pos", "Он читает книгу\n\nмы спим") == ["PRON VERB NOUN", "", "PRON VERB"]
+
+
+def test_a_word_of_over_100_letters_is_left_out_and_cuts_its_sentence(command):
+    longest = "ма" * 49 + "ма\N{COMBINING ACUTE ACCENT}"
+    assert command("normalize", f"Вот {longest} и ш{longest} тут") == [f"вот {'ма' * 50} и", "тут"]

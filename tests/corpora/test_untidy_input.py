@@ -114,6 +114,12 @@ def test_every_locale_gives_the_same_files(tmp_path, builders, tone):
     assert sorted(said) == [["sąd"], ["хлеб"], ["хлеб", "sąd"]]
 
 
+def test_an_utterance_with_an_overlong_word_is_left_out(corpus, prepared):
+    (corpus["path"] / "001/u0.txt").write_text("да" * 51, encoding="utf-8")
+    (row,) = prepared(corpus, most_left_out=0.5).listed("left_out")
+    assert "its transcript has a word of over 100 letters" in row
+
+
 @pytest.mark.parametrize("kind", ["sentencepiece", "morfessor"])
 def test_a_tiny_text_can_be_trained_on(tmp_path, spoken, kind):
     counts = {word: 1 for *_, said in spoken for word in said.split()}

@@ -14,6 +14,11 @@ from morphgrid.recipe.loading import load_recipe
 RUSSIAN = load_language("ru")
 
 
+def test_an_overlong_headword_is_left_out(tmp_path):
+    (tmp_path / "lexicon").write_text(f"да d a\n{'да' * 51} {'d a ' * 51}\n", encoding="utf-8")
+    assert read_lexicon(tmp_path / "lexicon", RUSSIAN) == ({"да": {("d", "a"): 1}}, ["да" * 51])
+
+
 def test_kaldi_and_sphinx_habits_are_understood(tmp_path):
     path = tmp_path / "lexicon"
     path.write_text(

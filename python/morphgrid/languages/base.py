@@ -14,8 +14,8 @@ from morphgrid.errors import UserError
 STRESS = "\N{COMBINING ACUTE ACCENT}"
 LONGEST_WORD = 100
 """The most letters of a plain word. The work on a word may grow faster than its length."""
-TOO_LONG = "overlong word"
-"""The cause under which a longer one is left out of a text."""
+TOO_LONG = f"word of over {LONGEST_WORD} letters"
+"""The cause under which a longer one is left out of a text, or its utterance out of a corpus."""
 
 Phones = tuple[str, ...]
 Letters = tuple[Phones, ...]
@@ -88,6 +88,10 @@ class Language(ABC):
     def plain(self, spelling: str) -> str:
         """Return the word, or words, without stress marks or optional diacritics."""
         return spelling
+
+    def is_overlong(self, spelling: str) -> bool:
+        """Whether a word has more letters than `LONGEST_WORD`."""
+        return len(spelling) > LONGEST_WORD and len(self.plain(spelling)) > LONGEST_WORD
 
     @abstractmethod
     def sentences(self, paragraph: str, left_out: Counter[str]) -> Iterator[list[str]]:

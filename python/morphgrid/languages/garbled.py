@@ -6,10 +6,11 @@ Its letters pass for words. Scraped text holds some, and so does a file that was
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from morphgrid.errors import UserError
-from morphgrid.languages.base import Language
+from morphgrid.languages.base import LONGEST_WORD, TOO_LONG, Language
 
 CAUSE = "garbled by a wrong encoding"
 
@@ -87,9 +88,13 @@ def read_paragraphs(texts: Iterable[str], language: Language, origin: object) ->
 
 
 def read_paragraph(text: str, garbled: bool, language: Language) -> Paragraph:
-    """Normalise one paragraph that has been judged."""
+    """Normalise one paragraph that has been judged. An overlong word is left out, and cuts its sentence."""
     left_out = Counter[str]({f"paragraph {CAUSE}": 1}) if garbled else Counter()
     found = [] if garbled else list(language.sentences(language.replaced(text), left_out))
+    if max(map(len, chain.from_iterable(found)), default=0) > LONGEST_WORD:
+        runs = [(long, [*run]) for words in found for long, run in groupby(words, language.is_overlong)]
+        left_out.update(TOO_LONG for long, run in runs if long for _ in run)
+        found = [run for long, run in runs if not long]
     return Paragraph(text, found, left_out)
 
 

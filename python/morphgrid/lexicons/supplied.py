@@ -124,4 +124,4 @@ def _plain_word(headword: str, language: Language) -> str | None:
     # An abbreviation's phones may be those of its letters, and not of the word that it is read as.
     if len(words) != 1 or len(word := language.plain(words[0])) > len(normalize("NFC", headword.lower())):
         return None
-    return word
+    return None if language.is_overlong(word) else word

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Protocol
 
 from morphgrid.files import read_json, write_json
-from morphgrid.languages.base import Language, Morph
+from morphgrid.languages.base import LONGEST_WORD, Language, Morph
 
 
 class Method(Protocol):
@@ -28,13 +28,26 @@ class Segmenter:
     def train(self, counts: Mapping[str, int], seed: int = 0) -> None:
         """Learn from word counts, which have the commonest word first."""
         self.folder.mkdir(parents=True, exist_ok=True)
+        if max(map(len, counts), default=0) > LONGEST_WORD:  # The text of an earlier release may have any.
+            counts = {word: count for word, count in counts.items() if len(word) <= LONGEST_WORD}
         self._method.train(self, counts, seed)
         whole = islice(counts, getattr(self._method, "keep_whole", 0))
         self.fixed |= {word: unlabelled([word]) for word in whole}
         write_json(self.folder / "fixed.json", self.fixed)
 
     def cut(self, words: Sequence[str]) -> list[list[Morph]]:
-        """Return, for each word, pieces that join to it. Prefixes stay with the stem unless asked for."""
+        """Return, for each word, pieces that join to it. Prefixes stay with the stem unless asked for.
+
+        Another recogniser may write a word of any length. An overlong one is cut a stretch at a time.
+        """
+        if max(map(len, words), default=0) > LONGEST_WORD:
+            stretches = [[w[at : at + LONGEST_WORD] for at in range(0, len(w), LONGEST_WORD)] for w in words]
+            found = iter(self.cut(list(chain.from_iterable(stretches))))
+            joined = (list(chain.from_iterable(islice(found, len(own)))) for own in stretches)
+            return [
+                unlabelled([morph.text for morph in cut]) if own[1:] else cut
+                for own, cut in zip(stretches, joined, strict=True)
+            ]
         own = iter(self._method.cut(self, [word for word in words if word not in self.fixed]))
         cuts = [list(self.fixed.get(word) or next(own)) for word in words]
         return cuts if getattr(self._method, "prefixes", False) else list(map(_prefixes_joined, cuts))

@@ -13,7 +13,7 @@ from morphgrid.corpora.speech.marks import Mark, without_marks
 from morphgrid.corpora.speech.naming import Given, rename
 from morphgrid.errors import UserError
 from morphgrid.languages import garbled
-from morphgrid.languages.base import Language
+from morphgrid.languages.base import TOO_LONG, Language
 from morphgrid.languages.unsure import Unsure, sure_stretches
 
 
@@ -145,6 +145,8 @@ def _member(
         stretches = list(filter(None, map(language.transcript, texts)))
         if not stretches and not marks:
             raise UserError("its transcript is empty")
+        if any(language.is_overlong(word) for words in stretches for word in words):
+            raise UserError(f"its transcript has a {TOO_LONG}")
     except UserError as error:
         utterance = replace(utterance, fault=str(error))
     speaker = utterance.speaker or utterance.id

@@ -1,19 +1,19 @@
-import random
 from collections.abc import Mapping, Sequence
 from itertools import islice
+from pathlib import Path
 
 from pydantic import Field
 
-from morphgrid.files import own_lines, write_lines
+from morphgrid.files import own_lines, read_json, write_json
 from morphgrid.languages.base import Morph
 from morphgrid.pipeline.units.settings import Subword
 from morphgrid.settings.fields import Count
 from morphgrid.units.segmenter import Segmenter, unlabelled
 
-MODEL = "morfessor.txt"
-TYPES = 20_000
-"""Training is slow, so it sees only the commonest words; the rest are cut by Viterbi search."""
-EPOCHS = 3
+MODEL = "morphs.json"
+LIBRARY_MODEL = "morfessor.txt"
+"""The model of releases 0.1 to 0.5: the `morfessor` library's cut of each word that it trained on."""
+TYPES = 1_000_000
 
 
 class Morfessor(Subword):
@@ -22,19 +22,24 @@ class Morfessor(Subword):
     size: Count | None = Field(None, description=f"The words that it trains on; by default {TYPES:,}.")
 
     def train(self, segmenter: Segmenter, counts: Mapping[str, int], seed: int) -> None:
-        import morfessor
+        from morphgrid.units.morph_model import train_morphs
 
-        random.seed(seed)
-        morfessor.utils.show_progress_bar = False
-        model = morfessor.BaselineModel()
-        model.load_data((1, word) for word in islice(counts, self.size or TYPES))
-        model.train_batch(max_epochs=EPOCHS)
-        write_lines(segmenter.folder / MODEL, sorted(" ".join(row[2]) for row in model.get_segmentations()))
+        words = list(islice(counts, self.size or TYPES))
+        write_json(segmenter.folder / MODEL, {"words": len(words), "morphs": train_morphs(words)})
 
     def cut(self, segmenter: Segmenter, words: Sequence[str]) -> list[list[Morph]]:
-        import morfessor
+        if not (segmenter.folder / MODEL).exists():
+            return list(map(unlabelled, _cut_by_library(segmenter.folder / LIBRARY_MODEL, words)))
+        from morphgrid.units.morph_model import cut_morphs
 
-        trained = {"".join(morphs): morphs for morphs in map(str.split, own_lines(segmenter.folder / MODEL))}
-        model = morfessor.BaselineModel()
-        model.load_segmentations((1, word, morphs) for word, morphs in trained.items())
-        return [unlabelled(trained.get(word) or model.viterbi_segment(word, addcount=0)[0]) for word in words]
+        model = read_json(segmenter.folder / MODEL)
+        return list(map(unlabelled, cut_morphs(model["morphs"], words, model["words"])))
+
+
+def _cut_by_library(path: Path, words: Sequence[str]) -> list[list[str]]:
+    import morfessor
+
+    trained = {"".join(morphs): morphs for morphs in map(str.split, own_lines(path))}
+    model = morfessor.BaselineModel()
+    model.load_segmentations((1, word, morphs) for word, morphs in trained.items())
+    return [trained.get(word) or model.viterbi_segment(word, addcount=0)[0] for word in words]
