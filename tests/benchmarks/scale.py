@@ -28,7 +28,8 @@ KNEE, TAIL = 26_000, 1.8
 AFTER_ONE_WORD, AFTER_TWO_WORDS = 0.4, 0.12
 """The shares of words that are drawn from the favourite followers of their history."""
 UNUSUAL = ["12", "1905 года", "25 рублей", "bonjour", "merci", "и т. д.", "XIX века", "[3]", "А. С."]
-UNUSUAL_SHARE = 0.003
+UNUSUAL_SHARE = 0.004
+"""As in RusLit, a quarter of the words then lie in paragraphs that need the normaliser's rules."""
 
 
 def scattered(numbers):
@@ -65,9 +66,12 @@ def sentences(chance):
 
 def generate(path, size, real, hidden):
     """Write about `size` words. The commonest are the `real` ones, and the others join their halves."""
+    # Short words move forward, until the mean length is that of running Russian.
+    real = [word for _, word in sorted((rank * len(word) ** 2, word) for rank, word in enumerate(real, 2))]
     endings = list(dict.fromkeys(word[-4:] for word in real if len(word) > 6))
-    stems = list(dict.fromkeys(word[:-3] for word in real if len(word) > 5))
+    stems = list(dict.fromkeys(word[: len(word) // 2] for word in real if len(word) > 5))
     heads = [*real, *stems, *UNUSUAL]
+    short = max(rank for rank, word in enumerate(real[:200], 1) if len(word) < 3)
     marks = ["", " ", ", ", " — ", ". ", "! ", "? ", ".\n"]
     pieces = np.array(
         [one.encode() for one in (*marks, *endings, *heads, *map(str.capitalize, heads))], object
@@ -76,6 +80,9 @@ def generate(path, size, real, hidden):
     with pa.CompressedOutputStream(str(path), "zstd") as file:
         while written < size:
             words, starts = sentences(chance)
+            # A sentence does not end in a preposition, which with its full stop would be an abbreviation.
+            last = starts[1:] - 1
+            words[last] += (words[last] < short) * short
             ending, stem = np.divmod(words - len(real), len(stems))
             head = np.where(words < len(real), words, len(real) + stem)
             ending = np.where(words < len(real), 0, len(marks) + (ending + 31 * stem) % len(endings))
@@ -86,7 +93,7 @@ def generate(path, size, real, hidden):
             )
             head[starts[:-1]] += len(heads)
             mark = chance.choice([1, 2, 3], len(words), p=[0.84, 0.14, 0.02])
-            mark[starts[1:] - 1] = chance.choice([4, 5, 6, 7], len(starts) - 1, p=[0.55, 0.06, 0.06, 0.33])
+            mark[last] = chance.choice([4, 5, 6, 7], len(starts) - 1, p=[0.55, 0.06, 0.06, 0.33])
             table = np.stack([len(marks) + len(endings) + head, ending, mark], axis=1)[: size - written]
             file.write(b"".join(pieces[table.ravel()].tolist()) + b"\n")
             due = count * (written + len(table)) // size - count * written // size
