@@ -28,10 +28,12 @@ def build_inventory(folder: Path, vocabulary: Path, marking: Marking, phones: Ph
     write_lines(folder / "segmentation.txt", sorted(_segmented(own_lines(vocabulary / "cuts.tsv"), marker)))
     lexicon = UnitLexicon(own_lines(vocabulary / "sounds.tsv"), marker)
     spellings = dict.fromkeys(separator(marking), " ") | {t.symbol: t.spelling for t in lexicon.tokens}
-    write_lang(folder, phones, list(spellings), list(lexicon.paths()), aligning=False)
+    paths, prefixes = list(lexicon.paths()), {token.symbol for token in lexicon.prefixes}
+    del marker, lexicon  # For whole words, they are as large as the FST that comes next.
+    write_lang(folder, phones, list(spellings), paths, aligning=False)
     rows = [(symbol, spellings.get(symbol, "")) for symbol in word_symbols(list(spellings))]
-    if lexicon.prefixes:
-        rows += _prefix_relabelling(folder, rows, {token.symbol for token in lexicon.prefixes})
+    if prefixes:
+        rows += _prefix_relabelling(folder, rows, prefixes)
     write_lines(folder / "tokens.tsv", map("\t".join, rows))
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from sys import intern
 from typing import NamedTuple
 
 from morphgrid.units.marks import AFTER_PREFIX, Marker, Place, Token
@@ -39,6 +40,9 @@ class UnitLexicon:
         """
         for token in self.tokens:
             heard = self._heard[token]
+            if len(heard) == len(token.places) == 1:  # most whole words, and quicker so
+                yield Path(token.symbol, heard[0][0], _phones(heard[0][1]), 1.0)
+                continue
             for where in token.places:
                 weights: dict[str, float] = {}
                 here = [one for one in heard if one[0] == where]
@@ -47,4 +51,8 @@ class UnitLexicon:
                 top = max(weights.values(), default=0.0)
                 for phones in sorted(weights):
                     if weights[phones] >= self._rare * top:
-                        yield Path(token.symbol, where, tuple(phones.split()), weights[phones] / top)
+                        yield Path(token.symbol, where, _phones(phones), weights[phones] / top)
+
+
+def _phones(text: str) -> Phones:
+    return tuple(map(intern, text.split()))  # Millions of paths share a few names.

@@ -28,7 +28,7 @@ def train_morphs(words: Sequence[str]) -> dict[str, int]:
     def probabilities(counts: Floats) -> Floats:
         # Letters always stay, so that every word can be cut. The end of a word is a token too.
         counts = np.where(substrings.lengths == 1, np.maximum(counts, 1), counts)
-        return counts / (counts.sum() + len(words))
+        return counts / float(counts.sum() + len(words))
 
     def costs(counts: Floats) -> Floats:
         with np.errstate(divide="ignore"):

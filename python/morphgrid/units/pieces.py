@@ -46,12 +46,9 @@ def slice_words(cuts: Sequence[Sequence[Morph]], lexicon: Sequence[Sequence[str]
     firsts, row_words = offsets(sizes), np.repeat(np.arange(len(cuts)), variants)
     word_starts = letters[firsts]
 
-    # All rows become one string with a space after each phone. `places` says where each field starts in it.
-    fields = "\t".join(rows).split("\t")
-    sound, widths = " ".join(filter(None, fields)), _lengths(fields)
-    places = offsets(widths + (widths > 0))
+    sound, places = _spaced(rows)
     row_starts = offsets(np.diff(word_starts)[row_words] + 2)[:-1]
-    probabilities = np.array(_taken(fields, row_starts + 1), np.float64)
+    probabilities = np.array(_slices(sound, places[row_starts + 1], places[row_starts + 2]), np.float64)
 
     while True:
         # For each row and each piece of its word: the row, the piece, and where its phones start and end.
@@ -83,6 +80,15 @@ def slice_words(cuts: Sequence[Sequence[Morph]], lexicon: Sequence[Sequence[str]
     pieces = list(map(str.rstrip, map(" ".join, parts)))
     by_word = list(map(pieces.__getitem__, map(slice, firsts[:-1].tolist(), firsts[1:].tolist())))
     return Sliced(by_word, _taken(pieces, piece), phones, row_words[row], probabilities[row])
+
+
+def _spaced(rows: Sequence[str]) -> tuple[str, Ints]:
+    """Join the rows' fields with a space after each that is not empty, and say where each starts."""
+    signs = np.frombuffer("\t".join([*rows, ""]).encode("utf-32-le"), "<i4").copy()
+    tabs = np.flatnonzero(signs == ord("\t"))
+    widths = np.diff(tabs, prepend=-1)
+    signs[tabs] = ord(" ")
+    return np.delete(signs, tabs[widths == 1]).tobytes().decode("utf-32-le"), offsets(widths * (widths > 1))
 
 
 def _lengths(items: Collection[Collection[object]]) -> Ints:

@@ -1,11 +1,12 @@
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from pydantic import Field
 
 from morphgrid.languages.base import Morph
 from morphgrid.pipeline.units.settings import Subword
 from morphgrid.settings.fields import Count
-from morphgrid.units.segmenter import Segmenter, unlabelled
+from morphgrid.units.segmenter import Segmenter
 
 MODEL = "sentencepiece.model"
 PIECES = 4000
@@ -26,7 +27,6 @@ class SentencePiece(Subword):
         import sentencepiece
 
         model = sentencepiece.SentencePieceProcessor(model_proto=(segmenter.folder / MODEL).read_bytes())
-        return [
-            unlabelled([piece.removeprefix(_WORD_START) for piece in pieces if piece != _WORD_START])
-            for pieces in model.encode(list(words), out_type=str, num_threads=1)
-        ]
+        morph = cache(lambda piece: Morph(piece.removeprefix(_WORD_START), "stem"))
+        cuts = model.encode(list(words), out_type=str, num_threads=1)
+        return [list(map(morph, cut[1:] if cut[0] == _WORD_START else cut)) for cut in cuts]
