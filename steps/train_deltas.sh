@@ -24,5 +24,5 @@ use_shards "$1"
 features() { model_features "$out" "$shard/feats.ark" >"$work/feats.$n"; }
 
 for_shards features features
-train_triphones true
+train_triphones ''
 finish_training

@@ -31,7 +31,10 @@ lda_statistics() {
     acc-lda --rand-prune=4 "$previous/final.mdl" ark:- "ark,s,cs:$work/post.$n" "$work/lda.$n"
 }
 
-features() { model_features "$out" "$shard/feats.ark" >"$work/feats.$n"; }
+features() {
+  rm -f "$work/feats.$n"
+  model_features "$out" "$shard/feats.ark" >"$work/feats.$n"
+}
 
 mllt_statistics() {
   speech_posteriors "$work/model" "$work/ali.$n" >"$work/post.$n"

@@ -53,11 +53,14 @@ align_all() {
 for_shards sample take_sample
 logged init flat_model
 for_shards align align_evenly
-pass 0
+due=0
 for ((i = 1; i <= iterations; i++)); do
   # Alignments move fast at first, and hardly at all later.
-  if ((i <= iterations / 2 || i % 2 == 0)); then for_shards align align; fi
-  pass "$i"
+  if ((i <= iterations / 2 || i % 2 == 0)); then
+    pass_before "$i"
+    for_shards align align
+  fi
 done
-for_shards align align_all
+pass_before "$i"
+hand_out align align_all
 finish_training

@@ -29,6 +29,7 @@ fit_speakers() {
   speech_posteriors "$1" "$2" |
     gmm-post-to-gpost "$1" "ark:$work/feats.$n" ark,s,cs:- ark:- |
     gmm-est-fmllr-gpost --spk2utt="ark:$shard/spk2utt" "$1" "ark,s,cs:$work/plain.$n" ark,s,cs:- "ark:$out/trans.$n"
+  rm "$work/feats.$n"
   adapt "$shard" "$out/trans.$n" <"$work/plain.$n" >"$work/feats.$n"
 }
 

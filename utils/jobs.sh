@@ -10,7 +10,7 @@ export LC_ALL=C
 . "$(dirname -- "${BASH_SOURCE[0]}")/arithmetic.sh"
 # Kaldi allocates many small objects; huge pages and a larger free list save it up to a fifth of its time.
 export GLIBC_TUNABLES=${GLIBC_TUNABLES-glibc.malloc.hugetlb=1:glibc.malloc.top_pad=33554432:glibc.malloc.tcache_count=2000}
-nj=1
+nj=1 round=0
 
 # begin OUT-DIR: make it, with a scratch folder $work that goes when the step ends.
 begin() {
@@ -23,6 +23,7 @@ begin() {
 # logged NAME COMMAND...: run it with its messages in $out/log/NAME.log, and show their end if it fails.
 logged() {
   local log=$out/log/$1.log status
+  if is_done; then return; fi
   shift
   set +e # Testing the status with || would switch off -e inside the command.
   (
@@ -48,13 +49,18 @@ use_shards() {
   ((${#shards[@]})) || shards=("$1")
 }
 
-# for_shards NAME FUNCTION ARGUMENT...: call it once per shard, $nj at a time, with $n and $shard set.
 # A run lends idle cores to its tasks by rewriting the number in the file $MORPHGRID_CORES.
+update_cores() {
+  if [[ -s ${MORPHGRID_CORES-} ]]; then read -r nj <"$MORPHGRID_CORES"; fi
+}
+
+# for_shards NAME FUNCTION ARGUMENT...: call it once per shard, $nj at a time, with $n and $shard set.
 for_shards() {
   local name=$1 n shard
+  if is_done; then return; fi
   shift
   for ((n = 1; n <= ${#shards[@]}; n++)); do
-    if [[ -s ${MORPHGRID_CORES-} ]]; then read -r nj <"$MORPHGRID_CORES"; fi
+    update_cores
     while (($(jobs -pr | wc -l) >= nj)); do wait -n || true; done
     # shellcheck disable=SC2034
     shard=${shards[n - 1]}
@@ -72,15 +78,37 @@ for_shards() {
 # spread NAME FUNCTION: for_shards, for a step's first and costly part. A cluster first runs the step once per
 # shard, with $MORPHGRID_SHARD set, which ends it here. It then runs the step once more, on all their files.
 spread() {
-  if [[ ${MORPHGRID_SHARD-} ]]; then
-    # shellcheck disable=SC2034
-    local n=$MORPHGRID_SHARD shard=${shards[MORPHGRID_SHARD - 1]}
-    logged "$1.$n" "$2"
-    : >"$work/spread.$n"
+  if [[ ${MORPHGRID_SHARD-} ]]; then own_shard "$@"; fi
+  if [[ ! -f $work/spread.1 ]]; then for_shards "$@"; fi
+}
+
+# hand_out NAME FUNCTION: for_shards, for a costly part later in a step. With $MORPHGRID_ROUND set, the step
+# ends here, and a cluster runs it again for each shard and then to go on, as engine/rounds.py explains.
+# Whatever such a step does outside logged and for_shards is done again in each round.
+hand_out() {
+  round=$((round + 1))
+  if [[ -z ${MORPHGRID_ROUND-} ]]; then
+    for_shards "$@"
+  elif ((round > MORPHGRID_ROUND)); then
+    echo "${#shards[@]}" >"$work/jobs"
     trap - EXIT
     exit 0
+  elif ((round == MORPHGRID_ROUND)) && [[ ${MORPHGRID_SHARD-} ]]; then
+    own_shard "$@"
   fi
-  if [[ ! -f $work/spread.1 ]]; then for_shards "$@"; fi
+}
+
+# Whether an earlier round has done the part that the step is in.
+is_done() { ((round < ${MORPHGRID_ROUND:-0})); }
+
+# own_shard NAME FUNCTION: do this job's shard, and end the step with its scratch folder kept.
+own_shard() {
+  # shellcheck disable=SC2034
+  local n=$MORPHGRID_SHARD shard=${shards[MORPHGRID_SHARD - 1]}
+  logged "$1.$n" "$2"
+  : >"$work/spread.$n"
+  trap - EXIT
+  exit 0
 }
 
 # per_shard PREFIX: set $parts to PREFIX.1, PREFIX.2, ..., the fixed order in which shards are summed.

@@ -1,7 +1,8 @@
 # shellcheck shell=bash disable=SC2154
 # Viterbi training of a GMM-HMM, shared by the steps/train_*.sh scripts, which set $lang, $gaussians and
 # $iterations. The model is $work/model; shard $n has $work/{feats,text,graphs,ali}.$n. Features are
-# computed once and kept, since every pass reads them.
+# computed once and kept, since every pass reads them. On a cluster, features and graphs may be links to an
+# earlier job's files, so delete one before you write it anew.
 
 beam=10
 
@@ -16,6 +17,7 @@ number_words() {
 }
 
 compile_graphs() {
+  rm -f "$work/graphs.$n"
   compile-train-graphs --batch-size=50 "$out/tree" "$work/model" "$lang/L.fst" \
     "ark:$work/text.$n" "ark:$work/graphs.$n"
 }
@@ -25,29 +27,29 @@ align() {
     "$work/model" "ark:$work/graphs.$n" "ark,s,cs:$work/feats.$n" "ark:$work/ali.$n"
 }
 
-accumulate() {
-  gmm-acc-stats-ali "$work/model" "ark:$work/feats.$n" "ark,s,cs:$work/ali.$n" "$work/acc.$n"
-}
-
 # speech_posteriors MODEL ALIGNMENTS: posteriors without silence, which says nothing of phones or speakers.
 speech_posteriors() {
   ali-to-post "ark:$2" ark:- | weight-silence-post 0 "$(<"$lang/phones/silence.csl")" "$1" ark:- ark:-
 }
 
-# update ITERATION: re-estimate. Mixtures grow evenly over the first three quarters of the iterations.
-update() {
-  local growing=$(((3 * iterations + 3) / 4)) states size
+# estimate FIRST LAST: these passes. Mixtures grow evenly over the first three quarters of the iterations.
+estimate() {
+  local growing=$(((3 * iterations + 3) / 4)) states sizes=() i
   states=$(gmm-info "$work/model" | awk '/number of pdfs/ { print $NF }')
-  size=$((states + (gaussians - states) * ($1 < growing ? $1 : growing) / growing))
-  per_shard "$work/acc"
-  gmm-sum-accs - "${parts[@]}" |
-    gmm-est --mix-up="$size" --power=0.25 "$work/model" - "$work/next"
-  mv "$work/next" "$work/model"
+  for ((i = $1; i <= $2; i++)); do
+    sizes+=($((states + (gaussians - states) * (i < growing ? i : growing) / growing)))
+  done
+  update_cores
+  "${MORPHGRID_PYTHON:?source path.sh first}" -P -m morphgrid.acoustics.estimation \
+    "$work" "${#shards[@]}" "$nj" "${sizes[@]}"
 }
 
-pass() {
-  for_shards accumulate accumulate
-  logged "update.$1" update "$1"
+# pass_before ITERATION: do the passes before this one that are still due. Those between which neither the
+# alignments nor the features change are done together, which is faster.
+due=1
+pass_before() {
+  if ((due < $1)); then logged "update.$due" estimate "$due" $(($1 - 1)); fi
+  due=$1
 }
 
 tree_statistics() {
@@ -64,6 +66,7 @@ cluster_states() {
   build-tree --max-leaves="$senones" "$work/tree_acc" "$lang/phones/roots.int" "$work/questions.qst" \
     "$lang/topo" "$out/tree"
   gmm-init-model "$out/tree" "$work/tree_acc" "$lang/topo" "$work/model"
+  rm "$work"/tree_acc*
 }
 
 carry_alignments() {
@@ -72,7 +75,7 @@ carry_alignments() {
   compile_graphs
 }
 
-# train_triphones HOOK: tie states by the alignments in $previous, then train. HOOK is called on a few
+# train_triphones HOOK: tie states by the alignments in $previous, then train. Any HOOK is called on a few
 # early iterations, to re-estimate a transform of the features.
 train_triphones() {
   local i
@@ -80,10 +83,16 @@ train_triphones() {
   logged tree cluster_states
   for_shards graphs carry_alignments
   for ((i = 1; i <= iterations; i++)); do
-    if ((i == iterations / 3 || i == 2 * iterations / 3 || i == iterations)); then for_shards align align; fi
-    if [[ $i =~ ^(2|4|6|10)$ ]]; then "$1"; fi
-    pass "$i"
+    if ((i == iterations / 3 || i == 2 * iterations / 3 || i == iterations)); then
+      pass_before "$i"
+      hand_out align align
+    fi
+    if [[ $1 && $i =~ ^(2|4|6|10)$ ]]; then
+      pass_before "$i"
+      "$1"
+    fi
   done
+  pass_before "$i"
 }
 
 list_unaligned() {

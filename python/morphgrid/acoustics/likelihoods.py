@@ -7,13 +7,13 @@ products over whole utterances, the same sums take a small part of that time.
 """
 
 import sys
-from collections import defaultdict
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 
-from morphgrid.matrices import Matrix, read_array, read_integer, read_matrices, read_token, write_matrix
+from morphgrid.acoustics.gmms import read_mixtures, terms
+from morphgrid.grouping import grouped
+from morphgrid.matrices import Matrix, read_matrices, write_matrix
 
 _FRAMES = 256
 _GAUSSIANS = 768
@@ -21,23 +21,11 @@ _GAUSSIANS = 768
 
 
 class Mixtures:
-    """The Gaussian mixtures of a Kaldi model, stacked as matrices with a row per Gaussian.
-
-    log N(x) = gconst + (mean / variance) . x - (1 / 2 variance) . x^2
-    """
+    """The Gaussian mixtures of a Kaldi model, stacked as matrices with a row per Gaussian."""
 
     def __init__(self, model: Path) -> None:
-        by_size = defaultdict[int, list[tuple[int, Matrix]]](list)
-        with model.open("rb") as stream:
-            stream.seek(model.read_bytes().index(b"<NUMPDFS> "))
-            _after(stream, b"<NUMPDFS>")
-            self.senones = read_integer(stream)
-            for senone in range(self.senones):
-                gconsts, _, means, precisions = (
-                    read_array(_after(stream, name))
-                    for name in (b"<GCONSTS>", b"<WEIGHTS>", b"<MEANS_INVVARS>", b"<INV_VARS>")
-                )
-                by_size[len(gconsts)].append((senone, np.column_stack([gconsts, means, -precisions / 2])))
+        every = list(enumerate(read_mixtures(model)))
+        self.senones, by_size = len(every), grouped(every, lambda mixture: len(mixture[1]))
         self._blocks = []
         for size, mixtures in sorted(by_size.items()):
             step = max(1, _GAUSSIANS // size)
@@ -49,11 +37,10 @@ class Mixtures:
         """Return a row for each frame and a column for each senone."""
         result = np.empty((len(features), self.senones), np.float32)
         for start in range(0, len(features), _FRAMES):
-            frames = features[start : start + _FRAMES].T
-            terms = np.vstack([np.ones_like(frames[:1]), frames, frames**2])
-            block = np.empty((self.senones, terms.shape[1]), np.float32)
+            frames = terms(features[start : start + _FRAMES]).T
+            block = np.empty((self.senones, frames.shape[1]), np.float32)
             for senones, rows in self._blocks:
-                scores = (rows @ terms).reshape(-1, len(senones), terms.shape[1])
+                scores = (rows @ frames).reshape(-1, len(senones), frames.shape[1])
                 top = scores.max(axis=0)
                 scores -= top
                 # Far smaller terms add nothing, and their subnormal exponentials are very slow.
@@ -61,13 +48,6 @@ class Mixtures:
                 block[senones] = top + np.log(np.exp(scores, out=scores).sum(axis=0))
             result[start : start + _FRAMES] = block.T
         return result
-
-
-def _after(stream: BinaryIO, name: bytes) -> BinaryIO:
-    while (token := read_token(stream)) != name:
-        if not token:
-            raise ValueError(f"the model has no {name.decode()}")
-    return stream
 
 
 def main() -> None:

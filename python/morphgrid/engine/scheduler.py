@@ -35,7 +35,9 @@ class _Attempt:
     """Each one's outcome, once it has one."""
     folder: Path
     first: dict[str, Any] | None = None
-    """The outcome of a job that stored the shards of `Task.run_shards`, and so said how many jobs follow."""
+    """The outcome of the last job that ended by saying how many jobs must follow, each for a shard."""
+    round: int = 0
+    """How many jobs have ended so."""
 
 
 class _Turn(NamedTuple):
@@ -45,7 +47,7 @@ class _Turn(NamedTuple):
 
     @property
     def folder(self) -> Path:
-        return self.attempt.folder / ("last" if self.attempt.first and not self.shard else str(self.shard))
+        return self.attempt.folder / (f"{self.shard}.{self.attempt.round}".removesuffix(".0"))
 
     @property
     def log(self) -> Path:
@@ -121,6 +123,7 @@ class Scheduler:
             "fields": replaced(values(task), self._argument, is_folder),
             "checkpoint": str(self.store.checkpoints(task) / key),
             "shard": turn.shard,
+            "round": attempt.round,
             "gather": [] if turn.shard else [*first, *attempt.shards.values()],
             "runs_shards": self.pool.runs_shards and not is_split,
             "stored": [outcome["out"] for outcome in first],
@@ -149,6 +152,7 @@ class Scheduler:
             self.progress.failed(task)
         elif "jobs" in outcome:
             attempt.first, attempt.shards = outcome, dict.fromkeys(range(1, outcome["jobs"] + 1))
+            attempt.round += 1
             self._ready += [_Turn(attempt, shard) for shard in attempt.shards]
             return
         elif turn.shard:

@@ -11,6 +11,7 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple, TypeVar, dataclass_transform
 
 from morphgrid.engine.digests import file_names
+from morphgrid.engine.rounds import Rounds
 from morphgrid.engine.shards import OnCores
 from morphgrid.engine.whole import write_whole
 
@@ -91,6 +92,8 @@ class Task(Folder):
     checkpoint: Path
     job: Path | None = None
     """The folder of its order, when a run has started it."""
+    rounds: Rounds | None = None
+    """On a cluster, this job's part in a step that hands out work several times."""
     shard_seconds = 0.0
     _first_report = (0, 0.0)
     _last_report = 0.0

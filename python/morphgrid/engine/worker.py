@@ -23,6 +23,7 @@ from typing import Any
 
 from morphgrid.engine import code, outcomes
 from morphgrid.engine.cached import make_or_copy
+from morphgrid.engine.rounds import Rounds
 from morphgrid.engine.shards import HandOver, OnCluster
 from morphgrid.engine.task import Folder, Source, Task, build, class_name, replaced
 from morphgrid.errors import MorphgridError
@@ -67,6 +68,7 @@ def _work(order: dict[str, Any], job: Path, out: Path) -> dict[str, Any]:
     if order["runs_shards"]:
         earlier = [Path(shard["out"]) for shard in shards] if shards else [*map(Path, order["stored"])]
         task.shard_runner = OnCluster(task.usable_cores, out, order["shard"], earlier)
+        task.rounds = Rounds(out, order["round"], order["shard"], earlier)
     try:
         notes, jobs = make_or_copy(task, out, started) if task.is_cached() else task.make(out), 0
     except HandOver as handed:

@@ -1,6 +1,7 @@
 """GMM-HMMs, which Kaldi trains and decodes."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -91,7 +92,14 @@ class TrainGmm(Task, folders.AcousticModel):
     def run(self) -> None:
         inputs = [folder.path for folder in (self.features, self.lang, self.previous) if folder]
         keys = ("gaussians", "iterations", "senones", "minutes", "context", "dimension")
-        kaldi.step(f"train_{self.kind}", *inputs, self.path, **{key: getattr(self, key) for key in keys})
+        options = {key: getattr(self, key) for key in keys}
+        step = partial(kaldi.step, f"train_{self.kind}", *inputs, self.path, **options)
+        # Other nodes help only where this one cannot align all shards at once.
+        shards = len(list(self.features.path.glob("split/*")))
+        if self.rounds and (self.rounds.done or shards > self.usable_cores()):
+            self.rounds.run(step, large=("feats", "plain", "all", "graphs"))
+        else:
+            step()
         failed, total = (len(list(own_lines(path))) for path in (self.path / "unaligned", self.features.text))
         if 2 * failed > total:
             raise UserError(
