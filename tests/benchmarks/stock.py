@@ -2,6 +2,10 @@
 
 It starts from morphgrid's prepared speech and text. Units are marked on the right and pronounced by letter
 rules, a pruned bigram builds the graph, the full model rescores, and dev chooses the LM weight.
+
+It saves what a careful user would: OpenBLAS has one thread, the diagnostics are off, files are compressed
+lightly and the full models not at all, the last alignments of one model start the next, and monophones and
+SentencePiece learn from samples of the same sizes as ours.
 """
 
 import os
@@ -12,6 +16,7 @@ import sys
 import time
 from collections import Counter
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 import sentencepiece
@@ -20,6 +25,9 @@ from measuring import measure
 from morphgrid.files import own_lines, read_table, write_lines, write_table
 from morphgrid.scoring.align import error_counts
 
+MONOPHONE_UTTERANCES = 90
+"""About 15 minutes."""
+SAMPLE_WORDS = 800_000
 ORDERS = {"word": 3, "syllable": 4, "sentencepiece": 4}
 VOWELS = dict(zip("аоуыэяюие", "aouyeauie", strict=True))
 CONSONANTS = dict(zip("бвгдзклмнпрстфх", "bvgdzklmnprstfh", strict=True))
@@ -51,21 +59,26 @@ def marked(pieces):
 
 
 def segment(unit, text, jobs):
-    counts = Counter(word for line in own_lines(text) for word in line.split())
+    lines = list(own_lines(text))
+    counts = Counter(chain.from_iterable(map(str.split, lines)))
     if unit == "sentencepiece":
         sentencepiece.SentencePieceTrainer.train(
-            input=text, model_prefix=unit, vocab_size=16000, character_coverage=1.0, num_threads=jobs
+            input=text,
+            input_sentence_size=SAMPLE_WORDS * len(lines) // counts.total(),
+            model_prefix=unit,
+            vocab_size=16000,
+            character_coverage=1.0,
+            num_threads=jobs,
         )
         model = sentencepiece.SentencePieceProcessor(f"{unit}.model")
-        cuts = ([piece.lstrip("▁") for piece in model.encode(word, out_type=str)] for word in counts)
+        cuts = ([piece.lstrip("▁") for piece in cut] for cut in model.encode(list(counts), out_type=str))
     elif unit == "syllable":
         vowel = f"[{''.join(VOWELS)}]"
         cuts = (re.findall(f".*?{vowel}(?=.*{vowel})|.+", word) for word in counts)
     else:
         cuts = ([word] for word in counts)
     tokens = {word: " ".join(marked(cut)) for word, cut in zip(counts, cuts, strict=True)}
-    lines = (" ".join(map(tokens.__getitem__, line.split())) for line in own_lines(text))
-    write_lines(Path(f"{unit}.txt"), lines)
+    write_lines(Path(f"{unit}.txt"), (" ".join(map(tokens.__getitem__, line.split())) for line in lines))
     write_lines(Path(f"{unit}.tokens"), set(" ".join(tokens.values()).split()))
 
 
@@ -77,12 +90,18 @@ class Stock:
         self.environment = os.environ | {
             "PATH": f"{folder}/utils:{srilm}:{os.environ['PATH']}",
             "LC_ALL": "C",
+            "OPENBLAS_NUM_THREADS": "1",
+            "GZIP": "-1",
         }
         for name in ("steps", "utils"):
             shutil.copytree(kaldi / "egs/wsj/s5" / name, folder / name, symlinks=True)
         # The option's name in OpenFst 1.8.
         script = folder / "steps/lmrescore_const_arpa.sh"
         script.write_bytes(script.read_bytes().replace(b"--project_output=true", b"--project_type=output"))
+        script = folder / "utils/build_const_arpa_lm.sh"
+        script.write_bytes(script.read_bytes().replace(b"gunzip -c", b"cat"))
+        for name in ("alignments", "lats"):
+            (folder / f"steps/diagnostic/analyze_{name}.sh").write_bytes(b"#!/bin/sh\n")
         write_lines(folder / "path.sh", [])
         write_lines(folder / "conf/mfcc.conf", ["--use-energy=false"])
 
@@ -96,6 +115,7 @@ class Stock:
         with (self.folder / "log").open("ab") as log:
             options = {"cwd": self.folder, "env": self.environment, "stdout": log, "stderr": log}
             _, cpu, peak = measure(["bash", "-eo", "pipefail", "-c", command], **options)
+            log.write(f"{cpu:.1f} CPU s: {command}\n".encode())
         self.cpu[stage] += cpu
         self.peak[stage] = max(self.peak[stage], peak)
         return cpu
@@ -125,10 +145,11 @@ class Stock:
         train = "data/train lang/train"
         self.shell(
             4,
-            f"steps/train_mono.sh {nj} {train} mono; steps/align_si.sh {nj} {train} mono mono_ali;"
+            f"utils/subset_data_dir.sh data/train {MONOPHONE_UTTERANCES} data/sample;"
+            f"steps/train_mono.sh {nj} data/sample lang/train mono;"
+            f"steps/align_si.sh {nj} {train} mono mono_ali;"
             f"steps/train_deltas.sh 1000 8000 {train} mono_ali tri1;"
-            f"steps/align_si.sh {nj} {train} tri1 tri1_ali;"
-            f"steps/train_lda_mllt.sh 1200 10000 {train} tri1_ali tri2",
+            f"steps/train_lda_mllt.sh 1200 10000 {train} tri1 tri2",
         )
 
     def lang(self, stage, name, tokens, script):
@@ -163,14 +184,15 @@ class Stock:
             self.shell(8, f"steps/decode.sh {options} graph/{unit} data/{name} tri2/{unit}_{name}")
 
         before = self.cpu.total()
-        self.shell(6, f"{count} -order {order} -lm {unit}.full.gz")
-        self.shell(9, f"utils/build_const_arpa_lm.sh {unit}.full.gz lang/{unit} lang/{unit}_full")
+        self.shell(6, f"{count} -order {order} -lm {unit}.arpa")
+        self.shell(9, f"utils/build_const_arpa_lm.sh {unit}.arpa lang/{unit} lang/{unit}_full")
         for name in ("dev", "test"):
             self.shell(
                 9,
                 f"steps/lmrescore_const_arpa.sh --skip-scoring true lang/{unit}_small lang/{unit}_full "
                 f"data/{name} tri2/{unit}_{name} tri2/{unit}_{name}_full",
             )
+        self.symbols = list(read_table(self.folder / "lang" / unit / "words.txt"))
         rates = {weight: self.score(unit, "dev", weight) for weight in range(14, 31)}
         while (best := min(rates, key=rates.get)) == max(rates):
             rates[best + 1] = self.score(unit, "dev", best + 1)
@@ -180,11 +202,12 @@ class Stock:
     def score(self, unit, name, weight):
         found = f"tri2/{unit}_{name}_full"
         self.shell(
-            10,
-            f"gzip -dc {found}/lat.*.gz | lattice-best-path --lm-scale={weight} ark:- ark,t:- |"
-            f"utils/int2sym.pl -f 2- lang/{unit}/words.txt | sed -E 's/@@( |$)//g' >{found}/words",
+            10, f"gzip -dc {found}/lat.*.gz | lattice-best-path --lm-scale={weight} ark:- ark,t:{found}/best"
         )
-        heard = read_table(self.folder / found / "words")
+        heard = {
+            key: re.sub("@@( |$)", "", " ".join(self.symbols[int(number)] for number in numbers)).split()
+            for key, numbers in read_table(self.folder / found / "best").items()
+        }
         said = read_table(self.folder / "data" / name / "text")
         return 100 * sum(error_counts(said, heard).values()) / sum(map(len, said.values()))
 
