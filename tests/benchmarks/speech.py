@@ -2,8 +2,9 @@
 
     python tests/benchmarks/speech.py [--data DIR] WORK HOURS...
 
-Each copy of the training set passes for another speaker, and the test set is repeated a tenth as often. The
-acoustic models are those of the recipe `benchmark`. WORK takes 0.3 GB an hour while a size runs.
+Each copy of the training set has a slightly different speed, and passes for another speaker. The test set is
+repeated a tenth as often. The acoustic models are those of the recipe `benchmark`.
+WORK takes 0.3 GB an hour while a size runs.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import shutil
 import sys
 from pathlib import Path
 
+import soundfile
 import yaml
 from measuring import heading, measure, row
 
@@ -40,11 +42,14 @@ def run(arguments, recipe, exp, *options):
 
 def repeat(demo, subset, copies, folder):
     """Write a Kaldi data directory of copies of one of the demo's sets."""
-    text, audio = (read_table(demo / "data" / subset / name) for name in ("text", "wav.scp"))
+    text = read_table(demo / "data" / subset / "text")
     names = {f"{subset}{n:03}-{key}": key for n in range(copies) for key in text}
     write_table(folder / "text", {name: text[key] for name, key in names.items()})
-    write_table(folder / "wav.scp", {name: [str(demo / audio[key][0])] for name, key in names.items()})
+    write_table(folder / "wav.scp", {name: [f"{subset}/{name}.wav"] for name in names})
     write_table(folder / "utt2spk", {name: [name.partition("-")[0]] for name in names})
+    for n, (name, key) in enumerate(names.items()):
+        samples, rate = soundfile.read(demo / "data" / subset / f"wav/{key}.wav", dtype="int16")
+        soundfile.write(folder / f"{name}.wav", samples, rate + 20 * (n // len(text) - copies // 2))
 
 
 def records(arguments, hours):
@@ -58,7 +63,9 @@ def records(arguments, hours):
         "grid": [{"units": "syllable", "lms": "kn4"}],
     }
     write_lines(work / "recipe.yaml", [yaml.safe_dump(recipe)])
-    _, cpu, _ = run(arguments, work / "recipe.yaml", work / "exp")
+    cpu = run(arguments, work / "recipe.yaml", work / "exp", "--stop-stage", "1")[1]
+    shutil.rmtree(work / "corpus")
+    cpu += run(arguments, work / "recipe.yaml", work / "exp", "--stage", "2")[1]
     found = {name: ExperimentFolder(work / "exp").record(name) for name in TASKS}
     shutil.rmtree(work)
     return found, cpu
