@@ -2,9 +2,10 @@
 
     python tests/benchmarks/ngram.py agreement --peers BIN TEXT
     python tests/benchmarks/ngram.py speed --peers BIN [--generated 600000,6000000,60000000] [TEXT]
+    python tests/benchmarks/ngram.py commands [--generated 15,6000000] [TEXT]
 
 BIN holds ngram-count, ngram and lmplz. TEXT has one tokenised sentence a line.
-Both commands print a Markdown table; `agreement` fails if a perplexity differs by more than 0.1 %.
+All print a Markdown table; `agreement` fails if a perplexity differs by more than 0.1 %.
 """
 
 import argparse
@@ -32,6 +33,14 @@ from morphgrid.ngram.perplexity import perplexity
 from morphgrid.ngram.prune import prune
 from morphgrid.ngram.srilm import estimate_with_srilm, srilm_options
 
+LM = [sys.executable, "-m", "morphgrid", "lm"]
+COMMANDS = [
+    "train TEXT a.arpa",
+    "train --order 4 --prune 1e-7 TEXT b.arpa",
+    "ppl a.arpa HELD",
+    "prune --threshold 1e-7 a.arpa c.arpa",
+    "mix --held-out HELD a.arpa b.arpa d.arpa",
+]
 UNITS = {
     "words": lambda word: [word],
     "syllables": lambda word: re.findall(r"[^аеёиоуыэюяaeiouy]*[аеёиоуыэюяaeiouy]|.+", word),
@@ -118,35 +127,68 @@ def generate(path, tokens):
             ids = (size ** random.random((min(150_000, tokens - done) // 15, 15))).astype(np.int64) - 1
             for place in range(1, 15):
                 tied = random.random(len(ids)) < 0.5
-                ids[tied, place] = (ids[tied, place - 1] * 7 + ids[tied, place] % 3) % 1000
+                ids[tied, place] = (ids[tied, place - 1] * 7 + ids[tied, place] % 3) % min(size, 1000)
             file.writelines(" ".join(sentence) + "\n" for sentence in words[ids].tolist())
 
 
-def speed(arguments, scratch):
-    texts = [arguments.text] if arguments.text else []
+def texts(arguments, scratch):
+    """Yields each text with its number of tokens."""
+    for text in filter(None, [arguments.text]):
+        yield text, sum(len(line.split()) for line in read_lines(text))
     for tokens in arguments.generated:
-        texts.append(scratch / f"generated-{tokens}")
-        generate(texts[-1], tokens)
+        generate(scratch / f"generated-{tokens}", tokens)
+        yield scratch / f"generated-{tokens}", tokens
+
+
+def speed(arguments, scratch):
     heading("Text", "Tokens", "Tool", "N-grams", "Wall s", "CPU s", "Peak MB")
-    out = scratch / "lm.arpa"
-    for text in texts:
-        tokens = sum(len(line.split()) for line in read_lines(text))
-        ours = [sys.executable, "-c", "from morphgrid.cli.lm import app; app()"]
-        lmplz = ["lmplz", "-o3", "-S1G", "--discount_fallback", "-T", scratch]
-        commands = {
-            "morphgrid": [*ours, "train", text, out],
-            "lmplz": [*lmplz, "--text", text, "--arpa", out],
+    out, ratios = scratch / "lm.arpa", []
+    for text, tokens in texts(arguments, scratch):
+        lmplz = ["lmplz", "-o3", "--discount_fallback", "-T", scratch, "--text", text, "--arpa", out]
+        every = {
+            "morphgrid": [*LM, "train", text, out],
+            # By default lmplz takes 80 % of the memory, and clearing that is slower than merging on disk.
+            **{f"lmplz -S {size}": [*lmplz, "-S", size] for size in arguments.lmplz_memory.split(",")},
             "srilm": ["ngram-count", *srilm_options(3, "kneser-ney"), "-text", text, "-lm", out],
         }
-        for tool in arguments.tools.split(","):
-            runs = []
-            for _ in range(arguments.repeats):
-                out.unlink(missing_ok=True)
-                runs.append(measure(commands[tool]))
-            wall, cpu, peak = np.median(runs, axis=0)
+        runs, ngrams = {tool: [] for tool in every if tool.split()[0] in arguments.tools.split(",")}, {}
+        # The tools take turns, so that a busy minute slows them all.
+        for tool in list(runs) * arguments.repeats:
+            out.unlink(missing_ok=True)
+            runs[tool].append(measure(every[tool]))
             with out.open("rb") as file:
-                ngrams = sum(map(int, re.findall(rb"ngram \d+=(\d+)", file.read(200))))
-            row(text.name, f"{tokens:,}", tool, f"{ngrams:,}", f"{wall:.1f}", f"{cpu:.1f}", f"{peak:.0f}")
+                ngrams[tool] = sum(map(int, re.findall(rb"ngram \d+=(\d+)", file.read(200))))
+        medians = {tool: np.median(measured, axis=0) for tool, measured in runs.items()}
+        for tool, (wall, cpu, peak) in medians.items():
+            row(
+                text.name,
+                f"{tokens:,}",
+                tool,
+                f"{ngrams[tool]:,}",
+                f"{wall:.1f}",
+                f"{cpu:.1f}",
+                f"{peak:.0f}",
+            )
+        theirs = [figures[0] for tool, figures in medians.items() if tool.startswith("lmplz")]
+        if theirs and "morphgrid" in medians:
+            ratios.append(
+                f"{text.name}: {medians['morphgrid'][0] / min(theirs):.2f} of the fastest lmplz's wall time"
+            )
+    print("", *ratios, sep="\n")
+    return 0
+
+
+def each_command(arguments, scratch):
+    heading("Text", "Tokens", "Command", "Wall s", "CPU s", "Peak MB")
+    for text, tokens in texts(arguments, scratch):
+        write_lines(scratch / "HELD", islice(read_lines(text), 20_000))
+        (scratch / "TEXT").unlink(missing_ok=True)
+        (scratch / "TEXT").symlink_to(text.resolve())
+        for command in COMMANDS:
+            options = {"cwd": scratch, "stdout": subprocess.DEVNULL}
+            runs = [measure([*LM, *command.split()], **options) for _ in range(arguments.repeats)]
+            wall, cpu, peak = np.median(runs, axis=0)
+            row(text.name, f"{tokens:,}", f"`lm {command}`", f"{wall:.2f}", f"{cpu:.2f}", f"{peak:.0f}")
     return 0
 
 
@@ -162,15 +204,20 @@ def main():
     right.add_argument("--tokens", type=int, default=30_000, help="training tokens of each unit")
     right.add_argument("--orders", type=integers, default=[1, 2, 3, 4, 6, 10])
     right.add_argument("--units", default=",".join(UNITS))
-    fast.add_argument("text", type=Path, nargs="?")
-    fast.add_argument("--generated", type=integers, default=[], help="sizes of texts to generate, in tokens")
     fast.add_argument("--tools", default="morphgrid,lmplz,srilm")
-    fast.add_argument("--repeats", type=int, default=1, help="the median is shown")
-    for command, run in (right, agreement), (fast, speed):
+    fast.add_argument("--lmplz-memory", default="100M,400M,1G", help="each is tried as its -S")
+    each = commands.add_parser("commands")
+    for command in fast, each:
+        command.add_argument("text", type=Path, nargs="?")
+        command.add_argument("--generated", type=integers, default=[], help="texts to generate, in tokens")
+        command.add_argument("--repeats", type=int, default=1, help="the median is shown")
+    for command in right, fast:
         command.add_argument("--peers", type=Path, required=True, help="the folder of the peers' programs")
+    for command, run in (right, agreement), (fast, speed), (each, each_command):
         command.set_defaults(run=run)
     arguments = parser.parse_args()
-    os.environ["PATH"] = f"{arguments.peers.resolve()}{os.pathsep}{os.environ['PATH']}"
+    if "peers" in arguments:
+        os.environ["PATH"] = f"{arguments.peers.resolve()}{os.pathsep}{os.environ['PATH']}"
     with TemporaryDirectory() as scratch:
         return arguments.run(arguments, Path(scratch))
 

@@ -54,6 +54,21 @@ def test_train_lists_what_its_options_ask_for(options, sizes):
     assert read_arpa(Path("lm")).sizes == sizes
 
 
+@pytest.mark.parametrize(
+    ("early", "late"), [("--prune 1e-5", "--threshold 1e-5"), ("--size 9000", "--size 9000")]
+)
+def test_training_with_pruning_gives_the_perplexity_of_pruning_afterwards(shared, monkeypatch, early, late):
+    words = shlex.quote(str(shared / "reference" / "srilm" / "words"))
+    lm(f"train {words}.train.txt whole")
+    lm(f"prune {late} whole late")
+    monkeypatch.setattr("morphgrid.cli.lm._TOKENS_IN_MEMORY", 0)
+    lm(f"train {early} {words}.train.txt early")
+    whole, *pruned = (
+        json.loads(lm(f"ppl --json {name} {words}.test.txt")) for name in ("whole", "late", "early")
+    )
+    assert pruned[0] == pytest.approx(pruned[1], rel=1e-4) != whole
+
+
 @pytest.mark.parametrize("smoothing", SMOOTHINGS)
 def test_with_unk_kenlm_gives_an_unknown_word_a_share_of_the_probability(smoothing):
     lm(f"train --unk --smoothing {smoothing} a lm")

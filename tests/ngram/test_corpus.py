@@ -1,11 +1,13 @@
 import gzip
 import lzma
 from itertools import pairwise
+from random import Random
 
 import pytest
 
+from morphgrid import files
 from morphgrid.errors import UserError
-from morphgrid.ngram.corpus import Corpus, read_corpus, read_vocabulary
+from morphgrid.ngram.corpus import Corpus, read_corpus, read_sentences, read_vocabulary
 
 
 def sentences(corpus):
@@ -25,6 +27,40 @@ def test_a_long_file_is_read_as_its_sentences(tmp_path):
     corpus = read_corpus(tmp_path / "t")
     assert sentences(corpus) == text
     assert corpus.vocabulary == Corpus.from_sentences(text).vocabulary
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_reading_in_blocks_gives_the_sentences_of_reading_by_lines(tmp_path, monkeypatch, seed):
+    monkeypatch.setattr(files, "_BLOCK", 5 + 7 * seed)
+    pieces = [
+        "да",
+        "x",
+        " ",
+        " ",
+        "\t",
+        "\n",
+        "\n",
+        "\r\n",
+        "\r",
+        "\u00a0",
+        "\u2028",
+        "\x1c",
+        "\ufeff",
+        "<s>",
+        "</s>",
+    ]
+    (tmp_path / "t").write_bytes(
+        "".join(["хлеб и соль\n" * 50, *Random(seed).choices(pieces, k=400)]).encode()
+    )
+    assert sentences(read_corpus(tmp_path / "t")) == list(map(str.split, read_sentences(tmp_path / "t")))
+
+
+def test_a_line_past_the_limit_is_refused_with_its_number(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "_BLOCK", 10)
+    monkeypatch.setattr(files, "LONGEST_LINE", 30)
+    (tmp_path / "t").write_text("а б\n" * 20 + "в " * 16 + "\nг\n", encoding="utf-8")
+    with pytest.raises(UserError, match="t:21: a line may have at most 30"):
+        read_corpus(tmp_path / "t")
 
 
 def test_a_saved_corpus_comes_back_with_its_empty_sentences(tmp_path):

@@ -2,11 +2,13 @@
 
 import os
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import pytest
 
 from morphgrid.array_files import save_folder
+from morphgrid.engine.shards import OnCores
 from morphgrid.errors import UserError
 from morphgrid.ngram import counting, parts, shelf, smoothing
 from morphgrid.ngram import counts as counts_module
@@ -66,6 +68,20 @@ def test_pruning_while_estimating_keeps_what_pruning_the_whole_model_keeps(make_
     for threshold, size in (3e-4, None), (1, None), (None, half), (1e-4, half), (None, 1), (None, every):
         pruned = estimate(counts, method, cutoffs=cutoffs, threshold=threshold, size=size)
         assert_same(pruned, prune(whole, threshold, size))
+
+
+def test_passes_that_run_in_other_processes_store_the_same_bytes(make_text, monkeypatch, tmp_path):
+    monkeypatch.setattr(counting, "_PART_PLACES", 100)
+    monkeypatch.setattr(counting, "_PASS_PLACES", 300)
+    monkeypatch.setattr(shelf, "_BYTES_IN_MEMORY", 0)
+    corpus, cores = Corpus.from_sentences(make_text(0)), OnCores(lambda: 2)
+    count(corpus, 4, folder=tmp_path / "here")
+    count(corpus, 4, folder=tmp_path / "forked", spread=partial(cores.run, per_job=1))
+    here, forked = (
+        {p.name: p.read_bytes() for p in (tmp_path / name).iterdir()} for name in ("here", "forked")
+    )
+    assert cores.megabytes
+    assert here == forked
 
 
 @pytest.mark.parametrize("order", [1, 2, 4])
