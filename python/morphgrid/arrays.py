@@ -69,6 +69,19 @@ def stable_sort(values: Ints) -> tuple[Ints, Ints]:
     return packed[:, 1].copy(), packed[:, 0].copy()
 
 
+def sort_keys(keys: Ints) -> tuple[Ints, Ints]:
+    """Sort values of up to 64 bits, and return where each came from too. Equal ones come in any order."""
+    bits = len(keys).bit_length()
+    if keys.dtype != np.int64 or max(int(keys.max(initial=0)), -int(keys.min(initial=0))) >> (63 - bits):
+        origins = np.argsort(keys)
+        return keys.take(origins), origins
+    # Where a key leaves room for its place, sorting both as one number is three times as fast.
+    packed = keys << bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    return packed >> bits, packed & ((1 << bits) - 1)
+
+
 def distinct(values: Ints) -> Ints:
     """Return the sorted distinct values. On millions of keys, sorting beats the hashing of `np.unique`."""
     ordered = np.sort(values)
@@ -80,8 +93,8 @@ def find(keys: Ints, queries: Ints) -> Ints:
     result = np.full(len(queries), -1, np.int64)
     if len(keys):
         # Bisection in the queries' sorted order stays in the cache, which repays the sort.
-        order = slice(None) if (queries[1:] >= queries[:-1]).all() else np.argsort(queries)
-        ordered = queries[order]
+        is_sorted = (queries[1:] >= queries[:-1]).all()
+        ordered, order = (queries, slice(None)) if is_sorted else sort_keys(queries)
         places = np.minimum(np.searchsorted(keys, ordered), len(keys) - 1)
         result[order] = np.where(keys[places] == ordered, places, -1)
     return result

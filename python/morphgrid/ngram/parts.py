@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from morphgrid.arrays import Bools, Ints, run_starts
+from morphgrid.arrays import Bools, Ints, run_starts, sort_keys
 
 Part = Mapping[str, NDArray[Any]]
 _KEY_BITS = 63
@@ -179,17 +179,7 @@ def merge_rows(rows: Ints, weights: Ints | None) -> tuple[Ints, Ints]:
 
 def _numbered(keys: Ints) -> tuple[Ints, Ints]:
     """The sorted distinct keys, and the place of each key among them."""
-    bits = len(keys).bit_length()
-    if int(keys.max(initial=0)).bit_length() + bits <= _KEY_BITS:
-        # Sorting each key with its place in one number is three times as fast as `np.argsort`.
-        ordered = keys << bits
-        ordered |= np.arange(len(keys))
-        ordered.sort()
-        origins = ordered & ((1 << bits) - 1)
-        ordered >>= bits
-    else:
-        origins = np.argsort(keys)
-        ordered = keys.take(origins)
+    ordered, origins = sort_keys(keys)
     is_new = run_starts(ordered)
     places = np.empty(len(keys), np.int32)
     places[origins] = np.cumsum(is_new, dtype=np.int32) - 1
