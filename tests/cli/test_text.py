@@ -24,6 +24,10 @@ def test_g2p_follows_a_stress_mark(command):
     assert command("g2p", "просьба\nзамо́к\nжару́ чём") == expected
 
 
+def test_g2p_keeps_apart_two_marks_on_one_word(command):
+    assert command("g2p", "за́мок замо́к") == ["за́мок\tz a1 m a0 k", "замо́к\tz a0 m o1 k"]
+
+
 def test_g2p_gives_an_unmarked_homograph_every_reading(command):
     assert sorted(command("g2p", "замок")) == ["замок\tz a0 m o1 k", "замок\tz a1 m a0 k"]
 

@@ -55,13 +55,15 @@ def g2p(
     """Print word<TAB>phones for each word, a line per pronunciation, the likeliest first."""
     language = load_language(code)
     written = dict.fromkeys(word for line in line_spellings(file, language) for word in line)
+    found = language.pronounce(word for word in written if word == language.plain(word))
     # A word that the file marks (замо́к, всё) is pronounced as marked, whatever its other spellings.
-    plain = language.pronounce(word for word in written if word == language.plain(word))
+    # So each round takes one spelling of each word.
+    while marked := {language.plain(spelling): spelling for spelling in written if spelling not in found}:
+        said = language.pronounce(marked, {word: {own: _DECISIVE} for word, own in marked.items()})
+        found |= {own: said[word][:1] for word, own in marked.items()}
     for spelling in written:
-        word = language.plain(spelling)
-        variants = plain.get(spelling) or language.pronounce([word], {word: {spelling: _DECISIVE}})[word][:1]
-        for variant in variants:
-            print(spelling, " ".join(language.ipa(variant) if ipa else variant.phones), sep="\t")
+        for variant in found[spelling]:
+            print(f"{spelling}\t{' '.join(language.ipa(variant) if ipa else variant.phones)}")
 
 
 def segment(
@@ -108,4 +110,4 @@ def segment(
     sliced = slice_words(cuts, [rows[word] for word in counts])
     units = {word: marker.symbols(cut) + between for word, cut in zip(counts, sliced.cuts, strict=True)}
     for line in lines:
-        print(*between, *(symbol for word in line for symbol in units[language.plain(word)]))
+        print(" ".join(chain(between, *(units[language.plain(word)] for word in line))))
