@@ -86,8 +86,12 @@ class Inventory:
         unlisted = sorted(word for word, own in found.items() if not own)
         for first in range(0, len(unlisted), _WORDS_AT_ONCE):
             new = unlisted[first : first + _WORDS_AT_ONCE]
-            rows, marker = dict(as_rows(pronouncer.pronounce(new))), Marker(self.marking)
             cuts = Segmenter(self.folder / "segmenter", pronouncer.language, method).cut(new)
+            # Phones matter only where they are in a token's name, or may join a silent piece to another.
+            sounded = (
+                word for word, cut in zip(new, cuts, strict=True) if self.marking.pronounced or cut[1:]
+            )
+            rows, marker = dict(as_rows(pronouncer.pronounce(sounded))), Marker(self.marking)
             sliced = slice_words(cuts, [rows.get(word, ()) for word in new])
             found.update(zip(new, map(" ".join, map(marker.symbols, sliced.cuts)), strict=True))
         after = " ".join(["", *self.separator])

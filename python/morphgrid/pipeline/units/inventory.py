@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from morphgrid.engine.task import Resources, Task
+from morphgrid.engine.task import Task
 from morphgrid.files import read_json, read_table, write_json, write_table
 from morphgrid.lexicons.pronouncer import Pronouncer
 from morphgrid.pipeline import folders
@@ -65,7 +65,6 @@ class CountNgrams(Segment, folders.Counts):
     """Write a text in an inventory's tokens and count its n-grams, without holding either in memory."""
 
     stage = 6
-    resources = Resources(cores=3)
 
     text: folders.Text
     order: int
