@@ -3,13 +3,13 @@
 import shutil
 from pathlib import Path
 
-from morphgrid import kaldi
 from morphgrid.acoustics.exporting import TRAINING_ONLY
 from morphgrid.errors import UserError
 from morphgrid.experiment.finished import Finished
 from morphgrid.experiment.recorded import upstream
 from morphgrid.files import read_json, read_table, write_json, write_lines
 from morphgrid.ngram.arpa import write_arpa
+from morphgrid.ngram.const_arpa import write_const_arpa
 from morphgrid.ngram.model import Model
 from morphgrid.outputs import check_folder, whole_folder
 from morphgrid.pipeline.decoding.first_pass import FirstPass
@@ -52,13 +52,7 @@ def export(finished: Finished, name: str | None, out: Path) -> str:
 def _write_lm(model: Model, folder: Path) -> None:
     """Write it as text, and as the constant form that Kaldi rescores with, in which tokens are numbers."""
     write_arpa(model, folder / "lm.arpa.gz")
-    numbers = {symbol: number for symbol, (number,) in read_table(folder / "lang/words.txt").items()}
+    numbers = {symbol: int(number) for symbol, (number,) in read_table(folder / "lang/words.txt").items()}
     for token in model.vocabulary:
-        numbers.setdefault(token, str(len(numbers)))
-    tokens = [numbers[token] for token in model.vocabulary]
-    numbered = Model(tokens, model.sizes, model.keys, model.logprobs, model.backoffs)
-    write_arpa(numbered, folder / "numbered.arpa")
-    symbols = {"bos": "<s>", "eos": "</s>", "unk": "<unk>"}
-    options = [f"--{name}-symbol={numbers[own]}" for name, own in symbols.items() if own in numbers]
-    kaldi.run("arpa-to-const-arpa", *options, folder / "numbered.arpa", folder / "lang/G.carpa")
-    (folder / "numbered.arpa").unlink()
+        numbers.setdefault(token, len(numbers))
+    write_const_arpa(model, numbers, folder / "lang/G.carpa")
