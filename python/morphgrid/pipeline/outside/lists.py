@@ -6,13 +6,11 @@ is kept as it was written, so that scoring can still read its digits as the refe
 
 from collections.abc import Iterable, Mapping
 
-from morphgrid.corpora.speech.prepared import Transcripts
 from morphgrid.corpora.transcripts import hypothesis_words
-from morphgrid.engine.task import Source, Task, path_of
 from morphgrid.files import read_json, write_json, write_table
-from morphgrid.languages import load_language
 from morphgrid.languages.base import Language
 from morphgrid.pipeline import folders
+from morphgrid.pipeline.outside.given import ReadGiven
 from morphgrid.rescoring.nbest import NBest
 from morphgrid.rescoring.search import Hypothesis
 from morphgrid.scoring.variants import reconciled
@@ -59,27 +57,20 @@ class WrittenTexts:
         return reconciled(Written(reference), hypothesis, self._language)
 
 
-class ReadLists(Task, folders.Lists):
+class ReadLists(ReadGiven, folders.Lists):
     """Read a set's lists from a user's JSON lines."""
 
-    stage = 8
-    needs_given_files = True
-
-    file: Source
-    language: str
-    data: folders.Speech
-    subset: str
     fold: str = ""
     score_key: str | None = None
     cost_key: str | None = None
-    replacements: Source | None = None
 
     def run(self) -> None:
         from morphgrid.corpora.outside import read_outside_lists
         from morphgrid.corpora.scored_texts import ScoreKeys
 
-        language = load_language(self.language, path_of(self.replacements))
-        speech, keys = Transcripts.read(self.data.path), ScoreKeys(self.score_key, self.cost_key)
-        heard, notes = read_outside_lists(self.file.path, keys, language, speech, self.subset, self.fold)
-        write_lists(self, heard, language)
+        keys = ScoreKeys(self.score_key, self.cost_key)
+        heard, notes = read_outside_lists(
+            self.file.path, keys, self.rules, self.speech, self.subset, self.fold
+        )
+        write_lists(self, heard, self.rules)
         self.notes += notes

@@ -2,34 +2,26 @@
 
 import shutil
 
-from morphgrid.corpora.speech.prepared import Transcripts
 from morphgrid.engine.task import Source, Task, path_of
 from morphgrid.files import read_table, write_table
 from morphgrid.languages import load_language
 from morphgrid.pipeline import folders
+from morphgrid.pipeline.outside.given import ReadGiven
 
 
-class ReadOutside(Task, folders.Hypotheses):
+class ReadOutside(ReadGiven, folders.Hypotheses):
     """Read a set's hypotheses from a user's file."""
 
-    stage = 8
-    needs_given_files = True
-
-    file: Source
-    language: str
-    data: folders.Speech
-    subset: str
     column: str | None = None
-    replacements: Source | None = None
     reconcile: bool = True
     """Whether digits are read as the reference has them, which a member of a combination may not know."""
 
     def run(self) -> None:
         from morphgrid.corpora.outside import read_outside
 
-        language = load_language(self.language, path_of(self.replacements))
-        speech, path = Transcripts.read(self.data.path), self.file.path
-        words = read_outside(path, self.column, language, speech, self.subset, reconcile=self.reconcile)
+        words = read_outside(
+            self.file.path, self.column, self.rules, self.speech, self.subset, reconcile=self.reconcile
+        )
         write_table(self.words, words)
 
 
