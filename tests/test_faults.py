@@ -95,7 +95,7 @@ def test_a_damaged_graph_is_rebuilt(small, tmp_path):
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can mount a small disk")
-@pytest.mark.parametrize(("megabytes", "task"), [(1, "lm/word/kn3"), (6, "graph/tri3.word")])
+@pytest.mark.parametrize(("megabytes", "task"), [(1, "lm/word/kn3"), (2, "graph/tri3.word")])
 def test_a_full_disk_is_named(small, tmp_path, megabytes, task):
     run = small.copy(tmp_path / "exp")
     run.forget(task)

@@ -45,7 +45,8 @@ class _Commands(TyperGroup):
     """Imports and builds a command only when it is asked for, so that none pays for the others."""
 
     def __init__(self, **settings: Any) -> None:
-        super().__init__(**settings | {"commands": dict.fromkeys(_COMMANDS)})
+        settings["commands"] = dict.fromkeys(_COMMANDS)
+        super().__init__(**settings)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in _COMMANDS:
