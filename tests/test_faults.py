@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from morphgrid.engine.pools.local import LocalPool
 from morphgrid.files import own_lines, read_json, read_table, write_lines
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.results.scoring import Score
@@ -73,6 +74,16 @@ def test_a_second_run_is_refused_and_ctrl_c_leaves_no_process(small, tmp_path):
     assert process.returncode != 0
     eventually(lambda: not processes_in(run.exp), seconds=5)
     assert run.results == small.results
+
+
+@pytest.mark.parametrize("victim", ["itself", "the server"])
+def test_a_killed_job_leaves_no_process_and_stops_no_later_one(toys, tmp_path, victim):
+    killed, later = toys.named("killed", toys.Probe(kills=victim)), toys.named("later", toys.Probe())
+    killed.cost = 2
+    with pytest.raises(AssertionError, match="it was killed"):
+        toys.run(tmp_path, LocalPool(1), killed, later)
+    assert (tmp_path / "later/seen.json").exists()
+    eventually(lambda: not processes_in(tmp_path), seconds=60)
 
 
 def test_when_one_cell_fails_the_others_finish(small, tmp_path):

@@ -1,10 +1,6 @@
 """A job that is forked is as much on its own as one that starts Python."""
 
 import os
-from contextlib import suppress
-from pathlib import Path
-
-import pytest
 
 from morphgrid.engine.code import ROUTINES, version
 from morphgrid.engine.pools.launcher import LauncherPool
@@ -14,14 +10,6 @@ from morphgrid.files import read_json
 
 def record(exp, name):
     return read_json(exp / f".morphgrid/records/{name}.json")
-
-
-def processes_in(folder):
-    found = []
-    for link in Path("/proc").glob("[0-9]*/cwd"):
-        with suppress(OSError):
-            found += [link.parent.name] * (link.readlink() == folder)
-    return found
 
 
 def test_a_fork_has_the_code_and_memory_of_a_fresh_process(toys, tmp_path):
@@ -49,13 +37,3 @@ def test_a_fork_records_the_version_that_it_ran_of_a_file_edited_since(toys, tmp
     first = toys.named("first", toys.Probe(edits=str(checkout / "python/morphgrid/files.py")))
     toys.run(tmp_path / "exp", LocalPool(1), first, toys.named("second", toys.Probe(after=first)))
     assert record(tmp_path / "exp", "second")["code"]["module:files.py"] == version("module:files.py")
-
-
-@pytest.mark.parametrize("victim", ["itself", "the server"])
-def test_a_killed_job_leaves_no_process_and_stops_no_later_one(toys, tmp_path, victim):
-    killed, later = toys.named("killed", toys.Probe(kills=victim)), toys.named("later", toys.Probe())
-    killed.cost = 2
-    with pytest.raises(AssertionError, match="it was killed"):
-        toys.run(tmp_path, LocalPool(1), killed, later)
-    assert record(tmp_path, "later")["files"]
-    toys.until(lambda: not processes_in(tmp_path))
