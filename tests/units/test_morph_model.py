@@ -100,6 +100,16 @@ def test_the_model_of_release_0_5_cuts_as_it_did(tmp_path):
     assert texts(segmenter, ["котик", "ротами", "юкот"]) == [["ко", "т", "ик"], ["рот", "ами"], ["ю", "кот"]]
 
 
+def test_the_library_can_do_the_search(tmp_path):
+    words = random_words(0, 200, "абвг")
+    segmenter = Segmenter(tmp_path, load_language("ru"), Unit.parse({"kind": "morfessor", "library": True}))
+    segmenter.train(dict.fromkeys(words, 1), seed=3)
+    random.seed(3)
+    (library := morfessor.BaselineModel()).load_data((1, word) for word in dict.fromkeys(words))
+    library.train_batch(max_epochs=3)
+    assert texts(segmenter, words) == list(map(library.segment, words))
+
+
 @pytest.mark.parametrize("kind", ["morfessor", "morpheme", "syllable"])
 def test_an_overlong_word_is_not_learnt_from_and_is_cut_in_stretches(tmp_path, kind):
     segmenter, long = Segmenter(tmp_path, load_language("ru"), Unit.parse({"kind": kind})), "переходами" * 450

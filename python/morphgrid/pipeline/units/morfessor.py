@@ -1,10 +1,11 @@
-from collections.abc import Mapping, Sequence
+import random
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
 from pydantic import Field
 
-from morphgrid.files import own_lines, read_json, write_json
+from morphgrid.files import own_lines, read_json, write_json, write_lines
 from morphgrid.languages.base import Morph
 from morphgrid.pipeline.units.settings import Subword
 from morphgrid.settings.fields import Count
@@ -12,16 +13,26 @@ from morphgrid.units.segmenter import Segmenter, unlabelled
 
 MODEL = "morphs.json"
 LIBRARY_MODEL = "morfessor.txt"
-"""The model of releases 0.1 to 0.5: the `morfessor` library's cut of each word that it trained on."""
-TYPES = 1_000_000
+"""The `morfessor` library's cut of each word that it trained on."""
+TYPES, LIBRARY_TYPES = 1_000_000, 200_000
+LIBRARY_EPOCHS = 3
 
 
 class Morfessor(Subword):
     """Morfessor Baseline: morphs that make the vocabulary's description shortest."""
 
-    size: Count | None = Field(None, description=f"The words that it trains on; by default {TYPES:,}.")
+    size: Count | None = Field(
+        None,
+        description=f"The words to train on; by default {TYPES:,}, or {LIBRARY_TYPES:,} with `library`.",
+    )
+    library: bool = Field(False, description="Whether the `morfessor` library searches, and not morphgrid.")
 
     def train(self, segmenter: Segmenter, counts: Mapping[str, int], seed: int) -> None:
+        if self.library:
+            _train_by_library(
+                segmenter.folder / LIBRARY_MODEL, islice(counts, self.size or LIBRARY_TYPES), seed
+            )
+            return
         from morphgrid.units.morph_model import train_morphs
 
         words = list(islice(counts, self.size or TYPES))
@@ -34,6 +45,17 @@ class Morfessor(Subword):
 
         model = read_json(segmenter.folder / MODEL)
         return list(map(unlabelled, cut_morphs(model["morphs"], words, model["words"])))
+
+
+def _train_by_library(path: Path, words: Iterable[str], seed: int) -> None:
+    import morfessor
+
+    random.seed(seed)
+    morfessor.utils.show_progress_bar = False
+    model = morfessor.BaselineModel()
+    model.load_data((1, word) for word in words)
+    model.train_batch(max_epochs=LIBRARY_EPOCHS)
+    write_lines(path, sorted(" ".join(row[2]) for row in model.get_segmentations()))
 
 
 def _cut_by_library(path: Path, words: Sequence[str]) -> list[list[str]]:
