@@ -23,16 +23,9 @@ use_shards "$data"
 
 stride=$(awk -v frames=$((minutes * 6000)) '{ sum += $2 } END { print int(sum / frames) + 1 }' "$data/utt2num_frames")
 
-# One utterance in every $stride, at a place that varies with the block and the shard. Where all speakers read
-# the same prompts, a fixed place would give the same few sentences again and again.
 take_sample() {
   number_words
-  awk -v stride="$stride" -v shard="$n" -v total="$(wc -l <"$work/text.$n")" '
-    (NR - 1) % stride == 0 {
-      size = total - NR + 1 < stride ? total - NR + 1 : stride
-      chosen = NR + int((blocks++ * 0.6180339887 + shard * 0.4142135624) % 1 * size)
-    }
-    NR == chosen' "$work/text.$n" >"$work/sample.$n"
+  sample_lines "$stride" "$n" "$work/text.$n" >"$work/sample.$n"
   mv "$work/sample.$n" "$work/text.$n"
   model_features "$out" "$shard/feats.ark" >"$work/all.$n"
   subset-feats --include="$work/text.$n" "ark:$work/all.$n" "ark:$work/feats.$n"

@@ -52,3 +52,12 @@ def test_a_failing_member_of_one_shards_pipe_fails_the_step(tmp_path):
 def test_a_killed_member_is_blamed_on_memory(tmp_path):
     with pytest.raises(MorphgridError, match="memory"):
         sharded(tmp_path, "sh -c 'kill -9 $$' | cat")
+
+
+@pytest.mark.parametrize(("stride", "each"), [(1, 500), (100, 5), (399, 2), (9000, 1)])
+def test_shards_with_the_same_prompts_give_monophones_different_ones(tmp_path, stride, each):
+    (tmp_path / "text").write_text("".join(f"{n}\n" for n in range(500)))
+    script = f'. "$0"; for n in {{1..10}}; do sample_lines {stride} "$n" text; done'
+    chosen = subprocess.check_output(["bash", "-c", script, ROOT / "utils/training.sh"], cwd=tmp_path).split()
+    assert len(chosen) == 10 * each
+    assert len(set(chosen)) == min(500, 10 * each)

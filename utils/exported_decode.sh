@@ -4,7 +4,7 @@
 set -euo pipefail
 shopt -s inherit_errexit
 export LC_ALL=C
-unset MORPHGRID_SHARD MORPHGRID_CORES
+unset MORPHGRID_SHARD MORPHGRID_ROUND MORPHGRID_CORES
 
 if [[ $# -lt 1 || $# -gt 2 || $1 == --* ]]; then
   cat >&2 <<EOF

@@ -16,6 +16,17 @@ number_words() {
          print }' "$lang/words.txt" "$shard/text" >"$work/text.$n"
 }
 
+# sample_lines STRIDE SHARD FILE: one line in every STRIDE, at a place that varies with the block and the shard.
+# Where all speakers read the same prompts, a fixed place would give the same few sentences again and again.
+sample_lines() {
+  awk -v stride="$1" -v shard="$2" -v total="$(wc -l <"$3")" '
+    (NR - 1) % stride == 0 {
+      size = total - NR + 1 < stride ? total - NR + 1 : stride
+      chosen = NR + int((blocks++ * 0.6180339887 + shard * 0.4142135624) % 1 * size)
+    }
+    NR == chosen' "$3"
+}
+
 compile_graphs() {
   rm -f "$work/graphs.$n"
   compile-train-graphs --batch-size=50 "$out/tree" "$work/model" "$lang/L.fst" \

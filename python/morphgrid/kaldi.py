@@ -9,6 +9,7 @@ from pathlib import Path
 from morphgrid.errors import MorphgridError
 from morphgrid.resources import ROOT
 
+_NO_MEMORY = r"^exit statuses:.* 137\b|bad_alloc|MemoryError|Memory allocation"
 programs_run: set[str] = set()
 """Steps (by path below the root) and programs that this process has run. A task's record lists them."""
 
@@ -52,7 +53,7 @@ def _execute(name: str, command: list[str | Path], stdin: bytes) -> bytes:
 
 def _cause(status: int, messages: str) -> str:
     # A killed member of a pipe makes its neighbours complain too, so look for it first.
-    if status in (-9, 137) or re.search(r"^exit statuses:.* 137\b|bad_alloc", messages, re.MULTILINE):
+    if status in (-9, 137) or re.search(_NO_MEMORY, messages, re.MULTILINE):
         return "a program was killed, most likely for lack of memory. Give each job more, or prune harder."
     # Kaldi and OpenFst do not say why a write failed.
     if re.search(r"(?i)No space left|Write fail|(Error|Failure) (writing|closing)|Failed to write", messages):

@@ -53,3 +53,10 @@ def test_alignments_of_other_utterances_are_refused(work):
     shutil.copy(work / "ali.1", work / "ali.2")
     with pytest.raises(MorphgridError, match="has an alignment but no features"):
         SortedFrames(work, 2)
+
+
+@pytest.mark.parametrize(("name", "passes"), [("mono", 11), ("tri1", 4), ("tri2", 6), ("tri3", 6)])
+def test_every_pass_is_made_once(small, name, passes):
+    """Monophones have one more than their `iterations`, on even alignments."""
+    logs = "".join(path.read_text() for path in (small.exp / "am" / name).glob("log/update.*.log"))
+    assert logs.count("Overall avg like per frame") == passes

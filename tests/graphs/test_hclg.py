@@ -13,6 +13,8 @@ import pytest
 from morphgrid import kaldi
 from morphgrid.errors import MorphgridError
 from morphgrid.fst_arrays import Fst, make_arcs, read_fst, write_fst
+from morphgrid.graphs.branches import END, branch
+from morphgrid.graphs.lexicon_grammar import compose
 from morphgrid.units.lang import write_lang
 from morphgrid.units.lexicon import Path
 from morphgrid.units.marks import AFTER_PREFIX, EDGE, INSIDE, WORD_TAG
@@ -152,6 +154,19 @@ def our_graph(folder):
     return Graph(folder / "ours.fst")
 
 
+def assert_like_kaldis(folder, ours, width, centre):
+    command = ["bash", "-eo", "pipefail", "-c", KALDI_GRAPH, str(width), str(centre)]
+    subprocess.run(command, cwd=folder, check=True)
+    theirs, rng, seen = Graph(folder / "kaldi.fst"), random.Random(0), set()
+    assert all(math.isfinite(cost) for arcs in ours.arcs.values() for _, _, cost, _ in arcs)
+    for graph in [ours, theirs] * 120:
+        labels = graph.random_labels(rng)
+        expected = {words: cost for words, cost in theirs.sentences(labels).items() if cost < math.inf}
+        assert ours.sentences(labels) == pytest.approx(expected, abs=2e-3)
+        seen |= expected.keys()
+    assert len(seen) > 20
+
+
 @pytest.mark.parametrize(
     ("seed", "kind", "width", "centre"),
     [
@@ -162,21 +177,67 @@ def our_graph(folder):
         (4, "words", 1, 0),
         (5, "pieces", 2, 1),
         (6, "words", 2, 0),
+        (35, "tag", 3, 1),  # These two have a word on a phone's last arc, and the tag on the next.
+        (10, "tag", 2, 1),
     ],
 )
 def test_any_alignment_has_the_words_and_costs_of_kaldis_graph(tmp_path, seed, kind, width, centre):
     random_parts(tmp_path, seed, kind, width, centre)
-    subprocess.run(
-        ["bash", "-eo", "pipefail", "-c", KALDI_GRAPH, str(width), str(centre)], cwd=tmp_path, check=True
-    )
-    ours, theirs = our_graph(tmp_path), Graph(tmp_path / "kaldi.fst")
-    rng, seen = random.Random(seed), set()
-    for graph in [ours, theirs] * 80:
-        labels = graph.random_labels(rng)
-        expected = theirs.sentences(labels)
-        assert ours.sentences(labels) == pytest.approx(expected, abs=2e-3)
-        seen |= expected.keys()
-    assert len(seen) > 20
+    assert_like_kaldis(tmp_path, our_graph(tmp_path), width, centre)
+
+
+@pytest.mark.parametrize(("line", "instead"), [(r"(?m)^\S+(?=\tw3\b)", "-inf"), (r"(?m)^.*\t<s> .*\n", "")])
+def test_a_model_may_forbid_a_word_or_know_no_first_one(tmp_path, line, instead):
+    random_parts(tmp_path, 4, "words", 3, 1)
+    text, changes = re.subn(line, instead, (tmp_path / "lm.arpa").read_text())
+    assert changes
+    for n in (2, 3):
+        size = len(re.findall(rf"(?m)^\S+\t(?:\S+ ){{{n - 1}}}\S+(?:\t|$)", text))
+        text = re.sub(rf"ngram {n}=\d+", f"ngram {n}={size}", text)
+    (tmp_path / "lm.arpa").write_text(text)
+    assert_like_kaldis(tmp_path, our_graph(tmp_path), 3, 1)
+
+
+def test_a_pronunciation_without_phones_is_refused(tmp_path):
+    with pytest.raises(ValueError, match="w has a pronunciation without phones"):
+        write_lang(tmp_path, PHONES, ["w"], [Path("w", (EDGE, EDGE), (), 1)], aligning=False)
+
+
+def test_the_decoder_finds_the_counts_of_epsilons_that_openfst_would_store(tmp_path):
+    random_parts(tmp_path, 2, "tag", 3, 1)
+    our_graph(tmp_path)
+    theirs = kaldi.run("fstconvert", "--fst_type=const", tmp_path / "ours.fst")
+    sizes = 41  # The header's bytes up to here end with the properties, which OpenFst works out.
+    assert (tmp_path / "graph/HCLG.fst").read_bytes()[sizes:] == theirs[sizes:]
+
+
+def levels(roots, strings, costs, words):
+    labels = np.array([label for string in strings for label in [*string, END]])
+    places = np.cumsum([0, *(len(string) + 1 for string in strings[:-1])])
+    return list(branch(np.array(roots), make_arcs(0, words, costs, np.zeros(len(roots))), places, labels, 0))
+
+
+def test_a_node_carries_the_probability_of_all_its_ways():
+    first, second = levels([0, 0, 0], [(1, 2), (1, 3), (1, 3)], -np.log([0.1, 0.2, 0.3]), [4, 5, 6])
+    assert np.exp(-first.branches.costs) == pytest.approx([0.6])
+    assert np.exp(-second.branches.costs) == pytest.approx([1 / 6, 5 / 6])
+    assert second.branches.words.tolist() == [4, 0]
+    assert np.exp(-second.ways["cost"]) == pytest.approx([1, 0.4, 0.6])
+
+
+@pytest.mark.parametrize(("last", "nodes"), [(7, 1), (7.002, 2)])
+def test_nodes_are_merged_only_if_their_ways_have_the_same_shares(last, nodes):
+    first, _ = levels([0, 0, 1, 1], [(1, 2), (1, 3)] * 2, [1, 2, 6, last], [4, 5] * 2)
+    assert len(first.hashes) == nodes
+
+
+def test_words_of_different_lengths_share_their_ending(tmp_path):
+    sounds = {"a": ("k", "a0", "t"), "b": ("t", "k", "a1", "a0", "t")}
+    paths = [Path(word, (EDGE, EDGE), phones, 1) for word, phones in sounds.items()]
+    write_lang(tmp_path, PHONES, list(sounds), paths, aligning=True)
+    unigram = Fst(0, np.zeros(1), np.zeros(2, int), make_arcs([1, 2], [1, 2], 1, np.zeros(2)))
+    phones = compose(read_fst(tmp_path / "L.fst"), unigram, []).arcs["ilabel"]
+    assert phones.tolist().count(PHONES.ids["t_E"]) == 1
 
 
 def test_no_state_has_two_arcs_of_one_transition_within_a_phone(tmp_path):

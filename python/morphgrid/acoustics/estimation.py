@@ -53,7 +53,7 @@ class SortedFrames:
 
     def statistics(self, first: int, mixtures: Sequence[Matrix]) -> list[tuple[Floats, float]]:
         """Return the sums of terms and the log-likelihood of the senones from `first` on."""
-        results = []
+        results: list[tuple[Floats, float]] = []
         with self.path.open("rb") as file:
             dimension = mixtures[0].shape[1] // 2
             file.seek(int(self._bounds[first]) * 4 * dimension)
@@ -77,7 +77,7 @@ class SortedFrames:
         return dict(read_alignments(BytesIO((self._work / f"ali.{shard}").read_bytes())))
 
     def _batches(self) -> Iterator[tuple[Ints, Matrix]]:
-        labels, frames, size = [], [], 0
+        labels, frames, size = list[Ints](), list[Matrix](), 0
         for shard in self._shards:
             alignments = self._alignments(shard)
             with (self._work / f"feats.{shard}").open("rb") as stream:
@@ -101,6 +101,7 @@ def _senones_of_transitions(model: Path) -> Ints:
     """Return each transition-id's senone. The id 0 is unused."""
     info = dict(line.rsplit(maxsplit=1) for line in kaldi.run("am-info", model).splitlines())
     every = " ".join(map(str, range(1, int(info[b"number of transition-ids"]) + 1)))
+    # All ids go in as one alignment. Its name, 0, comes back first and fills the unused place.
     senones = kaldi.run("ali-to-pdf", model, "ark:-", "ark,t:-", stdin=f"0 {every}\n".encode())
     return np.array(senones.split(), np.int32)
 

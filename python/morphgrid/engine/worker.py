@@ -64,7 +64,7 @@ def _work(order: dict[str, Any], job: Path, out: Path) -> dict[str, Any]:
     if task.keeps_checkpoint:
         task.checkpoint = Path(order["checkpoint"], code.whole_digest(type(task)))
         task.checkpoint.mkdir(parents=True, exist_ok=True)
-    os.environ["MORPHGRID_SHARD"] = str(order["shard"] or "")
+    os.environ.update(MORPHGRID_SHARD=str(order["shard"] or ""), MORPHGRID_ROUND="")
     if order["runs_shards"]:
         earlier = [Path(shard["out"]) for shard in shards] if shards else [*map(Path, order["stored"])]
         task.shard_runner = OnCluster(task.usable_cores, out, order["shard"], earlier)
@@ -78,8 +78,11 @@ def _work(order: dict[str, Any], job: Path, out: Path) -> dict[str, Any]:
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
     with_forks = _own_peak() // 1024 + task.shard_runner.megabytes
     peaks = [with_forks, children.ru_maxrss // 1024, *(s["peak_megabytes"] for s in shards)]
+    # Shards ran side by side, after the job that handed them out.
+    before = sum(s["wall_seconds"] for s in shards if "jobs" in s)
+    before += max((s["wall_seconds"] for s in shards if "jobs" not in s), default=0)
     outcome = {
-        "wall_seconds": round(time.time() - started + max((s["wall_seconds"] for s in shards), default=0), 2),
+        "wall_seconds": round(time.time() - started + before, 2),
         "cpu_seconds": round(task.cpu_seconds(), 2),
         "peak_megabytes": max(peaks),
         "timings": task.timings,

@@ -101,15 +101,15 @@ class _Expansion:
         states, left_classes = entries.of_phone(phone)
         owners, ways = entries.phones.of(states)
         variants, last = contexts.variants[left_classes[owners], ways["ilabel"]], len(hmm.successors)
-        # A chain branches wherever a senone differs. Any other HMM branches only at its start.
-        rows = contexts.senones if hmm.is_chain else np.arange(len(contexts.senones))[:, None]
+        # A linear HMM branches wherever a senone differs. Any other branches only at its start.
+        rows = contexts.senones if hmm.is_linear else np.arange(len(contexts.senones))[:, None]
         strings, length = np.pad(rows, [(0, 0), (0, 1)], constant_values=END).ravel(), rows.shape[1] + 1
         levels = list(branch(owners, ways, variants * length, strings, wordless_levels=1))
         if not levels:
             return joined(0, [])[1:], _Phone(joined(0, []), joined(0, []))
         into_first, leavers, ways = levels[0].branches, levels[-1].leavers, levels[-1].ways
         ways["target"] = entries.after(phone, ways)
-        if not hmm.is_chain:
+        if not hmm.is_linear:
             same = np.arange(len(levels[0].places))
             levels = [levels[0]._replace(branches=Branches(same, same, 0.0 * same, 0 * same))] * last
 

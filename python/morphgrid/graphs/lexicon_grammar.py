@@ -23,7 +23,11 @@ class _Paths(NamedTuple):
 
 
 def compose(lexicon: Fst, grammar: Fst, disambiguators: Sequence[int]) -> Fst:
-    """Return the FST from phones to words. The grammar may have no epsilons on its input side."""
+    """Return the FST from phones to words."""
+    if not all((fst.arcs["cost"] > -np.inf).all() for fst in (lexicon, grammar)):
+        raise ValueError(
+            "the lexicon or the language model has a probability that is infinite or not a number"
+        )
     paths, strings = _paths(lexicon, disambiguators)
     start, finals, roots, ways = _ways(paths, grammar)
     places = ways["ilabel"].copy()
@@ -83,19 +87,22 @@ def _ways(paths: Fst, grammar: Fst) -> tuple[int, Floats, Ints, Arcs]:
     """Compose two FSTs, the first of few states. Return the start, final costs, sources and arcs."""
     width, size = len(paths.finals), len(paths.finals) * len(grammar.finals)
     words = max(paths.arcs["olabel"].max(initial=0), grammar.arcs["ilabel"].max(initial=0)) + 1
-    by_word = ArcLists(int(words), paths.arcs["olabel"], paths.arcs)
-    # A path without a word leaves the grammar where it is.
-    states = np.arange(len(grammar.finals))
-    _, origins, moves = joined(0, [(grammar.sources, grammar.arcs), (states, make_arcs(0, 0, 0, states))])
+    # Either side waits on a loop while the other takes an epsilon. The label -1 is the place of no phones.
+    junctions, states = np.arange(width), np.arange(len(grammar.finals))
+    _, beginnings, arcs = joined(0, [paths[2:], (junctions, make_arcs(-1, words, 0, junctions))])
+    _, origins, moves = joined(0, [grammar[2:], (states, make_arcs(0, 0, 0, states))])
+    moves["ilabel"][np.flatnonzero(grammar.arcs["ilabel"] == 0)] = words
+    by_word = ArcLists(int(words) + 1, arcs["olabel"], arcs)
     which, places = by_word.places(moves["ilabel"])
-    sources = origins[which] * np.int64(width) + paths.sources[by_word.order[places]]
+    sources = origins[which] * np.int64(width) + beginnings[by_word.order[places]]
     ways = by_word.arcs.take(places)
     targets = moves["target"][which] * np.int64(width) + ways["target"]
     ways["olabel"], ways["cost"] = moves["olabel"][which], ways["cost"] + moves["cost"][which]
 
     start = grammar.start * width + paths.start
-    is_root = _reached(size, start, sources, targets)
-    numbers, is_kept = np.cumsum(is_root) - 1, is_root[sources]
+    is_possible = np.isfinite(ways["cost"])
+    is_root = _reached(size, start, sources[is_possible], targets[is_possible])
+    numbers, is_kept = np.cumsum(is_root) - 1, is_root[sources] & is_possible
     ways = ways[is_kept]
     ways["target"] = numbers[targets[is_kept]]
     finals = np.add.outer(grammar.finals, paths.finals).ravel()[is_root]

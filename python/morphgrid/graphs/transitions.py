@@ -17,7 +17,7 @@ class Hmm(NamedTuple):
     successors: list[list[int]]
 
     @property
-    def is_chain(self) -> bool:
+    def is_linear(self) -> bool:
         """Whether each state leads only to itself and to the next."""
         return all({*targets} - {state} == {state + 1} for state, targets in enumerate(self.successors))
 

@@ -6,10 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from morphgrid.arrays import Ints
+from morphgrid.arrays import Bools, Ints
 
 _Box = dict[str, frozenset[int]]
 """The phones on the left, in the centre and on the right, and the pdf classes, that reach a node."""
+
+
+class _Leaf(NamedTuple):
+    """A senone, with a mark for each pdf class and each neighbour that leads to it."""
+
+    senone: int
+    pdf_classes: Bools
+    lefts: Bools
+    rights: Bools
 
 
 class Contexts(NamedTuple):
@@ -35,25 +44,30 @@ class Tree:
         names = {str(int(centre) + n): name for n, name in enumerate(("left", "centre", "right"), -1)}
         everything = dict.fromkeys(names.values(), frozenset(range(phones)))
         root = everything | {"class": frozenset(range(pdf_classes))}
-        self._shape = pdf_classes, phones, phones
-        self._leaves: list[list[tuple[tuple[Ints, ...], int]]] = [[] for _ in range(phones)]
+        self._leaves: list[list[_Leaf]] = [[] for _ in range(phones)]
         for box, senone in _leaves(tokens, root, names | {"-1": "class"}):
-            place = np.ix_(*(list(box[name]) for name in ("class", "left", "right")))
+            sides = zip((pdf_classes, phones, phones), ("class", "left", "right"), strict=True)
+            leaf = _Leaf(senone, *(np.isin(np.arange(size), list(box[name])) for size, name in sides))
             for phone in box["centre"]:
-                self._leaves[phone].append((place, senone))
+                self._leaves[phone].append(leaf)
 
     def contexts(self, phone: int, pdf_classes: list[int]) -> Contexts:
         """Return the variants of a phone whose HMM states have these pdf classes."""
-        table = np.full(self._shape, -1, np.int32)
-        for place, senone in self._leaves[phone]:
-            table[place] = senone
-        by_left = table[pdf_classes].transpose(1, 2, 0)
-        seen: dict[bytes, int] = {}
-        firsts = [seen.setdefault(row.tobytes(), left) for left, row in enumerate(by_left)]
-        lefts, left_classes = np.unique(firsts, return_inverse=True)
-        rows = by_left[lefts].reshape(-1, len(pdf_classes))
-        senones, variants = np.unique(rows, axis=0, return_inverse=True)
-        return Contexts(left_classes, variants.reshape(len(lefts), -1), senones)
+        leaves = self._leaves[phone]
+        lefts, left_classes = _classes([leaf.lefts for leaf in leaves])
+        rights, right_classes = _classes([leaf.rights for leaf in leaves])
+        table = np.full((len(lefts), len(rights), len(pdf_classes)), -1, np.int32)
+        for leaf in leaves:
+            table[np.ix_(leaf.lefts[lefts], leaf.rights[rights], leaf.pdf_classes[pdf_classes])] = leaf.senone
+        senones, variants = np.unique(table.reshape(-1, len(pdf_classes)), axis=0, return_inverse=True)
+        return Contexts(left_classes, variants.reshape(len(lefts), -1)[:, right_classes], senones)
+
+
+def _classes(sets: list[Bools]) -> tuple[Ints, Ints]:
+    """Group the phones that are in the same sets. Return one phone of each group, and each phone's group."""
+    packed = np.ascontiguousarray(np.packbits(sets, axis=0).T)
+    _, firsts, groups = np.unique(packed.view(f"V{packed.shape[1]}"), return_index=True, return_inverse=True)
+    return firsts, groups.ravel()
 
 
 def _leaves(tokens: Iterator[str], root: _Box, names: dict[str, str]) -> Iterator[tuple[_Box, int]]:

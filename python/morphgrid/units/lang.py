@@ -71,6 +71,8 @@ def write_word_lang(
 def _positioned(paths: Sequence[lexicon.Path], phones: PhoneSet) -> tuple[Ints, Ints]:
     """Return the numbers of all paths' phones, each in its position in the word, and how many each has."""
     lengths = np.array([len(path.phones) for path in paths])
+    if not lengths.all():
+        raise ValueError(f"{paths[int(lengths.argmin())].symbol} has a pronunciation without phones")
     plain = {name.removesuffix("_I"): n for n, name in enumerate(phones.symbols) if name.endswith("_I")}
     forms = np.zeros((len(phones.symbols), 2, 2), np.int32)
     for phone, number in plain.items():
