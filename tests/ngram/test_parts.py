@@ -10,7 +10,8 @@ import pytest
 from morphgrid.array_files import save_folder
 from morphgrid.engine.shards import OnCores
 from morphgrid.errors import UserError
-from morphgrid.ngram import counting, parts, shelf, smoothing
+from morphgrid.files import write_lines
+from morphgrid.ngram import counting, memory, parts, shelf, smoothing
 from morphgrid.ngram import counts as counts_module
 from morphgrid.ngram.corpus import Corpus
 from morphgrid.ngram.counts import Counts, count
@@ -114,3 +115,32 @@ def test_what_outgrows_the_memory_is_refused_with_what_to_set(make_text, monkeyp
     with pytest.raises(UserError, match="The mixture needs"):
         mix([whole, whole], [0.5, 0.5])
     assert sum(estimate(counts, "kneser-ney", size=200).sizes) == 200
+
+
+@pytest.mark.parametrize(
+    ("own", "job", "step", "unlimited"),
+    [
+        ("0::/job/step", "job/memory.max", "job/step/memory.max", "max"),
+        (
+            "5:cpu:/other\n4:memory:/job/step\n0::/",
+            "memory/job/memory.limit_in_bytes",
+            "memory/job/step/memory.limit_in_bytes",
+            "9223372036854771712",
+        ),
+        ("4:memory:/docker/hidden", "memory/memory.limit_in_bytes", "memory/other/memory.max", "1"),
+    ],
+    ids=["version 2", "version 1", "container"],
+)
+def test_the_limit_of_an_enclosing_control_group_refuses_a_model_too(
+    make_text, monkeypatch, tmp_path, own, job, step, unlimited
+):
+    counts = count(Corpus.from_sentences(make_text(0, sentences=1000)), 4)
+    monkeypatch.setattr(memory, "_OWN_GROUPS", tmp_path / "cgroup")
+    monkeypatch.setattr(memory, "_GROUPS", tmp_path)
+    whole = estimate(counts, "kneser-ney")
+    write_lines(tmp_path / "cgroup", [own])
+    write_lines(tmp_path / step, [unlimited])
+    assert_same(estimate(counts, "kneser-ney"), whole)
+    write_lines(tmp_path / job, ["100000"])
+    with pytest.raises(UserError, match="room for 2,000"):
+        estimate(counts, "kneser-ney")

@@ -1,7 +1,6 @@
 """Room for the arrays of a large text, and the refusal of what has no room."""
 
 import os
-import resource
 from collections.abc import Hashable
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -12,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from morphgrid.errors import UserError
+from morphgrid.ngram.memory import usable_bytes
 
 _BYTES_IN_MEMORY = 1 << 28
 
@@ -58,11 +58,10 @@ class Shelf:
 
 
 def check_memory(what: str, ngrams: int, bytes_each: int, advice: str) -> None:
-    """Refuse to hold more n-grams than fit in this machine's memory, or than 32 bits can number."""
-    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    if (limit := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
-        memory = min(memory, limit)
+    """Refuse to hold more n-grams than fit in the memory that we may use, or than 32 bits can number."""
+    memory = usable_bytes()
     if ngrams > (most := min(memory // bytes_each, np.iinfo(np.int32).max)):
         raise UserError(
-            f"{what} needs {ngrams:,} n-grams in memory, and this machine has room for {most:,}. {advice}"
+            f"{what} needs {ngrams:,} n-grams in memory, and the {memory / 2**30:.1f} GB that this job "
+            f"may use have room for {most:,}. {advice}"
         )

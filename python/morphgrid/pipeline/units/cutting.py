@@ -39,14 +39,15 @@ class CutVocabulary(Task, folders.Pieces):
         unit = Unit.restored(settings | files)
         segmenter = Segmenter(folder, pronouncer.language, unit)
         segmenter.train(counts, self.seed)
-        listed = self._listed(self.words.path, pronouncer.language) if self.words else ()
+        listed = self._listed(self.words.path, pronouncer.language) if self.words else set()
         forms = read_rows(self.dictionary.entries) if self.dictionary else ()
-        further = chain(as_rows(pronouncer.pronounce(listed)), forms)
+        unlisted = (form for form in forms if form[0] not in listed)
+        further = chain(as_rows(pronouncer.pronounce(sorted(listed))), unlisted)
         lexicon = read_rows(self.lexicon.entries)
         cut_vocabulary(self.path, segmenter, counts, lexicon, further, unit.most_words)
         self.notes += segmenter.notes
 
-    def _listed(self, path: Path, language: Language) -> list[str]:
+    def _listed(self, path: Path, language: Language) -> set[str]:
         from morphgrid.languages.garbled import read_paragraphs
 
         listed, left_out = set[str](), Counter[str]()
@@ -54,4 +55,4 @@ class CutVocabulary(Task, folders.Pieces):
             listed.update(map(language.plain, chain(*line.sentences)))
             left_out.update(line.left_out)
         self.notes += (f"left out: {cause} {count:,}" for cause, count in left_out.items())
-        return sorted(listed)
+        return listed

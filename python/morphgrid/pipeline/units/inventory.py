@@ -76,8 +76,9 @@ class CountNgrams(Segment, folders.Counts):
 
         inventory, vocabulary = Inventory(self.inventory.path), Tokens(self.inventory.path).vocabulary
         separator = inventory.separator
-        # Each job of a cluster writes the text for itself, and only the last one keeps it.
-        with TemporaryDirectory(dir=self.path) as scratch:
+        # Each job of a cluster writes the text for itself, and only the last one keeps it. NFS cannot
+        # delete a file that is still mapped, so the others' copies must not lie among the job's results.
+        with TemporaryDirectory(dir=self.job or self.path, ignore_cleanup_errors=True) as scratch:
             words, spelled = Corpus.load(self.text.corpus), Path(scratch, "corpus")
             spellings = inventory.spell_out(words.vocabulary, Pronouncer(self.phones.path), self._unit())
             table = Corpus.from_sentences(chain(map(str.split, spellings), [separator]))
