@@ -103,6 +103,8 @@ def test_a_doubtful_file_is_refused_with_its_cause(score, hyp, message):
     [
         ("Test set\nu1\tда\nu2\tнет\nu3\tда\n", 3),
         ("u0\t\nu1\tда\nu2\tнет\nu3\tда\n", 4),
+        ("silence\t\nu1\tда\nu2\tнет\nu3\tда\n", 4),
+        ("intro кот спит\nu1\tда\nu2\tнет\nu3\tда\n", 4),
         ("intro\tда\nu1\tда\nu2\tнет\nu3\tда\n", 4),
         ("My clip 0\t\nMy clip 1\tда\nMy clip 2\tнет\nMy clip 3\tда\n", 4),
     ],

@@ -6,7 +6,7 @@ table with a header, or Whisper's files.
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -32,6 +32,11 @@ _LATIN = re.compile("[A-Za-z]")
 _DELIMITER = re.compile("[,;|]")
 _WORDS = re.compile(r"\s*\"?[^\W\d_]+(?:-[^\W\d_]+)*[.,:]?\"?(?:\s|$)")
 """The start of a title. An id starts so only if its first part is letters alone."""
+_TITLE_TRAITS: list[Callable[[str], bool]] = [
+    lambda word: word[:1].isupper(),
+    lambda word: not word.isascii(),
+]
+"""A first word with neither, such as `intro`, is an id wherever it stands."""
 _FEWEST_TO_COMPARE = 3
 _JSON = re.compile(r'\s*(?:\[\s*)?(?:\{\s*"|[\[{]\s*$)')
 _TRN = re.compile(r"(.*)\(\s*([^()\s][^()]*?)\s*\)\s*")
@@ -267,22 +272,26 @@ def _without_alternatives(path: Path, number: int, text: str) -> str:
 
 
 def _without_titles(lines: Lines) -> Lines:
-    """Drop the opening rows of a sheet that have one cell, if it is words where no id below is."""
+    """Drop the opening rows of a sheet whose one cell reads as a title, unless an id below is words too."""
     cells = {number: line.rstrip().partition("\t") for number, line in lines.items()}
     opening = list(takewhile(lambda number: not cells[number][1], cells))[:MOST_TITLE_LINES]
     ids = [name for name, tab, _ in cells.values() if tab]
     if not opening or any(map(_WORDS.match, ids)):
         return lines
-    titles = [number for number in opening if _WORDS.match(cells[number][0])]
+    titles = [number for number in opening if _is_title(cells[number][0])]
     return {number: line for number, line in lines.items() if number not in titles}
+
+
+def _is_title(cell: str) -> bool:
+    word = _WORDS.match(cell)
+    return word is not None and any(has(word[0].strip().strip('"')) for has in _TITLE_TRAITS)
 
 
 def _check_first_id(path: Path, first: Piece, others: Sequence[str]) -> None:
     """Refuse a title or unknown headings: a word with a capital, or not Latin, above ids with digits."""
     if len(others) < _FEWEST_TO_COMPARE or not _WORDS.match(first.name):
         return
-    traits = (lambda name: name[:1].isupper(), lambda name: not name.isascii())
-    stands_out = any(has(first.name) and not any(map(has, others)) for has in traits)
+    stands_out = any(has(first.name) and not any(map(has, others)) for has in _TITLE_TRAITS)
     if stands_out and not any(map(_WORDS.match, others)):
         raise UserError(
             f"{path}:{first.line}: '{first.name}' is unlike the other ids, such as '{others[0]}', so this "
