@@ -13,7 +13,8 @@ megabytes: 4000 # or more, for a task that is known to need it
 cores: 2 # for a task that can use several, such as training; other work is split into jobs of one core
 
 # Where a stage differs. With tens of hours of speech, give stage 4 up to 32 cores.
+# A task may ask for more than `least_megabytes`, while a stage's `megabytes` holds for all its tasks.
 stages:
-  6: {megabytes: 8000} # language models
-  7: {megabytes: 8000} # graphs
-  9: {megabytes: 8000} # rescoring, and the graph of a model chosen on dev
+  6: {least_megabytes: 8000} # language models
+  7: {least_megabytes: 8000} # graphs
+  9: {least_megabytes: 8000} # rescoring, and the graph of a model chosen on dev

@@ -33,3 +33,11 @@ def test_a_task_asks_for_the_memory_that_its_inputs_need(slurm, toys, tmp_path, 
     second = toys.named("second", toys.LookAfter(earlier=first), megabytes=1500)
     seen = toys.run(tmp_path / "exp", SlurmPool(tmp_path / "exp", None), first, second)
     assert [own["SLURM_MEM_PER_NODE"] for own in seen.values()] == ["4000", "4500"]
+
+
+def test_a_stages_least_memory_gives_way_to_a_task_that_needs_more(slurm, toys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_lines(Path("conf/slurm.yaml"), ["megabytes: 500", "stages: {6: {least_megabytes: 800}}"])
+    tasks = [toys.named(f"of_{size}", toys.Look(), stage=6, megabytes=size) for size in (0, 1200)]
+    seen = toys.run(tmp_path / "exp", SlurmPool(tmp_path / "exp", None), *tasks)
+    assert [own["SLURM_MEM_PER_NODE"] for own in seen.values()] == ["800", "1200"]

@@ -51,12 +51,16 @@ class Limits(Section):
     minutes: Count | None = None
 
 
+class StageLimits(Limits):
+    least_megabytes: Count | None = None
+
+
 class Profile(Limits):
     partition: str | None = None
     account: str | None = None
     jobs: Count = 100
     outage_seconds: Count = 900
-    stages: dict[int, Limits] = Field({})
+    stages: dict[int, StageLimits] = Field({})
     sbatch: dict[str, str] = Field({})
     gpu: dict[str, str] | None = None
 
@@ -121,9 +125,9 @@ class SlurmPool(Pool):
 
     def _submit_array(self, stage: int, wanted: Resources, members: Sequence[Job]) -> str:
         profile = self._profile
-        own = profile.stages.get(stage, Limits())
+        own = profile.stages.get(stage, StageLimits())
         cores = min(own.cores or profile.cores or 1, wanted.cores)
-        megabytes = own.megabytes or max(profile.megabytes or 0, wanted.megabytes)
+        megabytes = own.megabytes or max(profile.megabytes or 0, own.least_megabytes or 0, wanted.megabytes)
         further = profile.sbatch | (self._gpu_options if wanted.gpu else {})
         for job in members:
             allow_cores(job.script, cores)
