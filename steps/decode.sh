@@ -28,10 +28,9 @@ if [[ -f $model/final.alimdl && -z $transforms && ! -f ${shards[0]}/scores.ark ]
 fi
 begin "$4"
 
-# Pruning the lattice seldom gives the same one in less time.
 lattices() {
   local options=(--acoustic-scale="$acoustic_scale" --beam="$beam" --lattice-beam="$lattice_beam"
-    --max-active="$max_active" --prune-interval=500)
+    --max-active="$max_active")
   if [[ -f $shard/scores.ark ]]; then
     latgen-faster-mapped --allow-partial=true "${options[@]}" "$model/final.mdl" "$graph/HCLG.fst" \
       "ark:$shard/scores.ark" ark:-
