@@ -28,7 +28,7 @@ def write_array(stream: IO[bytes], array: NDArray[np.floating]) -> None:
     """Write a vector or a matrix as a part of a binary file."""
     shape = array.shape if array.size else (0,) * array.ndim  # Kaldi refuses 0 rows of several columns.
     stream.write(b"FV " if array.ndim == 1 else b"FM ")
-    stream.write(b"".join([_INTEGER.pack(4, size) for size in shape]))
+    stream.write(b"".join(map(integer_bytes, shape)))
     stream.write(np.ascontiguousarray(array, "<f4").ravel().data)
 
 
@@ -54,6 +54,11 @@ def _keys(stream: IO[bytes]) -> Iterator[str]:
 def read_token(stream: IO[bytes]) -> bytes:
     """Read up to the next space. The result is empty at the end of the stream."""
     return b"".join(iter(lambda: stream.read(1).strip(b" "), b""))
+
+
+def integer_bytes(value: int) -> bytes:
+    """Return a 32-bit integer as `read_integer` reads it."""
+    return _INTEGER.pack(4, value)
 
 
 def read_integer(stream: IO[bytes]) -> int:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from morphgrid.arrays import Floats, Ints
-from morphgrid.matrices import Matrix, read_array, write_array
+from morphgrid.matrices import Matrix, integer_bytes, read_array, read_integer, write_array
 
 _ALL_PARAMETERS = 15
 
@@ -30,15 +30,13 @@ def read_mixtures(model: Path) -> Iterator[Matrix]:
     data = model.read_bytes()
     stream = BytesIO(data)
 
-    def array(name: bytes) -> Matrix:
+    def after(name: bytes) -> BytesIO:
         stream.seek(data.index(name, stream.tell()) + len(name))
-        return read_array(stream)
+        return stream
 
-    stream.seek(data.index(b"<NUMPDFS> "))
-    for _ in range(struct.unpack_from("<i", data, stream.tell() + len(b"<NUMPDFS> \4"))[0]):
-        gconsts, _, means, precisions = map(
-            array, (b"<GCONSTS> ", b"<WEIGHTS> ", b"<MEANS_INVVARS> ", b"<INV_VARS> ")
-        )
+    names = b"<GCONSTS> ", b"<WEIGHTS> ", b"<MEANS_INVVARS> ", b"<INV_VARS> "
+    for _ in range(read_integer(after(b"<NUMPDFS> "))):
+        gconsts, _, means, precisions = (read_array(after(name)) for name in names)
         yield np.concatenate([gconsts[:, None], means, precisions / -2], axis=1)
 
 
@@ -47,11 +45,11 @@ def statistics_file(transitions: Ints, senones: Iterable[Floats], log_likelihood
     sums, stream = list(senones), BytesIO()
     stream.write(b"\0B")
     write_array(stream, transitions.astype(np.float32))
-    stream.write(b"<NUMPDFS> " + struct.pack("<bi", 4, len(sums)))
+    stream.write(b"<NUMPDFS> " + integer_bytes(len(sums)))
     for own in sums:
         size, dimension = len(own), own.shape[1] // 2
-        stream.write(b"<GMMACCS> <VECSIZE> " + struct.pack("<bi", 4, dimension))
-        stream.write(b"<NUMCOMPONENTS> " + struct.pack("<bi", 4, size))
+        stream.write(b"<GMMACCS> <VECSIZE> " + integer_bytes(dimension))
+        stream.write(b"<NUMCOMPONENTS> " + integer_bytes(size))
         stream.write(b"<FLAGS> " + struct.pack("<bH", -2, _ALL_PARAMETERS))
         parts = own[:, 0], own[:, 1 : 1 + dimension], own[:, 1 + dimension :]
         for name, part in zip((b"<OCCUPANCY> ", b"<MEANACCS> ", b"<DIAGVARACCS> "), parts, strict=True):

@@ -15,6 +15,7 @@ import numpy as np
 
 from morphgrid.arrays import Floats, Ints, offsets
 from morphgrid.errors import UserError
+from morphgrid.matrices import integer_bytes
 from morphgrid.ngram.model import LOG_ZERO, Model
 from morphgrid.ngram.names import END, START, UNKNOWN
 from morphgrid.ngram.suffixes import loadable_by_kenlm
@@ -51,10 +52,10 @@ def write_const_arpa(model: Model, numbers: Mapping[str, int], path: Path) -> No
 
     facts = numbers[START], numbers[END], numbers.get(UNKNOWN, -1), model.order
     with path.open("wb") as file:
-        file.write(b"\0B<ConstArpaLm> <LmInfo> " + b"".join(map(_integer, facts)) + b"</LmInfo> ")
+        file.write(b"\0B<ConstArpaLm> <LmInfo> " + b"".join(map(integer_bytes, facts)) + b"</LmInfo> ")
         file.writelines([b"<LmStates> ", struct.pack("<bq", 8, len(cells)), cells.data, b"</LmStates> "])
-        file.writelines([b"<LmUnigram> ", _integer(len(unigrams)), unigrams.data, b"</LmUnigram> "])
-        file.write(b"<LmOverflow> " + _integer(0) + b"</LmOverflow> </ConstArpaLm> ")
+        file.writelines([b"<LmUnigram> ", integer_bytes(len(unigrams)), unigrams.data, b"</LmUnigram> "])
+        file.write(b"<LmOverflow> " + integer_bytes(0) + b"</LmOverflow> </ConstArpaLm> ")
 
 
 def _sizes(model: Model) -> tuple[Ints, Ints, Ints]:
@@ -76,7 +77,3 @@ def _cells(log10: Floats) -> Ints:
     millionths = np.rint(np.clip(log10.astype(np.float64), LOG_ZERO, -LOG_ZERO) * 1e6).astype(np.int32)
     read = (millionths / 1e6).astype(np.float32)
     return (read.astype(np.float64) * math.log(10)).astype("<f4").view("<i4")
-
-
-def _integer(value: int) -> bytes:
-    return struct.pack("<bi", 4, value)
