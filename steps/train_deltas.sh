@@ -13,8 +13,9 @@ usage="usage: steps/train_deltas.sh [options] <features-dir> <lang-dir> <previou
   --senones N       tied states, at most
   --gaussians N     in all
   --iterations N
+  --seed N          perturbs the training, unless it is 0
   --nj N            shards at once"
-senones=1000 gaussians=8000 iterations=14
+senones=1000 gaussians=8000 iterations=14 seed=0
 # shellcheck source=utils/parse_options.sh
 . "$utils/parse_options.sh"
 lang=$2 previous=$3

@@ -15,8 +15,9 @@ usage="usage: steps/train_lda_mllt.sh [options] <features-dir> <lang-dir> <previ
   --iterations N
   --context N       frames spliced on each side
   --dimension N     after LDA
+  --seed N          perturbs the training, unless it is 0
   --nj N            shards at once"
-senones=1200 gaussians=10000 iterations=14 context=3 dimension=40
+senones=1200 gaussians=10000 iterations=14 context=3 dimension=40 seed=0
 # shellcheck source=utils/parse_options.sh
 . "$utils/parse_options.sh"
 lang=$2 previous=$3

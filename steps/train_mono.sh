@@ -13,8 +13,9 @@ usage="usage: steps/train_mono.sh [options] <features-dir> <lang-dir> <out-dir>
   --gaussians N     in all
   --iterations N
   --minutes N       of speech to train on
+  --seed N          perturbs the training, unless it is 0
   --nj N            shards at once"
-gaussians=1000 iterations=14 minutes=15
+gaussians=1000 iterations=14 minutes=15 seed=0
 # shellcheck source=utils/parse_options.sh
 . "$utils/parse_options.sh"
 data=$1 lang=$2

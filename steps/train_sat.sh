@@ -14,8 +14,9 @@ usage="usage: steps/train_sat.sh [options] <features-dir> <lang-dir> <previous-m
   --senones N       tied states, at most
   --gaussians N     in all
   --iterations N
+  --seed N          perturbs the training, unless it is 0
   --nj N            shards at once"
-senones=1200 gaussians=10000 iterations=14
+senones=1200 gaussians=10000 iterations=14 seed=0
 # shellcheck source=utils/parse_options.sh
 . "$utils/parse_options.sh"
 lang=$2 previous=$3

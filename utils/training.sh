@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154
-# Viterbi training of a GMM-HMM, shared by the steps/train_*.sh scripts, which set $lang, $gaussians and
+# Viterbi training of a GMM-HMM, shared by the steps/train_*.sh scripts, which set $lang, $gaussians, $seed and
 # $iterations. The model is $work/model; shard $n has $work/{feats,text,graphs,ali}.$n. Features are
 # computed once and kept, since every pass reads them. On a cluster, features and graphs may be links to an
 # earlier job's files, so delete one before you write it anew.
@@ -52,7 +52,7 @@ estimate() {
   done
   update_cores
   "${MORPHGRID_PYTHON:?source path.sh first}" -P -m morphgrid.acoustics.estimation \
-    "$work" "${#shards[@]}" "$nj" "${sizes[@]}"
+    "$work" "${#shards[@]}" "$nj" "$seed" "${sizes[@]}"
 }
 
 # pass_before ITERATION: do the passes before this one that are still due. Those between which neither the

@@ -156,7 +156,7 @@ def main():
                     results[f"pyctcdecode, {beams} beams"] = words, seconds + peer.loading_seconds
                 systems = {name: aligned(reference, words) for name, (words, _) in results.items()}
                 comparison, theirs = (
-                    Comparison(reference, systems, None, study.seed),
+                    Comparison(reference, systems, None, study.seeds.bootstrap),
                     systems[rival].errors.sum(),
                 )
                 for name, system in systems.items():

@@ -1,9 +1,12 @@
 """Several passes of re-estimating a GMM on fixed alignments, as gmm-acc-stats-ali and gmm-est do them.
 
-    python -m morphgrid.acoustics.estimation WORK SHARDS CORES GAUSSIANS...
+    python -m morphgrid.acoustics.estimation WORK SHARDS CORES SEED GAUSSIANS...
 
 WORK holds `model`, `feats.N` and `ali.N`, and each number of Gaussians makes one pass. Kaldi accumulates one
 frame at a time. Here the frames are sorted by senone once, and a senone's statistics are two matrix products.
+
+Nothing in Kaldi's training is random, but it magnifies any small difference. A seed other than 0 supplies
+one, by moving each mean a little in the first of the passes.
 """
 
 import sys
@@ -26,6 +29,8 @@ _BLOCK = 1 << 11
 """The frames that are summed in single precision."""
 _FRAMES_PER_THREAD = 1 << 20
 """With fewer, the products are so short that threads only wait for each other."""
+_NUDGE = 0.01
+"""How far a seed moves a mean, in standard deviations of its Gaussian."""
 
 
 class SortedFrames:
@@ -106,7 +111,15 @@ def _senones_of_transitions(model: Path) -> Ints:
     return np.array(senones.split(), np.int32)
 
 
-def accumulate(frames: SortedFrames, model: Path, cores: int) -> bytes:
+def nudged(sums: Floats, generator: np.random.Generator) -> Floats:
+    """Return a senone's sums of terms with each Gaussian's mean moved at random, and its variance kept."""
+    counts, (first, second) = sums[:, :1], np.hsplit(sums[:, 1:], 2)
+    means, squares = (own / np.maximum(counts, 1e-10) for own in (first, second))
+    shift = _NUDGE * np.sqrt(np.maximum(squares - means**2, 0)) * generator.standard_normal(means.shape)
+    return np.hstack([counts, first + counts * shift, second + (2 * first + counts * shift) * shift])
+
+
+def accumulate(frames: SortedFrames, model: Path, cores: int, seed: int = 0) -> bytes:
     """Return the statistics of one pass. One thread sums all of a senone, so the cores do not matter."""
     mixtures = list(read_mixtures(model))
     threads = min(cores, 1 + int(frames.transitions.sum()) // _FRAMES_PER_THREAD)
@@ -116,15 +129,18 @@ def accumulate(frames: SortedFrames, model: Path, cores: int) -> bytes:
             lambda at: frames.statistics(at, mixtures[at : at + step]), range(0, len(mixtures), step)
         )
         sums, log_likelihoods = zip(*(result for part in parts for result in part), strict=True)
+    if seed:
+        generator = np.random.default_rng([seed, sum(map(len, mixtures))])
+        sums = tuple(nudged(own, generator) for own in sums)
     return statistics_file(frames.transitions, sums, sum(log_likelihoods))
 
 
 def main() -> None:
-    work, (shards, cores, *sizes) = Path(sys.argv[1]), map(int, sys.argv[2:])
+    work, (shards, cores, seed, *sizes) = Path(sys.argv[1]), map(int, sys.argv[2:])
     try:
         frames, model = SortedFrames(work, shards), work / "model"
-        for size in sizes:
-            statistics = accumulate(frames, model, cores)
+        for done, size in enumerate(sizes):
+            statistics = accumulate(frames, model, cores, 0 if done else seed)
             kaldi.run(
                 "gmm-est", f"--mix-up={size}", "--power=0.25", model, "-", work / "next", stdin=statistics
             )

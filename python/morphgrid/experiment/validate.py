@@ -96,7 +96,9 @@ class Validation:
         if not corpora:
             return
         trains = self._study.acoustic is not None
-        found = survey(corpora, self._language, rate, speech.most_left_out, self._study.seed, trains=trains)
+        found = survey(
+            corpora, self._language, rate, speech.most_left_out, self._study.seeds.split, trains=trains
+        )
         self.problems += found.errors
         self.facts += [_in_fold(fold, line) for line in _described(found, rate)]
         for fate, items in ("left out", found.left_out), ("not used", found.gathered.unused):
@@ -155,7 +157,7 @@ class Validation:
         def select(
             names: Iterable[str], transcripts: bool, fold: str, words: int | None
         ) -> selection.Selected:
-            chosen, seed = [sources[name] for name in names], self._study.seed
+            chosen, seed = [sources[name] for name in names], self._study.seeds.training
             training = self._training_text.get(fold) if transcripts else None
             speech = [self._speech[fold]] if fold else list(self._speech.values())
             return selection.select_text(chosen, training, speech, self._language, scratch, words, seed)

@@ -15,26 +15,44 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 class Planner:
-    """With folds, each has a planner of its own. The tasks that need its speech go to folds/<name>/."""
+    """Each fold of each replicate has a planner of its own.
+
+    The tasks that need a fold's speech go to folds/<name>/. Those in which a later replicate differs from the
+    first go to replicates/<number>/, below the fold's folder if they have one.
+    """
 
     def __init__(self: Self, study: Study, data_folders: tuple[Path, ...] = ()) -> None:
         self.study = study
         self.data_folders = data_folders
-        self.fold = ""
-        self.whole: Self = self
+        self.fold, self.replicate = "", 1
         self.answers: dict[Hashable, Any] = {}
         self._tasks: dict[str, Task] = {}
-        self.folds: list[Self] = []
-        for name in study.speech.folds if study.speech else ():
-            self.folds.append(copy(self))
-            self.folds[-1].fold = name
-        self.folds = self.folds or [self]
+        self.whole: Self
+        """The planner of this replicate that belongs to no fold."""
+        self.folds: list[Self]
+        self.replicates: list[Self] = [self]
+        """The `whole` planner of each replicate. Ask the first for a task before the others."""
+        self.replicates += (copy(self) for _ in range(study.replicates - 1))
+        names = study.speech.folds if study.speech else []
+        for number, whole in enumerate(self.replicates, 1):
+            whole.replicate, whole.whole, whole.folds = number, whole, [] if names else [whole]
+            for name in names:
+                whole.folds.append(copy(whole))
+                whole.folds[-1].fold = name
+
+    def training_seed(self, is_random: bool = True) -> int:
+        """Return this replicate's seed, or the first one's for a task that draws nothing with it."""
+        return self.study.seeds.of_replicate(self.replicate if is_random else 1)
 
     def add(self, name: str, task: Planned, cost: float | None = None) -> Planned:
         """Give a task its folder's name, and return the one task of that name, however often it is added."""
         inputs, folder = needs(task), f"folds/{self.fold}/"
-        in_fold = self.fold and (name == DATA or any(need.name.startswith(folder) for need in inputs))
-        task.name = folder + name.removeprefix(folder) if in_fold else name
+        if not (self.fold and (name == DATA or any(need.name.startswith(folder) for need in inputs))):
+            folder = ""
+        name = name.removeprefix(folder)
+        if self.replicate > 1 and values(self._tasks[folder + name]) != values(task):
+            folder += f"replicates/{self.replicate}/"
+        task.name = folder + name
         # A graph whose LM is chosen on dev, for one, has to wait for stage 9.
         task.stage = max([task.stage, *(need.stage for need in inputs)])
         task.cost = cost or task.cost
@@ -48,7 +66,7 @@ def once(method: Method) -> Method:
 
     @wraps(method)
     def remembering(plan: Planner, *arguments: Hashable) -> Any:
-        if (key := (method, plan.fold, *arguments)) not in plan.answers:
+        if (key := (method, plan.fold, plan.replicate, *arguments)) not in plan.answers:
             plan.answers[key] = method(plan, *arguments)
         return plan.answers[key]
 

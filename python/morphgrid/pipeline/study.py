@@ -13,6 +13,7 @@ from morphgrid.pipeline.lms.settings import LanguageModel
 from morphgrid.pipeline.outside.settings import Outside
 from morphgrid.pipeline.rescoring.settings import Rescoring
 from morphgrid.pipeline.results.settings import Published, Statistics, Table
+from morphgrid.pipeline.seeds import Seeds
 from morphgrid.pipeline.tagging.settings import Tagging
 from morphgrid.pipeline.units.settings import Unit
 from morphgrid.report.results import OUTSIDE
@@ -76,7 +77,8 @@ class Combined(NamedTuple):
 class Study:
     language: str
     replacements: Path | None
-    seed: int
+    seeds: Seeds
+    replicates: int
     sets: Sequence[str]
     """Those that are recognised: dev, then the test sets."""
     speech: Speech | None

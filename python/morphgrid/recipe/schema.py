@@ -16,6 +16,7 @@ from morphgrid.pipeline.lms.settings import LanguageModel
 from morphgrid.pipeline.outside.settings import Outside
 from morphgrid.pipeline.rescoring.settings import Combination, FindsWords, Rescoring
 from morphgrid.pipeline.results.settings import Published, Statistics, Table
+from morphgrid.pipeline.seeds import MOST_REPLICATES, SeedSettings
 from morphgrid.pipeline.study import Cell, Combined, OutsideCell, Study
 from morphgrid.pipeline.tagging.settings import Tagging
 from morphgrid.pipeline.units.settings import Unit
@@ -36,6 +37,13 @@ class Recipe(Section):
         description="A file of `written<TAB>said` lines, for transcripts, LM text and outside hypotheses.",
     )
     seed: int = Field(0, ge=0, description="Seeds everything that is random.")
+    seeds: SeedSettings = Field(SeedSettings(), description="Separate seeds, each by default `seed`.")
+    replicates: int = Field(
+        1,
+        ge=1,
+        le=MOST_REPLICATES,
+        description="How many times all that is random is [trained](replicates.md), on the same split.",
+    )
     speech: Speech | None = None
     references: References | None = Field(
         None, description="Transcripts without audio, in place of `speech`, for `outside` recognisers alone."
@@ -116,7 +124,7 @@ class Recipe(Section):
         """Return the recipe with its sweeps, grid and combinations resolved."""
         given = {field.name: getattr(self, field.name) for field in fields(Study)}
         given |= {"units": self.all_units, "lms": self.all_lms, "rescoring": self.all_rescoring}
-        given["combinations"] = self.combined
+        given |= {"combinations": self.combined, "seeds": self.seeds.resolved(self.seed)}
         return Study(**given)
 
     def word_finders(self, cell: Cell) -> list[str]:

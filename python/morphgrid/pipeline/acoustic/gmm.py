@@ -35,6 +35,7 @@ class Gmm(AcousticModel):
     def backend(self, plan: "AcousticPlan", name: str, parent: Backend | None) -> Backend:
         options = self.model_dump(exclude={"choose", "starts_from", "mixtures"})
         options["gaussians"] = self.gaussians or self.mixtures * options.get("senones", _MONOPHONE_STATES)
+        options["seed"] = plan.training_seed()
         features, previous = plan.features("train"), parent.model if parent else None
         task = TrainGmm(features=features, lang=plan.training_lang(), previous=previous, **options)
         return GmmBackend(name, plan.add(f"am/{name}", task), adapted=isinstance(self, Sat))
@@ -88,10 +89,11 @@ class TrainGmm(Task, folders.AcousticModel):
     minutes: int | None = None
     context: int | None = None
     dimension: int | None = None
+    seed: int = 0
 
     def run(self) -> None:
         inputs = [folder.path for folder in (self.features, self.lang, self.previous) if folder]
-        keys = ("gaussians", "iterations", "senones", "minutes", "context", "dimension")
+        keys = ("gaussians", "iterations", "senones", "minutes", "context", "dimension", "seed")
         options = {key: getattr(self, key) for key in keys}
         step = partial(kaldi.step, f"train_{self.kind}", *inputs, self.path, **options)
         # Other nodes help only where this one cannot align all shards at once.

@@ -32,9 +32,8 @@ class DataPlan(Planner):
         if study.simulation:
             settings = study.simulation.model_dump(exclude={"source", "letter_cost", "exact"})
             source = self._normalized(study.simulation.source)
-            return self.add(
-                DATA, simulation.Simulate(language=study.language, source=source, seed=study.seed, **settings)
-            )
+            settings["seed"] = study.seeds.split
+            return self.add(DATA, simulation.Simulate(language=study.language, source=source, **settings))
         if given := study.references:
             references = PrepareReferences(
                 language=study.language,
@@ -51,7 +50,7 @@ class DataPlan(Planner):
             corpora={name: own.settings(self.fold) | {"files": self.files(own)} for name, own in corpora},
             sample_rate=study.features.sample_rate,
             most_left_out=study.speech.most_left_out,
-            seed=study.seed,
+            seed=study.seeds.split,
             replacements=self.replacements(),
             trains=study.acoustic is not None,
         )
@@ -81,7 +80,7 @@ class DataPlan(Planner):
             held_out=[self.speech()] if owner.fold else [fold.speech() for fold in owner.folds],
             transcripts=self.speech() if own.transcripts else None,
             size=self.text(own.words) if isinstance(own.words, str) else own.words,
-            seed=self.study.seed,
+            seed=self.training_seed(own.words is not None),
         )
         return owner.add(f"text/{name}", task)
 

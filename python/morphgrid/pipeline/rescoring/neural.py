@@ -104,7 +104,7 @@ class Neural(OneWeight):
         cutting: dict[str, Any] = {"phones": None, "inventory": None}
         if self.unit:
             cutting = {"phones": plan.phones(), "inventory": plan.inventory(self.unit)}
-        text, seed = plan.text(self.text), plan.study.seed
+        text, seed = plan.text(self.text), plan.training_seed()
         tokens = plan.add(f"tokens/{name}", ChooseTokens(text=text, size=self.size, seed=seed, **cutting))
         own = self.model_dump() | {"seed": seed}
         shape, schedule = ({key: own[key] for key in vars(kind())} for kind in (Shape, Schedule))

@@ -48,7 +48,7 @@ class Plan(RescoringPlan):
         rows.insert(0, rows.pop([len(row["scores"]) for row in rows].index(len(study.sets))))
         data = {fold.fold: fold.speech() for fold in self.folds}
         ranking = self.add(
-            RANKING, Rank(cells=rows, data=data, by=study.statistics.resample, seed=study.seed)
+            RANKING, Rank(cells=rows, data=data, by=study.statistics.resample, seed=study.seeds.bootstrap)
         )
         trained = study.acoustic.trained if study.acoustic else ()
         models = [fold.acoustic_model(name).model for fold in self.folds for name in trained]
@@ -72,7 +72,9 @@ class Plan(RescoringPlan):
         scores = {}
         for subset in (name for name in self.study.sets if name not in lacking):
             folds = {fold.fold: _marked(part(fold, subset)) for fold in self.folds}
-            task = Score(folds=folds, subset=subset, seed=self.study.seed, by=self.study.statistics.resample)
+            task = Score(
+                folds=folds, subset=subset, seed=self.study.seeds.bootstrap, by=self.study.statistics.resample
+            )
             scores[subset] = self.add(f"score/{labels['cell']}/{subset}", task)
         return Row(labels={"rescoring": "none"} | labels, scores=scores)
 

@@ -17,7 +17,7 @@ class TaggingPlan(DataPlan):
             location=self.files(settings),
             held_out=[fold.speech() for fold in self.whole.folds],
             size=self.tagged_corpus(settings.words) if isinstance(settings.words, str) else settings.words,
-            seed=self.study.seed,
+            seed=self.training_seed(settings.words is not None),
             **settings.model_dump(mode="json", exclude={"dataset", "path", "words"}),
         )
         return self.whole.add(f"tagged/{name}", task)
@@ -43,7 +43,7 @@ class TaggingPlan(DataPlan):
         for name, pair in study.tagging.comparisons.items():
             speech, text = self.tags(pair.speech), self.tags(pair.text)
             sides = f"S is {pair.speech} and T is {pair.text}."
-            task = CompareCorpora(speech=speech, text=text, sides=sides, seed=study.seed)
+            task = CompareCorpora(speech=speech, text=text, sides=sides, seed=study.seeds.bootstrap)
             found[name] = self.add(f"analysis/corpora/{name}", task)
         if (settings := study.tagging.tagger).test:
             train, test = (list(map(self.tagged_corpus, names)) for names in (settings.train, settings.test))

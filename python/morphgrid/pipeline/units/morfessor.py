@@ -27,6 +27,10 @@ class Morfessor(Subword):
     )
     library: bool = Field(False, description="Whether the `morfessor` library searches, and not morphgrid.")
 
+    @property
+    def is_random(self) -> bool:
+        return self.library
+
     def train(self, segmenter: Segmenter, counts: Mapping[str, int], seed: int) -> None:
         if self.library:
             _train_by_library(

@@ -61,6 +61,6 @@ class UnitPlan(TaggingPlan):
             words=Source(own.words) if own.words else None,
             kind=own.kind,
             options={key: Source(one) if isinstance(one, Path) else one for key, one in own.options.items()},
-            seed=self.study.seed,
+            seed=self.training_seed(own.is_random),
         )
         return self.add(f"pieces/{name}", task, cost=40 if own.spells_word_forms else None)

@@ -49,6 +49,11 @@ class Unit(Swept, Kind):
         return name if name.startswith(self.kind) else f"{self.kind}-{name}"
 
     @property
+    def is_random(self) -> bool:
+        """Whether `train` uses its seed, so that each replicate trains a segmenter of its own."""
+        return False
+
+    @property
     def most_words(self) -> int | None:
         """How many of the text's commonest words give units, if not all."""
         return None

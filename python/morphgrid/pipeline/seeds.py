@@ -1,0 +1,33 @@
+"""The seeds of the split, of training and of the bootstrap."""
+
+import hashlib
+from typing import NamedTuple
+
+from pydantic import Field
+
+from morphgrid.settings.fields import Section
+
+MOST_REPLICATES = 100
+
+
+class Seeds(NamedTuple):
+    split: int
+    training: int
+    bootstrap: int
+
+    def of_replicate(self, number: int) -> int:
+        """Return a replicate's training seed. Two experiments with different seeds share no replicate."""
+        if number == 1:
+            return self.training
+        return int.from_bytes(hashlib.sha256(f"{self.training} {number}".encode()).digest()[:4]) >> 1
+
+
+class SeedSettings(Section):
+    split: int | None = Field(None, ge=0, description="Draws the sets, the folds and a simulation's noise.")
+    training: int | None = Field(
+        None, ge=0, description="Seeds acoustic models, segmenters, samples of text and neural LMs."
+    )
+    bootstrap: int | None = Field(None, ge=0, description="Draws the resamples behind intervals and tests.")
+
+    def resolved(self, default: int) -> Seeds:
+        return Seeds(**dict.fromkeys(Seeds._fields, default) | self.model_dump(exclude_none=True))
