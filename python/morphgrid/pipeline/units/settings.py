@@ -20,6 +20,7 @@ class Unit(Swept, Kind):
 
     text: Name = Field("all", description="The text that gives the vocabulary, and its LMs' default text.")
     words: UserPath | None = Field(None, description="Add the units of the words in this file.")
+    dictionary: bool = Field(False, description="Add the units of every word form that the language lists.")
     rare_pronunciations: Share = Field(
         0.01, description="A unit's pronunciations below this share of its likeliest are dropped."
     )
@@ -71,7 +72,7 @@ class Unit(Swept, Kind):
 
     @property
     def spells_word_forms(self) -> bool:
-        return isinstance(self, Subword) and self.dictionary
+        return self.dictionary
 
 
 class Subword(Unit):
@@ -79,7 +80,6 @@ class Subword(Unit):
 
     marks: Marks = Field("both", description="How a token shows its place in the word.")
     keep_whole: int = Field(0, ge=0, description="So many of the commonest words are not cut.")
-    dictionary: bool = Field(False, description="Add the units of every word form that the language lists.")
     pronounced: bool = Field(False, description="Whether a token carries its pronunciation: ко/k.a0+.")
 
     @model_validator(mode="after")
