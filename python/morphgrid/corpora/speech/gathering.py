@@ -1,14 +1,14 @@
 """Speech corpora read, split, merged and named: all that can be known without opening a recording."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from morphgrid.corpora.formats import read_speech
 from morphgrid.corpora.records import LeftOut, Settings, SpeechCorpus, Utterance
-from morphgrid.corpora.speech import seeded_split, subsets
+from morphgrid.corpora.speech import drawn_folds, seeded_split, subsets
 from morphgrid.corpora.speech.marks import Mark, without_marks
 from morphgrid.corpora.speech.naming import Given, rename
 from morphgrid.errors import UserError
@@ -59,10 +59,15 @@ class Gathered:
 
 
 def gather(corpora: Mapping[str, Settings], language: Language, seed: int) -> Gathered:
-    """Read the corpora, and split them into named sets. Each corpus's settings give its folder as `root`."""
-    result = Gathered({name: [] for name in subsets.set_names(c.get("split", ()) for c in corpora.values())})
+    """Read the corpora, and split them into named sets.
+
+    Each corpus's settings give its folder as `root`. With `fold: [2, 5]`, its train, dev and test sets are
+    pooled, and the second of five folds is drawn from them.
+    """
+    result = Gathered({name: [] for name in subsets.set_names(map(subsets.filled, corpora.values()))})
     placed: list[tuple[str, Member]] = []
     to_draw: list[tuple[str, list[Member], list[str]]] = []
+    to_fold: dict[str, list[Member]] = {}
     for name, settings in corpora.items():
         try:
             corpus = read_speech(settings["format"], settings["root"], language.encodings, settings)
@@ -71,7 +76,7 @@ def gather(corpora: Mapping[str, Settings], language: Language, seed: int) -> Ga
             result.errors.append(f"{name}: {error}")
             continue
         try:
-            sets, lacking = _sets(corpus.utterances, settings.get("split", {}))
+            sets, lacking = _sets(corpus.utterances, settings.get("split", {}), "fold" in settings)
         except UserError as error:
             # The run will stop, but a survey still looks for the corpus's other faults.
             result.errors += (f"{name}: {line}" for line in str(error).splitlines())
@@ -87,14 +92,20 @@ def gather(corpora: Mapping[str, Settings], language: Language, seed: int) -> Ga
                 result.unused.append(LeftOut(utterance.id, utterance.origin, "the split puts it in no set"))
                 continue
             member = _member(name, utterance, language, settings.get("noise_marks", ()), seen)
-            if lacking and subset == "train":
+            if "fold" in settings and subset in subsets.USUAL_SETS:
+                to_fold.setdefault(name, []).append(member)
+            elif lacking and subset == "train":
                 pool.append(member)
             else:
                 placed.append((subset, member))
         if pool:
             to_draw.append((name, pool, lacking))
+    for name, pool in to_fold.items():
+        placed += _draw_fold(name, pool, *corpora[name]["fold"], language, seed, result)
     for name, pool, lacking in to_draw:
         placed += _draw(name, pool, lacking, placed, language, seed, result)
+    if to_fold:
+        placed = _apart_across_corpora(placed, to_fold, language, result)
 
     placed = _settle_marks(placed, result)
 
@@ -115,12 +126,16 @@ def _mark_garbled(utterances: list[Utterance], language: Language, root: Path) -
     return [replace(one, fault=one.fault or cause) if bad else one for one, (_, bad) in judged]
 
 
-def _sets(utterances: list[Utterance], split: subsets.Split) -> tuple[list[str | None], list[str]]:
+def _sets(
+    utterances: list[Utterance], split: subsets.Split, is_folded: bool
+) -> tuple[list[str | None], list[str]]:
     """Each utterance's set, and the sets that are yet to be drawn from train."""
     if split:
         return subsets.assign(utterances, split), []
     own = [utterance.subset or "train" for utterance in utterances]
     if not set(own) & set(subsets.USUAL_SETS):
+        if is_folded:
+            return ["train" for _ in own], []
         raise UserError(
             f"its sets are called {', '.join(sorted(set(own))[:9])}. Choose among them in `split`, as in "
             f"`test: {{set: {own[0]}}}`."
@@ -203,19 +218,68 @@ def _draw(
     seed: int,
     result: Gathered,
 ) -> list[tuple[str, Member]]:
-    def sentence(member: Member) -> str:
-        return language.plain(" ".join(member.spelled)) or f"{name} {member.utterance.origin}"
-
-    read = ((member.utterance, sentence(member)) for member in pool)
-    spoken = [seeded_split.Spoken(u.speaker, text, u.cut_from, bool(u.stands_for)) for u, text in read]
-    owners = {sentence(member): subset for subset, member in placed}
+    spoken = [_spoken(member, language) for member in pool]
+    owners = {_spoken(member, language).sentence: subset for subset, member in placed}
     drawn = list(zip(seeded_split.draw(spoken, lacking, owners, seed), pool, strict=True))
-    lost = [member.utterance for subset, member in drawn if subset is None]
-    result.unused += (LeftOut(u.id, u.origin, "its sentence belongs to another set") for u in lost)
+    kept = _in_a_set(drawn, result)
     is_apart = seeded_split.by_speaker(spoken, lacking)
     shared = "" if is_apart else "; too few speakers are named to keep them apart"
     result.notes.append(
         f"{name}: {' and '.join(lacking)} drawn with seed {seed}; keeping sentences apart costs "
-        f"{len(lost)} of {len(pool)} utterances{shared}"
+        f"{len(pool) - len(kept)} of {len(pool)} utterances{shared}"
     )
+    return kept
+
+
+def _draw_fold(
+    name: str, pool: list[Member], number: int, count: int, language: Language, seed: int, result: Gathered
+) -> list[tuple[str, Member]]:
+    spoken = [_spoken(member, language) for member in pool]
+    try:
+        parts = drawn_folds.partition(spoken, count, seed)
+    except UserError as error:
+        result.errors.append(f"{name}: {error}")
+        return [("train", member) for member in pool]
+    sets = drawn_folds.fold_sets(spoken, parts, number - 1, seed)
+    replaced = ", in place of its own split" * any(m.utterance.subset in ("dev", "test") for m in pool)
+    facts = drawn_folds.describe(spoken, sets)
+    result.notes.append(f"{name}: fold {number} of {count} drawn with seed {seed}{replaced}; {facts}")
+    return _in_a_set(list(zip(sets, pool, strict=True)), result)
+
+
+def _apart_across_corpora(
+    placed: list[tuple[str, Member]], folded: Collection[str], language: Language, result: Gathered
+) -> list[tuple[str, Member]]:
+    """Keep a drawn fold's sentence in test rather than in dev, and in dev rather than in training."""
+    ranks = [{"train": 0, "dev": 1}.get(subset, 2) for subset, _ in placed]
+    sentences = [_spoken(member, language).sentence for _, member in placed]
+    highest, highest_drawn = Counter[str](), Counter[str]()
+    for rank, sentence, (_, member) in zip(ranks, sentences, placed, strict=True):
+        highest[sentence] = max(highest[sentence], rank)
+        highest_drawn[sentence] = max(highest_drawn[sentence], rank * (member.corpus in folded))
+    judged = [
+        (
+            subset if rank >= (highest if member.corpus in folded else highest_drawn)[sentence] else None,
+            member,
+        )
+        for rank, sentence, (subset, member) in zip(ranks, sentences, placed, strict=True)
+    ]
+    kept = _in_a_set(judged, result)
+    if lost := len(placed) - len(kept):
+        result.notes.append(
+            f"keeping sentences apart between corpora and given sets costs {lost:,} utterances"
+        )
+    return kept
+
+
+def _spoken(member: Member, language: Language) -> seeded_split.Spoken:
+    utterance = member.utterance
+    sentence = language.plain(" ".join(member.spelled)) or f"{member.corpus} {utterance.origin}"
+    return seeded_split.Spoken(utterance.speaker, sentence, utterance.cut_from, bool(utterance.stands_for))
+
+
+def _in_a_set(drawn: Sequence[tuple[str | None, Member]], result: Gathered) -> list[tuple[str, Member]]:
+    """Return the members that have a set, and list the others as unused."""
+    lost = (member.utterance for subset, member in drawn if subset is None)
+    result.unused += (LeftOut(u.id, u.origin, "its sentence belongs to another set") for u in lost)
     return [(subset, member) for subset, member in drawn if subset]

@@ -27,12 +27,17 @@ class Spoken(NamedTuple):
 
 def by_speaker(utterances: Sequence[Spoken], held_out: Sequence[str]) -> bool:
     """Return whether there are enough speakers for every set to have its own."""
-    return len({_person(u.speaker) for u in utterances if u.speaker and not u.is_unread}) > len(held_out)
+    return len({person(u.speaker) for u in utterances if u.speaker and not u.is_unread}) > len(held_out)
 
 
-def _person(speaker: str | None) -> str | None:
+def person(speaker: str | None) -> str | None:
     """Anna, anna and "Anna." may be one person, so they stay together."""
     return speaker and (normalize("NFKC", speaker).casefold().strip(" .") or speaker)
+
+
+def lot(seed: int, name: str) -> bytes:
+    """Return a key that sorts names at random, whatever their order and whichever others there are."""
+    return hashlib.sha256(f"{seed} {name}".encode("utf-8", "replace")).digest()
 
 
 def _groups(utterances: Sequence[Spoken], held_out: Sequence[str], wanted: float) -> list[str]:
@@ -78,16 +83,12 @@ def draw(
 
     `owners` gives the set of each sentence that is already in one.
     """
-
-    def lot(name: str) -> bytes:
-        return hashlib.sha256(f"{seed} {name}".encode("utf-8", "replace")).digest()
-
-    utterances = [u._replace(speaker=_person(u.speaker)) for u in utterances]
+    utterances = [u._replace(speaker=person(u.speaker)) for u in utterances]
     wanted = min(MOST_HELD_OUT, max(1, HELD_OUT_SHARE * len(utterances)))
     groups = _groups(utterances, held_out, wanted)
     sizes = Counter(group for group, u in zip(groups, utterances, strict=True) if not u.is_unread)
     # A speaker with far more than a set's share is held out only for want of a smaller one.
-    waiting = sorted(sizes, key=lambda group: (max(sizes[group], 2 * wanted), lot(group)), reverse=True)
+    waiting = sorted(sizes, key=lambda group: (max(sizes[group], 2 * wanted), lot(seed, group)), reverse=True)
     places = {}
     for later, subset in reversed(list(enumerate(held_out))):
         taken = 0
@@ -102,7 +103,7 @@ def draw(
     # A sentence that several sets have goes to the one that has so far kept the least of its share.
     due = {subset: n * (_TRAINING_WEIGHT if subset == "train" else 1) for subset, n in Counter(sets).items()}
     kept, chosen = Counter[str](), {}
-    for sentence in sorted(readers, key=lambda s: (s not in owners and len(readers[s]) > 1, lot(s))):
+    for sentence in sorted(readers, key=lambda s: (s not in owners and len(readers[s]) > 1, lot(seed, s))):
         neediest = min(sorted(readers[sentence]), key=lambda subset: kept[subset] / due[subset])
         chosen[sentence] = owners.get(sentence, neediest)
         kept[chosen[sentence]] += readers[sentence][chosen[sentence]]

@@ -5,18 +5,24 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
-from morphgrid.corpora.records import Utterance
+from morphgrid.corpora.records import Settings, Utterance
 from morphgrid.corpora.speech_formats.places import set_name
 from morphgrid.errors import UserError
 
 Split = Mapping[str, Mapping[str, Any]]
 USUAL_SETS = ("train", "dev", "test")
+MOST_FOLDS = 100
 
 
 def set_names(splits: Iterable[Iterable[str]]) -> list[str]:
     """Return the names of the sets that these splits fill. An empty split fills train, dev and test."""
     names = {name for split in splits for name in (["train", *split] if split else USUAL_SETS)}
     return sorted(names, key=lambda name: (name != "train", name))
+
+
+def filled(corpus: Settings) -> list[str]:
+    """Name the sets of a corpus's `split`, with those of its drawn `fold`."""
+    return [*corpus.get("split", ()), *(USUAL_SETS if "fold" in corpus else ())]
 
 
 def assign(utterances: Sequence[Utterance], split: Split) -> list[str | None]:

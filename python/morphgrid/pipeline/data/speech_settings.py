@@ -3,10 +3,10 @@
 import re
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, TypeAdapter, WrapValidator, model_validator
 
 from morphgrid.corpora.formats import SpeechFormat
-from morphgrid.corpora.speech.subsets import set_names
+from morphgrid.corpora.speech.subsets import MOST_FOLDS, filled, set_names
 from morphgrid.pipeline.data.settings import Located
 from morphgrid.settings.fields import InnerPath, Named, Section, Several, Share, UserPath, gathered, mistake
 
@@ -77,6 +77,15 @@ class Patterns(Section):
 Split = dict[Annotated[str, AfterValidator(_set_name)], Subset]
 
 
+def _count_or_splits(value: Any, _: object) -> Any:
+    """Check one form only, since a union would report a mistake for each of its forms."""
+    if isinstance(value, dict):
+        return TypeAdapter(Named[Split]).validate_python(value)
+    if not str(value).isdecimal() or not 2 <= int(value) <= MOST_FOLDS:
+        raise mistake(f"give a number of folds from 2 to {MOST_FOLDS}, or a split under each fold's name.")
+    return int(value)
+
+
 class Corpus(Located):
     format: SpeechFormat = Field(description="The corpus's [layout](corpus-formats.md).")
     folder: InnerPath | None = Field(None, description="The part to read, such as one language's folder.")
@@ -120,15 +129,25 @@ class Corpus(Located):
         description="The utterances of `train`, `dev`, `test` and any `test_<name>`: those that meet all the "
         "keys given. Without `train`, the rest trains. By default, the corpus's own split or a seeded one.",
     )
-    folds: Named[Split] = Field(
+    folds: Annotated[Named[Split] | int, WrapValidator(_count_or_splits)] = Field(
         {},
-        description="Several splits instead. Each trains and tunes for itself, and their results are pooled.",
+        description="A number of [folds](folds.md) to draw, or a split under each fold's name. "
+        "Each fold trains and tunes for itself, and their results are pooled.",
     )
+
+    @property
+    def fold_names(self) -> list[str]:
+        return [str(n + 1) for n in range(self.folds)] if isinstance(self.folds, int) else list(self.folds)
 
     def settings(self, fold: str) -> dict[str, Any]:
         """Return what the readers take, with the fold's split in place."""
-        in_fold = self.model_copy(update={"split": self.folds[fold]}) if self.folds else self
-        return in_fold.model_dump(mode="json", exclude={"dataset", "path", "folds"})
+        split, drawn = self.split, {}
+        if isinstance(self.folds, int):
+            drawn = {"fold": [int(fold), self.folds]}
+        elif self.folds:
+            split = self.folds[fold]
+        in_fold = self.model_copy(update={"split": split})
+        return in_fold.model_dump(mode="json", exclude={"dataset", "path", "folds"}) | drawn
 
     @model_validator(mode="after")
     def _keys_of_its_format(self) -> Self:
@@ -149,16 +168,38 @@ class Speech(Section):
 
     @property
     def folds(self) -> list[str]:
-        return next((list(corpus.folds) for corpus in self.corpora.values() if corpus.folds), [])
+        return next((corpus.fold_names for corpus in self.corpora.values() if corpus.folds), [])
+
+    def in_folds(self, count: int | None) -> Self:
+        """Return it with the recipe's own `folds`, which are drawn in each corpus that gives `test`."""
+        if count is None:
+            return self
+        if self.folds:
+            raise mistake("a corpus has `folds` too. Give them in one place.", "folds")
+        tested = {name: own for name, own in self.corpora.items() if not own.split or "test" in own.split}
+        if not tested:
+            raise mistake(
+                "no corpus gives the set `test`. Put `folds` under the corpus to draw them from.", "folds"
+            )
+        drawn = {name: own.model_copy(update={"folds": count}) for name, own in tested.items()}
+        return self.model_copy(update={"corpora": self.corpora | drawn})
 
     def _sets_of(self, fold: str) -> tuple[str, ...]:
-        return tuple(set_names(corpus.folds.get(fold, corpus.split) for corpus in self.corpora.values())[1:])
+        return tuple(set_names(filled(corpus.settings(fold)) for corpus in self.corpora.values())[1:])
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_folds(cls, data: Any) -> Any:
+        if isinstance(data, dict) and data.get("folds") is not None:
+            raise mistake("put this key at the top of the recipe, or under a corpus.", "folds")
+        return data
 
     @model_validator(mode="after")
     def _same_folds(self) -> Self:
         for name, corpus in self.corpora.items():
-            if corpus.folds and (corpus.split or list(corpus.folds) != self.folds):
-                problem = "give `folds` without `split`, and the same folds in each corpus."
+            is_split_twice = corpus.split and isinstance(corpus.folds, dict)
+            if corpus.folds and (is_split_twice or corpus.fold_names != self.folds):
+                problem = "give named `folds` without `split`, and the same folds in each corpus."
                 raise mistake(problem, "corpora", name)
         if any(self._sets_of(fold) != self.sets for fold in self.folds):
             raise mistake("give every fold the same sets.", "corpora")

@@ -1,0 +1,126 @@
+"""Folds that test every utterance once, and keep sentences apart, and speakers and recordings if they can."""
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+from morphgrid.corpora.speech.seeded_split import Spoken, draw, lot, person
+from morphgrid.corpora.speech.subsets import MOST_FOLDS
+from morphgrid.errors import UserError
+
+_APART = (("speaker", "recording"), ("speaker",), ("recording",), ())
+"""What a fold's test set shares with no other set, besides sentences, from the most wanted to the least."""
+_LEAST_KEPT = 2 / 3
+"""Of what equal folds would leave outside a test set, each fold must keep this share."""
+_LEAST_TRAINING = 0.7
+"""Of what a fold keeps outside its test set, dev must leave this share."""
+
+
+class Partition(NamedTuple):
+    tested_in: list[int]
+    """The fold, counted from 0, that tests each utterance."""
+    apart: tuple[str, ...]
+
+
+def partition(utterances: Sequence[Spoken], count: int, seed: int) -> Partition:
+    """Deal the utterances into `count` test sets, keeping apart as much as leaves enough to train on."""
+    utterances = [u._replace(speaker=person(u.speaker)) for u in utterances]
+    enough = _LEAST_KEPT * len(utterances) * (count - 1) / count
+    for apart in _APART:
+        # Keeping a sentence's readings together loses none of them, but one "да" may join all speakers.
+        tries = [
+            _deal(utterances, _groups(utterances, own), count, seed) for own in ((*apart, "sentence"), apart)
+        ]
+        kept = [_least_kept(utterances, tested_in, count) for tested_in in tries]
+        if max(kept) >= enough or (kept[0] and not apart):
+            return Partition(tries[kept.index(max(kept))], apart)
+    sentences = len({u.sentence for u in utterances if not u.is_unread})
+    raise UserError(f"its {sentences} different sentences are too few for {count} folds.")
+
+
+def fold_sets(utterances: Sequence[Spoken], parts: Partition, fold: int, seed: int) -> list[str | None]:
+    """Return each utterance's set in one fold. It is None if its sentence belongs to another set."""
+    tested = {u.sentence for u, own in zip(utterances, parts.tested_in, strict=True) if own == fold}
+    rest = {n: u for n, u in enumerate(utterances) if u.sentence not in tested}
+    # Of three speakers, one would be too much for dev, which then shares speakers with training.
+    for apart in (own for own in _APART if set(own) <= set(parts.apart)):
+        hidden = dict.fromkeys({"speaker", "recording"} - set(apart))
+        drawn = draw([u._replace(**hidden) for u in rest.values()], ["dev"], {}, seed * MOST_FOLDS + fold)
+        if "dev" in drawn and drawn.count("train") >= _LEAST_TRAINING * len(rest):
+            break
+    sets = dict(zip(rest, drawn, strict=True))
+    return ["test" if own == fold else sets.get(n) for n, own in enumerate(parts.tested_in)]
+
+
+def describe(utterances: Sequence[Spoken], sets: Sequence[str | None]) -> str:
+    """Say what a fold's sets share, and what keeping their sentences apart costs."""
+    speakers, recordings = (
+        defaultdict[str | None, set[Hashable]](set),
+        defaultdict[str | None, set[Hashable]](set),
+    )
+    for utterance, subset in zip(utterances, sets, strict=True):
+        speakers[subset].update(filter(None, [person(utterance.speaker)]))
+        recordings[subset].update(filter(None, [utterance.recording]))
+    facts = [f"keeping sentences apart costs {sets.count(None):,} of {len(sets):,} utterances"]
+    if not speakers["test"]:
+        facts.append("no test speaker is named, so training may have them too")
+    elif shared := len(speakers["test"] & speakers["train"]):
+        facts.append(f"{shared:,} of the {len(speakers['test']):,} test speaker(s) are heard in training too")
+    else:
+        facts.append("no test speaker is heard in training")
+        if speakers["dev"] & speakers["train"]:
+            facts.append("dev shares speakers with training")
+    if shared := len(recordings["test"] & recordings["train"]):
+        facts.append(f"test and training have segments of the same {shared:,} recording(s)")
+    return "; ".join(facts)
+
+
+def _groups(utterances: Sequence[Spoken], fields: Sequence[str]) -> list[list[int]]:
+    """Return the numbers of the utterances that are joined, directly or not, by sharing any of the fields."""
+    sharing = defaultdict[Hashable, list[int]](list)
+    for n, utterance in enumerate(utterances):
+        for field in fields:
+            if value := getattr(utterance, field):
+                sharing[field, value].append(n)
+    groups, seen = [], set[int]()
+    for first in (n for n in range(len(utterances)) if n not in seen):
+        seen.add(first)
+        groups.append(group := [first])
+        for n in group:  # It grows while it is read.
+            for field in fields:
+                joined = [
+                    own for own in sharing.pop((field, getattr(utterances[n], field)), ()) if own not in seen
+                ]
+                seen.update(joined)
+                group += joined
+    return groups
+
+
+def _deal(utterances: Sequence[Spoken], groups: Sequence[list[int]], count: int, seed: int) -> list[int]:
+    """Give each group to the fold that has least so far: the large ones first, and the others by lot."""
+    small = len(utterances) / count / 4
+
+    def turn(group: list[int]) -> tuple[float, bytes]:
+        name = min(f"{utterances[n].sentence} {utterances[n].speaker}" for n in group)
+        return -max(len(group), small), lot(seed, f"fold {name}")
+
+    sizes, tested_in = [(0, fold) for fold in range(count)], [0] * len(utterances)
+    for group in sorted(groups, key=turn):
+        size, fold = sizes[0]
+        heapq.heapreplace(sizes, (size + len(group), fold))
+        for n in group:
+            tested_in[n] = fold
+    return tested_in
+
+
+def _least_kept(utterances: Sequence[Spoken], tested_in: Sequence[int], count: int) -> int:
+    """Return the fewest utterances that a fold has for training and dev, or 0 if a set would be empty."""
+    read = [(u.sentence, fold) for u, fold in zip(utterances, tested_in, strict=True) if not u.is_unread]
+    readings, taken, sentences = Counter(sentence for sentence, _ in read), Counter[int](), Counter[int]()
+    for sentence, fold in set(read):
+        taken[fold] += readings[sentence]
+        sentences[fold] += 1
+    if len(taken) < count or len(readings) - max(sentences.values()) < 2:
+        return 0
+    return len(read) - max(taken.values())
