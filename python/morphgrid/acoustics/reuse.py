@@ -21,6 +21,17 @@ def kind_of(model: Path) -> str | None:
     return next(own_lines(model / KIND)) if (model / KIND).is_file() else None
 
 
+def sample_suffix(hours: float | None) -> str:
+    """Return what ends the names of a sample of the training speech and of its models, such as -0_5h."""
+    return f"-{hours:.10g}h".replace(".", "_") if hours else ""
+
+
+def suffix_of(model: Path) -> str:
+    """Return the suffix of the sample, if any, that a model in an experiment's folder was trained on."""
+    suffixes = (own.name.removeprefix("train") for own in model.parent.parent.glob("samples/train-*"))
+    return next((own for own in suffixes if f"{own}-" in f"{model.name}-"), "")
+
+
 def training_text(model: Path) -> Path:
     """Return the transcripts that a model in an experiment's folder was trained on."""
     return model.parent.parent / "data/train/text" if kind_of(model) else training_features(model) / "text"
@@ -28,7 +39,7 @@ def training_text(model: Path) -> Path:
 
 def training_features(model: Path) -> Path:
     """Return the folder of the features that a model in an experiment's folder was trained on."""
-    return model.parent.parent / "features/train"
+    return model.parent.parent / f"features/train{suffix_of(model)}"
 
 
 def mismatches(

@@ -14,6 +14,7 @@ from morphgrid.corpora import archives, datasets, formats, normalizing, outside,
 from morphgrid.corpora.scored_texts import ScoreKeys
 from morphgrid.corpora.speech.causes import by_cause
 from morphgrid.corpora.speech.prepared import Transcripts
+from morphgrid.corpora.speech.samples import sample
 from morphgrid.corpora.speech.survey import Survey, survey
 from morphgrid.corpora.text_formats.noise import Noise
 from morphgrid.errors import UserError
@@ -129,7 +130,12 @@ class Validation:
         if not (acoustic := self._study.acoustic):
             return
         seconds = {name: length for own in found.sets.values() for name, length in own.seconds.items()}
-        for name in acoustic.trained:
+        for hours in dict.fromkeys(own.hours for own in acoustic.trainings.values()):
+            if hours and (train := found.sets.get("train")) and train.seconds:
+                with self._checking(_in_fold(fold, "acoustic.hours")):
+                    size = len(sample(train.seconds, hours, self._study.seeds.training))
+                    self.facts.append(_in_fold(fold, f"the sample of {hours:g} hours: {size:,} utterances"))
+        for name in dict.fromkeys(own.model for own in acoustic.trainings.values()):
             for end, model in acoustic.models[name].variants("choose").items():
                 with self._checking(f"acoustic.models.{name}{end}"):
                     facts = model.check(self._language, self._speech[fold], seconds)

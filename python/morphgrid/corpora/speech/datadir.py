@@ -1,4 +1,4 @@
-"""Writing Kaldi data directories, cut into shards that depend on the data alone."""
+"""Kaldi data directories, cut into shards that depend on the data alone."""
 
 import math
 from collections import defaultdict
@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from morphgrid.files import write_table
+from morphgrid.files import read_table, write_table
 
 SHARD_SECONDS = 22 * 60
 MOST_SHARDS = 32
@@ -28,6 +28,17 @@ def write_data_directory(folder: Path, entries: Sequence[Entry], script: str) ->
     write_table(folder / "utt2dur", {entry.id: [f"{entry.seconds:.3f}"] for entry in entries})
     for number, shard in enumerate(shards(entries), 1):
         _write(folder / "split" / str(number), shard, script)
+
+
+def read_data_directory(folder: Path) -> tuple[dict[str, Entry], str]:
+    """Return the entries, by their ids, and the `script` that `write_data_directory` was given."""
+    script = "wav.scp" if (folder / "wav.scp").exists() else "feats.scp"
+    speakers, words, seconds, places = (
+        read_table(folder / own) for own in ("utt2spk", "text", "utt2dur", script)
+    )
+    return {
+        key: Entry(key, speakers[key][0], words[key], float(seconds[key][0]), places[key][0]) for key in words
+    }, script
 
 
 def _write(folder: Path, entries: Sequence[Entry], script: str) -> None:

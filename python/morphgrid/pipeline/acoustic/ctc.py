@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
+from morphgrid.acoustics.reuse import suffix_of
 from morphgrid.engine.task import Source
 from morphgrid.errors import UserError, nearest
 from morphgrid.files import read_json
@@ -76,11 +77,15 @@ class Ctc(TrainedNetwork):
     lattice_beam: Positive = Field(11, description="In place of that in `decoding`.")
     max_active: int = Field(4000, gt=200, description="In place of that in `decoding`.")
 
+    @property
+    def is_trained(self) -> bool:
+        return not (self.model or self.posteriors)
+
     def backend(self, plan: "AcousticPlan", name: str, parent: Backend | None) -> Backend:
-        folder, is_trained = f"am/{name}", not (self.model or self.posteriors)
-        search, fields = self._search(is_trained), dict[str, Any](data=plan.speech())
-        if is_trained:
-            task = ctc_models.TrainCtc(**self.training_fields(plan), data=plan.speech())
+        folder = f"am/{name}"
+        search, fields = self._search(self.is_trained), dict[str, Any](data=plan.speech())
+        if self.is_trained:
+            task = ctc_models.TrainCtc(**self.training_fields(plan), data=plan.speech_of("train"))
             model = plan.add(
                 folder, ctc_models.AdoptNetwork(network=plan.add(f"networks/{name}", task), **fields)
             )
@@ -101,7 +106,8 @@ class Ctc(TrainedNetwork):
             raise UserError(f"{folder} only describes posteriors. Give this recipe `posteriors` of its own.")
         # It is searched as in its own experiment, whose recipe lies above am/, or above folds/<name>/am/.
         recipe = next(filter(Path.is_file, (root / "recipe.json" for root in folder.parents[1:4])), None)
-        keys = read_json(recipe)["acoustic"].get("models", {}).get(folder.name, {}) if recipe else {}
+        its_name = folder.name.removesuffix(suffix_of(folder))
+        keys = read_json(recipe)["acoustic"].get("models", {}).get(its_name, {}) if recipe else {}
         search = cls.model_construct(**keys)._search(is_trained=not theirs.columns.exists())
         front_end = reused_front_end(plan, model, folder)
         task = ctc_models.AdoptReused(network=model, data=plan.speech())

@@ -71,7 +71,7 @@ class FrontEnd:
     def frames(self, plan: "AcousticPlan", subset: str, copy: int = 0) -> folders.Frames:
         """Return a set's frames, or those of a perturbed copy of it."""
         task = ComputeFrames(
-            data=plan.speech(),
+            data=plan.speech_of(subset),
             subset=subset,
             input=self.input,
             encoders=self.encoders,
@@ -79,5 +79,5 @@ class FrontEnd:
             copy=copy,
         )
         task.resources = Resources(MANY, 3000, gpu=True) if self.encoders else Resources(MANY)
-        name = f"frames/{self.name}/{subset}" + (f".{copy}" if copy else "")
+        name = f"frames/{self.name}/{plan.name_of(subset)}" + (f".{copy}" if copy else "")
         return plan.add(name, task, 100 if self.encoders and subset == "train" else None)

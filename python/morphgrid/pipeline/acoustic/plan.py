@@ -1,14 +1,17 @@
 """Planning acoustic models, and the two passes of one, whether it is a cell's or only a candidate."""
 
+from copy import copy
 from pathlib import Path
 
-from morphgrid.acoustics.reuse import kind_of, training_features, training_text
+from morphgrid.acoustics.reuse import kind_of, sample_suffix, training_features, training_text
 from morphgrid.engine.task import Source, with_needs
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.acoustic.gmm import GmmBackend
 from morphgrid.pipeline.acoustic.letters import Letters
 from morphgrid.pipeline.acoustic.reuse import ReuseModel
-from morphgrid.pipeline.acoustic.settings import AcousticModel, Backend, FromAlignments
+from morphgrid.pipeline.acoustic.samples import SampleSpeech
+from morphgrid.pipeline.acoustic.settings import AcousticModel, Backend, FromAlignments, Training
+from morphgrid.pipeline.data.features import MakeFeatures
 from morphgrid.pipeline.decoding.choice import ChooseAcousticModel, Trial
 from morphgrid.pipeline.decoding.graph import MakeHmmGraph
 from morphgrid.pipeline.decoding.second_pass import SecondPass
@@ -22,6 +25,9 @@ _PROBE_DECODING = Decoding(lm_weight=20, beam=10, lattice_beam=3, max_active=700
 
 
 class AcousticPlan(LmPlan):
+    hours: float | None = None
+    """While a model is planned on a sample of the training speech, that sample's size."""
+
     @once
     def acoustic_model(self, name: str) -> Backend:
         """Return the model of this name: trained, chosen on dev, or taken from another experiment."""
@@ -29,12 +35,14 @@ class AcousticPlan(LmPlan):
             return Letters(name, folders.AcousticModel(Path()))
         if acoustic.reuse:
             return self._reused(name, acoustic.reuse)
-        candidates = {}
-        for end, own in acoustic.models[name].variants("choose").items():
+        candidates, (model, hours) = {}, acoustic.trainings[name]
+        for end, own in acoustic.models[model].variants("choose").items():
             parent = None
             if isinstance(own, FromAlignments):
-                parent = self.acoustic_model(own.starts_from or acoustic.parents(name)[-1])
-            candidates[end] = own.backend(self, name + end, parent)
+                parent = self.acoustic_model(
+                    Training(own.starts_from or acoustic.parents(model)[-1], hours).name
+                )
+            candidates[end] = own.backend(self._on_sample(hours), name + end, parent)
         if "" in candidates:
             return candidates[""]
         trials, probe = {}, self.probe()
@@ -45,6 +53,35 @@ class AcousticPlan(LmPlan):
                 task.stage = min(task.stage, 4)
         chosen = self.add(f"am/{name}", ChooseAcousticModel(trials=trials))
         return candidate.standing_in(name, chosen, list(candidates.values()))
+
+    def training_speech(self, name: str) -> folders.Speech | None:
+        """Return the folder whose train/ the model of this name learns from, if it is trained here."""
+        if not (acoustic := self.study.acoustic) or name not in acoustic.trainings:
+            return None
+        model, hours = acoustic.trainings[name]
+        return self._on_sample(hours).speech_of("train") if acoustic.models[model].is_trained else None
+
+    def speech_of(self, subset: str) -> folders.Speech:
+        """Return the folder that holds a set, which for train may be a sample's."""
+        if not self.hours or subset != "train":
+            return self.speech()
+        task = SampleSpeech(data=self.speech(), hours=self.hours, seed=self.training_seed())
+        return self.add(f"samples/{self.name_of(subset)}", task)
+
+    def name_of(self, subset: str) -> str:
+        """Return a set's name in the folders of its features, such as train-0_5h for a sample."""
+        return subset + sample_suffix(self.hours if subset == "train" else None)
+
+    def features(self, subset: str) -> MakeFeatures:
+        if self.name_of(subset) == subset:
+            return super().features(subset)
+        task = MakeFeatures(data=self.speech_of(subset), subset=subset, **self.study.features.model_dump())
+        return self.add(f"features/{self.name_of(subset)}", task)
+
+    def _on_sample(self, hours: float | None) -> "AcousticPlan":
+        plan = copy(self)
+        plan.hours = hours
+        return plan
 
     def _reused(self, name: str, model: Path) -> Backend:
         kind = kind_of(model)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, ClassVar, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
 
+from morphgrid.acoustics.reuse import sample_suffix
 from morphgrid.errors import UserError, nearest
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.decoding.settings import Decoding
@@ -51,6 +53,11 @@ class AcousticModel(Chosen, Kind):
     gives_alignments: ClassVar[bool] = False
     """Whether other models can start from it."""
 
+    @property
+    def is_trained(self) -> bool:
+        """Whether it learns from the recipe's training speech."""
+        return True
+
     def backend(self, plan: "AcousticPlan", name: str, parent: Backend | None) -> Backend:
         """Add the tasks that make the model, the last as am/<name>. Only `FromAlignments` gets a `parent`."""
         raise NotImplementedError
@@ -80,6 +87,32 @@ class FromAlignments(AcousticModel):
     )
 
 
+class Training(NamedTuple):
+    """One of the recipe's models, and the hours of its sample, or None for all the training speech."""
+
+    model: str
+    hours: float | None = None
+
+    @property
+    def name(self) -> str:
+        return self.model + sample_suffix(self.hours)
+
+
+def _sizes(value: Any) -> list[Any]:
+    """Check the sizes here, since a union would report a mistake for each of its forms."""
+    sizes = list[float | str]()
+    for size in value if isinstance(value, list) else [value]:
+        try:
+            sizes.append("all" if size == "all" else round(float(str(size)), 4))
+        except ValueError:
+            sizes.append(0)
+    if not all(isinstance(size, str) or 0.001 <= size < 1e6 for size in sizes):
+        raise mistake("give numbers of hours from 0.001 up, or `all`, as in [0.5, 2, all].")
+    if len(set(sizes)) < len(sizes):
+        raise mistake("a size is given twice.")
+    return sizes
+
+
 class Acoustic(Section):
     models: Named[Annotated[SerializeAsAny[AcousticModel], BeforeValidator(AcousticModel.parse)]] = Field(
         {}, description="The models to train."
@@ -89,14 +122,31 @@ class Acoustic(Section):
         None,
         description="Another experiment's model, such as `exp/demo/am/tri2`. Then none is trained.",
     )
+    hours: Annotated[list[float | Literal["all"]], BeforeValidator(_sizes)] = Field(
+        [],
+        description="Train the models on nested [samples](studies.md) of so many hours, such as "
+        "`[0.5, 2, all]`. Their names become `tri2-0_5h`, `tri2-2h` and `tri2`.",
+    )
+
+    @cached_property
+    def trainings(self) -> dict[str, Training]:
+        """Each model at each size of `hours`, by its name."""
+        return {own.name: own for model in self.models if not self.reuse for own in self._at_each_size(model)}
 
     @property
     def trained(self) -> list[str]:
-        return [] if self.reuse else list(self.models)
+        return list(self.trainings)
 
     @property
     def decoded(self) -> list[str]:
-        return ["reused"] if self.reuse else self.decode or self.trained[-1:]
+        models = self.decode or list(self.models)[-1:]
+        return (
+            ["reused"] if self.reuse else [own.name for model in models for own in self._at_each_size(model)]
+        )
+
+    def _at_each_size(self, model: str) -> list[Training]:
+        sizes = self.hours if self.hours and self.models[model].is_trained else ["all"]
+        return [Training(model, None if isinstance(size, str) else size) for size in sizes]
 
     def parents(self, name: str) -> list[str]:
         """Name the models that the one of this name may start from, in the recipe's order."""
@@ -105,12 +155,22 @@ class Acoustic(Section):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
+        if self.hours and (
+            self.reuse or (self.models and not any(m.is_trained for m in self.models.values()))
+        ):
+            raise mistake(
+                "no model is trained here, so a sample of the speech would change nothing.", "hours"
+            )
         if self.reuse:
             return self
         if not self.models:
             raise mistake("give `models` to train, or a model to `reuse`.")
         for name, model in self.models.items():
             parents = self.parents(name)
+            for own in self._at_each_size(name):
+                if own.hours and own.name in self.models:
+                    problem = f"this is the name of {name} on a sample of `hours`. Choose another."
+                    raise mistake(problem, "models", own.name)
             for end, variant in model.variants("choose").items():
                 if end and name + end in self.models:
                     problem = f"this is the name of a candidate for {name}. Choose another."
