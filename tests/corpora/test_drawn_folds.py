@@ -54,7 +54,7 @@ def test_every_utterance_is_tested_once_and_no_fold_has_a_sentence_in_two_sets(s
         assert not shared(spoken, sets, "sentence")
         assert sizes["test"] and 0 < 2 * sizes["dev"] < sizes["train"]
         assert sizes["train"] >= 0.45 * len(spoken) * (count - 1) / count
-        is_said = "heard in training too" in describe(spoken, sets)
+        is_said = "speakers are not kept apart" in describe(spoken, sets)
         assert is_said == (("train", "test") in shared(spoken, sets, "speaker"))
 
 
@@ -73,7 +73,7 @@ def test_with_fewer_speakers_than_folds_sentences_are_dealt_evenly(speakers):
     spoken = own_sentences(speakers, 200 // speakers)
     for sets in drawn(spoken):
         assert Counter(sets) == {"train": 144, "dev": 16, "test": 40}
-        assert f"{speakers} of the {speakers} test speaker(s) are heard" in describe(spoken, sets)
+        assert f"training has {speakers} of test's {speakers}" in describe(spoken, sets)
 
 
 def test_of_three_speakers_none_is_spent_on_dev():

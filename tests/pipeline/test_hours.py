@@ -12,6 +12,9 @@ from morphgrid.files import read_table
 from morphgrid.pipeline.data.listening import Listen
 from morphgrid.pipeline.results.plan import Plan
 from morphgrid.recipe.loading import load_recipe
+from morphgrid.resources import ROOT
+
+DEMO = ROOT / "recipes/demo.yaml"
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -46,7 +49,7 @@ def test_a_sample_larger_than_the_set_is_refused():
 )
 def test_wrong_hours_are_refused(settings, message):
     with pytest.raises(UserError, match=message):
-        load_recipe("demo", settings)
+        load_recipe(DEMO, settings)
 
 
 def test_every_kind_of_model_hears_only_its_sample():
@@ -54,7 +57,7 @@ def test_every_kind_of_model_hears_only_its_sample():
     models |= {"adapted": "{kind: hybrid, adapted: true}", "own": "{kind: ctc, model: a/b}"}
     settings = [f"acoustic.models.{name}={own}" for name, own in models.items()]
     settings += ["acoustic.hours=[0.5, all]", "acoustic.decode=[net, own]", "speech.corpora.festvox.folds=2"]
-    study = load_recipe("demo", settings).study()
+    study = load_recipe(DEMO, settings).study()
     assert list(dict.fromkeys(cell.am for cell in study.cells)) == ["net-0_5h", "net", "own"]
     plan = Plan(study).folds[1]
     assert plan.training_speech("own") is None

@@ -3,7 +3,7 @@
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from morphgrid.corpora.speech.seeded_split import Spoken, draw, lot, person
 from morphgrid.corpora.speech.subsets import MOST_FOLDS
@@ -45,7 +45,7 @@ def fold_sets(utterances: Sequence[Spoken], parts: Partition, fold: int, seed: i
     rest = {n: u for n, u in enumerate(utterances) if u.sentence not in tested}
     # Of three speakers, one would be too much for dev, which then shares speakers with training.
     for apart in (own for own in _APART if set(own) <= set(parts.apart)):
-        hidden = dict.fromkeys({"speaker", "recording"} - set(apart))
+        hidden: dict[str, Any] = dict.fromkeys({"speaker", "recording"} - set(apart))
         drawn = draw([u._replace(**hidden) for u in rest.values()], ["dev"], {}, seed * MOST_FOLDS + fold)
         if "dev" in drawn and drawn.count("train") >= _LEAST_TRAINING * len(rest):
             break
@@ -66,7 +66,9 @@ def describe(utterances: Sequence[Spoken], sets: Sequence[str | None]) -> str:
     if not speakers["test"]:
         facts.append("no test speaker is named, so training may have them too")
     elif shared := len(speakers["test"] & speakers["train"]):
-        facts.append(f"{shared:,} of the {len(speakers['test']):,} test speaker(s) are heard in training too")
+        facts.append(
+            f"speakers are not kept apart: training has {shared:,} of test's {len(speakers['test']):,}"
+        )
     else:
         facts.append("no test speaker is heard in training")
         if speakers["dev"] & speakers["train"]:

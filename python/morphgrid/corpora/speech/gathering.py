@@ -101,7 +101,7 @@ def gather(corpora: Mapping[str, Settings], language: Language, seed: int) -> Ga
         if pool:
             to_draw.append((name, pool, lacking))
     for name, pool in to_fold.items():
-        placed += _draw_fold(name, pool, *corpora[name]["fold"], language, seed, result)
+        placed += _draw_fold(name, pool, corpora[name]["fold"], language, seed, result)
     for name, pool, lacking in to_draw:
         placed += _draw(name, pool, lacking, placed, language, seed, result)
     if to_fold:
@@ -232,9 +232,9 @@ def _draw(
 
 
 def _draw_fold(
-    name: str, pool: list[Member], number: int, count: int, language: Language, seed: int, result: Gathered
+    name: str, pool: list[Member], fold: Sequence[int], language: Language, seed: int, result: Gathered
 ) -> list[tuple[str, Member]]:
-    spoken = [_spoken(member, language) for member in pool]
+    spoken, (number, count) = [_spoken(member, language) for member in pool], fold
     try:
         parts = drawn_folds.partition(spoken, count, seed)
     except UserError as error:
