@@ -4,7 +4,7 @@ import re
 from importlib import import_module
 from pathlib import Path
 
-from morphgrid.errors import UserError
+from morphgrid.errors import UserError, close_name
 from morphgrid.languages.base import Language
 
 LANGUAGES = {"ru": "Russian", "pl": "Polish"}
@@ -26,9 +26,16 @@ def _by_code(code: str) -> Language:
         language: Language = getattr(import_module(f"{__name__}.{code}"), LANGUAGES[code])()
         return language
     if code in _OTHER_NAMES or not re.fullmatch("[a-z]{2,3}", code):
-        meant = _OTHER_NAMES.get(code[:3].lower(), code[:2].lower())
+        meant = _code_meant(code)
         advice = f"Did you mean '{meant}'?" if meant in LANGUAGES else "Give two or three small letters."
         raise UserError(f"'{code}' is not a language's code. {advice}")
     from morphgrid.languages.generic import Generic
 
     return Generic(code)
+
+
+def _code_meant(name: str) -> str:
+    """Return ru for RU, ru_RU, rus and Russian."""
+    first = re.split("[-_ ]", name.strip().lower())[0]
+    codes = {own: code for code, own in LANGUAGES.items()}
+    return _OTHER_NAMES.get(first) or codes.get(close_name(first, codes) or "", first)
