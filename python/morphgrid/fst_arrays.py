@@ -20,6 +20,7 @@ _SIZES = struct.Struct("<Qqqq")
 _EXPANDED, _MUTABLE = 1, 2
 _STATE_WORDS, _ARC_WORDS = 3, 4
 """In a vector FST, the 32-bit words of a state (its final cost and a 64-bit count of arcs) and of an arc."""
+_STATES_AT_ONCE = 1 << 16
 
 
 class Fst(NamedTuple):
@@ -93,15 +94,17 @@ def read_fst(path: Path) -> Fst:
 
 def write_fst(path: Path, fst: Fst) -> None:
     """Write an FST of type vector, with each state's arcs sorted by output label."""
-    counts = np.bincount(fst.sources, minlength=len(fst.finals))
-    bounds = offsets(_STATE_WORDS + _ARC_WORDS * counts)
-    places, words = bounds[:-1], np.zeros(bounds[-1], np.int32)
-    words[places], words[places + 1] = fst.finals.astype(np.float32).view(np.int32), counts
     order = np.argsort(fst.sources.astype(np.int64) << 32 | fst.arcs["olabel"], kind="stable")
-    words[_are_arcs(places, len(words))] = fst.arcs.take(order).view(np.int32)
+    firsts = group_offsets(fst.sources, size := len(fst.finals))
     with path.open("wb") as file:
-        file.write(_kind(b"vector") + _SIZES.pack(_EXPANDED | _MUTABLE, fst.start, len(counts), 0))
-        file.write(words.data)
+        file.write(_kind(b"vector") + _SIZES.pack(_EXPANDED | _MUTABLE, fst.start, size, 0))
+        for state in range(0, size, _STATES_AT_ONCE):
+            own, finals = firsts[state:][: _STATES_AT_ONCE + 1], fst.finals[state:][:_STATES_AT_ONCE]
+            bounds = offsets(_STATE_WORDS + _ARC_WORDS * (counts := np.diff(own)))
+            places, words = bounds[:-1], np.zeros(bounds[-1], np.int32)
+            words[places], words[places + 1] = finals.astype(np.float32).view(np.int32), counts
+            words[_are_arcs(places, len(words))] = fst.arcs.take(order[own[0] : own[-1]]).view(np.int32)
+            file.write(words.data)
 
 
 def write_const_fst(path: Path, size: int, start: int, final: int, parts: Iterable[Part]) -> None:

@@ -40,12 +40,14 @@ def write_lang(
     labels, lengths = _positioned(paths, phones)
     names = np.array(phones.symbols, object)[labels].tolist()
     sounds = [" ".join(names[begin:end]) for begin, end in pairwise(offsets(lengths).tolist())]
+    del names
     entries = zip(paths, sounds, strict=True)
     write_lines(folder / "lexiconp.txt", (f"{p.symbol} {p.probability:.4g} {sound}" for p, sound in entries))
     if aligning:
         write_fst(folder / "L.fst", _lexicon(paths, labels, lengths, words, phones.ids[SILENCE], 0, 0))
 
     numbers = _disambiguation(sounds)
+    del sounds, entries
     backoff = len(phones.symbols)
     tag = backoff + int(numbers.max()) + 1
     phones.write(folder, tag - backoff + 1)
@@ -112,15 +114,16 @@ def _lexicon(
     (starts, ends), bounds = _places(paths), offsets(lengths)
     firsts, lasts = bounds[:-1], bounds[1:] - 1
     # Each arc but a path's last leads to a new state.
-    targets = _FIRST_FREE + np.arange(len(labels)) - np.repeat(np.arange(len(paths)), lengths)
-    sources, arcs = targets - 1, make_arcs(labels, 0, 0, targets)
+    arcs = make_arcs(labels, 0, 0, np.arange(_FIRST_FREE, _FIRST_FREE + len(labels), dtype=np.int32))
+    arcs["target"] -= np.repeat(np.arange(len(paths), dtype=np.int32), lengths)
+    sources = arcs["target"] - 1
     sources[firsts], arcs["target"][lasts] = starts, ends
     arcs["olabel"][firsts] = [words[path.symbol] for path in paths]
     arcs["cost"][firsts] = [-math.log(path.probability) for path in paths]
 
     # A word ends either with a pause or without one, and so does the start of the utterance.
     between = _BEFORE_TAG if WORD_TAG in words else EDGE
-    sources, arcs = np.append(sources, _START), np.append(arcs, np.zeros(1, ARC))
+    sources, arcs = np.append(sources, np.int32(_START)), np.append(arcs, np.zeros(1, ARC))
     word_ends = np.append(lasts[ends == EDGE], len(labels))
     pauses = arcs[word_ends]
     pauses["target"], pauses["cost"] = _PAUSE, pauses["cost"] - math.log(SILENCE_PROBABILITY)
@@ -136,4 +139,6 @@ def _lexicon(
     rest = np.array([state for state, _ in others]), np.array([arc for _, arc in others], ARC)
     size = _FIRST_FREE + len(labels) - len(paths)
     whole = joined(size, [(sources, arcs), (sources[word_ends], pauses), rest])
-    return Fst(_START, np.where(np.arange(size) == EDGE, 0, np.inf), whole.sources, whole.arcs)
+    finals = np.full(size, np.inf, np.float32)
+    finals[EDGE] = 0
+    return Fst(_START, finals, whole.sources, whole.arcs)

@@ -26,6 +26,10 @@ class BuildInventory(Task, folders.Inventory):
     pronounced: bool
     rare_pronunciations: float
 
+    def megabytes_for_inputs(self) -> float:
+        """Measured on whole words, where each line of sounds.tsv is a path of the lexicon FST."""
+        return 17 * (self.pieces.path / "sounds.tsv").stat().st_size / 2**20
+
     def run(self) -> None:
         marking = Marking(self.marks, self.pronounced, self.rare_pronunciations)
         build_inventory(self.path, self.pieces.path, marking, PhoneSet(Pronouncer(self.phones.path).phones))
