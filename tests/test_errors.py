@@ -34,7 +34,7 @@ def test_many_valid_names_are_counted_and_not_listed():
     names = [f"cell{number}" for number in range(100)]
     counted = "There are 100 valid names, such as cell0, cell1, cell2, cell3, cell4."
     assert nearest("best", names) == counted
-    assert nearest("cel77", names) == f"Did you mean 'cell77'? {counted}"
+    assert nearest("clel77", names) == f"Did you mean 'cell77'? {counted}"
 
 
 @pytest.mark.parametrize("name", ["Rumanian", "Polynesian", "Plautdietsch"])
