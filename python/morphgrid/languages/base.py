@@ -168,5 +168,6 @@ class Language(ABC):
     def _lacks(self, what: str) -> UserError:
         return UserError(
             f"morphgrid has no rules for the {what} of the language '{self.code}'. Any language can use a "
-            "graphemic or supplied lexicon, with words, letters, Morfessor or SentencePiece as units."
+            "graphemic or supplied lexicon, with words, letters, Morfessor, SentencePiece, BPE or a "
+            "`given` segmentation as units."
         )

@@ -14,6 +14,8 @@ UNITS = {
     "morpheme": "morphgrid.pipeline.units.morpheme:Morpheme",
     "morfessor": "morphgrid.pipeline.units.morfessor:Morfessor",
     "sentencepiece": "morphgrid.pipeline.units.sentencepiece:SentencePiece",
+    "bpe": "morphgrid.pipeline.units.bpe:Bpe",
+    "given": "morphgrid.pipeline.units.given:Given",
     "grapheme": "morphgrid.pipeline.units.grapheme:Grapheme",
 }
 OUTSIDE_RECOGNISERS = {

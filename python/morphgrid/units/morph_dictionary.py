@@ -13,9 +13,16 @@ from morphgrid.languages.garbled import refuse_garbled
 _PREFIXES = {"PREF", "PREFIX"}
 _ENDINGS = {"END", "ENDING", "POSTFIX", "AFFIX"}
 _STEMS = {"ROOT", "STEM", "SUFF", "SUFFIX", "LINK"}
-_TYPES = _PREFIXES | _STEMS | _ENDINGS | {"HYPH"}
-_FIELD = re.compile(r'[^\s;,"]+')
+MORPH_TYPES = _PREFIXES | _STEMS | _ENDINGS | {"HYPH"}
+FIELD = re.compile(r'[^\s;,"]+')
 _ANALYSIS = re.compile(r"[^:/]*:[a-z]+(/[^:/]*:[a-z]+)*")
+
+
+def read_entries(path: Path, language: Language) -> dict[int, str]:
+    """Return the lines of a user's file of cut words by their numbers, in composed letters."""
+    lines = dict(enumerate(read_lines(path, language.encodings), 1))
+    refuse_garbled(lines, language, path)
+    return {number: decode(line, Counter()) for number, line in lines.items()}
 
 
 def read_morph_dictionary(path: Path, language: Language) -> tuple[dict[str, list[Morph]], int]:
@@ -24,10 +31,9 @@ def read_morph_dictionary(path: Path, language: Language) -> tuple[dict[str, lis
     Those are headings, hyphenated words, which never reach a segmenter whole, and a word's later entries.
     """
     cuts: dict[str, list[Morph]] = {}
-    passed_over, lines = 0, dict(enumerate(read_lines(path, language.encodings), 1))
-    refuse_garbled(lines, language, path)
-    for number, line in lines.items():
-        fields = _FIELD.findall(language.plain(decode(line, Counter()).lower()))
+    passed_over = 0
+    for number, line in read_entries(path, language).items():
+        fields = FIELD.findall(language.plain(line.lower()))
         analysis = next(filter(_ANALYSIS.fullmatch, fields), None)
         if not fields or (analysis is None and not cuts):
             passed_over += bool(fields)
@@ -36,8 +42,9 @@ def read_morph_dictionary(path: Path, language: Language) -> tuple[dict[str, lis
             raise UserError(f"{path}:{number}: expected word<TAB>morph:TYPE/morph:TYPE.")
         word = next(field for field in fields if field != analysis)
         morphs = [(text, kind.upper()) for text, kind in (part.split(":") for part in analysis.split("/"))]
-        if unknown := {kind for _, kind in morphs} - _TYPES:
-            raise UserError(f"{path}:{number}: unknown type {min(unknown)}. Use {', '.join(sorted(_TYPES))}.")
+        if unknown := {kind for _, kind in morphs} - MORPH_TYPES:
+            valid = ", ".join(sorted(MORPH_TYPES))
+            raise UserError(f"{path}:{number}: unknown type {min(unknown)}. Use {valid}.")
         if "".join(text for text, _ in morphs) != word:
             raise UserError(f"{path}:{number}: the morphs do not spell '{word}'.")
         if "-" in word or word in cuts:
@@ -45,7 +52,9 @@ def read_morph_dictionary(path: Path, language: Language) -> tuple[dict[str, lis
         else:
             cuts[word] = _grouped([morph for morph in morphs if morph[0]])
     if not cuts:
-        raise UserError(f"{path} has no line of the form word<TAB>morph:TYPE/morph:TYPE.")
+        raise UserError(
+            f"{path} has no line of the form word<TAB>morph:TYPE/morph:TYPE. Other forms need `kind: given`."
+        )
     return cuts, passed_over
 
 

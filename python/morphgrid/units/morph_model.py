@@ -13,16 +13,23 @@ from morphgrid.arrays import Bools, Floats, offsets, sums
 from morphgrid.units.substrings import Substrings
 
 _LEAST_COUNT = 0.5
+_TINY = 1e-9
 _MOST_DROPPED = 0.15
 """The share of morphs that one round may drop. Each is judged as if all the others stayed."""
 _SETTLED = 0.002
 """The search ends when no more than this share would go."""
+_SPARE = 1.2
+"""A search for so many morphs keeps this multiple at first, since some are in no word's best cut."""
 _UNKNOWN_LETTER = 1000.0
 """The cost of a letter that is no morph, which is thus taken only where nothing else fits."""
 
 
-def train_morphs(words: Sequence[str]) -> dict[str, int]:
-    """Return the morphs of some distinct words, and how often each is used."""
+def train_morphs(words: Sequence[str], size: int | None = None) -> dict[str, int]:
+    """Return the morphs of some distinct words, and how often each is used.
+
+    With a `size`, the morphs that pay least for their entry go until so many are left. That is to weigh the
+    words' cost against the lexicon's, as Morfessor's corpus weight does, with the weight that gives the size.
+    """
     substrings = Substrings(words)
 
     def probabilities(counts: Floats) -> Floats:
@@ -46,13 +53,14 @@ def train_morphs(words: Sequence[str]) -> dict[str, int]:
 
     counts = expected(expected((substrings.counts * substrings.lengths).astype(np.float64)))
     # Counting over all cuts lets a good morph outgrow its rivals. The cost is that of the best cuts alone.
-    for recount in (expected, in_best_cuts):
+    for recount, spare in ((expected, _SPARE), (in_best_cuts, 1)):
         while True:
             counts = recount(counts)
             counts = only(counts, counts >= _LEAST_COUNT)
             morphs = substrings.spelled(np.arange(1, len(counts)))
-            dropped, passed_on = _unprofitable(morphs, counts[1:], costs(counts)[1:], len(words))
-            if dropped.mean() <= _SETTLED:
+            excess = None if size is None else max(len(morphs) - int(spare * size), 0)
+            dropped, passed_on = _unprofitable(morphs, counts[1:], costs(counts)[1:], len(words), excess)
+            if dropped.mean() <= (_SETTLED if size is None else 0):
                 break
             counts[1:] += passed_on
             counts = only(counts, np.append(True, ~dropped))
@@ -60,8 +68,13 @@ def train_morphs(words: Sequence[str]) -> dict[str, int]:
     return dict(zip(substrings.spelled(used), map(int, counts[used]), strict=True))
 
 
-def _unprofitable(morphs: Sequence[str], counts: Floats, costs: Floats, words: int) -> tuple[Bools, Floats]:
-    """Mark the morphs that are better spelt by others, and return the counts that those others gain."""
+def _unprofitable(
+    morphs: Sequence[str], counts: Floats, costs: Floats, words: int, excess: int | None
+) -> tuple[Bools, Floats]:
+    """Mark the morphs that are better spelt by others, and return the counts that those others gain.
+
+    If it is known how many are in `excess`, the least profitable go, whether they pay or not.
+    """
     substrings = Substrings(morphs)
     numbers, morph_of = substrings.wholes(), np.zeros(len(substrings.lengths), np.int64)
     morph_of[numbers] = np.arange(len(morphs))
@@ -72,9 +85,14 @@ def _unprofitable(morphs: Sequence[str], counts: Floats, costs: Floats, words: i
     # The words cost N log N less the sum of n log n, over N tokens of which n are each morph.
     loss = _n_log_n(total + counts * (parts - 1)) - _n_log_n(total) + _n_log_n(counts)
     loss -= sums(whole, _n_log_n(counts[part] + counts[whole]) - _n_log_n(counts[part]), len(morphs))
-    gain = np.where(parts > 1, _entry_costs(morphs, counts.sum()) - loss, 0)
+    entries, most = _entry_costs(morphs, counts.sum()), int(_MOST_DROPPED * len(morphs)) + 1
+    if excess is None:
+        gain = np.where(parts > 1, entries - loss, 0)
+    else:  # The weight of the words' cost at which a morph just pays.
+        gain = np.where(parts > 1, np.maximum(entries, _TINY) / np.maximum(loss, _TINY), 0)
+        most = min(most, excess)
     dropped = np.zeros(len(morphs), np.bool_)
-    dropped[np.argsort(-gain, kind="stable")[: int(_MOST_DROPPED * len(morphs)) + 1]] = True
+    dropped[np.argsort(-gain, kind="stable")[:most]] = True
     dropped &= gain > 0
     return dropped, sums(part, (counts * dropped)[whole], len(morphs))
 

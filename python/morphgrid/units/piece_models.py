@@ -8,6 +8,8 @@ import numpy as np
 
 SAMPLE_PER_PIECE, LEAST_SAMPLE = 50, 500_000
 """The unigram model learns from so many running words. More make its pieces no better: see docs/units.md."""
+_MOST_PIECES = 100_000_000
+"""More than any text supports, and few enough for the library's 32-bit integers."""
 
 
 def train_unigram(counts: Mapping[str, int], size: int) -> bytes:
@@ -50,7 +52,7 @@ def train_pieces(
         model_writer=model,
         model_type=method,
         # The word start and the unknown piece are pieces too.
-        vocab_size=max(size, letters + 2),
+        vocab_size=max(min(size, _MOST_PIECES), letters + 2),
         hard_vocab_limit=False,
         shrinking_factor=shrinking,
         character_coverage=1.0,

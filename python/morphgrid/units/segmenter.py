@@ -1,13 +1,15 @@
 """Cutting words into pieces by some method, with its settings and its model kept in a folder."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol, TypeVar, cast
 
 from morphgrid.files import read_json, write_json
 from morphgrid.languages.base import LONGEST_WORD, Language, Morph
+
+Model = TypeVar("Model")
 
 
 class Method(Protocol):
@@ -20,6 +22,7 @@ class Segmenter:
     def __init__(self, folder: Path, language: Language, method: Method) -> None:
         self.folder, self.language, self._method = folder, language, method
         self.notes: list[str] = []
+        self._loaded: dict[str, Any] = {}
         self.fixed: dict[str, Sequence[Morph]] = {}
         """Cuts that take the place of the method's own."""
         if (path := folder / "fixed.json").exists():
@@ -34,6 +37,12 @@ class Segmenter:
         whole = islice(counts, getattr(self._method, "keep_whole", 0))
         self.fixed |= {word: unlabelled([word]) for word in whole}
         write_json(self.folder / "fixed.json", self.fixed)
+
+    def loaded(self, name: str, read: Callable[[Path], Model]) -> Model:
+        """Return what `read` makes of a file in the folder. It is read once for all batches of words."""
+        if name not in self._loaded:
+            self._loaded[name] = read(self.folder / name)
+        return cast(Model, self._loaded[name])
 
     def cut(self, words: Sequence[str]) -> list[list[Morph]]:
         """Return, for each word, pieces that join to it. Prefixes stay with the stem unless asked for.

@@ -2,13 +2,14 @@ import random
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from morphgrid.files import own_lines, read_json, write_json, write_lines
 from morphgrid.languages.base import Morph
 from morphgrid.pipeline.units.settings import Subword
-from morphgrid.settings.fields import Count
+from morphgrid.settings.fields import Count, mistake
 from morphgrid.units.segmenter import Segmenter, unlabelled
 
 MODEL = "morphs.json"
@@ -25,7 +26,14 @@ class Morfessor(Subword):
         None,
         description=f"The words to train on; by default {TYPES:,}, or {LIBRARY_TYPES:,} with `library`.",
     )
+    pieces: Count | None = Field(None, description="The number of morphs; by default, whatever costs least.")
     library: bool = Field(False, description="Whether the `morfessor` library searches, and not morphgrid.")
+
+    @model_validator(mode="after")
+    def _size_is_searched_for(self) -> Self:
+        if self.pieces and self.library:
+            raise mistake("only morphgrid's own search reaches a given size. Remove `library`.", "pieces")
+        return self
 
     @property
     def is_random(self) -> bool:
@@ -40,7 +48,10 @@ class Morfessor(Subword):
         from morphgrid.units.morph_model import train_morphs
 
         words = list(islice(counts, self.size or TYPES))
-        write_json(segmenter.folder / MODEL, {"words": len(words), "morphs": train_morphs(words)})
+        morphs = train_morphs(words, self.pieces)
+        write_json(segmenter.folder / MODEL, {"words": len(words), "morphs": morphs})
+        if self.pieces and abs(len(morphs) - self.pieces) > self.pieces / 100:
+            segmenter.notes.append(f"these words give {len(morphs):,} morphs, and not {self.pieces:,}")
 
     def cut(self, segmenter: Segmenter, words: Sequence[str]) -> list[list[Morph]]:
         if not (segmenter.folder / MODEL).exists():
