@@ -3,21 +3,26 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from morphgrid.api.text import iter_sentences, read_text
-from morphgrid.cli.terminal import Replacements
+from morphgrid.cli.terminal import TERMINAL, Replacements
 from morphgrid.errors import UserError, nearest
-from morphgrid.languages import LANGUAGES, load_language
-from morphgrid.languages.base import Language, Pronunciation
+from morphgrid.languages import load_language
+from morphgrid.languages.base import Language
 from morphgrid.lexicons.spellings import count_spellings
 from morphgrid.pipeline.kinds import UNITS
 from morphgrid.units.settings import Marking, Marks
+
+if TYPE_CHECKING:
+    from morphgrid.experiment.segmenters import TextSegmenter
+    from morphgrid.pipeline.units.settings import Unit
 
 File = Annotated[
     Path, typer.Argument(help="A text, or a folder or archive of texts, in any format that a recipe reads.")
@@ -68,46 +73,100 @@ def g2p(
 
 def segment(
     file: File,
-    code: Code,
+    code: Annotated[str | None, typer.Option("--language", help="The language's code.")] = None,
     unit: Annotated[
-        str, typer.Option(help=f"One of {', '.join(UNITS)}. Those that learn are trained on the file.")
-    ],
-    marks: Annotated[Marks, typer.Option(help="The boundary marks.")] = "both",
+        str | None,
+        typer.Option(help=f"One of {', '.join(UNITS)}, to train on the file. With --exp, a unit's name."),
+    ] = None,
+    marks: Annotated[Marks | None, typer.Option(help="The boundary marks; by default, both.")] = None,
     size: Annotated[int | None, typer.Option(min=1, help="As a recipe's `size`.")] = None,
+    pieces: Annotated[int | None, typer.Option(min=1, help="The number of Morfessor's morphs.")] = None,
     prefixes: Annotated[bool, typer.Option("--prefixes", help="Cut off a morpheme's prefixes too.")] = False,
+    morphs: Annotated[Path | None, typer.Option(help="Your own segmentation or dictionary.")] = None,
+    unlisted: Annotated[
+        Literal["cut", "whole"] | None, typer.Option(help="What becomes of words that --morphs lacks.")
+    ] = None,
+    replacements: Replacements = None,
+    save: Annotated[Path | None, typer.Option(help="Keep the segmenter in this new folder.")] = None,
+    segmenter: Annotated[Path | None, typer.Option(help="Apply the segmenter that --save kept here.")] = None,
+    exp: Annotated[Path | None, typer.Option(help="Apply a unit of this finished experiment.")] = None,
+    fold: Annotated[str | None, typer.Option(help="The fold of --exp; by default, the first.")] = None,
 ) -> None:
-    """Print each line as marked units."""
-    from morphgrid.lexicons.aligned import as_rows
-    from morphgrid.pipeline.units.settings import Unit
-    from morphgrid.units.marks import Marker, separator
-    from morphgrid.units.pieces import slice_words
-    from morphgrid.units.segmenter import Segmenter
+    """Print each line as marked units. To cut several files alike, use --save and --segmenter, or --exp."""
+    from morphgrid.experiment.segmenters import TextSegmenter
+    from morphgrid.outputs import check_folder
 
-    if unit not in UNITS:
-        raise UserError(f"--unit {unit} is unknown. {nearest(unit, UNITS)}")
-    kind = Unit.of(unit)
-    if (marks == "affix" or prefixes) and not getattr(kind, "has_affixes", False):
+    given = {"marks": marks, "size": size, "pieces": pieces, "prefixes": prefixes, "morphs": morphs}
+    options = {key: own for key, own in (given | {"unlisted": unlisted}).items() if own}
+    if fold and not exp:
+        raise UserError("--fold needs --exp.")
+    if save:
+        check_folder(save)
+    with TemporaryDirectory() as scratch, printed_remarks() as remarks:
+        if segmenter or exp:
+            cutter = _trained_before(segmenter, exp, unit, fold, options)
+            if code and code != cutter.code:
+                raise UserError(f"{segmenter or exp} is for the language '{cutter.code}', not '{code}'.")
+            cutter.replacements = replacements or cutter.replacements
+            lines = _plain_lines(file, load_language(cutter.code, cutter.replacements))
+        elif code and unit:
+            method, language = _new_unit(unit, options), load_language(code, replacements)
+            counts, _ = count_spellings(lines := _plain_lines(file, language), language)
+            if not counts and save:
+                raise UserError(f"{file} has no words to train a segmenter on.")
+            if not counts:
+                return
+            cutter = TextSegmenter.train(
+                Path(scratch), method, Marking(marks or "both"), code, counts, replacements, remarks
+            )
+        else:
+            raise UserError("Give --language and --unit, or --segmenter, or --exp and --unit.")
+        tokens, opening = cutter.tokens(set(chain.from_iterable(lines))), cutter.opening
+        if save:
+            cutter.save(save)
+        for line in lines:
+            print(" ".join(chain(opening, *map(tokens.__getitem__, line))))
+
+
+def _plain_lines(file: Path, language: Language) -> list[list[str]]:
+    plain = cache(language.plain)
+    return [list(map(plain, line)) for line in line_spellings(file, language)]
+
+
+def _new_unit(kind: str, options: dict[str, Any]) -> "Unit":
+    from morphgrid.pipeline.units.settings import Unit
+
+    if kind not in UNITS:
+        raise UserError(f"--unit {kind} is unknown. {nearest(kind, UNITS)}")
+    own = Unit.of(kind)
+    if (options.get("marks") == "affix" or "prefixes" in options) and not getattr(own, "has_affixes", False):
         raise UserError("Only --unit morpheme has affixes to mark or cut off.")
-    if size and "size" not in kind.model_fields:
-        raise UserError(f"--unit {unit} has no --size.")
-    language = load_language(code)
-    lines = line_spellings(file, language)
-    counts, spellings = count_spellings(lines, language)
-    if not counts:
-        return
-    with TemporaryDirectory() as folder:
-        method = Unit.restored({"kind": unit, "size": size, "prefixes": prefixes})
-        segmenter = Segmenter(Path(folder), language, method)
-        segmenter.train(counts)
-        cuts = segmenter.cut(list(counts))
-    marking = Marking(marks)
-    if code in LANGUAGES:
-        variants = language.pronounce(counts, spellings)
-    else:  # a phone per letter
-        variants = {word: [Pronunciation(tuple(zip(word)))] for word in counts}
-    between = separator(marking)
-    marker, rows = Marker(marking), dict(as_rows(variants.items()))
-    sliced = slice_words(cuts, [rows[word] for word in counts])
-    units = {word: marker.symbols(cut) + between for word, cut in zip(counts, sliced.cuts, strict=True)}
-    for line in lines:
-        print(" ".join(chain(between, *(units[language.plain(word)] for word in line))))
+    if unused := options.keys() - own.model_fields.keys() - {"marks"}:
+        raise UserError(f"--unit {kind} has no --{min(unused)}.")
+    if missing := {key for key, field in own.model_fields.items() if field.is_required()} - {
+        "kind",
+        *options,
+    }:
+        raise UserError(f"--unit {kind} needs --{min(missing)}.")
+    return Unit.restored({"kind": kind} | options)
+
+
+def _trained_before(
+    saved: Path | None, exp: Path | None, unit: str | None, fold: str | None, options: dict[str, Any]
+) -> "TextSegmenter":
+    from morphgrid.experiment.segmenters import TextSegmenter
+
+    others = [*options, *(name for name, own in (("exp", exp), ("unit", unit)) if saved and own)]
+    if others:
+        raise UserError(f"{saved or exp} has its own settings. Leave out --{others[0]}.")
+    if saved:
+        return TextSegmenter.load(saved)
+    from morphgrid.experiment.finished import Finished
+
+    assert exp
+    finished = Finished(exp)
+    if not unit:
+        raise UserError(f"Name one of the experiment's units with --unit: {', '.join(finished.study.units)}.")
+    for note in finished.notes:
+        TERMINAL.remark(note)
+    return TextSegmenter(*finished.unit_folders(unit, fold), finished.study.replacements)

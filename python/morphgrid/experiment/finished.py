@@ -11,6 +11,7 @@ from morphgrid.experiment.recorded import recorded_task
 from morphgrid.pipeline.decoding.first_pass import Recognise
 from morphgrid.pipeline.planner import DATA
 from morphgrid.pipeline.rescoring.plan import RescoringPlan
+from morphgrid.pipeline.units.inventory import BuildInventory
 from morphgrid.recipe.loading import load_recipe
 from morphgrid.report import OUT_OF_DATE
 from morphgrid.report.results import ranked, read_results
@@ -79,6 +80,21 @@ class Finished:
         """Return the task in which a cell's acoustic model, or its first member's, hears the last set."""
         tasks = (task for task in self.tasks(cell) if isinstance(task, Recognise))
         return next((task for task in tasks if task.name.endswith(f"/{self.subset}")), None)
+
+    def unit_folders(self, unit: str, fold: str | None = None) -> tuple[Path, Path]:
+        """Return the folders of a unit's inventory and of its phones, in the first replicate."""
+        if fold is not None and fold not in (folds := list(filter(None, self.folds))):
+            raise UserError(f"{self.root} has no fold '{fold}'. {nearest(fold, folds)}")
+        plan = self.plan.whole.folds[self.folds.index(fold) if fold else 0]
+        names = {own: plan.inventory(own).name for own in self.study.units}
+        if unit not in (built := [own for own, name in names.items() if self.store.record(name)]):
+            raise UserError(f"{self.root} built no unit '{unit}'. {nearest(unit, built)}")
+        inventory = recorded_task(self.store, names[unit])
+        assert isinstance(inventory, BuildInventory)
+        for task in (inventory, inventory.phones):
+            if task.name in self._replaced or not task.path.is_dir():
+                raise UserError(f"{task.path} was removed or replaced since. Run the recipe to the end.")
+        return inventory.path, inventory.phones.path
 
     def data(self, fold: str | None = None) -> Path:
         """Return the folder of the data directories."""
