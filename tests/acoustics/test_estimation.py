@@ -60,3 +60,17 @@ def test_every_pass_is_made_once(small, name, passes):
     """Monophones have one more than their `iterations`, on even alignments."""
     logs = "".join(path.read_text() for path in (small.exp / "am" / name).glob("log/update.*.log"))
     assert logs.count("Overall avg like per frame") == passes
+
+
+def test_a_seed_moves_the_means_a_little_and_keeps_the_variances():
+    rng = np.random.default_rng(0)
+    counts, means, variances = (
+        rng.uniform(5, 500, (50, 1)),
+        rng.normal(0, 30, (50, 9)),
+        rng.uniform(1, 9, (50, 9)),
+    )
+    sums = np.hstack([counts, counts * means, counts * (variances + means**2)])
+    moved = estimation.nudged(sums, rng) / counts
+    np.testing.assert_allclose(moved[:, 10:] - moved[:, 1:10] ** 2, variances)
+    assert ((moved[:, 1:10] - means) / np.sqrt(variances)).std() == pytest.approx(0.01, rel=0.2)
+    assert not estimation.nudged(np.zeros((1, 19)), rng).any()

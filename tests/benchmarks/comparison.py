@@ -50,7 +50,7 @@ for by in ("sentence", "speaker"):
     with timed(f"intervals, and all pairs' bootstraps and t-tests, by {by}"):
         for name in systems:
             comparison.interval(name, by)
-        for pair in comparison.all_verdicts(by):
+        for pair in comparison.judged(combinations(systems, 2), by):
             comparison.t_test(*pair, by)
 with timed("all pairs' segment tests"):
     for pair in combinations(systems, 2):

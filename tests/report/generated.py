@@ -20,7 +20,7 @@ DATA = {"": folders.Speech(Path("data"))}
 PROVENANCE = {
     "morphgrid": "0",
     "python": "3",
-    "seed": 0,
+    "seeds": {"split": 0, "training": 0, "bootstrap": 0},
     "versions": {},
     "checksums": {},
     "stages": [],

@@ -30,7 +30,8 @@ def test_a_wide_lead_is_real_and_holds_for_the_one_speaker(run):
     row = result.rows["a.good"]
     assert result.verdicts == {"a.bad": "worse", "a.good": "winner", "a.worst": "worse"}
     wer = 100 * int(row["errors"]) / int(row["ref_words"])
-    assert result.answer.startswith(f"a.good won on dev, and has {wer:.2f} % WER on test. Its lead is real")
+    opening = f"a.good won on dev, and has {wer:.2f} % WER on test."
+    assert result.answer.startswith(f"{opening} For these trained models, its lead is real")
     assert f"{int(row['ref_words']):,} words in 80 utterances by 1 speaker" in result.answer
     assert f"interval is {row['ci_low']} to {row['ci_high']}," in result.answer
     assert f"a.bad is {result.rows['a.bad']['wer_difference']} points behind" in result.answer
@@ -47,7 +48,7 @@ def test_the_winner_is_chosen_on_dev_even_if_it_loses_on_test(run):
     result = run({"a.second": (0.4, 0.1), "a.first": (0.1, 0.4)})
     assert result.verdicts == {"a.second": "better", "a.first": "winner"}
     assert float(result.rows["a.second"]["difference_high"]) < 0
-    assert "Its lead does not hold: a.second is significantly better." in result.answer
+    assert "its lead does not hold: a.second is significantly better." in result.answer
     assert "the best cell is a.second" in result.answer
 
 

@@ -75,7 +75,7 @@ def test_holm_holds_the_rate_of_any_false_alarm_among_ten_systems(trials, slack,
     rng, alarms = np.random.default_rng(0), []
     for seed in range(trials):
         ten = compare(*simulate(rng, dict.fromkeys("abcdefghij", 0.3), 100), seed)
-        families = ten.verdicts("a").values(), ten.all_verdicts().values()
+        families = ten.verdicts("a").values(), ten.judged(combinations("abcdefghij", 2), "sentence").values()
         uncorrected = any(verdict.p_value < 0.05 for verdict in families[0])
         alarms.append([uncorrected, *(any(one.outcome != "tied" for one in family) for family in families)])
     plain, against_one, all_pairs = np.mean(alarms, axis=0)

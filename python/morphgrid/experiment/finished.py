@@ -14,7 +14,7 @@ from morphgrid.pipeline.rescoring.plan import RescoringPlan
 from morphgrid.pipeline.units.inventory import BuildInventory
 from morphgrid.recipe.loading import load_recipe
 from morphgrid.report import OUT_OF_DATE
-from morphgrid.report.results import ranked, read_results
+from morphgrid.report.results import BY_FOLD, ranked, read_results
 
 
 class Finished:
@@ -35,8 +35,8 @@ class Finished:
         self.folds = [fold.fold for fold in self.plan.whole.folds]
         self.subset = self.study.sets[-1]
         failed = {row["cell"] for row in rows if row["status"] != "ok"}
-        self.ranking = [name for name in ranked(rows) if name not in failed]
-        self._last_sets = {row["cell"]: row["set"] for row in rows if row["cell"] not in failed}
+        self.ranking = [name for name in ranked(rows) if name not in {*failed, BY_FOLD}]
+        self._last_sets = {row["cell"]: row["set"] for row in rows if row["cell"] not in {*failed, BY_FOLD}}
         """Of every finished row. An outside recogniser may be in no ranking, and may lack some sets."""
         # Before release 0.3, all the cells of a unit shared a graph, so some lack the first pass of today.
         cells = (cell for cell in self.study.cells if cell.base == cell and cell.name in self.ranking)

@@ -205,3 +205,4 @@ class Scores(Folder):
 class Ranking(Folder):
     results = Output("results.tsv")
     comparisons = Output("comparisons.tsv")
+    replicates = Output("replicates.tsv")

@@ -10,6 +10,7 @@ from morphgrid.engine.task import Task, needs, values
 from morphgrid.pipeline.study import Study
 
 DATA = "data"
+REPLICATES = "replicates/"
 Planned = TypeVar("Planned", bound=Task)
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -44,6 +45,10 @@ class Planner:
         """Return this replicate's seed, or the first one's for a task that draws nothing with it."""
         return self.study.seeds.of_replicate(self.replicate if is_random else 1)
 
+    def fold_seed(self) -> int:
+        """Return a seed for a task that trains on this fold's speech, so that each fold has its own luck."""
+        return self.study.seeds.of_replicate(self.replicate, self.fold)
+
     def add(self, name: str, task: Planned, cost: float | None = None) -> Planned:
         """Give a task its folder's name, and return the one task of that name, however often it is added."""
         inputs, folder = needs(task), f"folds/{self.fold}/"
@@ -51,7 +56,7 @@ class Planner:
             folder = ""
         name = name.removeprefix(folder)
         if self.replicate > 1 and values(self._tasks[folder + name]) != values(task):
-            folder += f"replicates/{self.replicate}/"
+            folder += f"{REPLICATES}{self.replicate}/"
         task.name = folder + name
         # A graph whose LM is chosen on dev, for one, has to wait for stage 9.
         task.stage = max([task.stage, *(need.stage for need in inputs)])

@@ -15,11 +15,16 @@ class Seeds(NamedTuple):
     training: int
     bootstrap: int
 
-    def of_replicate(self, number: int) -> int:
+    def of_replicate(self, number: int, fold: str = "") -> int:
         """Return a replicate's training seed. Two experiments with different seeds share no replicate."""
         if number == 1:
             return self.training
-        return int.from_bytes(hashlib.sha256(f"{self.training} {number}".encode()).digest()[:4]) >> 1
+        return (
+            int.from_bytes(
+                hashlib.sha256(f"{self.training} {number}{fold and ' '}{fold}".encode()).digest()[:4]
+            )
+            >> 1
+        )
 
 
 class SeedSettings(Section):

@@ -49,6 +49,7 @@ def starter(corpus: Path, language: str | None, texts: Sequence[Path], beside: P
         f"extends: {'standard' if language in LANGUAGES else 'any_language'} # the models and units",
         f"language: {_quoted(language)}",
         *([f"features: {{sample_rate: {_sample_rate(rates)}}}"] if rates else []),
+        "replicates: 3 # Verdicts then allow for the luck of training. With 1, a run is much quicker.",
         "",
         "speech:",
         "  corpora:",

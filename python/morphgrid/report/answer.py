@@ -1,5 +1,6 @@
 """The sentences that open the report: who won, and whether the lead is real."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -20,17 +21,23 @@ class Answer(NamedTuple):
 
 def answer(standing: Standing, by: str, caveat: str = "") -> Answer:
     """Return the sentences that open the report on one test set. `by` is what the tests resampled."""
+    count = standing.replicates
+    about = f"Over {count} trainings" if count > 1 else "For these trained models"
     winner, *others = standing.entries
     if not winner.scored:
         headline = Markup("{} won on dev, but failed on {}.").format(_names([winner]), standing.set)
         return Answer(headline, Markup("No cell is tested against it. Its log gives the cause."), Markup())
     rivals = [entry for entry in others if entry.scored and not entry.outside]
     sentence = "{} won on dev, and has {}\u00a0% WER on {}." if rivals else "{} has {}\u00a0% WER on {}."
+    if winner.by_fold:
+        sentence = "Each fold chose a cell on its own dev set. Their choices, {}, have {}\u00a0% WER on {}."
     findings = [
-        *(_against_rivals(winner, rivals) if rivals or not winner.outside else ()),
+        *_choices(winner),
+        *(_against_rivals(winner, rivals, about) if rivals or not winner.outside else ()),
         *_best_single(standing),
         *(_against_outside(entry) for entry in others if entry.scored and entry.outside),
     ]
+    findings += _to_settle([entry for entry in others if entry.scored and entry.verdict == "tied"])
     if ahead := standing.ahead_on_dev:
         passed_over = Markup("On dev, {} {} ahead of the winner, but {}.")
         findings.append(passed_over.format(_names(ahead), _are(ahead), standing.why_passed_over))
@@ -41,7 +48,9 @@ def answer(standing: Standing, by: str, caveat: str = "") -> Answer:
     return Answer(
         Markup(sentence).format(_names([winner]), winner.row["wer"], standing.set),
         Markup(" ").join(findings),
-        Markup(" ").join(filter(None, [caveat, *_scope(winner, by), *_level_on_dev(winner, rivals)])),
+        Markup(" ").join(
+            filter(None, [caveat, *_scope(winner, by), *_training(standing), *_level_on_dev(winner, rivals)])
+        ),
     )
 
 
@@ -50,7 +59,7 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def _against_rivals(winner: Entry, rivals: Sequence[Entry]) -> Iterator[Markup]:
+def _against_rivals(winner: Entry, rivals: Sequence[Entry], about: str) -> Iterator[Markup]:
     better, tied, worse, untested = (
         [entry for entry in rivals if entry.verdict == verdict]
         for verdict in ("better", "tied", "worse", "untested")
@@ -60,19 +69,19 @@ def _against_rivals(winner: Entry, rivals: Sequence[Entry]) -> Iterator[Markup]:
         return
     best = min(rivals, key=lambda entry: entry.number("errors"))
     if better:
-        sentence = Markup("<strong>Its lead does not hold:</strong> {} {} significantly better.")
-        yield sentence.format(_names(better), _are(better))
+        sentence = Markup("<strong>{}, its lead does not hold:</strong> {} {} significantly better.")
+        yield sentence.format(about, _names(better), _are(better))
     if tied and better:
         yield Markup("It is tied with {}.").format(_names(tied))
     elif tied:
-        sentence = Markup("<strong>It is not a clear win:</strong> the test cannot tell it from {}.")
-        yield sentence.format(_names(tied))
+        sentence = Markup("<strong>{}, it is not a clear win:</strong> the test cannot tell it from {}.")
+        yield sentence.format(about, _names(tied))
     if untested:
         sentence = Markup("<strong>The test set is too small</strong> to compare it with {}.")
         yield sentence.format(_names(untested))
     if len(worse) == len(rivals):
         subject = "the other cell is" if len(worse) == 1 else f"all {len(worse)} other cells are"
-        yield Markup("<strong>Its lead is real:</strong> {} significantly worse.").format(subject)
+        yield Markup("<strong>{}, its lead is real:</strong> {} significantly worse.").format(about, subject)
         yield Markup("{} is {} behind.").format(_names([best]), _points(best))
     elif worse:
         subject = _names(worse) if len(worse) == 1 else f"The other {len(worse)} cells"
@@ -80,6 +89,30 @@ def _against_rivals(winner: Entry, rivals: Sequence[Entry]) -> Iterator[Markup]:
     if best.number("errors") < winner.number("errors"):
         sentence = Markup("On this set, the best cell is {}, with {}\u00a0%.")
         yield sentence.format(_names([best]), best.row["wer"])
+
+
+def _choices(winner: Entry) -> Iterator[Markup]:
+    for cell, folds in winner.choices.items():
+        sentence = Markup('<span class="cell">{}</span> won in {} {}.')
+        yield sentence.format(cell, "fold" if len(folds) == 1 else "folds", ", ".join(folds))
+
+
+def _to_settle(tied: Sequence[Entry]) -> Iterator[Markup]:
+    """Say what would settle the tie that is nearest to being settled. The table has the others."""
+    if finite := [entry for entry in tied if math.isfinite(entry.to_settle)]:
+        nearest = min(finite, key=lambda entry: entry.to_settle)
+        sentence = Markup("About {} test words would settle the tie with {}.")
+        yield sentence.format(f"{nearest.to_settle:,.0f}", _names([nearest]))
+    if noisy := [e for e in tied if math.isinf(e.to_settle) and e.number("wer_difference")]:
+        sentence = Markup("More test words would not settle the tie with {}: that needs more replicates.")
+        yield sentence.format(_names(noisy))
+
+
+def _training(standing: Standing) -> Iterator[str]:
+    if standing.replicates > 1:
+        yield "WERs are means over the trainings, and intervals and verdicts allow for the luck of training."
+    elif any(entry.row["acoustic_model"] for entry in standing.entries):
+        yield "Each cell was trained once, and another training may rank them otherwise."
 
 
 def _at_limit(entries: Sequence[Entry]) -> Markup:

@@ -10,17 +10,19 @@ from morphgrid.report.tables import write_tsv
 from morphgrid.scoring.comparison import By, Comparison, Verdict
 from morphgrid.scoring.significance import why_no_interval
 
-_COLUMNS = {
+PAIR_COLUMNS = {
     "set": "", "cell": "", "other": "", "wer_difference": ".2f", "ci_low": ".2f", "ci_high": ".2f",
     "p_bootstrap": ".4f", "p_t_test": ".4f", "p_matched_pairs": ".4f", "p_holm": ".4f", "verdict": "",
-    "no_interval": "",
+    "no_interval": "", "words_to_settle": ".0f",
 }  # fmt: skip
 UNTESTED = "untested"
 
 
 def against_winner(comparison: Comparison, winner: str, by: By) -> Iterator[tuple[str, dict[str, Any]]]:
     """Yield each other system's name, and the columns of results.tsv that test it against the winner."""
-    for name, verdict in comparison.verdicts(winner, by).items():
+    verdicts = comparison.verdicts(winner, by)
+    ties = comparison.ties({(name, winner): verdict for name, verdict in verdicts.items()}, by)
+    for name, verdict in verdicts.items():
         columns = {
             "verdict": verdict.outcome or UNTESTED,
             "wer_difference": verdict.difference,
@@ -28,14 +30,16 @@ def against_winner(comparison: Comparison, winner: str, by: By) -> Iterator[tupl
             "difference_high": verdict.high,
             "p_bootstrap": verdict.p_value,
             "p_holm": verdict.p_holm,
+            "words_to_settle": ties.get((name, winner)),
         }
         # Where the WER itself has no interval, the row says why already.
         yield name, columns | ({} if math.isnan(verdict.p_value) else _no_interval(verdict, by))
 
 
-def all_pairs(comparison: Comparison, by: By) -> Iterator[dict[str, Any]]:
+def pair_rows(comparison: Comparison, pairs: Iterable[tuple[str, str]], by: By) -> Iterator[dict[str, Any]]:
     """Yield a row of comparisons.tsv for each pair of systems."""
-    for (a, b), verdict in comparison.all_verdicts(by).items():
+    ties = comparison.ties(verdicts := comparison.judged(pairs, by), by)
+    for (a, b), verdict in verdicts.items():
         yield {
             "cell": a,
             "other": b,
@@ -48,6 +52,7 @@ def all_pairs(comparison: Comparison, by: By) -> Iterator[dict[str, Any]]:
             "p_holm": verdict.p_holm,
             "verdict": verdict.outcome or UNTESTED,
             **_no_interval(verdict, by),
+            "words_to_settle": ties.get((a, b)),
         }
 
 
@@ -56,5 +61,5 @@ def _no_interval(verdict: Verdict, by: By) -> dict[str, str]:
 
 
 def write_pairs(path: Path, pairs: Iterable[Mapping[str, Any]]) -> None:
-    rows = ([formatted(pair[key], spec) for key, spec in _COLUMNS.items()] for pair in pairs)
-    write_tsv(path, [list(_COLUMNS), *rows])
+    rows = ([formatted(pair[key], spec) for key, spec in PAIR_COLUMNS.items()] for pair in pairs)
+    write_tsv(path, [list(PAIR_COLUMNS), *rows])

@@ -20,6 +20,8 @@ def load_results(exp: str | PathLike[str]) -> pd.DataFrame:
         )
     types = {key: {"": "str", "d": "Int64"}.get(spec, "float64") for key, spec in COLUMNS.items()}
     frame = pd.read_csv(path, sep="\t", dtype=types, keep_default_na=False, na_values=[""])
+    if "errors" in frame and not (frame["errors"] % 1).any():  # Only a mean over replicates has a fraction.
+        frame["errors"] = frame["errors"].astype("Int64")
     if OUT_OF_DATE in frame:
         warnings.warn(f"{path} is out of date. {frame[OUT_OF_DATE].iloc[0]}", stacklevel=2)
     return frame

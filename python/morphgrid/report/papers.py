@@ -33,7 +33,7 @@ def chosen_table(
     def figures(subset: str, am: str, system: str) -> list[str]:
         row, other = find(subset, am, system), find(subset, am, baseline)
         if row.get("errors") and other.get("errors"):
-            reduction = 100 * (int(other["errors"]) - int(row["errors"])) / int(row["ref_words"])
+            reduction = 100 * (float(other["errors"]) - float(row["errors"])) / int(row["ref_words"])
             row["wer_reduction"] = f"{reduction:.2f}"
             row["p_t_test"] = p_values.get((subset, *sorted([row["cell"], other["cell"]])), "")
         return [row.get(key, "") for key in keys]
@@ -52,6 +52,8 @@ def chosen_table(
             values = [value for system in systems.values() for value in figures(subset, am, system)]
             lines.append([subset, f"{label} ({am})" if several else label, *values])
     note = f"The reduction is in points of WER from {baseline}, and p is not corrected." * bool(baseline)
+    if baseline and any(int(row.get("replicates") or 1) > 1 for row in shown):
+        note += " The t-test is of the replicates' mean, and leaves out the luck of training."
     # The labels are the recipe's own, and published figures are found by them, so they take no mark.
     note = notes(note, limits_note(shown, None).removeprefix(f"{AT_LIMIT} "))
     limits = [key for key in columns if key.endswith(("_low", "_high"))]

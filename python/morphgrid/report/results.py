@@ -11,14 +11,19 @@ from typing import Any
 COLUMNS = {
     "cell": "", "set": "", "acoustic_model": "", "unit": "", "lm": "", "order": "d", "rescoring": "",
     "lexicon_size": "d", "lm_tokens": "d", "ngrams": "d", "oov": ".2f", "ppl": ".2f", "ppl_word": ".2f",
-    "swer": ".2f", "wer": ".2f", "cer": ".2f", "oracle_wer": ".2f", "errors": "d", "ref_words": "d",
+    "swer": ".2f", "wer": ".2f", "cer": ".2f", "oracle_wer": ".2f", "errors": ".12g", "ref_words": "d",
     "ci_low": ".2f", "ci_high": ".2f", "lm_weight": "g", "word_penalty": "g", "rtf": ".4f",
     "ref": "", "hyp": "", "status": "", "chosen": "", "rescoring_weight": "g", "alpha": ".3f",
     "verdict": "", "wer_difference": ".2f", "difference_low": ".2f", "difference_high": ".2f",
     "p_bootstrap": ".3g", "p_holm": ".3g", "utterances": "d", "sentences": "d", "speakers": "d",
-    "at_limit": "", "no_interval": "",
+    "at_limit": "", "no_interval": "", "replicates": "d", "wer_sd": ".2f", "words_to_settle": ".0f",
 }  # fmt: skip
 """Each with its number format."""
+REPLICATE_COLUMNS = {"cell": "", "set": "", "replicate": "d"} | {
+    key: COLUMNS[key]
+    for key in ("wer", "cer", "errors", "ref_words", "lm_weight", "word_penalty", "chosen", "hyp")
+}
+"""Those of replicates.tsv, which has a row per cell, set and replicate."""
 
 OUTSIDE = "outside"
 """The `unit` of a system whose hypotheses came from elsewhere."""
@@ -26,6 +31,8 @@ COMBINATION = "combination"
 """The `unit` of a combination of systems."""
 GREEDY = "greedy"
 """The `unit` of an acoustic model's own output, with no language model."""
+BY_FOLD = "chosen-by-fold"
+"""The `cell` and `unit` of the row that takes each fold from the cell that won on that fold's dev."""
 
 Row = Mapping[str, str]
 
@@ -43,9 +50,11 @@ def as_text(columns: Iterable[str], rows: Iterable[Row]) -> str:
     return text.getvalue()
 
 
-def write_results(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
-    texts = ({key: formatted(row.get(key), spec) for key, spec in COLUMNS.items()} for row in rows)
-    path.write_text(as_text(COLUMNS, texts), encoding="utf-8", newline="")
+def write_results(
+    path: Path, rows: Iterable[Mapping[str, Any]], columns: Mapping[str, str] = COLUMNS
+) -> None:
+    texts = ({key: formatted(row.get(key), spec) for key, spec in columns.items()} for row in rows)
+    path.write_text(as_text(columns, texts), encoding="utf-8", newline="")
 
 
 def read_results(path: Path) -> list[dict[str, str]]:
@@ -67,5 +76,5 @@ def ranked(rows: Collection[Mapping[str, Any]]) -> list[str]:
     most = max(sets.values(), default=0)
     dev = [row for row in rows if row["set"] == "dev"]
     dev = [row for row in dev if not is_yardstick(row)] or [row for row in dev if sets[row["cell"]] == most]
-    dev.sort(key=lambda row: int(row["errors"]) if row["status"] == "ok" else float("inf"))
+    dev.sort(key=lambda row: float(row["errors"]) if row["status"] == "ok" else float("inf"))
     return [row["cell"] for row in dev]

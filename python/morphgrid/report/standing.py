@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from morphgrid.report.caveats import LIMITS, intervals_note, marked, notes
-from morphgrid.report.results import COMBINATION, Row, is_yardstick, ranked
+from morphgrid.report.results import BY_FOLD, COMBINATION, Row, is_yardstick, ranked
 from morphgrid.report.tables import Table, p_text
 
 
@@ -35,6 +35,30 @@ class Entry(NamedTuple):
     @property
     def combines(self) -> bool:
         return self.row["unit"] == COMBINATION
+
+    @property
+    def by_fold(self) -> bool:
+        """Whether it is the row of the folds' own choices."""
+        return self.row["unit"] == BY_FOLD
+
+    @property
+    def choices(self) -> dict[str, list[str]]:
+        """For the row of the folds' own choices, the folds that chose each cell."""
+        pairs = (
+            [pair.split("=") for pair in self.row["chosen"].split(",")]
+            if self.by_fold and self.scored
+            else []
+        )
+        return {cell: [fold for fold, own in pairs if own == cell] for _, cell in pairs}
+
+    @property
+    def replicates(self) -> int:
+        return int(self.row.get("replicates") or 1)
+
+    @property
+    def to_settle(self) -> float:
+        """The test words that would settle its tie with the winner, or NaN if it is not tied."""
+        return float(self.row.get("words_to_settle") or "nan")
 
     @property
     def verdict(self) -> str:
@@ -73,6 +97,11 @@ class Standing(NamedTuple):
         return [entry for entry in self.entries if entry.scored]
 
     @property
+    def replicates(self) -> int:
+        """How many times the cells that have anything random were trained."""
+        return max(entry.replicates for entry in self.entries)
+
+    @property
     def best_single(self) -> Entry | None:
         """If a combination won, the best on dev of the rows that are none and could have won."""
         singles = (entry for entry in self.scored if not entry.combines and not entry.outside)
@@ -81,7 +110,7 @@ class Standing(NamedTuple):
     @property
     def ahead_on_dev(self) -> list[Entry]:
         """The outside systems that beat the winner on dev, where they do not compete."""
-        errors = [int(entry.dev.get("errors") or -1) for entry in self.entries]
+        errors = [float(entry.dev.get("errors") or -1) for entry in self.entries]
         return [entry for entry, own in zip(self.entries, errors, strict=True) if 0 <= own < errors[0]]
 
     @property
@@ -122,9 +151,11 @@ def cells_table(standing: Standing, by: str) -> Table:
             "verdict": entry.verdict,
             "Dev wer": entry.dev.get("wer", ""),
             f"{standing.set.capitalize()} wer": entry.row["wer"],
+            "wer_sd": entry.row.get("wer_sd", ""),
             "95 % interval": entry.span("ci_low", "ci_high"),
             "wer_difference": entry.row["wer_difference"] and f"{entry.number('wer_difference'):+.2f}",
             "p_holm": p_text(entry.row["p_holm"]),
+            "words_to_settle": entry.row.get("words_to_settle", ""),
             **{
                 key: entry.row[key] for key in ("cer", "oracle_wer", "oov", "lexicon_size", "ppl_word", "rtf")
             },
@@ -137,6 +168,16 @@ def cells_table(standing: Standing, by: str) -> Table:
         f"Rates are in percent. Δ WER is a cell's WER on {standing.set} less the winner's, and p is that of "
         f"a paired bootstrap by {by}, with Holm's correction. A cell is tied unless p is below 0.05."
     )
+    if "wer_sd" in header:
+        note += (
+            f" Figures are means over {standing.replicates} trainings, and SD is the deviation of their WERs."
+        )
+        note += " Intervals and p allow for the luck of training."
+    if "words_to_settle" in header:
+        note += (
+            " A test set of the words to settle would show a tied cell's difference four times in five, if it"
+        )
+        note += " stayed as it is; with inf, none would."
     note += " PPL/word is over the words that all cells know." * ("ppl_word" in header)
     note += f" {LIMITS}." * ("at_limit" in header)
     note = notes(note, intervals_note(entry.row for entry in standing.entries if not entry.row["ci_low"]))

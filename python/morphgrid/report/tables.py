@@ -11,13 +11,13 @@ from typing import NamedTuple
 from morphgrid.files import write_lines
 
 _NUMBER = re.compile(r"[<+-]?\d+(\.\d+)?(e[+-]\d+)?")
-_FIGURE = re.compile(rf"({_NUMBER.pattern}( to {_NUMBER.pattern})?)?")
+_FIGURE = re.compile(rf"({_NUMBER.pattern}( to {_NUMBER.pattern})?|inf)?")
 _HEADINGS = {
     "set": "Set", "system": "System", "cell": "Cell", "lexicon_size": "Lexicon", "lm_tokens": "LM tokens",
     "ngrams": "N-grams", "oov": "OOV", "ppl": "PPL", "ppl_word": "PPL/word", "swer": "SWER", "wer": "WER",
     "cer": "CER", "oracle_wer": "Oracle", "rtf": "RTF", "alpha": "α", "wer_reduction": "WER reduction",
     "p_t_test": "p, t-test", "p_holm": "p, Holm", "chosen": "Chosen", "wer_difference": "Δ WER",
-    "verdict": "Verdict", "at_limit": "At limit",
+    "verdict": "Verdict", "at_limit": "At limit", "wer_sd": "SD", "words_to_settle": "Words to settle",
 }  # fmt: skip
 
 

@@ -1,23 +1,35 @@
 """The ranked table that ends a run."""
 
+import math
 from collections.abc import Sequence
 
 from morphgrid.report.caveats import intervals_note, limits_note, marked
 from morphgrid.report.results import Row, ranked
-from morphgrid.report.standing import standings
+from morphgrid.report.standing import Entry, Standing, standings
 
 
 def ranked_table(rows: Sequence[Row]) -> str:
     blocks, verdicts = [], set()
     for subset, entries in (sets := standings(rows)):
         lines = [["cell", "dev WER", f"{subset} WER", "95 % interval", "OOV", "lexicon", "verdict"]]
+        lines[0][-1:-1] = ["SD"] * (is_mean := Standing(subset, entries).replicates > 1)
         for entry in entries:
             row, span = entry.row, entry.span("ci_low", "ci_high").replace(" to ", "-")
             wers = [entry.dev.get("wer") or ("" if entry.outside else "failed"), row["wer"] or "failed"]
             span = span or "none" * entry.scored
             # The mark goes last, so that the other columns keep their places for a script.
             verdict = marked(row["verdict"], row).strip()
-            lines.append([entry.name, *wers, span, row["oov"], row["lexicon_size"], verdict])
+            lines.append(
+                [
+                    entry.name,
+                    *wers,
+                    span,
+                    row["oov"],
+                    row["lexicon_size"],
+                    *[row.get("wer_sd", "")] * is_mean,
+                    verdict,
+                ]
+            )
             verdicts.add(row["verdict"])
         first, *widths, _ = (max(map(len, column)) for column in zip(*lines, strict=True))
         aligned = (
@@ -29,12 +41,31 @@ def ranked_table(rows: Sequence[Row]) -> str:
             for entry in entries
             if entry.outside and (figures := entry.paired_test())
         )
-        blocks.append("\n".join([*("  ".join(line).rstrip() for line in aligned), *tests, why]).rstrip())
+        below = filter(None, [*tests, why, _to_settle(entries)])
+        blocks.append("\n".join([*("  ".join(line).rstrip() for line in aligned), *below]))
     tie = ". The test cannot tell it from those marked as tied." if "tied" in verdicts else ""
-    ending = [f"Chosen on dev: {ranked(rows)[0]}{tie}"]
+    ending = [*filter(None, map(_training, sets[:1])), f"Chosen on dev: {ranked(rows)[0]}{tie}"]
     for standing in sets[:1]:
+        choices = standing.entries[0].choices.items()
+        ending += (f"On its own dev set, {cell} won in fold {', '.join(folds)}" for cell, folds in choices)
         if single := standing.best_single:
             ending.append(f"The best single system on dev: {single.name}")
         if ahead := ", ".join(entry.name for entry in standing.ahead_on_dev):
             ending.append(f"Better on dev, but {standing.why_passed_over}: {ahead}")
     return "\n\n".join(filter(None, [*blocks, limits_note(rows), "\n".join(ending)]))
+
+
+def _to_settle(entries: Sequence[Entry]) -> str:
+    needs = sorted(entry.to_settle for entry in entries if math.isfinite(entry.to_settle))
+    if not needs:
+        return ""
+    span = " to ".join(f"{words:,.0f}" for words in dict.fromkeys([needs[0], needs[-1]]))
+    return f"About {span} test words would settle a tie (`words_to_settle` in results.tsv)."
+
+
+def _training(standing: Standing) -> str:
+    if standing.replicates > 1:
+        return f"WERs are means over {standing.replicates} trainings, whose spread the verdicts allow for."
+    if len(standing.entries) > 1 and any(entry.row["acoustic_model"] for entry in standing.entries):
+        return "The verdicts are about these trained models. `replicates: 3` tests other trainings too."
+    return ""

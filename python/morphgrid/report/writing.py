@@ -43,10 +43,9 @@ def write_report(
     cuts: Table | None,
     data: Sequence[Table],
     by: str,
-    simulated: bool,
+    caveat: str,
 ) -> None:
-    """Write the tables, the figures and the draft of the page into `out`."""
-    caveat = "No audio was recognised: the input is text with simulated noise." * simulated
+    """Write the tables, the figures and the draft of the page into `out`. `caveat` stands beside results."""
     papers = [table.noted(caveat) for table in papers]
     with styled():
         parts, tuned = [_part(own, pairs, words, by, caveat) for own in sets], tuning(curves)
@@ -69,7 +68,8 @@ def _part(own: Recognised, pairs: Sequence[Row], words: Words, by: str, caveat: 
     part: dict[str, Any] = {"name": name, "answer": answer(standing, by, caveat), "cells": cells}
     if not own.systems:
         return part
-    kinds = kinds_table(name, own.systems, words)
+    first = "These are the errors of the first training." * (standing.replicates > 1)
+    kinds = kinds_table(name, own.systems, words).noted(first)
     several = len(set(own.speakers.values())) > 1
     return part | {
         "intervals": intervals(standing, by),
@@ -77,7 +77,8 @@ def _part(own: Recognised, pairs: Sequence[Row], words: Words, by: str, caveat: 
         "costs": costs(standing),
         "bars": error_bars(kinds),
         "kinds": kinds,
-        "speakers": speakers_table(name, own.systems, own.speakers) if several else None,
+        "speakers": speakers_table(name, own.systems, own.speakers).noted(first) if several else None,
         "confusions": confusions_table(name, own.systems),
+        "first": first,
         "browser": browser_data(own.references, own.systems, own.speakers, own.audio),
     }

@@ -2,10 +2,13 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from itertools import chain
+from typing import TypeVar
 
 import numpy as np
 
 from morphgrid.ngram.model import Model
+
+Key = TypeVar("Key")
 
 
 def word_log_probabilities(
@@ -49,7 +52,7 @@ def perplexity(log_probabilities: Sequence[float]) -> float | None:
     return float(10 ** -np.mean(known)) if known else None
 
 
-def common_perplexities(cells: Mapping[str, Sequence[float | None] | None]) -> dict[str, float | None]:
+def common_perplexities(cells: Mapping[Key, Sequence[float | None] | None]) -> dict[Key, float | None]:
     """Return per-word perplexities over the words that every cell with word probabilities can score."""
     table = {cell: np.array(values, dtype=float) for cell, values in cells.items() if values}
     common = ~np.isnan(sum(table.values()))

@@ -24,7 +24,7 @@ _MOST_LOOKED_UP = 4  # packed rows; for more, it is quicker to count the draws a
 FEW_RESAMPLES = 10  # a tail with fewer is too thin to be measured by counting
 FEWEST_FOR_RATE = 2  # groups
 FEWEST_FOR_DIFFERENCE = 6  # with fewer, `least_p` is above the level, so that no interval could exclude 0
-_Z = float(-ndtri(LEVEL / 2))
+Z = float(-ndtri(LEVEL / 2))
 
 
 class Difference(NamedTuple):
@@ -32,6 +32,12 @@ class Difference(NamedTuple):
     difference: float  # the first system's rate minus the second's
     low: float  # the 95 % interval of the difference
     high: float
+
+    def consistent(self) -> "Difference":
+        """Return the test with the weaker of its p value and its interval, where the two disagree."""
+        if math.isnan(self.low) or (self.p_value < LEVEL and not self.low <= 0 <= self.high):
+            return self
+        return Difference(max(self.p_value, LEVEL), self.difference, min(self.low, 0.0), max(self.high, 0.0))
 
 
 def interval(
@@ -49,7 +55,7 @@ def rate_interval(errors: Floats, words: Floats, rates: Floats) -> tuple[float, 
     """Return an error rate's 95 % interval, from each group's errors and words, and each resample's rate."""
     if np.count_nonzero(words) < FEWEST_FOR_RATE:
         return math.nan, math.nan
-    return _spanning(percentiles(rates, len(words)), rate_limits(ranked(errors, words), np.sort(words), _Z))
+    return _spanning(percentiles(rates, len(words)), rate_limits(ranked(errors, words), np.sort(words), Z))
 
 
 def why_no_interval(by: str, of_difference: bool = False) -> str:
@@ -153,10 +159,8 @@ def bootstrap_test(differences: Floats, words: Floats, rates: Floats) -> Differe
     p_value = max(_resampled_p(difference, rates, len(words)), limits.p_value(), floor)
     if count < FEWEST_FOR_DIFFERENCE:
         return Difference(max(p_value, least_p(int(count))), difference, math.nan, math.nan)
-    low, high = _spanning(percentiles(rates, len(words)), limits.at(_Z))
-    if p_value < LEVEL and not low <= 0 <= high:
-        return Difference(p_value, difference, low, high)
-    return Difference(max(p_value, LEVEL), difference, min(low, 0.0), max(high, 0.0))
+    low, high = _spanning(percentiles(rates, len(words)), limits.at(Z))
+    return Difference(p_value, difference, low, high).consistent()
 
 
 def _resampled_p(difference: float, rates: Floats, count: int) -> float:

@@ -54,6 +54,11 @@ def pooled_name(fold: str, name: str) -> str:
     return f"{fold}/{name}" if fold else name
 
 
+def fold_of(name: str) -> str:
+    """Return the fold in a name that `pooled_name` gave, or "" if it has none."""
+    return name.rpartition("/")[0]
+
+
 def pooled_field(data: Mapping[str, Path], subset: str, file: str) -> dict[str, str]:
     """Read a Kaldi table of one field over the folds. It is empty if the set has no such file."""
     pooled: dict[str, str] = {}

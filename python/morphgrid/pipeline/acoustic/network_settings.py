@@ -72,7 +72,7 @@ class TrainedNetwork(AcousticModel):
 
     def training_fields(self, plan: "AcousticPlan", front_end: FrontEnd | None = None) -> dict[str, Any]:
         """Return the fields that every `TrainNetwork` has, for its usual input or another."""
-        front_end, own = front_end or self.front_end(plan), self.model_dump() | {"seed": plan.training_seed()}
+        front_end, own = front_end or self.front_end(plan), self.model_dump() | {"seed": plan.fold_seed()}
         if not self.encoder and "input_dropout" not in self.model_fields_set:
             own["input_dropout"] = 0.0  # Unlike an encoder's thousands of dimensions, each feature is needed.
         shape, schedule = (

@@ -11,12 +11,14 @@ from morphgrid.pipeline.data.lexicon import ListWordForms
 from morphgrid.pipeline.data.settings import TRANSCRIPTS
 from morphgrid.pipeline.data.sources import Fetch
 from morphgrid.pipeline.outside.lists import ReadLists
+from morphgrid.pipeline.planner import REPLICATES
 from morphgrid.pipeline.rescoring.plan import RescoringPlan
 from morphgrid.pipeline.rescoring.scores import ReadScores
 from morphgrid.pipeline.results.oracle import FindOracle
 from morphgrid.pipeline.results.outside import ReadOutside, Reconcile
-from morphgrid.pipeline.results.ranking import Rank, Row
+from morphgrid.pipeline.results.ranking import Rank
 from morphgrid.pipeline.results.report import Report
+from morphgrid.pipeline.results.rows import Row
 from morphgrid.pipeline.results.scoring import Fold, Score, System
 from morphgrid.pipeline.study import Cell, OutsideCell
 from morphgrid.report import ASSETS
@@ -69,14 +71,22 @@ class Plan(RescoringPlan):
     def _row(
         self, labels: dict[str, str], part: Callable[["Plan", str], Fold], lacking: Sequence[str] = ()
     ) -> Row:
-        scores = {}
-        for subset in (name for name in self.study.sets if name not in lacking):
-            folds = {fold.fold: _marked(part(fold, subset)) for fold in self.folds}
-            task = Score(
-                folds=folds, subset=subset, seed=self.study.seeds.bootstrap, by=self.study.statistics.resample
-            )
-            scores[subset] = self.add(f"score/{labels['cell']}/{subset}", task)
-        return Row(labels={"rescoring": "none"} | labels, scores=scores)
+        seed, by = self.study.seeds.bootstrap, self.study.statistics.resample
+        replicates = []
+        for whole in self.replicates:
+            scores = {}
+            for subset in (name for name in self.study.sets if name not in lacking):
+                folds = {fold.fold: _marked(part(fold, subset)) for fold in whole.folds}
+                task = Score(folds=folds, subset=subset, seed=seed, by=by)
+                scores[subset] = whole.add(f"score/{labels['cell']}/{subset}", task)
+            replicates.append(scores)
+        first, *later = replicates
+        row = Row(labels={"rescoring": "none"} | labels, scores=first)
+        # A row in which nothing is random has the same tasks in every replicate.
+        if later and later[0] != first:
+            earlier = (task for task in with_needs(later[0].values()) if not isinstance(task, Score))
+            row |= {"later": later, "folds_apart": not any(t.name.startswith(REPLICATES) for t in earlier)}
+        return row
 
     def _report(self, ranking: Rank) -> Report:
         study, analyses = self.study, self.folds[0].analyses()
@@ -87,12 +97,14 @@ class Plan(RescoringPlan):
             forms.stage = 10
         datasets = {task.dataset.name for task in earlier if isinstance(task, Fetch)}
         # A text that only the probe or an analysis reads is no LM text.
-        texts = (task for task in with_needs([ranking]) if isinstance(task, folders.Text))
+        firsts = with_needs(score for row in ranking.cells for score in row["scores"].values() if score)
+        texts = (task for task in firsts if isinstance(task, folders.Text))
         return Report(
             ranking=ranking,
             cells=ranking.cells,
             data={fold.fold: fold.speech() for fold in self.folds},
             by=ranking.by,
+            reused=bool(study.acoustic and study.acoustic.reuse),
             simulated=study.simulation is not None,
             language=study.language,
             dictionary=forms,

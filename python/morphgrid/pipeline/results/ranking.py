@@ -3,25 +3,24 @@
 import math
 import shutil
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypedDict
+from itertools import combinations
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from morphgrid.corpora.speech.prepared import speakers_of
+from morphgrid.corpora.speech.prepared import fold_of, speakers_of
 from morphgrid.engine.task import Task
 from morphgrid.errors import MorphgridError
 from morphgrid.files import read_json, read_table
 from morphgrid.pipeline import folders
-from morphgrid.report.results import is_yardstick, ranked, write_results
+from morphgrid.pipeline.results.rows import Row, mean_figures, replicates_of
+from morphgrid.report.results import BY_FOLD, REPLICATE_COLUMNS, is_yardstick, ranked, write_results
 from morphgrid.scoring.perplexity import common_perplexities
 from morphgrid.scoring.stored import load_alignments, load_word_scores
 
 if TYPE_CHECKING:
     from morphgrid.scoring.comparison import By
 
-
-class Row(TypedDict):
-    labels: dict[str, str]
-    scores: Mapping[str, folders.Scores | None]
-    """By set. A cell that failed has None, and gets a row without figures."""
+_Figures = dict[str, Any]
 
 
 class Rank(Task, folders.Ranking):
@@ -33,50 +32,101 @@ class Rank(Task, folders.Ranking):
     seed: int
 
     def run(self) -> None:
-        from morphgrid.report.comparisons import against_winner, all_pairs, write_pairs
-        from morphgrid.scoring.comparison import Comparison
-        from morphgrid.scoring.significance import why_no_interval
+        from morphgrid.report.comparisons import write_pairs
 
-        cells, by = self.cells, self.by
+        cells = list(self.cells)
         rivals = [cell for cell in cells if not is_yardstick(cell["labels"])] or cells
-        if not any(cell["scores"].get("dev") for cell in rivals):
+        if not any(replicates_of(cell, "dev") for cell in rivals):
             raise MorphgridError("no cell was scored.")
-        data = {fold: folder.path for fold, folder in self.data.items() if folder}
         # An outside system may lack a set.
-        subsets = dict.fromkeys(["dev", *(subset for cell in cells for subset in cell["scores"])])
+        subsets = list(dict.fromkeys(["dev", *(subset for cell in cells for subset in cell["scores"])]))
+        cells[:0] = self._by_fold(subsets)
         by_set = {own: self._rows(own, [cell for cell in cells if own in cell["scores"]]) for own in subsets}
-        rows, pairs = [row for own in by_set.values() for row in own], list[dict[str, Any]]()
-        winner = ranked(rows)[0]
+        rows, pairs = [row for own in by_set.values() for row in own], list[_Figures]()
+        winner, at_limit = ranked(rows)[0], {row["cell"]: row.get("at_limit") for row in by_set["dev"]}
         for subset, own in by_set.items():
-            if not (scored := {row["cell"]: row for row in own if row["status"] == "ok"}):
-                continue
-            shutil.copy(next(iter(scored.values()))["hyp"].with_name("ref"), self.path / f"ref.{subset}")
-            references = read_table(self.path / f"ref.{subset}")
-            speakers = speakers_of(data, subset)
-            at_limit = {row["cell"]: row.get("at_limit") for row in rows if row["set"] == "dev"}
+            if scored := {row["cell"]: row for row in own if row["status"] == "ok"}:
+                pairs += self._test(subset, scored, {cell["labels"]["cell"]: cell for cell in cells}, winner)
             for name, row in scored.items():
                 row["at_limit"] = at_limit.get(name)
-                row["no_interval"] = why_no_interval(by) if math.isnan(row["ci_low"]) else ""
-                row["utterances"] = len(references)
-                row["sentences"] = len(set(map(tuple, references.values())))
-                row["speakers"] = speakers and len(set(speakers.values()))
-            if winner in scored:
-                scored[winner]["verdict"] = "winner"
-            if subset != "dev":
-                systems = {name: load_alignments(scored[name]["hyp"].parent, references) for name in scored}
-                comparison = Comparison(references, systems, speakers, self.seed)
-                for name, columns in against_winner(comparison, winner, by) if winner in scored else ():
-                    scored[name] |= columns
-                pairs += [{"set": subset, **pair} for pair in all_pairs(comparison, by)]
         write_results(self.results, rows)
+        write_results(
+            self.replicates, (one for row in rows for one in row.get("each", ())), REPLICATE_COLUMNS
+        )
         write_pairs(self.comparisons, pairs)
 
-    def _rows(self, subset: str, cells: Sequence[Row]) -> list[dict[str, Any]]:
-        rows: list[dict[str, Any]] = [{"set": subset, "status": "failed", **cell["labels"]} for cell in cells]
-        for row, cell in zip(rows, cells, strict=True):
-            if scores := cell["scores"][subset]:
-                row.update(read_json(scores.figures), status="ok")
-                row.update(ref=f"{self.name}/ref.{subset}", hyp=scores.hypotheses)
-        scored = {row["cell"]: load_word_scores(row["hyp"].parent) for row in rows if row["status"] == "ok"}
-        perplexities = common_perplexities(scored)
-        return [row | {"ppl_word": perplexities.get(row["cell"])} for row in rows]
+    @property
+    def _data(self) -> dict[str, Path]:
+        return {fold: folder.path for fold, folder in self.data.items() if folder}
+
+    def _by_fold(self, subsets: Sequence[str]) -> list[Row]:
+        """Return the row of the folds' own choices, if they must choose for themselves and do not agree."""
+        from morphgrid.pipeline.results import fold_choice
+
+        if not fold_choice.dev_is_tested(self._data, subsets[1:]):
+            return []
+        rivals = [cell for cell in self.cells if not is_yardstick(cell["labels"])]
+        rivals = rivals or [cell for cell in self.cells if len(cell["scores"]) == len(subsets)]
+        chosen = fold_choice.choices([cell for cell in rivals if replicates_of(cell, "dev")])
+        if len({row["labels"]["cell"] for row in chosen.values()}) == 1:
+            return []
+        return [fold_choice.joined(chosen, self.path / BY_FOLD, self.seed)]
+
+    def _rows(self, subset: str, cells: Sequence[Row]) -> list[_Figures]:
+        """Return each row's figures. Those of its replicates stand under `each`."""
+        rows: list[_Figures] = [{"set": subset, "status": "failed", **cell["labels"]} for cell in cells]
+        every = {cell["labels"]["cell"]: replicates_of(cell, subset) for cell in cells}
+        words = {(name, n): load_word_scores(one.path) for name in every for n, one in enumerate(every[name])}
+        perplexities = common_perplexities(words)
+        for row in (row for row in rows if every[row["cell"]]):
+            each = [
+                read_json(scores.figures) | {"ppl_word": perplexities.get((row["cell"], number))}
+                for number, scores in enumerate(every[row["cell"]])
+            ]
+            row.update(mean_figures(each), status="ok", ref=f"{self.name}/ref.{subset}")
+            for number, (own, scores) in enumerate(zip(each, every[row["cell"]], strict=True), 1):
+                own.update(cell=row["cell"], set=subset, replicate=number, hyp=self._kept(scores.hypotheses))
+            row.update(each=each, hyp=each[0]["hyp"])
+        return rows
+
+    def _kept(self, path: Path) -> Path:
+        """Return where a file will be once this task's folder is in its place."""
+        return Path(self.name, path.relative_to(self.path)) if path.is_relative_to(self.path) else path
+
+    def _test(
+        self, subset: str, scored: Mapping[str, _Figures], cells: Mapping[str, Row], winner: str
+    ) -> list[_Figures]:
+        """Add the set's size, intervals and verdicts to its rows, and return the tests of all pairs."""
+        from morphgrid.report.comparisons import against_winner, pair_rows
+        from morphgrid.scoring.comparison import Comparison, Trainings
+        from morphgrid.scoring.significance import why_no_interval
+
+        every = {name: replicates_of(cells[name], subset) for name in scored}
+        shutil.copy(first := next(iter(every.values()))[0].references, self.path / f"ref.{subset}")
+        references = read_table(first)
+        speakers = speakers_of(self._data, subset)
+        # Any other row has its interval already, and dev is not tested.
+        unfinished = [name for name in scored if len(every[name]) > 1 or name == BY_FOLD]
+        systems = {
+            name: Trainings(
+                [load_alignments(one.path, references) for one in every[name]],
+                cells[name].get("folds_apart", False),
+            )
+            for name in (unfinished if subset == "dev" else scored)
+        }
+        folds = list(map(fold_of, references)) if len(self.data) > 1 else []
+        comparison = Comparison(references, systems, speakers, self.seed, folds)
+        for name in unfinished:
+            scored[name]["ci_low"], scored[name]["ci_high"] = comparison.interval(name, self.by)
+        sizes = {"utterances": len(references), "sentences": comparison.groups()}
+        for row in scored.values():
+            row.update(sizes, speakers=speakers and len(set(speakers.values())))
+            row["no_interval"] = why_no_interval(self.by) if math.isnan(row["ci_low"]) else ""
+        if winner in scored:
+            scored[winner]["verdict"] = "winner"
+        if subset == "dev":
+            return []
+        for name, columns in against_winner(comparison, winner, self.by) if winner in scored else ():
+            scored[name].update(columns)
+        pairs = combinations([name for name in scored if name != BY_FOLD], 2)
+        return [{"set": subset, **pair} for pair in pair_rows(comparison, pairs, self.by)]

@@ -13,7 +13,7 @@ from morphgrid.errors import MorphgridError
 from morphgrid.files import own_lines, read_json, read_table
 from morphgrid.languages import LANGUAGES, load_language
 from morphgrid.pipeline import folders
-from morphgrid.pipeline.results.ranking import Row
+from morphgrid.pipeline.results.rows import Row
 from morphgrid.report.results import ranked, read_results
 from morphgrid.scoring.stored import load_alignments
 
@@ -44,6 +44,8 @@ class Report(Task):
     published: Mapping[str, Any]
     assets: Mapping[str, str]
     """The digests of the page's templates, style and scripts, which make the task stale when they change."""
+    reused: bool = False
+    """Whether the acoustic model is another experiment's."""
 
     def run(self) -> None:
         from morphgrid.pipeline.results.summary import data_tables
@@ -56,6 +58,7 @@ class Report(Task):
             raise MorphgridError("there are no results to report.")
         copies = (shutil.copy(path, self.path) for path in (self.ranking.results, self.ranking.comparisons))
         results, pairs = (read_results(Path(copy)) for copy in copies)
+        shutil.copy(self.ranking.replicates, self.path)
         scores = {cell["labels"]["cell"]: _made(cell["scores"]) for cell in self.cells}
         data, sets = {fold: folder.path for fold, folder in self.data.items()}, []
         for standing in standings(results):
@@ -78,13 +81,16 @@ class Report(Task):
             for name, own in scores.items()
             for subset, folder in own.items()
         }
-        tuned = [name for name in ranked(results) if "dev" in scores[name]]
+        tuned = [name for name in ranked(results) if "dev" in scores.get(name, ())]
         curves = {name: read_json(scores[name]["dev"].curves) for name in tuned}
         words = self._words(sets, seen)
         cuts = cuts_table(segmented, seen) if segmented else None
         subsets = list(dict.fromkeys(row["set"] for row in results))
         used = data_tables(data, subsets, texts, _made(self.sources), lost, self.simulated)
-        write_report(self.path, sets, pairs, words, curves, papers, cuts, used, self.by, self.simulated)
+        caveat = "No audio was recognised: the input is text with simulated noise." * self.simulated
+        if self.reused and any(own.standing.replicates > 1 for own in sets):
+            caveat = "The acoustic model was reused, and so is the same in every training."
+        write_report(self.path, sets, pairs, words, curves, papers, cuts, used, self.by, caveat)
         for name in sorted(self.published.keys() - {table.name for table in papers if table.published}):
             self.notes.append(f"the published figures for {name} match no table's rows and columns")
 

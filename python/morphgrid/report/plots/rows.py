@@ -79,7 +79,7 @@ def intervals(standing: Standing, by: str) -> Plot:
 
 def matrix(standing: Standing, pairs: Sequence[Row]) -> Plot | None:
     """Plot the differences between all pairs of cells, coloured by their significance."""
-    entries, count = standing.scored, len(standing.scored)
+    count = len(entries := [entry for entry in standing.scored if not entry.by_fold])
     pairs = [pair for pair in pairs if pair["set"] == standing.set]
     if count < 3 or all(pair["verdict"] == UNTESTED for pair in pairs):
         return None

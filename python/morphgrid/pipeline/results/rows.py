@@ -1,0 +1,43 @@
+"""Stage 10: a row of the results, and its figures over the replicates."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean, stdev
+from typing import Any, NotRequired, TypedDict
+
+from morphgrid.pipeline import folders
+from morphgrid.report.results import COLUMNS
+
+BySet = Mapping[str, folders.Scores | None]
+"""A cell that failed has None, and gets a row without figures."""
+
+
+class Row(TypedDict):
+    labels: dict[str, str]
+    scores: BySet
+    """Of the first replicate."""
+    later: NotRequired[Sequence[BySet]]
+    """Of the further replicates, if anything in the row is random."""
+    folds_apart: NotRequired[bool]
+    """Whether the folds of a replicate share nothing random."""
+
+
+def replicates_of(row: Row, subset: str) -> list[folders.Scores]:
+    """Return the row's scores on a set, or none if any replicate failed, since the rest would flatter it."""
+    every = [own.get(subset) for own in (row["scores"], *row.get("later", ()))]
+    return list(filter(None, every)) if all(every) else []
+
+
+def mean_figures(replicates: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """Return the columns of results.tsv that are means over the replicates' figures, with their spread."""
+    means: dict[str, Any] = {"replicates": len(replicates)}
+    if len(replicates) == 1:
+        return {**replicates[0], **means}
+    for key, spec in COLUMNS.items():
+        values = [own.get(key) for own in replicates]
+        if not (known := [value for value in values if value not in (None, "")]):
+            continue
+        if not spec:
+            means[key] = "; ".join(dict.fromkeys(map(str, known)))
+        elif known == values:
+            means[key] = round(fmean(known)) if spec == "d" else fmean(known)
+    return means | {"errors": round(means["errors"], 2), "wer_sd": stdev(own["wer"] for own in replicates)}

@@ -1,0 +1,113 @@
+"""What the luck of training adds to an interval and to a test. Rates are in percent.
+
+A bootstrap over sentences of the replicates' mean already holds the luck that differs from sentence to
+sentence. It misses what a training gains or loses on all of them, as by the weights that dev gave it.
+Resampling the replicates too is far too narrow for a few of them, so their part is taken from Student's t,
+and the two margins are added in squares (Banerjee, 1961).
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import ndtr, ndtri, stdtrit
+
+from morphgrid.arrays import Floats
+from morphgrid.scoring.significance import LEVEL, Difference, Z
+
+_POWER = 0.8
+_LEAST_P = 1e-100
+
+
+class Noise(NamedTuple):
+    """How a rate, averaged over replicates, would vary if they were all trained again."""
+
+    variance: float
+    freedom: float
+    resampled: float
+    """The part of the variance that resampling the groups holds already."""
+
+    def excess(self, z: float) -> float:
+        """Return what it adds to a squared margin, at the level whose normal quantile is `z`."""
+        student = float(stdtrit(self.freedom, ndtr(-z)))
+        return max(0.0, student**2 * self.variance - z**2 * self.resampled)
+
+    @property
+    def lasting(self) -> float:
+        """The part of the variance that no larger test set would remove."""
+        return max(0.0, self.variance - self.resampled)
+
+    def shrunk(self, share: float) -> "Noise":
+        """Return the noise on a test set of which this one is the given share."""
+        resampled = share * (self.variance - self.lasting)
+        return Noise(self.lasting + resampled, self.freedom, resampled)
+
+
+def noise(by_group: Floats, words: Floats, by_fold: Floats, fold_words: Floats) -> list[Noise]:
+    """Measure the noise from errors with a row per replicate. One replicate shows none.
+
+    Folds that were trained independently each bring their own degrees of freedom, as far as their sizes and
+    their variances are alike (Satterthwaite, 1946). Only half of that gain is taken, since a noisy fold's few
+    replicates may agree by chance.
+    """
+    if (count := len(by_group)) < 2 or not words.any():
+        return []
+    scale = (100 / words.sum()) ** 2 / count
+    if not (variances := by_fold.var(axis=0, ddof=1)).any():
+        return []
+    folds = min(float(own.sum() ** 2 / (own @ own)) for own in (variances, fold_words**2))
+    residuals = by_group - np.outer(by_group.sum(axis=1) / words.sum(), words)
+    resampled = residuals.var(axis=0, ddof=1).sum()
+    return [Noise(float(scale * variances.sum()), (count - 1) * (1 + folds) / 2, float(scale * resampled))]
+
+
+def widened(value: float, low: float, high: float, noises: Sequence[Noise]) -> tuple[float, float]:
+    """Return a 95 % interval around `value`, with the luck of training added."""
+    if not (excess := _excess(noises, Z)):
+        return low, high
+    return value - math.hypot(value - low, excess**0.5), value + math.hypot(high - value, excess**0.5)
+
+
+def retested(test: Difference, noises: Sequence[Noise]) -> Difference:
+    """Add the luck of training to a test. Its interval still excludes 0 exactly when p is below `LEVEL`."""
+    from scipy.optimize import brentq
+
+    if not noises or not test.p_value < 1:
+        return Difference(test.p_value, test.difference, *widened(*test[1:], noises))
+    plain = float(-ndtri(max(test.p_value, _LEAST_P) / 2))
+
+    def shortfall(z: float) -> float:
+        return test.difference**2 * ((z / plain) ** 2 - 1) + _excess(noises, z)
+
+    z = brentq(shortfall, 0, plain, xtol=1e-9) if test.difference and shortfall(plain) > 0 else plain
+    return Difference(float(2 * ndtr(-z)), test.difference, *widened(*test[1:], noises)).consistent()
+
+
+def words_to_settle(
+    difference: float, deviation: float, noises: Sequence[Noise], words: int, comparisons: int
+) -> float:
+    """Return the test words with which a difference of this size would be found four times in five.
+
+    `deviation` is the standard error that resampling gives at today's `words`. The level is shared among
+    `comparisons`. The result has two digits, and is infinite if no number of words would do.
+    """
+    from scipy.optimize import brentq
+
+    z = float(-ndtri(LEVEL / comparisons / 2))
+
+    def shortfall(share: float) -> float:
+        variance = share * deviation**2
+        margin = math.sqrt(z**2 * variance + _excess([own.shrunk(share) for own in noises], z))
+        spread = math.sqrt(variance + sum(own.lasting for own in noises))
+        return margin + float(ndtri(_POWER)) * spread - abs(difference)
+
+    if shortfall(0) >= 0:
+        return math.inf
+    # Few sentences or few errors may be tied where the normal law would not have them so.
+    needed = words / (brentq(shortfall, 0, 0.5, xtol=1e-12) if shortfall(0.5) > 0 else 0.5)
+    return float(f"{needed:.2g}")
+
+
+def _excess(noises: Sequence[Noise], z: float) -> float:
+    return sum(own.excess(z) for own in noises) if z else 0.0
