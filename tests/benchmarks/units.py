@@ -1,6 +1,7 @@
 """The units that learn, beside their libraries' own training on the same words.
 
     python tests/benchmarks/units.py EXP/text/all/sentences.txt [--words 20000 200000] [--pieces 16000]
+        [--tables sample searches sizes]
 
 One block in twenty is held out. Perplexity is per word, under a Kneser-Ney 4-gram of marked units, and
 over the words that every row of the table can spell.
@@ -27,6 +28,7 @@ from morphgrid.ngram.estimate import estimate
 from morphgrid.pipeline.units import sentencepiece
 from morphgrid.pipeline.units.morfessor import LIBRARY_MODEL
 from morphgrid.pipeline.units.settings import Unit
+from morphgrid.units.morph_model import train_morphs
 from morphgrid.units.piece_models import train_pieces
 from morphgrid.units.segmenter import Segmenter
 
@@ -43,10 +45,10 @@ class Trials:
         counts = zip(self.known.vocabulary, np.bincount(self.known.tokens).tolist(), strict=True)
         self.counts = dict(sorted(counts, key=lambda item: (-item[1], item[0])))
 
-    def run(self, kind, size, train=None):
+    def run(self, kind, size, train=None, key="size"):
         """Return the CPU seconds of training, each word's cut, and each held-out word's log probability."""
         with TemporaryDirectory() as folder:
-            segmenter = Segmenter(Path(folder), load_language("xx"), Unit.parse({"kind": kind, "size": size}))
+            segmenter = Segmenter(Path(folder), load_language("xx"), Unit.parse({"kind": kind, key: size}))
             started = time.process_time()
             train(Path(folder), self.counts, size) if train else segmenter.train(self.counts)
             seconds = time.process_time() - started
@@ -97,18 +99,15 @@ def table(results, *more):
         row(name, *figures, f"{lost:.3f}", f"{perplexity:,.0f}", *others)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("text", type=Path)
-    parser.add_argument("--words", type=int, nargs="*", default=[20_000, 200_000])
-    parser.add_argument("--pieces", type=int, default=16_000)
-    options = parser.parse_args()
-    trials, results = Trials(options.text), {}
+def sample(trials, options):
+    results = {}
     for name, train in (("The whole text", whole_text), ("A sample", None)):
         figures, _, scores = trials.run("sentencepiece", options.pieces, train)
         results[name] = figures, scores, []
     table(results)
 
+
+def searches(trials, options):
     results = {}
     for size in options.words:
         words, theirs = list(trials.counts)[:size], None
@@ -120,6 +119,32 @@ def main():
             others = [f"{description_length(cuts):,.0f}", f"{alike:.2f}"]
             results[f"{name}, {len(words):,} words"] = figures, scores, others
     table(results, "Cost, nats", "Boundaries alike, F1")
+
+
+def sizes(trials, options):
+    results = {}
+    for kind, key in (("sentencepiece", "size"), ("bpe", "size"), ("morfessor", "pieces")):
+        figures, _, scores = trials.run(kind, options.pieces, key=key)
+        results[kind] = figures, scores, []
+    table(results)
+
+    heading("Morphs asked for", "Found", "CPU s")
+    for size in (None, options.pieces // 16, options.pieces, 4 * options.pieces, 16 * options.pieces):
+        started, found = time.process_time(), len(train_morphs(list(trials.counts), size))
+        row(f"{size:,}" if size else "Any number", f"{found:,}", f"{time.process_time() - started:.1f}")
+
+
+def main():
+    tables = {own.__name__: own for own in (sample, searches, sizes)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("text", type=Path)
+    parser.add_argument("--words", type=int, nargs="*", default=[20_000, 200_000])
+    parser.add_argument("--pieces", type=int, default=16_000)
+    parser.add_argument("--tables", nargs="*", choices=tables, default=tables)
+    options = parser.parse_args()
+    trials = Trials(options.text)
+    for name in options.tables:
+        tables[name](trials, options)
 
 
 if __name__ == "__main__":

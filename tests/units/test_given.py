@@ -13,6 +13,7 @@ from morphgrid.units.segmenter import Segmenter
 RUSSIAN, FINNISH = load_language("ru"), load_language("fi")
 LISTS = {
     "tabs": lambda cut: f"{''.join(cut)}\t{' '.join(cut)}",
+    "the word last": lambda cut: f"{'+'.join(cut)},{''.join(cut)}",
     "a spreadsheet": lambda cut: f'7;"{"".join(cut).title()}";"{"-".join(cut)}";NOUN',
     "Morpho Challenge": lambda cut: f"{''.join(cut)} {' '.join(cut)}, {''.join(cut)}",
     "SIGMORPHON": lambda cut: f"{''.join(cut)}\t{' @@'.join(cut)}\t010",

@@ -84,13 +84,20 @@ def _written_cuts(lines: Mapping[int, str], sample: Sequence[str], path: Path) -
 
 
 def _row(line: str) -> tuple[str, list[str]]:
-    """Return a line's word and the pieces after it that spell it, if any do. Further columns are ignored."""
-    word = next(filter(_LETTERS.search, FIELD.findall(line)))
-    pieces = _LETTERS.findall(line.partition(word)[2])
+    """Return a line's word and its pieces, or its first field and none if they do not spell it.
+
+    The pieces follow the word, and further columns are ignored, or else they fill the line before it.
+    """
+    lettered = (field for field in FIELD.findall(line) if field.isalpha() or _LETTERS.search(field))
+    fields = [field if field.isalpha() else _AROUND.sub("", field) for field in lettered]
+    word, pieces = fields[0], _LETTERS.findall(" ".join(fields[1:]))
     for number, spelling in enumerate(accumulate(pieces), 1):
         if len(spelling) >= len(word):
-            return word, pieces[:number] if _folded(spelling) == _folded(word) else []
-    return word, []
+            if _folded(spelling) == _folded(word):
+                return word, pieces[:number]
+            break
+    pieces = _LETTERS.findall(" ".join(fields[:-1]))
+    return (fields[-1], pieces) if pieces and _folded("".join(pieces)) == _folded(fields[-1]) else (word, [])
 
 
 def _folded(word: str) -> str:
