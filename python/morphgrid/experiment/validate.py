@@ -133,7 +133,7 @@ class Validation:
         for hours in dict.fromkeys(own.hours for own in acoustic.trainings.values()):
             if hours and (train := found.sets.get("train")) and train.seconds:
                 with self._checking(_in_fold(fold, "acoustic.hours")):
-                    size = len(sample(train.seconds, hours, self._study.seeds.training))
+                    size = len(sample(train.seconds, hours, self._study.seeds.of_replicate(1, fold)))
                     self.facts.append(_in_fold(fold, f"the sample of {hours:g} hours: {size:,} utterances"))
         for name in dict.fromkeys(own.model for own in acoustic.trainings.values()):
             for end, model in acoustic.models[name].variants("choose").items():

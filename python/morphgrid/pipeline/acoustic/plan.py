@@ -65,7 +65,7 @@ class AcousticPlan(LmPlan):
         """Return the folder that holds a set, which for train may be a sample's."""
         if not self.hours or subset != "train":
             return self.speech()
-        task = SampleSpeech(data=self.speech(), hours=self.hours, seed=self.training_seed())
+        task = SampleSpeech(data=self.speech(), hours=self.hours, seed=self.fold_seed())
         return self.add(f"samples/{self.name_of(subset)}", task)
 
     def name_of(self, subset: str) -> str:
