@@ -56,6 +56,17 @@ def test_init_names_unused_columns_and_the_cost_of_having_no_speakers():
     assert "both train and test" in result.stderr
 
 
+def test_validate_reads_a_given_segmentation_in_a_language_without_rules():
+    corpus([f"talossa {'on ' * n}" for n in range(30)])
+    morphgrid("init", "c", "--language", "fi", "--out", "my.yaml")
+    write_lines(Path("cuts.tsv"), ["talossa\ttalo ssa", "autossa\tauto lla"])
+    command = ["validate", "--recipe", "my.yaml", "--set", "units.own={kind: given, morphs: cuts.tsv}"]
+    result = morphgrid(*command)
+    assert "cuts.tsv:2: the pieces do not spell 'autossa'" in f"{result.output} {result.exception}"
+    write_lines(Path("cuts.tsv"), ["talossa\ttalo ssa"])
+    assert morphgrid(*command).exit_code == 0
+
+
 def test_validate_counts_by_cause_and_lists_all_in_a_file():
     corpus([f"дом {n}" for n in range(30)])
     for n in range(10):

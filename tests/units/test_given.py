@@ -68,6 +68,12 @@ def test_morfessors_hyphen_divides_words_and_not_pieces(read):
     assert read("2 дом + а\n1 кто + - + ни + будь") == ["дом а", "кто", "ни будь"]
 
 
+def test_pieces_that_look_garbled_by_chance_are_read_but_a_garbled_file_is_not(read):
+    assert read("намекнул\tнаме кнул\n" + "дома\tдом а\n" * 100) == ["наме кнул", "дом а"]
+    with pytest.raises(UserError, match="wrong encoding"):
+        read("книгами\tкниг ами\nкорова\tкоров а".encode().decode("cp1251"))
+
+
 def test_a_language_lowers_its_own_capitals_and_keeps_its_signs(read):
     assert read("I@@ şık İ@@ ki@@ si", load_language("tr")) == ["ı şık", "i ki si"]
     assert read("लड़कों\tलड़क ों", load_language("hi")) == ["लड़क ों"]

@@ -14,8 +14,11 @@ import regex
 from rapidfuzz.distance import Levenshtein
 
 from morphgrid.errors import UserError
+from morphgrid.files import read_lines
 from morphgrid.languages.base import Language
-from morphgrid.units.morph_dictionary import FIELD, MORPH_TYPES, read_entries
+from morphgrid.languages.cleaning import decode
+from morphgrid.languages.garbled import judged
+from morphgrid.units.morph_dictionary import FIELD, MORPH_TYPES
 
 _LETTERS = regex.compile(r"[\p{L}\p{M}']+")
 _GAP = regex.compile(r"(?<=[\p{L}\p{M}])[^\p{L}\p{M}]+(?=[\p{L}\p{M}])")
@@ -46,10 +49,11 @@ def read_cuts(path: Path, language: Language) -> tuple[dict[str, str], str]:
 
     A word's first entry counts, but one that needs no normalising goes before any that does.
     """
-    entries = read_entries(path, language).items()
-    lines = {n: _TYPE.sub(" ", line).strip() if _has_types(line) else line for n, line in entries}
-    lines = {n: line for n, line in lines.items() if _LETTERS.search(line) and not _COMMENT.match(line)}
+    numbered = enumerate(map(_cleaned, read_lines(path, language.encodings)), 1)
+    lines = {n: line for n, line in numbered if _LETTERS.search(line) and not _COMMENT.match(line)}
     sample = list(lines.values())[:: len(lines) // _SAMPLE + 1]
+    # Only the whole file is judged, since the pieces of one word may look garbled by chance: наме кнул.
+    list(judged(sample, language, path))
     if any(map(_MERGES.search, sample)):
         raise UserError(f"{path} holds the merges of a BPE model. {_FORMS}")
     form, written = _written_cuts(lines, sample, path)
@@ -59,8 +63,10 @@ def read_cuts(path: Path, language: Language) -> tuple[dict[str, str], str]:
     return cuts, form
 
 
-def _has_types(line: str) -> bool:
-    return ":" in line or "/" in line
+def _cleaned(line: str) -> str:
+    """Return the line in composed letters, without the types of its morphs."""
+    line = decode(line, Counter())
+    return _TYPE.sub(" ", line) if ":" in line or "/" in line else line
 
 
 def _written_cuts(lines: Mapping[int, str], sample: Sequence[str], path: Path) -> tuple[str, Iterable[str]]:

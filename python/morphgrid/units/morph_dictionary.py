@@ -18,22 +18,16 @@ FIELD = re.compile(r'[^\s;,"]+')
 _ANALYSIS = re.compile(r"[^:/]*:[a-z]+(/[^:/]*:[a-z]+)*")
 
 
-def read_entries(path: Path, language: Language) -> dict[int, str]:
-    """Return the lines of a user's file of cut words by their numbers, in composed letters."""
-    lines = dict(enumerate(read_lines(path, language.encodings), 1))
-    refuse_garbled(lines, language, path)
-    return {number: decode(line, Counter()) for number, line in lines.items()}
-
-
 def read_morph_dictionary(path: Path, language: Language) -> tuple[dict[str, list[Morph]], int]:
     """Return each word as prefixes, a stem and at most one ending, and how many entries were passed over.
 
     Those are headings, hyphenated words, which never reach a segmenter whole, and a word's later entries.
     """
     cuts: dict[str, list[Morph]] = {}
-    passed_over = 0
-    for number, line in read_entries(path, language).items():
-        fields = FIELD.findall(language.plain(line.lower()))
+    passed_over, lines = 0, dict(enumerate(read_lines(path, language.encodings), 1))
+    refuse_garbled(lines, language, path)
+    for number, line in lines.items():
+        fields = FIELD.findall(language.plain(decode(line, Counter()).lower()))
         analysis = next(filter(_ANALYSIS.fullmatch, fields), None)
         if not fields or (analysis is None and not cuts):
             passed_over += bool(fields)
