@@ -141,6 +141,10 @@ class Language(ABC):
         """Yield every plain word of the dictionary, perhaps repeated, if the language `lists_word_forms`."""
         return iter(())
 
+    def is_word(self, word: str) -> bool:
+        """Return whether the dictionary has a plain word."""
+        return all(map(self.analyses, self.segments(word)))
+
     def entries(self, word: str) -> tuple[Entry, ...]:
         """Return the word's lexical entries, for the partial parser."""
         raise self._lacks("grammar")

@@ -46,3 +46,9 @@ def test_the_dictionary_lists_three_million_distinct_spellings():
     assert len(forms) == len(distinct) > 3_000_000
     assert {"ещё", "отца", "нибудь"} <= distinct
     assert set("".join(forms)) == set(Russian.alphabet + "ё")
+
+
+def test_a_word_is_real_if_the_dictionary_lists_it_and_not_if_it_can_be_guessed():
+    russian = Russian()
+    assert all(map(russian.is_word, ["еще", *islice(russian.word_forms(), 0, 20_000, 50)]))
+    assert russian.analyses("бокренка") and not russian.is_word("бокренка")

@@ -72,6 +72,11 @@ class Russian(Language):
 
         return map(self.plain, word_forms())
 
+    def is_word(self, word: str) -> bool:
+        from morphgrid.languages.ru.dictionary import analyser
+
+        return bool(analyser().word_is_known(word))  # `analyses` would guess.
+
     def entries(self, word: str) -> tuple[Entry, ...]:
         from morphgrid.languages.ru.grammar import entries
 
