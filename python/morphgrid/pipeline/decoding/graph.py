@@ -15,6 +15,10 @@ class MakeGraph(Task, folders.Graph):
     inventory: folders.Inventory
     lm: folders.Lm
 
+    def megabytes_for_inputs(self) -> float:
+        lexicon = self.inventory.path / "L_disambig.fst"
+        return 3.5 * lexicon.stat().st_size / 2**20
+
     def build(self, arpa: Path) -> None:
         """Compose the graph, for the topology that a subclass knows."""
         raise NotImplementedError
