@@ -82,3 +82,14 @@ def test_the_verdict_says_what_it_is_about(twice, small):
     assert "For these trained models, it" in (small.exp / "report.html").read_text()
     assert "Over 2 trainings, it" in (twice.exp / "report.html").read_text()
     assert not twice.stale(*TWICE)
+
+
+@pytest.mark.filterwarnings("ignore:A verdict on a cell")
+def test_two_experiments_are_compared_over_their_replicates(twice, small):
+    kn4, wb4 = "tri3.syllable.kn4", "tri3.syllable.wb4"
+    (own,) = read_results(twice.exp / "report/comparisons.tsv")
+    (row,) = morphgrid.compare(twice.exp, twice.exp, cell1=kn4, cell2=wb4).itertuples()
+    assert [f"{row.ci_low:.2f}", f"{row.p_bootstrap:.4f}"] == [own["ci_low"], own["p_bootstrap"]]
+    (row,) = morphgrid.compare(twice.exp, small.exp, cell1=kn4, cell2=kn4).itertuples()
+    assert (row.replicates, row.other_replicates, row.verdict) == (2, 1, "tied")
+    assert f"{row.wer:.2f}" == twice.rows[kn4, "test"]["wer"]

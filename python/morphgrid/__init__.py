@@ -6,15 +6,27 @@ from typing import TYPE_CHECKING
 from morphgrid.errors import MorphgridError, UserError
 
 if TYPE_CHECKING:
+    from morphgrid.api.comparing import compare
     from morphgrid.api.experiments import Experiment, run
     from morphgrid.api.scoring import Score, score
     from morphgrid.api.text import normalize
     from morphgrid.report.frame import load_results
 
-__all__ = ["Experiment", "MorphgridError", "Score", "UserError", "load_results", "normalize", "run", "score"]
+__all__ = [
+    "Experiment",
+    "MorphgridError",
+    "Score",
+    "UserError",
+    "compare",
+    "load_results",
+    "normalize",
+    "run",
+    "score",
+]
 _HOMES = {
     "Experiment": "api.experiments",
     "run": "api.experiments",
+    "compare": "api.comparing",
     "Score": "api.scoring",
     "score": "api.scoring",
     "normalize": "api.text",

@@ -23,6 +23,7 @@ _COMMANDS = {
     "export": "use:export",
     "nbest": "use:nbest",
     "score": "score:score",
+    "compare": "compare:compare",
     "normalize": "text:normalize",
     "g2p": "text:g2p",
     "segment": "text:segment",

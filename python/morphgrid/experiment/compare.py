@@ -1,0 +1,148 @@
+"""Paired tests between the cells of two experiments, on the test utterances that they share."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from morphgrid.corpora.speech.prepared import fold_of, speakers_of
+from morphgrid.errors import UserError, nearest
+from morphgrid.experiment.published import RESULTS
+from morphgrid.files import read_table
+from morphgrid.pipeline import folders
+from morphgrid.pipeline.planner import DATA
+from morphgrid.pipeline.results.plan import RANKING
+from morphgrid.report import OUT_OF_DATE
+from morphgrid.report.comparisons import PAIR_COLUMNS, pair_rows
+from morphgrid.report.results import ranked, read_results
+from morphgrid.scoring.alignments import align_all
+from morphgrid.scoring.comparison import By, Comparison, Trainings
+
+COLUMNS = {"cell": "", "other": "", "wer": ".2f", "other_wer": ".2f"} | PAIR_COLUMNS
+COLUMNS |= dict.fromkeys(("replicates", "other_replicates", "utterances", "ref_words"), "d")
+MOST_PAIRS = 5000
+
+_Key = tuple[str, int]
+"""An utterance's id without its fold, and its number among the folds that test it."""
+
+
+class Compared(NamedTuple):
+    rows: list[dict[str, Any]]
+    """With the keys of `COLUMNS`. `cell` is the first experiment's, and `other` the second's."""
+    notes: list[str]
+
+
+class _Side:
+    """One experiment's results on a test set."""
+
+    def __init__(self, exp: Path, subset: str) -> None:
+        if not (exp / RESULTS).is_file():
+            raise UserError(
+                f"{exp} holds no finished experiment: it has no results.tsv. Run its recipe to the end."
+            )
+        self.exp, self._subset, rows = exp, subset, read_results(exp / RESULTS)
+        if why := rows[0].get(OUT_OF_DATE):
+            raise UserError(f"The results in {exp} are out of date. {why}")
+        if subset not in (sets := dict.fromkeys(row["set"] for row in rows if row["set"] != "dev")):
+            raise UserError(f"{exp} has no test set '{subset}'. {nearest(subset, sets)}")
+        self._rows = {row["cell"]: row for row in rows if row["set"] == subset and row["status"] == "ok"}
+        if not any(row["hyp"] for row in self._rows.values()):
+            raise UserError(f"{exp} has no hypotheses on {subset}.")
+        self.cells = [name for name in dict.fromkeys([*ranked(rows), *self._rows]) if name in self._rows]
+        """In their order on dev."""
+        self.references, seen = read_table(exp / self._rows[self.cells[0]]["ref"]), Counter[str]()
+        self.names: dict[_Key, str] = {}
+        for name in self.references:
+            seen[own := name.rpartition("/")[2]] += 1
+            self.names[own, seen[own]] = name
+
+    def named(self, cells: Sequence[str]) -> list[str]:
+        for cell in cells:
+            if cell not in self._rows:
+                raise UserError(f"{self.exp} has no finished cell '{cell}'. {nearest(cell, self.cells)}")
+        return list(dict.fromkeys(cells))
+
+    def hypotheses(self, cell: str) -> list[dict[str, list[str]]]:
+        """Return those of each replicate."""
+        rows = [self._rows[cell]]
+        if int(rows[0].get("replicates") or 1) > 1:
+            rows = read_results(folders.Ranking(self.exp / RANKING).replicates)
+            rows = [row for row in rows if (row["cell"], row["set"]) == (cell, self._subset)]
+        return [read_table(self.exp / row["hyp"]) for row in rows]
+
+    def speakers(self) -> dict[str, str] | None:
+        folds = dict.fromkeys(map(fold_of, self.references))
+        data = {fold: self.exp / "folds" / fold / DATA if fold else self.exp / DATA for fold in folds}
+        return speakers_of(data, self._subset)
+
+
+def compare(
+    experiments: tuple[Path, Path],
+    cells: tuple[Sequence[str], Sequence[str]],
+    every_pair: bool,
+    subset: str,
+    by: By,
+    seed: int,
+) -> Compared:
+    """Test cells of the first experiment against cells of the second, with Holm's correction."""
+    first, second = sides = [_Side(exp, subset) for exp in experiments]
+    pairs = _pairs(first, second, first.named(cells[0]), second.named(cells[1]), every_pair)
+    if len(pairs) > MOST_PAIRS:
+        raise UserError(f"These are {len(pairs):,} pairs, and the most is {MOST_PAIRS:,}. Name the cells.")
+    keys, notes = _shared(first, second, subset)
+    references = {first.names[key]: first.references[first.names[key]] for key in keys}
+    systems = {}
+    for place, side in enumerate(sides):
+        for cell in dict.fromkeys(pair[place] for pair in pairs):
+            shared = (
+                {first.names[key]: own[side.names[key]] for key in keys} for own in side.hypotheses(cell)
+            )
+            systems[f"{place}{cell}"] = Trainings([align_all(references, own) for own in shared])
+    speakers = first.speakers() if by == "speaker" else None
+    if by == "speaker" and not speakers:
+        raise UserError(f"{first.exp} names no speakers, so they cannot be resampled.")
+    comparison = Comparison(references, systems, speakers, seed)
+    sizes = {"set": subset, "utterances": len(keys), "ref_words": sum(map(len, references.values()))}
+    rows = list(pair_rows(comparison, [(f"0{a}", f"1{b}") for a, b in pairs], by))
+    for row in rows:
+        for column, prefix in {"cell": "", "other": "other_"}.items():
+            row[f"{prefix}wer"] = comparison.wer(row[column])
+            row[f"{prefix}replicates"] = comparison.replicates(row[column])
+            row[column] = row[column][1:]
+    if any(min(row["replicates"], row["other_replicates"]) == 1 for row in rows):
+        notes.append(
+            "A verdict on a cell that was trained once is about that trained model. Two trainings of one "
+            "recipe can differ by points; `replicates: 3` in both allows for that."
+        )
+    return Compared([row | sizes for row in rows], notes)
+
+
+def _pairs(
+    first: _Side, second: _Side, ours: Sequence[str], theirs: Sequence[str], every_pair: bool
+) -> list[tuple[str, str]]:
+    """By default, the two winners, and then each cell against its namesake. With none, every pair."""
+    namesakes = [(cell, cell) for cell in first.cells if cell in second.cells]
+    if ours or theirs or every_pair or not namesakes:
+        return list(product(ours or first.cells, theirs or second.cells))
+    return list(dict.fromkeys([(first.cells[0], second.cells[0]), *namesakes]))
+
+
+def _shared(first: _Side, second: _Side, subset: str) -> tuple[list[_Key], list[str]]:
+    """Return the utterances that have one id and one reference in both, and remarks on the others."""
+    both = [key for key in first.names if key in second.names]
+    same = [key for key in both if first.references[first.names[key]] == second.references[second.names[key]]]
+    if not any(first.references[first.names[key]] for key in same):
+        examples = " and ".join(next(iter(side.names))[0] for side in (first, second))
+        cause = "Those with the same id have other words." if both else f"Their first ids are {examples}."
+        raise UserError(f"{first.exp} and {second.exp} share no utterance of {subset}. {cause}")
+    notes = [
+        f"Left out: {lone:,} utterances that only {side.exp} tests."
+        for side in (first, second)
+        if (lone := len(side.names) - len(both))
+    ]
+    if differing := sorted(set(both).difference(same)):
+        notes.append(
+            f"Left out: {len(differing):,} utterances whose references differ, such as {differing[0][0]}."
+        )
+    return same, notes
