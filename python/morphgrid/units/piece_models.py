@@ -60,6 +60,6 @@ def train_pieces(
         bos_id=-1,
         eos_id=-1,
         num_threads=1,  # The order of sums, and so the model, would change with more.
-        minloglevel=1,
+        minloglevel=2,  # BPE would warn whenever the text supports fewer pieces.
     )
     return model.getvalue()
