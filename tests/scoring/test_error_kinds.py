@@ -45,16 +45,23 @@ def test_each_error_has_one_kind(said, heard, ending, boundary, non_word, other)
     system = aligned(said, heard)
     words = wrong_words([system]) - {"бжик", "мотря"}
     found = error_kinds(system, stems([system], load_language("ru").morphemes), words)
-    assert found == (ending, boundary, non_word, other)
+    assert found == (ending, boundary, non_word, 0, other)
 
 
 def test_polish_has_endings_too():
     system = aligned("widzę kota", "widzę kotem")
-    assert error_kinds(system, stems([system], load_language("pl").morphemes), None) == (1, 0, None, 0)
+    assert error_kinds(system, stems([system], load_language("pl").morphemes), None) == (1, 0, None, 0, 0)
 
 
 def test_without_rules_or_words_only_boundaries_are_known():
-    assert error_kinds(aligned("раму поэтому", "рамы по этому"), None, None) == (None, 2, None, 1)
+    assert error_kinds(aligned("раму поэтому", "рамы по этому"), None, None) == (None, 2, None, 0, 1)
+
+
+def test_the_errors_at_an_unseen_word_end_at_the_next_correct_one():
+    system = aligned("вот бармалей тут был|бармалей спит|кот", "вон бар мал ей тут бил|бармалей ест|кит")
+    assert error_kinds(system, None, None, {"бармалей"})[-2:] == (1, 3)
+    system = aligned("вот бармалей тут", "вон бар мол ей тут")
+    assert error_kinds(system, None, None, {"бармалей"})[-2:] == (4, 0)
 
 
 def test_the_kinds_sum_to_the_errors():
@@ -64,7 +71,7 @@ def test_the_kinds_sum_to_the_errors():
         for side in (words[:-1], words)
     )
     system = aligned(said, heard)
-    kinds = error_kinds(system, {word: word[:2] for word in words}, words[:4])
+    kinds = error_kinds(system, {word: word[:2] for word in words}, words[:4], {"aba"})
     assert sum(kinds) == system.counts.errors and min(kinds) > 0
 
 

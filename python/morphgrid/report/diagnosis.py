@@ -10,7 +10,21 @@ from morphgrid.report.tables import Table
 from morphgrid.scoring.alignments import Alignments
 from morphgrid.scoring.error_kinds import confusions, error_kinds, errors_by_speaker, recall
 
-KINDS = {"ending": "Wrong ending", "boundary": "Split or joined", "non_word": "Non-word", "other": "Other"}
+KINDS = {
+    "ending": "Wrong ending",
+    "boundary": "Split or joined",
+    "non_word": "Non-word",
+    "unseen": "At an unseen word",
+    "other": "Other",
+}
+_PHRASES = {
+    KINDS["ending"]: "on endings",
+    KINDS["boundary"]: "on split or joined words",
+    KINDS["non_word"]: "on non-words",
+    KINDS["unseen"]: "at unseen words",
+    KINDS["other"]: "on other errors",
+}
+_LEAST_GAP = 0.05
 _MOST_BY_SPEAKER = 5
 _MOST_CONFUSED = 3
 _CONFUSIONS = 12
@@ -33,7 +47,11 @@ def kinds_table(subset: str, systems: Mapping[str, Alignments], words: Words) ->
     stems, real, unseen, dictionary = words
     rows, share = [], None
     for name, system in systems.items():
-        kinds, size, share = error_kinds(system, stems, real), system.sizes.sum(), recall(system, unseen)
+        kinds, size, share = (
+            error_kinds(system, stems, real, unseen),
+            system.sizes.sum(),
+            recall(system, unseen),
+        )
         counts = {KINDS[kind]: count for kind, count in kinds._asdict().items() if count is not None}
         counts["wer"] = system.errors.sum()
         row = {"cell": name} | {key: f"{100 * count / size:.2f}" for key, count in counts.items()}
@@ -42,15 +60,41 @@ def kinds_table(subset: str, systems: Mapping[str, Alignments], words: Words) ->
     if stems is None:
         endings = "Endings are not known in this language."
     note = notes(
-        "Errors per 100 reference words.",
+        "Errors per 100 reference words. Each takes the first kind that fits.",
         endings,
         f"A non-word is in no LM text and no reference{', nor in the dictionary' * dictionary}.",
-        f"Recall is the percentage recognised of the {share.total:,} reference words that no LM text has."
+        "An unseen word is one that no LM text has, and the errors at it are all those between the correct "
+        "words on either side. Other errors are real words that were confused, left out or added.",
+        f"Recall is the percentage recognised of the {share.total:,} unseen reference words."
         if share and share.total
         else "Every reference word is in an LM text.",
     )
     values = [list(row.values()) for row in rows]
     return Table(f"errors.{subset}", f"Kinds of error on {subset}", list(rows[0]), values, note)
+
+
+def differences(kinds: Table) -> dict[str, str]:
+    """Return, for each cell after the first in a table of kinds, a sentence on where the two differ."""
+    first, *others = (dict(zip(kinds.header, row, strict=True)) for row in kinds.rows)
+    sentences = {}
+    for row in others:
+        gaps = {key: float(row[key]) - float(first[key]) for key in (*_PHRASES, "wer") if key in row}
+        sign = -1 if (total := gaps.pop("wer")) < 0 else 1
+        ordered = sorted(gaps, key=lambda key: -abs(gaps[key]))
+        along, against = (
+            [f"{abs(gaps[key]):.1f} {_PHRASES[key]}" for key in ordered if side * gaps[key] >= _LEAST_GAP]
+            for side in (sign, -sign)
+        )
+        verbs = ("loses", "gains")[::sign]
+        standing = f"is {abs(total):.1f} points {'behind' if sign > 0 else 'ahead of'}"
+        parts = [f"{verb} {_listed(own)}" for verb, own in zip(verbs, (along, against), strict=True) if own]
+        opening = f"{standing if abs(total) >= _LEAST_GAP else 'is level with'} {first['cell']}."
+        sentences[row["cell"]] = notes(opening, f"It {', but '.join(parts)}." * bool(parts))
+    return sentences
+
+
+def _listed(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
 def speakers_table(subset: str, systems: Mapping[str, Alignments], speakers: Mapping[str, str]) -> Table:
@@ -73,7 +117,10 @@ def confusions_table(subset: str, systems: Mapping[str, Alignments]) -> Table | 
         return None
     rows = [[field for pair in row for field in pair] for row in zip_longest(*columns, fillvalue=("", ""))]
     header = [heading for name in names for heading in (name, "Times")]
-    note = "What was said and what was heard, where that happened more than once. ∅ is no word."
+    note = "The reference's word and the hypothesis's, where that happened more than once. ∅ is no word."
+    note += f" Only the {len(names)} leading cells of {len(systems)} are listed." * (
+        len(systems) > len(names)
+    )
     return Table(f"confusions.{subset}", f"The commonest confusions on {subset}", header, rows, note)
 
 

@@ -9,7 +9,8 @@ import numpy as np
 from morphgrid.arrays import Bools, Ints
 from morphgrid.grouping import grouped
 from morphgrid.languages.base import Morph
-from morphgrid.scoring.alignments import CORRECT, INSERTION, SUBSTITUTION, Alignments
+from morphgrid.scoring.alignments import CORRECT, SUBSTITUTION, Alignments
+from morphgrid.scoring.pairing import stretches
 
 MOST_PIECES = 4  # into which a word is split
 
@@ -20,6 +21,7 @@ class ErrorKinds(NamedTuple):
     ending: int | None  # a wrong ending on the right stem: раму, рамы
     boundary: int  # wrongly split or joined: поэтому, по этому
     non_word: int | None  # a wrong word that the language does not have
+    unseen: int  # any other in a stretch of errors whose reference has a word that no LM text has
     other: int
 
 
@@ -33,9 +35,12 @@ class Share(NamedTuple):
 
 
 def error_kinds(
-    alignments: Alignments, stems: Mapping[str, str] | None, words: Container[str] | None
+    alignments: Alignments,
+    stems: Mapping[str, str] | None,
+    words: Container[str] | None,
+    unseen: Container[str] = (),
 ) -> ErrorKinds:
-    """Count the errors by the first kind that fits each, of boundary, ending and non-word.
+    """Count the errors by the first kind that fits each, of boundary, ending, non-word and unseen.
 
     A word that `stems` lacks shares its stem with no other. A word of the references is never a non-word.
     """
@@ -52,9 +57,12 @@ def error_kinds(
         ]
         ending, left[same] = len(same), False
     if words is not None:
-        novel = hyp[left & (hyp >= 0) & ~np.isin(hyp, ref)]
-        non_word = sum(vocabulary[number] not in words for number in novel.tolist())
-    return ErrorKinds(ending, int(pieces.sum()), non_word, int(left.sum()) - (non_word or 0))
+        novel = np.flatnonzero(left & (hyp >= 0) & ~np.isin(hyp, ref))
+        unreal = novel[[vocabulary[number] not in words for number in hyp[novel].tolist()]]
+        non_word, left[unreal] = len(unreal), False
+    missed, numbers = _among(alignments, unseen)[ref] & (alignments.steps != CORRECT), stretches(alignments)
+    at_unseen = int(np.isin(numbers[left], numbers[missed]).sum())
+    return ErrorKinds(ending, int(pieces.sum()), non_word, at_unseen, int(left.sum()) - at_unseen)
 
 
 def stems(
@@ -79,9 +87,7 @@ def wrong_words(systems: Iterable[Alignments]) -> set[str]:
 
 def recall(alignments: Alignments, words: Container[str]) -> Share:
     """Return how many of the references' tokens of these words were recognised."""
-    chosen = np.fromiter(map(words.__contains__, alignments.vocabulary), np.bool_)
-    in_reference = alignments.steps != INSERTION
-    steps = alignments.steps[in_reference][chosen[alignments.said[in_reference]]]
+    steps = alignments.steps[_among(alignments, words)[alignments.said]]
     return Share(int(np.sum(steps == CORRECT)), len(steps))
 
 
@@ -105,6 +111,11 @@ def confusions(alignments: Alignments, most: int = 20) -> list[tuple[str | None,
     return sorted(found, key=lambda row: (-row[2], row[0] or "", row[1] or ""))[:most]
 
 
+def _among(alignments: Alignments, words: Container[str]) -> Bools:
+    """Whether each word of the vocabulary is one of these, and last False for no word."""
+    return np.array([*map(words.__contains__, alignments.vocabulary), False])
+
+
 def _words(alignments: Alignments, numbers: Ints) -> set[str]:
     return {alignments.vocabulary[number] for number in np.unique(numbers[numbers >= 0]).tolist()}
 
@@ -126,13 +137,12 @@ def _pieces(alignments: Alignments) -> Bools:
     The alignment may put the whole opposite any word of the same stretch of errors, so all are tried.
     """
     ref, hyp, wrong = alignments.said, alignments.heard, alignments.steps != CORRECT
-    stretches = np.cumsum(~wrong) + np.repeat(np.arange(len(alignments.names)), np.diff(alignments.starts))
-    initials = _initials(alignments)
+    numbers, initials = stretches(alignments), _initials(alignments)
     lengths = np.fromiter(map(len, alignments.vocabulary), np.int64)
     found = np.zeros(len(wrong), dtype=np.bool_)
 
     def key(steps: Ints, words: Ints, length: Ints) -> Ints:
-        return np.asarray(stretches[steps] << 24 | (initials[words] & 0xFFFF) << 8 | length & 0xFF)
+        return np.asarray(numbers[steps] << 24 | (initials[words] & 0xFFFF) << 8 | length & 0xFF)
 
     def candidates(wholes: Ints, parts: Ints) -> Iterator[tuple[int, list[int]]]:
         """A whole and some pieces of one stretch, which agree in their first letter and their length."""
@@ -142,7 +152,7 @@ def _pieces(alignments: Alignments) -> Bools:
         at, keys = at[order], keys[order]
         for count in range(2, min(MOST_PIECES, len(among)) + 1):
             runs = np.lib.stride_tricks.sliding_window_view(among, count)
-            runs = runs[stretches[runs[:, 0]] == stretches[runs[:, -1]]]
+            runs = runs[numbers[runs[:, 0]] == numbers[runs[:, -1]]]
             wanted = key(runs[:, 0], parts[runs[:, 0]], lengths[parts[runs]].sum(axis=1))
             first, last = np.searchsorted(keys, wanted), np.searchsorted(keys, wanted, "right")
             for hit in np.flatnonzero(first < last):

@@ -125,7 +125,7 @@ def error_bars(table: Table) -> Plot:
     """Plot the table of kinds of error as a stacked bar for each cell."""
     figure = figures.new_figure(_height(len(table.rows)))
     ax, left, legend = figure.subplots(), np.zeros(len(table.rows)), {}
-    for heading, colour in zip(KINDS.values(), (BLUE, ORANGE, GREY, PALE), strict=True):
+    for heading, colour in zip(KINDS.values(), (BLUE, ORANGE, GREY, figures.PURPLE, PALE), strict=True):
         if heading in table.header:
             right = left + [float(row[table.header.index(heading)]) for row in table.rows]
             boxes = [_box(left[y], right[y], y, 0.33) for y in range(len(left))]
