@@ -1,6 +1,7 @@
 # Dziadzio et al. on open Polish speech, and words against sub-words. With 90 sentences, it is a demonstration.
 extends: [../conf/nemo_folds.yaml, ../conf/dziadzio.yaml]
 language: pl
+replicates: 3
 
 text:
   sources:
@@ -25,8 +26,8 @@ acoustic: # Small models: a fold trains on one hour, but of only 50 sentences.
     tri1: {kind: lda_mllt, senones: 400, gaussians: 2000, iterations: 9}
     tri2: {kind: sat, senones: 400, gaussians: 3000, iterations: 9}
 
-units:
-  word: {kind: word, size: 100000, first_pass: {prune: 3e-6}}
+units: # Both spell all the words of the text.
+  word: {kind: word, first_pass: {prune: 3e-6}}
   sentencepiece: {kind: sentencepiece, size: 8000, first_pass: {prune: 3e-6}}
 
 lms:
