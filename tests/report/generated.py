@@ -132,7 +132,6 @@ class Experiment:
                 by=self.by,
                 simulated=simulated,
                 language=self.language,
-                dictionary=None,
                 texts={"text/all": folders.Text(Path("text/all"))},
                 tables=tables or {},
                 published=published or {},

@@ -54,7 +54,8 @@ def _check_language(recipe: "Recipe") -> None:
         unit: Kind = recipe.all_units[cell.unit]
         for entry in [unit, *(recipe.all_rescoring[name] for name in cell.rescoring)]:
             if entry.needs_rules:
-                raise mistake(f"{lacking} cannot have the `{entry.kind}` of {cell.system}.", "grid")
+                advice = " For your own segmentation, use `kind: given`." * (entry.kind == "morpheme")
+                raise mistake(f"{lacking} cannot have the `{entry.kind}` of {cell.system}.{advice}", "grid")
     for name in recipe.used_rescoring:
         rescoring: Kind = recipe.all_rescoring[name]
         units = recipe.all_rescoring[name].uses().get("units", ())
@@ -126,6 +127,10 @@ def _check_rescoring(recipe: "Recipe") -> None:
 
 
 def _check_data(recipe: "Recipe") -> None:
+    if recipe.folds:
+        if not recipe.speech:
+            raise mistake("folds are drawn from `speech`.", "folds")
+        recipe.speech.in_folds(recipe.folds)
     if recipe.references and recipe.statistics.resample == "speaker" and not recipe.references.speakers:
         raise mistake("name the speakers in `references.speakers`.", "statistics", "resample")
     if recipe.simulation:

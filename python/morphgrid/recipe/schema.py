@@ -8,6 +8,7 @@ from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
 
+from morphgrid.corpora.speech.subsets import MOST_FOLDS
 from morphgrid.pipeline.acoustic.settings import Acoustic
 from morphgrid.pipeline.data.settings import Features, Lexicon, Simulation, Text
 from morphgrid.pipeline.data.speech_settings import References, Speech
@@ -43,6 +44,12 @@ class Recipe(Section):
         ge=1,
         le=MOST_REPLICATES,
         description="How many times all that is random is [trained](replicates.md), on the same split.",
+    )
+    folds: int | None = Field(
+        None,
+        ge=2,
+        le=MOST_FOLDS,
+        description="Draw so many [folds](folds.md) from the corpora, and test every utterance once.",
     )
     speech: Speech | None = None
     references: References | None = Field(
@@ -125,6 +132,7 @@ class Recipe(Section):
         given = {field.name: getattr(self, field.name) for field in fields(Study)}
         given |= {"units": self.all_units, "lms": self.all_lms, "rescoring": self.all_rescoring}
         given |= {"combinations": self.combined, "seeds": self.seeds.resolved(self.seed)}
+        given["speech"] = self.speech and self.speech.in_folds(self.folds)
         return Study(**given)
 
     def word_finders(self, cell: Cell) -> list[str]:

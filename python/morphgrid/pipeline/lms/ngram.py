@@ -5,7 +5,7 @@ from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
-from morphgrid.engine.task import Source, Task
+from morphgrid.engine.task import Resources, Source, Task
 from morphgrid.errors import UserError
 from morphgrid.files import read_json, read_table, write_json, write_lines
 from morphgrid.languages import load_language
@@ -53,7 +53,7 @@ class ReduceLm(Task, folders.SmallLm):
 
 
 class FullLm(Task, folders.Lm):
-    stage, cost = 6, 3
+    stage, cost, resources = 6, 3, Resources(cores=2)
 
     prune: float | None = None
     size: int | None = None
@@ -68,7 +68,7 @@ class FullLm(Task, folders.Lm):
         model.save(self.model)
         write_json(self.summary, summary)
         if self.write_arpa:
-            _write_arpa(model, self.path / "lm.arpa.gz")
+            _write_arpa(model, self.path / "lm.arpa.gz", self.usable_cores())
 
 
 class EstimateLm(FullLm):
@@ -120,10 +120,10 @@ class EstimateLm(FullLm):
         return prune(model, threshold, size)
 
 
-def _write_arpa(model: Model, path: Path) -> None:
+def _write_arpa(model: Model, path: Path, threads: int = 1) -> None:
     from morphgrid.ngram.arpa import write_arpa
 
-    write_arpa(model, path, threads=1)
+    write_arpa(model, path, threads=threads)
 
 
 def _estimated(

@@ -5,9 +5,7 @@ from functools import partial
 
 from morphgrid.engine.digests import file_digest
 from morphgrid.engine.task import Task, with_needs
-from morphgrid.languages import load_language
 from morphgrid.pipeline import folders
-from morphgrid.pipeline.data.lexicon import ListWordForms
 from morphgrid.pipeline.data.settings import TRANSCRIPTS
 from morphgrid.pipeline.data.sources import Fetch
 from morphgrid.pipeline.outside.lists import ReadLists
@@ -91,10 +89,6 @@ class Plan(RescoringPlan):
     def _report(self, ranking: Rank) -> Report:
         study, analyses = self.study, self.folds[0].analyses()
         earlier = with_needs([ranking, *analyses.values()])
-        forms = next((task for task in earlier if isinstance(task, ListWordForms)), None)
-        if not forms and load_language(study.language).lists_word_forms:
-            forms = self.add("score/_dictionary", ListWordForms(language=study.language))
-            forms.stage = 10
         datasets = {task.dataset.name for task in earlier if isinstance(task, Fetch)}
         # A text that only the probe or an analysis reads is no LM text.
         firsts = with_needs(score for row in ranking.cells for score in row["scores"].values() if score)
@@ -107,7 +101,6 @@ class Plan(RescoringPlan):
             reused=bool(study.acoustic and study.acoustic.reuse),
             simulated=study.simulation is not None,
             language=study.language,
-            dictionary=forms,
             texts={task.name: task for task in texts if not task.name.endswith(f"/{TRANSCRIPTS}")},
             sources={task.name: task for task in earlier if isinstance(task, folders.Normalized)},
             cuts={cell.unit: self.folds[0].segmented_references(cell.unit) for cell in study.cells},

@@ -1,9 +1,7 @@
 """Stage 10: gathering what the report shows. An input that failed is None, and is left out."""
 
-import mmap
 import shutil
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -35,7 +33,6 @@ class Report(Task):
     by: str
     simulated: bool
     language: str
-    dictionary: folders.WordForms | None
     texts: Mapping[str, folders.Text | None]
     sources: Mapping[str, folders.Normalized | None]
     cuts: Mapping[str, folders.Segmentation | None]
@@ -104,12 +101,8 @@ class Report(Task):
         if self.language not in LANGUAGES:
             return Words(None, wrong & seen, unseen, dictionary=False)
         language = load_language(self.language)
-        if language.lists_word_forms:  # Its analyser may guess, so only the list can tell.
-            listed = _among_sorted(wrong, self.dictionary.words) if self.dictionary else set()
-        else:
-            listed = {word for word in wrong - seen if all(map(language.analyses, language.segments(word)))}
-        consulted = bool(self.dictionary) or not language.lists_word_forms
-        return Words(stems(systems, language.morphemes), wrong & seen | listed, unseen, consulted)
+        listed = set(filter(language.is_word, wrong - seen))
+        return Words(stems(systems, language.morphemes), wrong & seen | listed, unseen, dictionary=True)
 
     def _asked_for(self, results: _Rows, pairs: _Rows) -> Iterator["Table"]:
         from morphgrid.report.papers import chosen_table
@@ -120,18 +113,6 @@ class Report(Task):
         for analysis, folder in _made(self.analyses).items():
             for name, (title, (header, *rows)) in read_json(folder.tables).items():
                 yield Table(f"{analysis}.{name}", title, header, rows, labels=0)
-
-
-def _among_sorted(words: Iterable[str], path: Path) -> set[str]:
-    """Return the words that are lines of a sorted file. It has millions, so each is found by bisection."""
-    if not (size := path.stat().st_size):
-        return set()
-    with path.open("rb") as file, mmap.mmap(file.fileno(), size, access=mmap.ACCESS_READ) as text:
-
-        def line(at: int) -> str:
-            return text[text.rfind(b"\n", 0, at) + 1 : text.find(b"\n", at)].decode()
-
-        return {word for word in words if line(bisect_left(range(size - 1), word, key=line)) == word}
 
 
 def _made(inputs: Mapping[str, Made | None]) -> dict[str, Made]:
