@@ -35,7 +35,7 @@ def test_figures_agree_with_one_another(small):
         assert float(row["ci_low"]) < float(row["wer"]) < float(row["ci_high"])
         assert float(row["wer"]) == pytest.approx(100 * int(row["errors"]) / int(row["ref_words"]), abs=0.005)
         assert float(row["rtf"]) > 0
-        assert bool(row["ppl_word"]) == (row["rescoring"] == "none")
+        assert bool(row["ppl_word"]) == bool(row["bits_per_char"]) == (row["rescoring"] == "none")
     words = small.rows["tri3.word.kn3", "test"]
     assert words["swer"] == words["wer"]
 

@@ -195,6 +195,10 @@ class Oracle(Folder):
     errors = Output("errors.json")
 
 
+class Spelling(Folder):
+    model = Output("model")
+
+
 class Scores(Folder):
     references = Output("ref")
     hypotheses = Output("hyp")

@@ -7,6 +7,7 @@ from morphgrid.report.results import Row
 AT_LIMIT = "*"
 """Marks a cell with a weight on a limit of its range."""
 LIMITS = "Tuning stopped at the limit of a weight's range, so the best weight may lie beyond it"
+BITS_NOTE = "Bits per character are over all of the set's text, with unknown words spelled out."
 
 
 def marked(name: str, row: Row) -> str:

@@ -17,6 +17,7 @@ COLUMNS = {
     "verdict": "", "wer_difference": ".2f", "difference_low": ".2f", "difference_high": ".2f",
     "p_bootstrap": ".3g", "p_holm": ".3g", "utterances": "d", "sentences": "d", "speakers": "d",
     "at_limit": "", "no_interval": "", "replicates": "d", "wer_sd": ".2f", "words_to_settle": ".0f",
+    "bits_per_char": ".4f", "text_words": "d", "speech_hours": ".3f",
 }  # fmt: skip
 """Each with its number format."""
 REPLICATE_COLUMNS = {"cell": "", "set": "", "replicate": "d"} | {

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from morphgrid.report.caveats import LIMITS, intervals_note, marked, notes
+from morphgrid.report.caveats import BITS_NOTE, LIMITS, intervals_note, marked, notes
 from morphgrid.report.results import BY_FOLD, COMBINATION, Row, is_yardstick, ranked
 from morphgrid.report.tables import Table, p_text
 
@@ -157,7 +157,8 @@ def cells_table(standing: Standing, by: str) -> Table:
             "p_holm": p_text(entry.row["p_holm"]),
             "words_to_settle": entry.row.get("words_to_settle", ""),
             **{
-                key: entry.row[key] for key in ("cer", "oracle_wer", "oov", "lexicon_size", "ppl_word", "rtf")
+                key: entry.row.get(key, "")
+                for key in ("cer", "oracle_wer", "oov", "lexicon_size", "bits_per_char", "rtf")
             },
             "at_limit": entry.row.get("at_limit", ""),
         }
@@ -178,7 +179,7 @@ def cells_table(standing: Standing, by: str) -> Table:
             " A test set of the words to settle would show a tied cell's difference four times in five, if it"
         )
         note += " stayed as it is; with inf, none would."
-    note += " PPL/word is over the words that all cells know." * ("ppl_word" in header)
+    note += f" {BITS_NOTE}" * ("bits_per_char" in header)
     note += f" {LIMITS}." * ("at_limit" in header)
     note = notes(note, intervals_note(entry.row for entry in standing.entries if not entry.row["ci_low"]))
     title = f"All cells on {standing.set}, in their order on dev"

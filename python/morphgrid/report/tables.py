@@ -18,6 +18,7 @@ _HEADINGS = {
     "cer": "CER", "oracle_wer": "Oracle", "rtf": "RTF", "alpha": "α", "wer_reduction": "WER reduction",
     "p_t_test": "p, t-test", "p_holm": "p, Holm", "chosen": "Chosen", "wer_difference": "Δ WER",
     "verdict": "Verdict", "at_limit": "At limit", "wer_sd": "SD", "words_to_settle": "Words to settle",
+    "bits_per_char": "Bits/char", "text_words": "Words of text", "speech_hours": "Hours of speech",
 }  # fmt: skip
 
 

@@ -36,9 +36,17 @@ def error_rates(
 
 
 def unit_measures(
-    references: Mapping[str, Sequence[Sequence[str]]], hypotheses: Texts, tokens: Tokens, model: Model
+    references: Mapping[str, Sequence[Sequence[str]]],
+    hypotheses: Texts | None,
+    tokens: Tokens,
+    model: Model,
+    is_supplied: bool = False,
 ) -> Measures:
-    """Measure coverage, probability and errors in units. `references` has the tokens of each word."""
+    """Measure coverage, probability and any errors in units. `references` has the tokens of each word.
+
+    A supplied model may sum to more than 1, or keep a share for <unk> and for tokens that the unit lacks.
+    So its probabilities of words are taken among the unit's tokens.
+    """
     vocabulary = set(model.vocabulary).intersection(compress(tokens.symbols, tokens.spellings))
     opening = [WORD_TAG] if WORD_TAG in vocabulary else []
     openers = set(compress(tokens.symbols, map(opens_word, tokens.spellings)))
@@ -48,13 +56,14 @@ def unit_measures(
         [[token if token in vocabulary else "" for token in word] for word in words]
         for words in references.values()
     ]
+    among = vocabulary if is_supplied else None
     return {
         "lexicon_size": [len(vocabulary) - len(opening)],
         "ngrams": [sum(model.sizes)],
         "oov": ["" in word for word in chain(*known)],
         "unit_log10": list(chain(*model.score([*opening, *chain(*words)] for words in known))),
-        "word_log10": list(chain(*word_log_probabilities(model, known, opening, openers))),
-        "unit_errors": list(error_counts(flat, hypotheses).values()),
+        "word_log10": list(chain(*word_log_probabilities(model, known, opening, openers, among))),
+        "unit_errors": [] if hypotheses is None else list(error_counts(flat, hypotheses).values()),
         "units": list(map(len, flat.values())),
     }
 

@@ -1,11 +1,12 @@
 """The probability that a model over units gives to each word of a text."""
 
 from collections.abc import Collection, Mapping, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import TypeVar
 
 import numpy as np
 
+from morphgrid.arrays import Floats, Ints, offsets
 from morphgrid.ngram.model import Model
 
 Key = TypeVar("Key")
@@ -16,34 +17,43 @@ def word_log_probabilities(
     sentences: Sequence[Sequence[Sequence[str]]],
     opening: Sequence[str],
     openers: Collection[str],
+    among: Collection[str] | None = None,
 ) -> list[list[float]]:
     """Return log10 P of each word, given as its tokens, and then of the sentence's end. An OOV word has NaN.
 
     `opening` tokens begin every sentence, and so cost no word anything. `openers` are the tokens that start
     a word when nothing marks the end of one (a +b). There the news that a word has ended comes with the next
     token, and its probability is moved back to the word, which matters once OOV words are skipped.
-    """
-    opens = np.fromiter(map(openers.__contains__, model.vocabulary), np.bool_)
-    opens[model.end] = True
-    rows = [[*model.ids([*opening, *chain.from_iterable(words)]), model.end] for words in sentences]
-    lengths = np.array(list(map(len, rows)))
-    scores = np.zeros((len(rows), lengths.max()))
-    states = np.full((len(rows), lengths.max() + 1), model.start, dtype=np.int64)
-    for column in range(lengths.max()):
-        live = np.flatnonzero(lengths > column)
-        tokens = np.array([rows[row][column] for row in live])
-        scores[live, column], states[live, column + 1] = model.advance(states[live, column], tokens)
 
-    results = []
-    for row, words in enumerate(sentences):
-        edges = np.cumsum([len(opening), *map(len, words), 1])
-        totals = np.add.reduceat(scores[row, : lengths[row]], edges[:-1])
-        if openers:
-            ended = np.log10(model.mass(states[row, edges[1:-1]], opens))
-            totals[:-1] += ended
-            totals[1:] -= ended
-        results.append(totals.tolist())
-    return results
+    With `among`, each history's probabilities are scaled so that those tokens and the end sum to 1.
+    """
+
+    def log_mass(states: Ints, tokens: Collection[str]) -> Floats:
+        marked = np.fromiter(map(tokens.__contains__, model.vocabulary), np.bool_)
+        marked[model.end] = True
+        return np.log10(model.mass(states, marked))
+
+    # Each sentence is a run of parts: its opening, its words, and its end.
+    parts = [part for words in sentences for part in (opening, *words, [""])]
+    starts = offsets(np.fromiter(map(len, parts), np.int64))
+    edges = offsets(np.array([len(words) + 2 for words in sentences]))
+    tokens = model.ids(chain.from_iterable(parts))
+    tokens[starts[edges[1:] - 1]] = model.end
+    # Each pass lets every place see one token further back, so long sentences cost no more passes.
+    following = np.zeros(len(tokens), np.int64)
+    for _ in range(model.order):
+        states = np.roll(following, 1)
+        states[starts[edges[:-1]]] = model.start
+        scores, following = model.advance(states, tokens)
+    scale = np.zeros(len(states)) if among is None else log_mass(states, among)
+    totals = np.add.reduceat(scores - scale, starts[:-1])
+    if openers:
+        words = np.setdiff1d(np.arange(len(parts)), [*edges[:-1], *(edges[1:] - 1)])
+        after = starts[words + 1]
+        ended = log_mass(states[after], openers) - scale[after]
+        totals[words] += ended
+        totals[words + 1] -= ended
+    return [totals[first + 1 : last].tolist() for first, last in pairwise(edges)]
 
 
 def perplexity(log_probabilities: Sequence[float]) -> float | None:

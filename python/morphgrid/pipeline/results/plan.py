@@ -12,6 +12,7 @@ from morphgrid.pipeline.outside.lists import ReadLists
 from morphgrid.pipeline.planner import REPLICATES
 from morphgrid.pipeline.rescoring.plan import RescoringPlan
 from morphgrid.pipeline.rescoring.scores import ReadScores
+from morphgrid.pipeline.results.fit import Modelled, TrainSpelling, Vocabulary
 from morphgrid.pipeline.results.oracle import FindOracle
 from morphgrid.pipeline.results.outside import ReadOutside, Reconcile
 from morphgrid.pipeline.results.ranking import Rank
@@ -19,6 +20,7 @@ from morphgrid.pipeline.results.report import Report
 from morphgrid.pipeline.results.rows import Row
 from morphgrid.pipeline.results.scoring import Fold, Score, System
 from morphgrid.pipeline.study import Cell, OutsideCell
+from morphgrid.pipeline.units.inventory import CountNgrams
 from morphgrid.report import ASSETS
 from morphgrid.report.results import GREEDY, OUTSIDE
 
@@ -53,6 +55,33 @@ class Plan(RescoringPlan):
         trained = study.acoustic.trained if study.acoustic else ()
         models = [fold.acoustic_model(name).model for fold in self.folds for name in trained]
         return with_needs([*models, self.add(REPORT, self._report(ranking))])
+
+    def modelled(self, cell: Cell, lm: folders.Lm) -> Modelled:
+        """Return what measuring a cell's model, `lm`, on a text needs."""
+        text, candidates = self.unit(cell.unit).text, self.study.lms[cell.lm].variants("choose").items()
+        own = Modelled(
+            inventory=self.inventory(cell.unit),
+            reference=self.segmented_references(cell.unit),
+            lm=lm,
+            texts={
+                end[1:]: list(map(self.text, one.text or [text])) for end, one in candidates if not one.arpa
+            },
+        )
+        if not cell.rescoring:
+            own["vocabulary"] = self._vocabulary(cell.unit, lm)
+        return own
+
+    def _vocabulary(self, unit: str, lm: folders.Lm) -> Vocabulary:
+        """All that is added for it is of stage 10, so that any finished experiment can give the figure."""
+        name, inventory = self.unit(unit).text, self.inventory(unit)
+        text, made = self.text(name), (task for task in with_needs([lm]) if isinstance(task, CountNgrams))
+        counts = next((task for task in made if task.text is text and task.inventory is inventory), None)
+        if not counts:
+            counts = CountNgrams(phones=self.phones(), inventory=inventory, text=text, order=1)
+            counts.stage = 10
+            counts = self.add(f"score/_counts/{unit}", counts)
+        spelling = self.add(f"score/_spelling/{name}", TrainSpelling(text=text))
+        return Vocabulary(text=text, counts=counts, spelling=spelling)
 
     def _labels(self, cell: Cell) -> dict[str, str]:
         return {
@@ -129,20 +158,26 @@ def _of_cell(cell: Cell, plan: Plan, subset: str) -> Fold:
     inventory = plan.inventory(cell.unit)
     oracle = FindOracle(inventory=inventory, choices=choices, data=plan.speech(), subset=subset)
     system = System(
-        inventory=inventory,
-        reference=plan.segmented_references(cell.unit),
-        lm=plan.cell_lms(cell.base)[0],
+        **plan.modelled(cell, plan.cell_lms(cell.base)[0]),
         oracle=plan.add(f"oracle/{name}/{subset}", oracle),
         word_probabilities=not cell.rescoring,
         alpha=[plan.study.rescoring[name].has_alpha for name in cell.rescoring] == [True],
     )
-    return Fold(hypotheses=plan.hypotheses(cell, subset), data=plan.speech(), system=system)
+    fold = Fold(hypotheses=plan.hypotheses(cell, subset), data=plan.speech(), system=system)
+    return _with_training(fold, plan, cell.am)
 
 
 def _of_greedy(am: str, plan: Plan, subset: str) -> Fold:
     task = plan.acoustic_model(am).greedy(plan, subset)
     assert task
-    return Fold(hypotheses=plan.add(f"rescore/{am}.{GREEDY}/{subset}", task), data=plan.speech(), system=None)
+    fold = Fold(hypotheses=plan.add(f"rescore/{am}.{GREEDY}/{subset}", task), data=plan.speech(), system=None)
+    return _with_training(fold, plan, am)
+
+
+def _with_training(fold: Fold, plan: Plan, am: str) -> Fold:
+    if speech := plan.training_speech(am):
+        fold["training"] = speech
+    return fold
 
 
 def _of_combination(name: str, plan: Plan, subset: str) -> Fold:

@@ -2,35 +2,30 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
+from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, NotRequired, TypedDict
 
-from morphgrid.corpora.speech.prepared import pooled_name, speakers_of
+from morphgrid.corpora.speech.prepared import durations, pooled_name, speakers_of
 from morphgrid.engine.task import Task
 from morphgrid.files import read_json, read_table, write_json, write_table
-from morphgrid.ngram.model import Model
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.decoding.weights import search_ranges
+from morphgrid.pipeline.results.fit import Modelled, fit_figures, fit_measures
 from morphgrid.scoring.alignments import align_all
-from morphgrid.scoring.perplexity import perplexity
 from morphgrid.scoring.references import read_references
 from morphgrid.scoring.stored import save_alignments, save_word_scores
 from morphgrid.scoring.words import scored_words
-from morphgrid.units.tokens import Tokens
 
 if TYPE_CHECKING:
     from morphgrid.scoring.figures import Measures
 
-_AVERAGED = ("lm_weight", "word_penalty", "rescoring_weight", "alpha")
-_ROUNDED = ("lexicon_size", "lm_tokens", "order", "ngrams")
+_AVERAGED = ("lm_weight", "word_penalty", "rescoring_weight", "alpha", "speech_hours")
 
 
-class System(TypedDict):
+class System(Modelled):
     """What a cell of the grid has, and a combination or an outside recogniser has not."""
 
-    inventory: folders.Inventory
-    reference: folders.Segmentation
-    lm: folders.Lm
     oracle: folders.Oracle
     word_probabilities: bool
     alpha: bool
@@ -42,6 +37,8 @@ class Fold(TypedDict):
     system: System | None
     oracle: NotRequired[folders.Oracle]
     """That of lists which come from no cell of the grid."""
+    training: NotRequired[folders.Speech]
+    """The speech that its acoustic model was trained on here."""
     untimed: NotRequired[bool]
     """Whether a part of the recognition ran elsewhere, so that the time of the rest would mislead."""
 
@@ -82,32 +79,31 @@ class Score(Task, folders.Scores):
         figures = error_rates(references, hypotheses, alignments, groups, self.seed) | {
             "rtf": sum(pooled["cpu"]) / sum(pooled["speech"]) if pooled["speech"] and pooled["cpu"] else None,
             "lost": len(pooled["lost"]),
-            "chosen": ",".join(dict.fromkeys(pooled["chosen"])),
             "at_limit": ", ".join(pooled["at_limit"]),
             **{name: fmean(pooled[name]) for name in _AVERAGED if pooled[name]},
-            **{name: round(fmean(pooled[name])) for name in _ROUNDED if pooled[name]},
+            **fit_figures(pooled),
         }
         if pooled["oracle"]:
             figures["oracle_wer"] = rate(pooled["oracle"], alignments.sizes.tolist())
         if pooled["oov"]:
-            figures["oov"] = 100 * fmean(pooled["oov"])
             figures["swer"] = rate(pooled["unit_errors"], pooled["units"])
-            figures["ppl"] = perplexity(pooled["unit_log10"])
         write_json(self.figures, figures)
         write_json(self.curves, pooled["curves"])
         if figures["lost"]:
             self.notes.append(f"{figures['lost']} utterances could not be decoded, and count as errors")
 
     def _measures(self, fold_name: str, fold: Fold, words: int) -> "Measures":
-        from morphgrid.scoring.figures import tuning_curves, unit_measures
+        from morphgrid.scoring.figures import tuning_curves
 
         found, system = fold["hypotheses"], fold["system"]
-        durations = fold["data"].path / self.subset / "utt2dur"
+        data = fold["data"].path / self.subset
         weights = read_json(found.weights) if found.weights.exists() else {}
         measures: Measures = {
             "cpu": [] if fold.get("untimed") else list(found.timings.values()),
-            "speech": [float(own) for (own,) in read_table(durations).values()] if durations.exists() else [],
+            "speech": _seconds(data),
         }
+        if "training" in fold and (seconds := _seconds(fold["training"].path / "train")):
+            measures["speech_hours"] = [sum(seconds) / 3600]
         if found.tuning.exists():
             tuning = read_json(found.tuning)
             measures["curves"] = list(tuning_curves(tuning["points"], weights, words))
@@ -125,20 +121,14 @@ class Score(Task, folders.Scores):
             # Against the first pass's score in acoustic units, the added model weighs α / (1 - α).
             odds = measures["rescoring_weight"][0] * measures["lm_weight"][0]
             measures["alpha"] = [odds / (1 + odds)]
-        cuts = read_table(system["reference"].tokens)
-        texts = read_table(fold["data"].path / self.subset / "text")
-        units = {name: [cuts[word] for word in text] for name, text in texts.items()}
-        lm, tokens = system["lm"], Tokens(system["inventory"].path)
-        summary = read_json(lm.summary)
-        measures |= unit_measures(units, read_table(found.units), tokens, Model.load(lm.model))
+        measures |= fit_measures(system, read_table(data / "text"), read_table(found.units))
         if not system["word_probabilities"]:
             del measures["word_log10"]
-        return measures | {
-            "lm_tokens": [] if summary["tokens"] is None else [summary["tokens"]],
-            "order": [summary["order"]],
-            "oracle": list(read_json(system["oracle"].errors).values()),
-            "chosen": [read_json(lm.choice)["chosen"]] if lm.choice.exists() else [],
-        }
+        return measures | {"oracle": list(read_json(system["oracle"].errors).values())}
+
+
+def _seconds(data: Path) -> list[float]:
+    return list(durations(data).values()) if (data / "utt2dur").exists() else []
 
 
 def _at_limit(weights: Mapping[str, float], stuck: list[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""WER against lexicon size, speed and perplexity."""
+"""WER against lexicon size, speed and bits per character."""
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
@@ -8,16 +8,17 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, NullLocator
 
+from morphgrid.report.caveats import BITS_NOTE
 from morphgrid.report.plots.figures import SERIES, Plot, add_legend, new_figure, saved
 from morphgrid.report.standing import Entry, Standing
 
 _MOST_NUMBERED = 24
 _UNITS = ("word", "syllable", "morpheme", "morfessor", "sentencepiece", "grapheme", "combination")
-_COSTS = {"lexicon_size": "Lexicon size", "rtf": "Real-time factor", "ppl_word": "Perplexity per word"}
+_COSTS = {"lexicon_size": "Lexicon size", "rtf": "Real-time factor", "bits_per_char": "Bits per character"}
 
 
 def costs(standing: Standing) -> Plot | None:
-    """Plot WER against lexicon size, speed and perplexity, for each that at least two cells have."""
+    """Plot WER against lexicon size, speed and bits per character, for each that at least two cells have."""
     panels = {key: [entry for entry in standing.scored if entry.number(key) > 0] for key in _COSTS}
     if not (panels := {key: entries for key, entries in panels.items() if len(entries) > 1}):
         return None
@@ -43,7 +44,7 @@ def costs(standing: Standing) -> Plot | None:
     axes[0].set_ylabel(f"WER on {standing.set} (%)")
     add_legend(figure, looks)
     note = "Numbers are places on dev, where there is room. A panel has the cells that have its measure."
-    note += " Perplexity is over the words that all cells know." * ("ppl_word" in panels)
+    note += f" {BITS_NOTE}" * ("bits_per_char" in panels)
     return saved(figure, f"costs.{standing.set}", f"What accuracy costs on {standing.set}", note)
 
 
