@@ -81,10 +81,11 @@ def select_text(
     scratch: Path,
     words: int | None = None,
     seed: int = 0,
+    keeps_works: bool = False,
 ) -> Selected:
     """Pool the sources and any `training` transcripts, remove leaks and repeats, and draw so many words.
 
-    The result reads its text from the folder `scratch`.
+    The result reads its text from the folder `scratch`. With `keeps_works`, only quotations are leaks.
     """
     files = [(f"{source.name}/{name}", size) for source in sources for name, size in source.documents]
     written = sum(size for _, size in files)
@@ -93,7 +94,8 @@ def select_text(
     text = SpelledText([*(source.path for source in sources), scratch / "training.txt"], language, scratch)
 
     plain = text.in_plain_words()
-    leaks = find_leaks(plain, _held_out(speech), language, int(plain.boundaries[written]), scratch)
+    works_end = 0 if keeps_works else int(plain.boundaries[written])
+    leaks = find_leaks(plain, _held_out(speech), language, works_end, scratch)
     report = LeakReport(plain, leaks, files)
     text.boundaries, stays = leaks.remains(text.boundaries)
     del plain, leaks  # They take most of the memory.

@@ -39,7 +39,8 @@ class Finished:
         self._last_sets = {row["cell"]: row["set"] for row in rows if row["cell"] not in {*failed, BY_FOLD}}
         """Of every finished row. An outside recogniser may be in no ranking, and may lack some sets."""
         # Before release 0.3, all the cells of a unit shared a graph, so some lack the first pass of today.
-        cells = (cell for cell in self.study.cells if cell.base == cell and cell.name in self.ranking)
+        decoded = (cell for cell in self.study.cells if cell.am)
+        cells = (cell for cell in decoded if cell.base == cell and cell.name in self.ranking)
         first_passes = {cell.name: self.plan.lattices(cell, self.subset).name for cell in cells}
         if helped := [cell for cell, name in first_passes.items() if not self.store.record(name)]:
             self.notes.append(
@@ -49,6 +50,7 @@ class Finished:
 
     def chosen(self, name: str | None) -> str:
         """Return the named cell, or the best on dev, if it can be used."""
+        self._refuse_text_alone()
         if name is not None and name not in self._last_sets:
             valid = dict.fromkeys([*self.ranking, *self._last_sets])
             raise UserError(f"{self.root} has no finished cell '{name}'. {nearest(name, valid)}")
@@ -102,6 +104,7 @@ class Finished:
 
     def require_speech(self, *, audio: bool = False) -> None:
         """Refuse an experiment without an acoustic model or, if asked, one that cannot be used on audio."""
+        self._refuse_text_alone()
         if self.study.simulation:
             raise UserError(f"{self.root} recognises letters, and has no acoustic model.")
         if self.study.references:
@@ -109,6 +112,13 @@ class Finished:
         if audio and not (self.data() / "dev/wav.scp").exists():
             raise UserError(
                 f"{self.root} was trained on a corpus's own features, which cannot be made from audio."
+            )
+
+    def _refuse_text_alone(self) -> None:
+        if self.study.held_out:
+            raise UserError(
+                f"{self.root} compared text alone, and has no acoustic model or hypotheses. "
+                "Its language models are in lm/, and `morphgrid segment` can use its units."
             )
 
     def _prefix(self, fold: str | None) -> str:

@@ -10,7 +10,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from morphgrid.acoustics.reuse import mismatches
-from morphgrid.corpora import archives, datasets, formats, normalizing, outside, references, selection
+from morphgrid.corpora import (
+    archives,
+    datasets,
+    formats,
+    held_out,
+    normalizing,
+    outside,
+    references,
+    selection,
+)
 from morphgrid.corpora.scored_texts import ScoreKeys
 from morphgrid.corpora.speech.causes import by_cause
 from morphgrid.corpora.speech.prepared import Transcripts
@@ -24,7 +33,7 @@ from morphgrid.lexicons.supplied import read_lexicon
 from morphgrid.ngram.arpa import read_arpa
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.data.plan import DataPlan
-from morphgrid.pipeline.data.settings import Located
+from morphgrid.pipeline.data.settings import Located, TextSource
 from morphgrid.pipeline.outside.settings import GivenLists
 from morphgrid.pipeline.results.plan import Plan
 from morphgrid.pipeline.study import Study
@@ -153,12 +162,8 @@ class Validation:
             return
         for name, own in text.sources.items():
             with self._checking(f"text.sources.{name}"):
-                reader = normalizing.Normalizer(self._language)
-                root, path = self._root(own), scratch / f"{len(sources)}.txt"
-                shards = reader.shards(root, own.format, own.files, own.exclude, own.channel)
-                reader.write(map(reader.normalize, shards), root, path, Path(os.devnull))
-                self.facts += [f"text {name}: {note}" for note in reader.notes()]
-                sources[name] = selection.Sentences(name, path, reader.documents)
+                sources[name] = self._normalized(name, own, scratch)
+        self._held_out(sources, scratch)
 
         def select(
             names: Iterable[str], transcripts: bool, fold: str, words: int | None
@@ -166,7 +171,9 @@ class Validation:
             chosen, seed = [sources[name] for name in names], self._study.seeds.training
             training = self._training_text.get(fold) if transcripts else None
             speech = [self._speech[fold]] if fold else list(self._speech.values())
-            return selection.select_text(chosen, training, speech, self._language, scratch, words, seed)
+            return selection.select_text(
+                chosen, training, speech, self._language, scratch, words, seed, self._study.draws_text
+            )
 
         lacking = ", ".join(sorted(text.sources.keys() - sources.keys()))
         caveat = f", without the text {lacking}" if lacking else ""
@@ -178,11 +185,45 @@ class Validation:
                 known = set(selected.vocabulary)
                 for name in [fold] if fold else self._speech:
                     self._oov(name, known & (self._supplied.keys() or known), caveat)
-        for name, wanted in text.selections.items():
+        samples = {f"text.selections.{name}": own for name, own in text.selections.items()}
+        used = {self._study.units[cell.unit].text for cell in self._study.cells}
+        for name in sorted(used & text.samples.keys(), key=lambda name: text.samples[name].words or 0):
+            samples[f"text.words, of {name.rpartition('-')[0]}"] = text.samples[name]  # the largest
+        for name, wanted in samples.items():
             if isinstance(wanted.words, int) and sources.keys() >= set(wanted.sources):
                 fold = next(iter(self._speech), "") if wanted.transcripts else ""
-                with self._checking(f"text.selections.{name}"):
+                with self._checking(name):
                     select(wanted.sources, wanted.transcripts, fold, wanted.words)
+
+    def _normalized(self, name: str, own: TextSource, scratch: Path) -> selection.Sentences:
+        reader, root, path = (
+            normalizing.Normalizer(self._language),
+            self._root(own),
+            scratch / f"{name}.source",
+        )
+        shards = reader.shards(root, own.format, own.files, own.exclude, own.channel)
+        reader.write(map(reader.normalize, shards), root, path, Path(os.devnull))
+        self.facts += [f"text {name.lstrip('_')}: {note}" for note in reader.notes()]
+        return selection.Sentences(name, path, reader.documents)
+
+    def _held_out(self, sources: Mapping[str, selection.Sentences], scratch: Path) -> None:
+        """Find the dev and test sentences of a study of text alone."""
+        if not (own := self._study.held_out):
+            return
+        files, names = {}, own.sources or list(self._study.text.sources)
+        for subset, source in own.texts.items():
+            with self._checking(f"held_out.{subset}"):
+                files[subset] = self._normalized(f"_{subset}", source, scratch).path
+        with self._checking("held_out"):
+            if own.texts and files.keys() == own.texts.keys():
+                sets = held_out.read_sets(files, self._language)
+            elif not own.texts and sources.keys() >= set(names):
+                paths = [sources[name].path for name in names]
+                sets = held_out.draw_sets(paths, own.sizes, self._language, self._study.seeds.split)
+            else:
+                return
+            self.facts += held_out.describe_sets(sets)
+            self._speech[""], self._training_text[""] = Transcripts(sets), []
 
     def _oov(self, fold: str, known: set[str], caveat: str) -> None:
         for subset, transcripts in self._speech[fold].held_out.items():

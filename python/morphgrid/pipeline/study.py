@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from morphgrid.pipeline.acoustic.settings import Acoustic
-from morphgrid.pipeline.data.settings import Features, Lexicon, Simulation, Text
+from morphgrid.pipeline.data.settings import Features, HeldOut, Lexicon, Simulation, Text
 from morphgrid.pipeline.data.speech_settings import References, Speech
 from morphgrid.pipeline.decoding.settings import Decoding
 from morphgrid.pipeline.lms.settings import LanguageModel
@@ -21,6 +21,7 @@ from morphgrid.report.results import OUTSIDE
 
 class Cell(NamedTuple):
     am: str
+    """Empty in a study of text alone."""
     unit: str
     lm: str
     rescoring: tuple[str, ...] = ()
@@ -31,7 +32,7 @@ class Cell(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"{self.am}.{self.system}"
+        return f"{self.am}.{self.system}" if self.am else self.system
 
     @property
     def base(self) -> "Cell":
@@ -84,12 +85,16 @@ class Study:
     speech: Speech | None
     references: References | None
     simulation: Simulation | None
+    held_out: HeldOut | None
+    """Only for a study of text alone."""
     text: Text
     lexicon: Lexicon
     features: Features
     acoustic: Acoustic | None
     tagging: Tagging
     units: Mapping[str, Unit]
+    sampled_units: Mapping[str, str]
+    """For a unit that learns from a sample of `text.words`, the unit of the whole text."""
     lms: Mapping[str, LanguageModel]
     rescoring: Mapping[str, Rescoring]
     used_rescoring: Sequence[str]
@@ -104,3 +109,8 @@ class Study:
     statistics: Statistics
     tables: Mapping[str, Table]
     published: Mapping[str, Published]
+
+    @property
+    def draws_text(self) -> bool:
+        """Whether dev and test are drawn from the LM text, in a study of text alone."""
+        return bool(self.held_out and not self.held_out.texts)

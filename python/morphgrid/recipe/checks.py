@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from morphgrid.errors import UserError
 from morphgrid.languages import LANGUAGES, load_language
-from morphgrid.recipe.grid import MOST_CELLS, members
-from morphgrid.report.results import COLUMNS, GREEDY
+from morphgrid.recipe.grid import MOST_CELLS, members, swept
+from morphgrid.report.results import BITS, GREEDY, WER
 from morphgrid.settings.fields import Kind, known, mistake
 from morphgrid.settings.variants import Swept
 
@@ -20,6 +20,7 @@ def check(recipe: "Recipe") -> None:
     """Raise a `mistake` at the first key that does not fit the rest of the recipe."""
     _check_entries(recipe)
     _check_sections(recipe)
+    _check_samples(recipe)
     _check_grid(recipe)
     _check_outside(recipe)
     for name, combination in recipe.combinations.items():
@@ -34,7 +35,8 @@ def check(recipe: "Recipe") -> None:
         rows = (system for row in table.systems.values() for system in row.values())
         known(rows, systems, "the grid", "tables", name, "rows")
         known(filter(None, [table.baseline]), systems, "the grid", "tables", name, "baseline")
-        known(table.columns, list(COLUMNS), "results.tsv", "tables", name, "columns")
+        columns = (BITS if recipe.is_text_alone else WER).columns
+        known(table.columns, list(columns), "results.tsv", "tables", name, "columns")
 
 
 def _check_language(recipe: "Recipe") -> None:
@@ -46,7 +48,8 @@ def _check_language(recipe: "Recipe") -> None:
         return
     lacking = f"morphgrid has rules for {', '.join(LANGUAGES)} only, so '{recipe.language}'"
     cuts_words = any(recipe.all_rescoring[name].uses().get("units") for name in recipe.used_rescoring)
-    if recipe.lexicon.kind == "phonemic" and (recipe.cells or cuts_words):
+    is_spelled = recipe.is_text_alone and "lexicon" not in recipe.model_fields_set
+    if recipe.lexicon.kind == "phonemic" and not is_spelled and (recipe.cells or cuts_words):
         raise mistake(f"{lacking} needs a `lexicon` of the kind `graphemic` or `supplied`.", "language")
     if recipe.simulation or recipe.tagging.corpora or recipe.tagging.comparisons:
         raise mistake(f"{lacking} cannot have `simulation` or `tagging`.", "language")
@@ -65,8 +68,12 @@ def _check_language(recipe: "Recipe") -> None:
 
 
 def _check_sections(recipe: "Recipe") -> None:
-    """A recipe recognises speech, or noisy letters, or has only what other recognisers heard."""
-    if recipe.references:
+    """A recipe recognises speech, or noisy letters, or has only other recognisers' words, or only text."""
+    if "held_out" in recipe.model_fields_set and not recipe.is_text_alone:
+        raise mistake("it is for text alone. This recipe has a dev and a test set already.", "held_out")
+    if recipe.is_text_alone:
+        _check_text_alone(recipe)
+    elif recipe.references:
         for key in ("speech", "acoustic", "simulation"):
             if getattr(recipe, key):
                 problem = f"they stand in for speech, and leave no use for `{key}`. Write `{key}: null`."
@@ -77,7 +84,10 @@ def _check_sections(recipe: "Recipe") -> None:
         for key in ("speech", "acoustic"):
             is_optional = key == "acoustic" and recipe.outside and not recipe.simulation
             if (getattr(recipe, key) is None) == (recipe.simulation is None) and not is_optional:
-                raise mistake("give `speech` and `acoustic`, or else `simulation`.", key)
+                raise mistake(
+                    "give `speech` and `acoustic`, or else `simulation`. For text alone, give none of them.",
+                    key,
+                )
     for key in ("units", "lms") if recipe.decoded else ():
         if not getattr(recipe, key):
             raise mistake("this key is required.", key)
@@ -87,6 +97,45 @@ def _check_sections(recipe: "Recipe") -> None:
             "`outside.<name>.rescoring`, and write `grid: null`.",
             "grid",
         )
+
+
+def _check_text_alone(recipe: "Recipe") -> None:
+    if not recipe.text.sources:
+        raise mistake(
+            "give `speech` and `acoustic`, or else `text.sources` for a study of text alone.", "speech"
+        )
+    known(recipe.held_out.sources, recipe.text.sources, "`text.sources`", "held_out", "sources")
+    alone = "a recipe without `speech` compares text alone, and so has no"
+    if any(block.rescoring for block in recipe.grid):
+        raise mistake(f"{alone} hypotheses to rescore. Remove `rescoring` from its blocks.", "grid")
+    if recipe.combinations:
+        raise mistake(f"{alone} hypotheses to combine. Write `combinations: null`.", "combinations")
+    if recipe.statistics.resample == "speaker":
+        raise mistake(f"{alone} speakers.", "statistics", "resample")
+    for name, table in recipe.tables.items():
+        if table.baseline or "wer" in table.columns:
+            advice = "Give `columns`, such as `bits_per_char`, and no `baseline`."
+            raise mistake(f"{alone} WER. {advice}", "tables", name)
+    for name, unit in recipe.units.items():
+        is_pronounced = any(own.marking.pronounced for own in unit.variants("sweep").values())
+        if is_pronounced and "lexicon" not in recipe.model_fields_set:
+            raise mistake(
+                f"{alone} pronunciations, unless it names a `lexicon`.", "units", name, "pronounced"
+            )
+
+
+def _check_samples(recipe: "Recipe") -> None:
+    """All that a cell knows of the text must come from its sample."""
+    if not recipe.text.samples:
+        return
+    units = swept(recipe.units)
+    for name in recipe.sampled_units.keys() & units.keys():
+        raise mistake(
+            f"a sample's unit would be named '{name}', as another is. Rename that one.", "text", "words"
+        )
+    for name, entry in recipe.units.items():
+        if any(recipe.text.all_selections[own.text].words for own in entry.variants("sweep").values()):
+            raise mistake("this is a sample already, and `text.words` draws others.", "units", name, "text")
 
 
 def _check_outside(recipe: "Recipe") -> None:
@@ -167,16 +216,25 @@ def _check_grid(recipe: "Recipe") -> None:
     for number, block in enumerate(recipe.grid if recipe.decoded else ()):
         place = ("grid", number)
         known(block.acoustic_models, recipe.decoded, "`acoustic.decode`", *place, "acoustic_models")
-        known(block.units, recipe.units | recipe.all_units, "`units`", *place, "units")
+        known(block.units, recipe.units | swept(recipe.units), "`units`", *place, "units")
+        sizes = list(map(str, recipe.text.words or ["all"]))
+        known(map(str, block.text_words), sizes, "`text.words`", *place, "text_words")
         known(block.lms, recipe.lms | recipe.all_lms, "`lms`", *place, "lms")
         added = chain.from_iterable(block.rescoring)
         known(added, recipe.rescoring | recipe.all_rescoring, "`rescoring`", *place, "rescoring")
     if next(islice(recipe.grid_cells(), MOST_CELLS, None), None):
         raise mistake(f"a grid may have at most {MOST_CELLS:,} cells.", "grid")
     bases = {cell.base for cell in recipe.cells}
+    candidates = {name: lm.variants("choose").values() for name, lm in recipe.all_lms.items()}
+    with_own_text = {name for name, own in candidates.items() if any(lm.arpa or lm.text for lm in own)}
     for cell in recipe.grid_cells():
         if len(recipe.word_finders(cell)) > 1:
             raise mistake(f"{cell.system} has more than one `vocabulary` rescoring.", "grid")
+        if cell.unit in recipe.sampled_units and cell.lm in with_own_text:
+            problem = f"{cell.lm} has its own `text` or `arpa`, so it would not learn from the samples"
+            raise mistake(f"{problem} of `text.words`. Give it a block with `text_words: all`.", "grid")
+        if cell.base not in bases and recipe.is_text_alone:
+            raise mistake(f"{cell.unit} has no marks, so its tokens do not tell where words end.", "grid")
         if cell.base not in bases:
             problem = f"{cell.unit} has no marks, so it needs a `vocabulary` rescoring to find words."
             raise mistake(problem, "grid")

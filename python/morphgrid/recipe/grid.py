@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from pydantic import Field
 
+from morphgrid.pipeline.data.settings import SampleSizes, sample_suffix
 from morphgrid.pipeline.rescoring.settings import Together
 from morphgrid.pipeline.study import Cell
 from morphgrid.settings.fields import Name, Section, Several
@@ -18,6 +19,7 @@ class Block(Section):
     acoustic_models: Several[Name] = Field([], description="By default, all of `acoustic.decode`.")
     units: Several[Name] = Field([], description="By default, every unit.")
     lms: Several[Name] = Field([], description="By default, every language model.")
+    text_words: SampleSizes = Field([], description="By default, every size of `text.words`.")
     rescoring: Several[Together] = Field(
         [], description="Each adds a cell on top of every unit and LM here; `a+b` applies two together."
     )
@@ -47,12 +49,14 @@ def block_cells(
     units: Mapping[str, Swept],
     lms: Mapping[str, Swept],
     rescoring: Mapping[str, Swept],
+    sizes: Sequence[int | str],
 ) -> Iterator[Cell]:
     """Yield a cell for every combination in a block."""
-    for am, unit, lm, names in product(
+    for am, unit, size, lm, names in product(
         block.acoustic_models or models,
         [member for name in block.units or units for member in members(units, name)],
+        block.text_words or sizes or ["all"],
         [member for name in block.lms or lms for member in members(lms, name)],
         stacks(block.rescoring, rescoring),
     ):
-        yield Cell(am, unit, lm, names)
+        yield Cell(am, unit + sample_suffix(size), lm, names)

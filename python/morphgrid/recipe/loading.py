@@ -50,7 +50,8 @@ def _check_effect(recipe: Recipe, setting: str) -> None:
     section, name, *_ = [*setting.partition("=")[0].strip().split("."), ""]
     if section in ("units", "lms", "rescoring") and name in (entries := getattr(recipe, section)):
         parts: list[Mapping[str, Sequence[str]]] = [{"rescoring": recipe.used_rescoring}]
-        parts += ({"units": [own.unit], "lms": [own.lm]} for own in recipe.cells)
+        whole = recipe.sampled_units
+        parts += ({"units": [whole.get(own.unit, own.unit)], "lms": [own.lm]} for own in recipe.cells)
         parts += (recipe.all_rescoring[own].uses() for own in recipe.used_rescoring)
         in_cells = {one for part in parts for one in part.get(section, ())}
         used = [entry for entry in entries if in_cells.intersection(members(entries, entry))]

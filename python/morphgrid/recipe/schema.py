@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
 
 from morphgrid.corpora.speech.subsets import MOST_FOLDS
 from morphgrid.pipeline.acoustic.settings import Acoustic
-from morphgrid.pipeline.data.settings import Features, Lexicon, Simulation, Text
+from morphgrid.pipeline.data.settings import Features, HeldOut, Lexicon, Simulation, Text, sample_suffix
 from morphgrid.pipeline.data.speech_settings import References, Speech
 from morphgrid.pipeline.decoding.settings import Decoding
 from morphgrid.pipeline.lms.settings import LanguageModel
@@ -58,6 +58,9 @@ class Recipe(Section):
     simulation: Simulation | None = Field(
         None, description="Noisy letters, in place of `speech` and `acoustic`."
     )
+    held_out: HeldOut = Field(
+        HeldOut(), description="Dev and test for a recipe of [text alone](studies.md#text-alone)."
+    )
     text: Text = Text()
     lexicon: Lexicon = Lexicon()
     features: Features = Features()
@@ -90,12 +93,29 @@ class Recipe(Section):
         return self.speech.sets if self.speech else ("dev", "test")
 
     @property
+    def is_text_alone(self) -> bool:
+        return not (self.speech or self.acoustic or self.simulation or self.references or self.outside)
+
+    @property
     def decoded(self) -> list[str]:
+        """The acoustic models of the cells. Text alone has one without a name."""
+        if self.is_text_alone:
+            return [""]
         return self.acoustic.decoded if self.acoustic else ["letters"] if self.simulation else []
 
     @cached_property
     def all_units(self) -> dict[str, Unit]:
-        return swept(self.units)
+        units, sizes = swept(self.units), [size for size in self.text.words if size != "all"]
+        return units | {
+            name + end: own.model_copy(update={"text": own.text + end})
+            for name, own in units.items()
+            for end in map(sample_suffix, sizes)
+        }
+
+    @cached_property
+    def sampled_units(self) -> dict[str, str]:
+        ends = list(filter(None, map(sample_suffix, self.text.words)))
+        return {name + end: name for name in swept(self.units) for end in ends}
 
     @cached_property
     def all_lms(self) -> dict[str, LanguageModel]:
@@ -133,6 +153,10 @@ class Recipe(Section):
         given |= {"units": self.all_units, "lms": self.all_lms, "rescoring": self.all_rescoring}
         given |= {"combinations": self.combined, "seeds": self.seeds.resolved(self.seed)}
         given["speech"] = self.speech and self.speech.in_folds(self.folds)
+        if not self.is_text_alone:
+            given["held_out"] = None
+        elif "lexicon" not in self.model_fields_set:  # Nothing is heard, so letters do for sounds.
+            given["lexicon"] = Lexicon(kind="graphemic")
         return Study(**given)
 
     def word_finders(self, cell: Cell) -> list[str]:
@@ -144,7 +168,7 @@ class Recipe(Section):
 
     def grid_cells(self) -> Iterator[Cell]:
         """Yield the cells of each block, with repeats and with those that give no words."""
-        entries = self.decoded, self.units, self.lms, self.rescoring
+        entries = self.decoded, self.units, self.lms, self.rescoring, self.text.words
         return chain.from_iterable(block_cells(block, *entries) for block in self.grid if self.decoded)
 
     @model_validator(mode="after")

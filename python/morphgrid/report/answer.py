@@ -7,6 +7,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from morphgrid.report.caveats import intervals_note
+from morphgrid.report.results import WER
 from morphgrid.report.standing import Entry, Standing
 
 _MOST_NAMED = 3
@@ -28,9 +29,9 @@ def answer(standing: Standing, by: str, caveat: str = "") -> Answer:
         headline = Markup("{} won on dev, but failed on {}.").format(_names([winner]), standing.set)
         return Answer(headline, Markup("No cell is tested against it. Its log gives the cause."), Markup())
     rivals = [entry for entry in others if entry.scored and not entry.outside]
-    sentence = "{} won on dev, and has {}\u00a0% WER on {}." if rivals else "{} has {}\u00a0% WER on {}."
+    sentence = "{} won on dev, and has {} on {}." if rivals else "{} has {} on {}."
     if winner.by_fold:
-        sentence = "Each fold chose a cell on its own dev set. Their choices, {}, have {}\u00a0% WER on {}."
+        sentence = "Each fold chose a cell on its own dev set. Their choices, {}, have {} on {}."
     findings = [
         *_choices(winner),
         *(_against_rivals(winner, rivals, about) if rivals or not winner.outside else ()),
@@ -46,7 +47,9 @@ def answer(standing: Standing, by: str, caveat: str = "") -> Answer:
     if failed := [entry for entry in others if not entry.scored]:
         findings.append(Markup("{} failed.").format(_names(failed)))
     return Answer(
-        Markup(sentence).format(_names([winner]), winner.row["wer"], standing.set),
+        Markup(sentence).format(
+            _names([winner]), _figure(winner) + " WER" * (winner.measure is WER), standing.set
+        ),
         Markup(" ").join(findings),
         Markup(" ").join(
             filter(None, [caveat, *_scope(winner, by), *_training(standing), *_level_on_dev(winner, rivals)])
@@ -67,7 +70,7 @@ def _against_rivals(winner: Entry, rivals: Sequence[Entry], about: str) -> Itera
     if not rivals:
         yield Markup("There is no other cell to compare it with.")
         return
-    best = min(rivals, key=lambda entry: entry.number("errors"))
+    best = min(rivals, key=lambda entry: entry.exact)
     if better:
         sentence = Markup("<strong>{}, its lead does not hold:</strong> {} {} significantly better.")
         yield sentence.format(about, _names(better), _are(better))
@@ -86,9 +89,9 @@ def _against_rivals(winner: Entry, rivals: Sequence[Entry], about: str) -> Itera
     elif worse:
         subject = _names(worse) if len(worse) == 1 else f"The other {len(worse)} cells"
         yield Markup("{} {} significantly worse.").format(subject, _are(worse))
-    if best.number("errors") < winner.number("errors"):
-        sentence = Markup("On this set, the best cell is {}, with {}\u00a0%.")
-        yield sentence.format(_names([best]), best.row["wer"])
+    if best.exact < winner.exact:
+        sentence = Markup("On this set, the best cell is {}, with {}.")
+        yield sentence.format(_names([best]), _figure(best))
 
 
 def _choices(winner: Entry) -> Iterator[Markup]:
@@ -103,14 +106,15 @@ def _to_settle(tied: Sequence[Entry]) -> Iterator[Markup]:
         nearest = min(finite, key=lambda entry: entry.to_settle)
         sentence = Markup("About {} test words would settle the tie with {}.")
         yield sentence.format(f"{nearest.to_settle:,.0f}", _names([nearest]))
-    if noisy := [e for e in tied if math.isinf(e.to_settle) and e.number("wer_difference")]:
+    if noisy := [e for e in tied if math.isinf(e.to_settle) and e.difference]:
         sentence = Markup("More test words would not settle the tie with {}: that needs more replicates.")
         yield sentence.format(_names(noisy))
 
 
 def _training(standing: Standing) -> Iterator[str]:
     if standing.replicates > 1:
-        yield "WERs are means over the trainings, and intervals and verdicts allow for the luck of training."
+        luck = "intervals and verdicts allow for the luck of training"
+        yield f"{standing.measure.plural} are means over the trainings, and {luck}."
     elif any(entry.row["acoustic_model"] for entry in standing.entries):
         yield "Each cell was trained once, and another training may rank them otherwise."
 
@@ -139,7 +143,8 @@ def _best_single(standing: Standing) -> Iterator[Markup]:
 def _scope(winner: Entry, by: str) -> Iterator[str]:
     words, utterances, sentences = (int(winner.row[key]) for key in ("ref_words", "utterances", "sentences"))
     speakers = int(winner.row["speakers"] or 0)
-    size = f"{counted(words, 'word')} in {counted(utterances, 'utterance')}"
+    noun = "utterance" if winner.measure is WER else "sentence"
+    size = f"{counted(words, 'word')} in {counted(utterances, noun)}"
     size += f" of {counted(sentences, 'distinct sentence')}" * (sentences < utterances)
     size += f" by {counted(speakers, 'speaker')}" * bool(speakers)
     if not winner.row["ci_low"]:
@@ -153,7 +158,8 @@ def _scope(winner: Entry, by: str) -> Iterator[str]:
 
 
 def _level_on_dev(winner: Entry, rivals: Sequence[Entry]) -> Iterator[Markup]:
-    if level := [entry for entry in rivals if entry.dev["errors"] == winner.dev["errors"]]:
+    total = winner.measure.total
+    if level := [entry for entry in rivals if entry.dev[total] == winner.dev[total]]:
         sentence = Markup("On dev it is level with {}, and wins by coming first in the recipe.")
         yield sentence.format(_names(level))
 
@@ -170,4 +176,8 @@ def _are(entries: Sequence[Entry]) -> str:
 
 
 def _points(entry: Entry) -> str:
-    return f"{abs(entry.number('wer_difference')):.2f} points"
+    return f"{abs(entry.difference):{entry.measure.digits}} {entry.measure.steps}"
+
+
+def _figure(entry: Entry) -> str:
+    return entry.figure + entry.measure.after

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from morphgrid.report.results import formatted
+from morphgrid.report.results import WER, Measure, formatted
 from morphgrid.report.tables import write_tsv
 from morphgrid.scoring.comparison import By, Comparison, Verdict
 from morphgrid.scoring.significance import why_no_interval
@@ -18,14 +18,16 @@ PAIR_COLUMNS = {
 UNTESTED = "untested"
 
 
-def against_winner(comparison: Comparison, winner: str, by: By) -> Iterator[tuple[str, dict[str, Any]]]:
+def against_winner(
+    comparison: Comparison, winner: str, by: By, measure: Measure = WER
+) -> Iterator[tuple[str, dict[str, Any]]]:
     """Yield each other system's name, and the columns of results.tsv that test it against the winner."""
     verdicts = comparison.verdicts(winner, by)
     ties = comparison.ties({(name, winner): verdict for name, verdict in verdicts.items()}, by)
     for name, verdict in verdicts.items():
         columns = {
             "verdict": verdict.outcome or UNTESTED,
-            "wer_difference": verdict.difference,
+            measure.difference: verdict.difference,
             "difference_low": verdict.low,
             "difference_high": verdict.high,
             "p_bootstrap": verdict.p_value,
@@ -36,14 +38,16 @@ def against_winner(comparison: Comparison, winner: str, by: By) -> Iterator[tupl
         yield name, columns | ({} if math.isnan(verdict.p_value) else _no_interval(verdict, by))
 
 
-def pair_rows(comparison: Comparison, pairs: Iterable[tuple[str, str]], by: By) -> Iterator[dict[str, Any]]:
+def pair_rows(
+    comparison: Comparison, pairs: Iterable[tuple[str, str]], by: By, measure: Measure = WER
+) -> Iterator[dict[str, Any]]:
     """Yield a row of comparisons.tsv for each pair of systems."""
     ties = comparison.ties(verdicts := comparison.judged(pairs, by), by)
     for (a, b), verdict in verdicts.items():
         yield {
             "cell": a,
             "other": b,
-            "wer_difference": verdict.difference,
+            measure.difference: verdict.difference,
             "ci_low": verdict.low,
             "ci_high": verdict.high,
             "p_bootstrap": verdict.p_value,
@@ -60,6 +64,8 @@ def _no_interval(verdict: Verdict, by: By) -> dict[str, str]:
     return {"no_interval": why_no_interval(by, of_difference=True) if math.isnan(verdict.low) else ""}
 
 
-def write_pairs(path: Path, pairs: Iterable[Mapping[str, Any]]) -> None:
-    rows = ([formatted(pair[key], spec) for key, spec in PAIR_COLUMNS.items()] for pair in pairs)
-    write_tsv(path, [list(PAIR_COLUMNS), *rows])
+def write_pairs(path: Path, pairs: Iterable[Mapping[str, Any]], measure: Measure = WER) -> None:
+    columns = {measure.difference if key == WER.difference else key: own for key, own in PAIR_COLUMNS.items()}
+    columns |= dict.fromkeys((measure.difference, "ci_low", "ci_high"), measure.digits)
+    rows = ([formatted(pair[key], spec) for key, spec in columns.items()] for pair in pairs)
+    write_tsv(path, [list(columns), *rows])

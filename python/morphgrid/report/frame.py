@@ -8,7 +8,7 @@ import pandas as pd
 
 from morphgrid.errors import UserError
 from morphgrid.report import OUT_OF_DATE
-from morphgrid.report.results import COLUMNS
+from morphgrid.report.results import BITS
 
 
 def load_results(exp: str | PathLike[str]) -> pd.DataFrame:
@@ -18,9 +18,10 @@ def load_results(exp: str | PathLike[str]) -> pd.DataFrame:
         raise UserError(
             f"{exp} holds no finished experiment: it has no results.tsv. Run its recipe to the end."
         )
-    types = {key: {"": "str", "d": "Int64"}.get(spec, "float64") for key, spec in COLUMNS.items()}
+    types = {key: {"": "str", "d": "Int64"}.get(spec, "float64") for key, spec in BITS.columns.items()}
     frame = pd.read_csv(path, sep="\t", dtype=types, keep_default_na=False, na_values=[""])
-    if "errors" in frame and not (frame["errors"] % 1).any():  # Only a mean over replicates has a fraction.
+    # Only a mean over replicates has a fraction.
+    if "errors" in frame and not (frame["errors"] % 1).any():
         frame["errors"] = frame["errors"].astype("Int64")
     if OUT_OF_DATE in frame:
         warnings.warn(f"{path} is out of date. {frame[OUT_OF_DATE].iloc[0]}", stacklevel=2)

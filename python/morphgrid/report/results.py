@@ -6,7 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 COLUMNS = {
     "cell": "", "set": "", "acoustic_model": "", "unit": "", "lm": "", "order": "d", "rescoring": "",
@@ -20,11 +20,50 @@ COLUMNS = {
     "bits_per_char": ".4f", "text_words": "d", "speech_hours": ".3f",
 }  # fmt: skip
 """Each with its number format."""
-REPLICATE_COLUMNS = {"cell": "", "set": "", "replicate": "d"} | {
-    key: COLUMNS[key]
-    for key in ("wer", "cer", "errors", "ref_words", "lm_weight", "word_penalty", "chosen", "hyp")
-}
-"""Those of replicates.tsv, which has a row per cell, set and replicate."""
+_OF_TEXT = {"bits": ".3f", "characters": "d"} | dict.fromkeys(
+    ("bits_sd", "bits_difference", "ci_low", "ci_high", "difference_low", "difference_high"), ".4f"
+)
+
+
+class Measure(NamedTuple):
+    """What cells are ranked by: its columns of results.tsv, and the words for it."""
+
+    key: str
+    total: str
+    size: str
+    scale: int
+    """The figure is `scale` times `total` over `size`."""
+    sd: str
+    difference: str
+    columns: Mapping[str, str]
+    by_replicate: tuple[str, ...]
+    """Its columns in replicates.tsv, which has a row per cell, set and replicate."""
+    name: str
+    plural: str
+    title: str
+    axis: str
+    after: str
+    """What follows a figure in a sentence."""
+    steps: str
+    """What a difference is counted in."""
+
+    @property
+    def digits(self) -> str:
+        return self.columns[self.key]
+
+
+WER = Measure(
+    "wer", "errors", "ref_words", 100, "wer_sd", "wer_difference", COLUMNS,
+    ("wer", "cer", "errors", "ref_words", "lm_weight", "word_penalty", "chosen", "hyp", "bits_per_char"),
+    "WER", "WERs", "Word error rate", "WER on {} (%)", "\u00a0%", "points",
+)  # fmt: skip
+BITS = Measure(
+    "bits_per_char", "bits", "characters", 1, "bits_sd", "bits_difference", COLUMNS | _OF_TEXT,
+    ("bits_per_char", "bits", "characters", "chosen"),
+    "bits/char", "Bits per character", "Bits per character", "Bits per character on {}",
+    " bits per character", "bits per character",
+)  # fmt: skip
+"""For text alone."""
 
 OUTSIDE = "outside"
 """The `unit` of a system whose hypotheses came from elsewhere."""
@@ -36,6 +75,11 @@ BY_FOLD = "chosen-by-fold"
 """The `cell` and `unit` of the row that takes each fold from the cell that won on that fold's dev."""
 
 Row = Mapping[str, str]
+
+
+def measure_of(row: Mapping[str, Any]) -> Measure:
+    """Return the measure of a row of results.tsv. Only those of text alone have the column `bits`."""
+    return BITS if BITS.total in row else WER
 
 
 def formatted(value: Any, spec: str) -> str:
@@ -69,7 +113,7 @@ def is_yardstick(row: Mapping[str, Any]) -> bool:
 
 
 def ranked(rows: Collection[Mapping[str, Any]]) -> list[str]:
-    """Return the rows that may win by their errors on dev, the winner first. Ties keep the recipe's order.
+    """Return the rows that may win, by their figures on dev, the best first. Ties keep the recipe's order.
 
     A yardstick competes only in a recipe that has nothing else, and only if it has every set.
     """
@@ -77,5 +121,5 @@ def ranked(rows: Collection[Mapping[str, Any]]) -> list[str]:
     most = max(sets.values(), default=0)
     dev = [row for row in rows if row["set"] == "dev"]
     dev = [row for row in dev if not is_yardstick(row)] or [row for row in dev if sets[row["cell"]] == most]
-    dev.sort(key=lambda row: float(row["errors"]) if row["status"] == "ok" else float("inf"))
+    dev.sort(key=lambda row: float(row[measure_of(row).total]) if row["status"] == "ok" else float("inf"))
     return [row["cell"] for row in dev]

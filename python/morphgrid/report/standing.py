@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from morphgrid.report.caveats import BITS_NOTE, LIMITS, intervals_note, marked, notes
-from morphgrid.report.results import BY_FOLD, COMBINATION, Row, is_yardstick, ranked
+from morphgrid.report.results import BY_FOLD, COMBINATION, WER, Measure, Row, is_yardstick, measure_of, ranked
 from morphgrid.report.tables import Table, p_text
 
 
@@ -65,9 +65,23 @@ class Entry(NamedTuple):
         return self.row["verdict"] if self.scored else "failed"
 
     @property
-    def exact_wer(self) -> float:
-        """Its WER before rounding, from which differences are taken."""
-        return 100 * self.number("errors") / self.number("ref_words")
+    def measure(self) -> Measure:
+        return measure_of(self.row)
+
+    @property
+    def figure(self) -> str:
+        """Its WER or its bits per character, as results.tsv has it."""
+        return self.row[self.measure.key]
+
+    @property
+    def exact(self) -> float:
+        """Its figure before rounding, from which differences are taken."""
+        return self.measure.scale * self.number(self.measure.total) / self.number(self.measure.size)
+
+    @property
+    def difference(self) -> float:
+        """Its figure less the winner's, or NaN if it was not tested."""
+        return self.number(self.measure.difference)
 
     def number(self, key: str) -> float:
         return float(self.row[key] or "nan")
@@ -91,6 +105,10 @@ class Standing(NamedTuple):
     set: str
     entries: list[Entry]
     """The winner first."""
+
+    @property
+    def measure(self) -> Measure:
+        return self.entries[0].measure
 
     @property
     def scored(self) -> list[Entry]:
@@ -144,36 +162,40 @@ def standings(results: Sequence[Row]) -> list[Standing]:
 
 def cells_table(standing: Standing, by: str) -> Table:
     """Return the table of all cells on a test set, without the columns that no cell has."""
+    measure = standing.measure
+    others = [
+        "cer",
+        "oracle_wer",
+        "oov",
+        "lexicon_size",
+        "bits_per_char" if measure is WER else "ngrams",
+        "rtf",
+    ]
     rows = [
         {
             "#": str(entry.place),
             "cell": entry.name,
             "verdict": entry.verdict,
-            "Dev wer": entry.dev.get("wer", ""),
-            f"{standing.set.capitalize()} wer": entry.row["wer"],
-            "wer_sd": entry.row.get("wer_sd", ""),
+            f"Dev {measure.key}": entry.dev.get(measure.key, ""),
+            f"{standing.set.capitalize()} {measure.key}": entry.figure,
+            measure.sd: entry.row.get(measure.sd, ""),
             "95 % interval": entry.span("ci_low", "ci_high"),
-            "wer_difference": entry.row["wer_difference"] and f"{entry.number('wer_difference'):+.2f}",
+            measure.difference: entry.row[measure.difference] and f"{entry.difference:+{measure.digits}}",
             "p_holm": p_text(entry.row["p_holm"]),
-            "words_to_settle": entry.row.get("words_to_settle", ""),
-            **{
-                key: entry.row.get(key, "")
-                for key in ("cer", "oracle_wer", "oov", "lexicon_size", "bits_per_char", "rtf")
-            },
-            "at_limit": entry.row.get("at_limit", ""),
+            **{key: entry.row.get(key, "") for key in ("words_to_settle", *others, "at_limit")},
         }
         for entry in standing.entries
     ]
     header = [key for key in rows[0] if any(row[key] for row in rows)]
-    note = (
-        f"Rates are in percent. Δ WER is a cell's WER on {standing.set} less the winner's, and p is that of "
+    name = measure.name
+    note = "Rates are in percent." if measure is WER else f"{BITS_NOTE} OOV is in percent."
+    note += (
+        f" Δ {name} is a cell's {name} on {standing.set} less the winner's, and p is that of "
         f"a paired bootstrap by {by}, with Holm's correction. A cell is tied unless p is below 0.05."
     )
-    if "wer_sd" in header:
-        note += (
-            f" Figures are means over {standing.replicates} trainings, and SD is the deviation of their WERs."
-        )
-        note += " Intervals and p allow for the luck of training."
+    if measure.sd in header:
+        note += f" Figures are means over {standing.replicates} trainings, and SD is the deviation of their "
+        note += f"{'WERs' if measure is WER else name}. Intervals and p allow for the luck of training."
     if "words_to_settle" in header:
         note += (
             " A test set of the words to settle would show a tied cell's difference four times in five, if it"

@@ -19,6 +19,7 @@ _HEADINGS = {
     "p_t_test": "p, t-test", "p_holm": "p, Holm", "chosen": "Chosen", "wer_difference": "Δ WER",
     "verdict": "Verdict", "at_limit": "At limit", "wer_sd": "SD", "words_to_settle": "Words to settle",
     "bits_per_char": "Bits/char", "text_words": "Words of text", "speech_hours": "Hours of speech",
+    "bits_sd": "SD", "bits_difference": "Δ bits/char",
 }  # fmt: skip
 
 

@@ -11,11 +11,25 @@ from morphgrid.report.standing import Entry, Standing, standings
 def ranked_table(rows: Sequence[Row]) -> str:
     blocks, verdicts = [], set()
     for subset, entries in (sets := standings(rows)):
-        lines = [["cell", "dev WER", f"{subset} WER", "95 % interval", "OOV", "lexicon", "verdict"]]
+        measure = entries[0].measure
+        lines = [
+            [
+                "cell",
+                f"dev {measure.name}",
+                f"{subset} {measure.name}",
+                "95 % interval",
+                "OOV",
+                "lexicon",
+                "verdict",
+            ]
+        ]
         lines[0][-1:-1] = ["SD"] * (is_mean := Standing(subset, entries).replicates > 1)
         for entry in entries:
             row, span = entry.row, entry.span("ci_low", "ci_high").replace(" to ", "-")
-            wers = [entry.dev.get("wer") or ("" if entry.outside else "failed"), row["wer"] or "failed"]
+            wers = [
+                entry.dev.get(measure.key) or ("" if entry.outside else "failed"),
+                entry.figure or "failed",
+            ]
             span = span or "none" * entry.scored
             # The mark goes last, so that the other columns keep their places for a script.
             verdict = marked(row["verdict"], row).strip()
@@ -26,7 +40,7 @@ def ranked_table(rows: Sequence[Row]) -> str:
                     span,
                     row["oov"],
                     row["lexicon_size"],
-                    *[row.get("wer_sd", "")] * is_mean,
+                    *[row.get(measure.sd, "")] * is_mean,
                     verdict,
                 ]
             )
@@ -65,7 +79,8 @@ def _to_settle(entries: Sequence[Entry]) -> str:
 
 def _training(standing: Standing) -> str:
     if standing.replicates > 1:
-        return f"WERs are means over {standing.replicates} trainings, whose spread the verdicts allow for."
+        means = f"{standing.measure.plural} are means over {standing.replicates} trainings"
+        return f"{means}, whose spread the verdicts allow for."
     if len(standing.entries) > 1 and any(entry.row["acoustic_model"] for entry in standing.entries):
         return "The verdicts are about these trained models. `replicates: 3` tests other trainings too."
     return ""

@@ -8,10 +8,12 @@ from typing import Any
 from morphgrid.files import write_lines
 from morphgrid.report.answer import answer
 from morphgrid.report.browser import browser_data
+from morphgrid.report.curves import Point, duels_table, learning_curves, overtaking
 from morphgrid.report.diagnosis import Words, confusions_table, kinds_table, speakers_table
 from morphgrid.report.latex import document, latex
 from morphgrid.report.page import DRAFT, draft_page
 from morphgrid.report.plots.costs import costs
+from morphgrid.report.plots.curves import learning_curve
 from morphgrid.report.plots.figures import Plot, styled
 from morphgrid.report.plots.rows import error_bars, intervals, matrix
 from morphgrid.report.plots.tuning import tuning
@@ -44,12 +46,22 @@ def write_report(
     data: Sequence[Table],
     by: str,
     caveat: str,
+    points: Mapping[str, Point],
 ) -> None:
     """Write the tables, the figures and the draft of the page into `out`. `caveat` stands beside results."""
     papers = [table.noted(caveat) for table in papers]
     with styled():
         parts, tuned = [_part(own, pairs, words, by, caveat) for own in sets], tuning(curves)
-    items = [*(item for part in parts for item in part.values()), tuned, *papers, cuts, *data]
+        learning = [
+            {
+                "finding": overtaking(curve),
+                "plot": learning_curve(curve, own.standing.set),
+                "table": duels_table(curve),
+            }
+            for own in sets
+            for curve in learning_curves(own.standing, points, pairs)
+        ]
+    items = [*(item for part in (*parts, *learning) for item in part.values()), tuned, *papers, cuts, *data]
     tables = [item for item in items if isinstance(item, Table)]
     for table in tables:
         write_plain(out / "tables", table)
@@ -59,22 +71,26 @@ def write_report(
     for plot in (item for item in items if isinstance(item, Plot)):
         (out / "figures" / f"{plot.name}.svg").write_bytes(plot.svg)
         (out / "figures" / f"{plot.name}.pdf").write_bytes(plot.pdf)
-    write_lines(out / DRAFT, [draft_page(sets=parts, tuning=tuned, papers=papers, cuts=cuts, data=data)])
+    page = draft_page(sets=parts, learning=learning, tuning=tuned, papers=papers, cuts=cuts, data=data)
+    write_lines(out / DRAFT, [page])
 
 
 def _part(own: Recognised, pairs: Sequence[Row], words: Words, by: str, caveat: str) -> dict[str, Any]:
     standing, name = own.standing, own.standing.set
     cells = cells_table(standing, by).noted(caveat)
     part: dict[str, Any] = {"name": name, "answer": answer(standing, by, caveat), "cells": cells}
+    if standing.scored:
+        part |= {
+            "intervals": intervals(standing, by),
+            "matrix": matrix(standing, pairs),
+            "costs": costs(standing),
+        }
     if not own.systems:
         return part
     first = "These are the errors of the first training." * (standing.replicates > 1)
     kinds = kinds_table(name, own.systems, words).noted(first)
     several = len(set(own.speakers.values())) > 1
     return part | {
-        "intervals": intervals(standing, by),
-        "matrix": matrix(standing, pairs),
-        "costs": costs(standing),
         "bars": error_bars(kinds),
         "kinds": kinds,
         "speakers": speakers_table(name, own.systems, own.speakers).noted(first) if several else None,

@@ -20,19 +20,23 @@ from morphgrid.units.settings import Marking
 _WORDS_AT_ONCE = 200_000
 
 
-def build_inventory(folder: Path, vocabulary: Path, marking: Marking, phones: PhoneSet) -> None:
-    """Write the inventory of a folder of `cut_vocabulary`, which has its segmenter in segmenter/."""
+def build_inventory(folder: Path, vocabulary: Path, marking: Marking, phones: PhoneSet | None) -> None:
+    """Write the inventory of a folder of `cut_vocabulary`, which has its segmenter in segmenter/.
+
+    Without `phones` it gets no FSTs, and serves only to model text.
+    """
     write_json(folder / "marking.json", asdict(marking))
     shutil.copytree(vocabulary / "segmenter", folder / "segmenter")
     marker = Marker(marking)
     write_lines(folder / "segmentation.txt", sorted(_segmented(own_lines(vocabulary / "cuts.tsv"), marker)))
     lexicon = UnitLexicon(own_lines(vocabulary / "sounds.tsv"), marker)
     spellings = dict.fromkeys(separator(marking), " ") | {t.symbol: t.spelling for t in lexicon.tokens}
-    paths, prefixes = list(lexicon.paths()), {token.symbol for token in lexicon.prefixes}
+    paths, prefixes = list(lexicon.paths()) if phones else [], {token.symbol for token in lexicon.prefixes}
     del marker, lexicon  # For whole words, they are as large as the FST that comes next.
-    write_lang(folder, phones, list(spellings), paths, aligning=False)
+    if phones:
+        write_lang(folder, phones, list(spellings), paths, aligning=False)
     rows = [(symbol, spellings.get(symbol, "")) for symbol in word_symbols(list(spellings))]
-    if prefixes:
+    if phones and prefixes:
         rows += _prefix_relabelling(folder, rows, prefixes)
     write_lines(folder / "tokens.tsv", map("\t".join, rows))
 

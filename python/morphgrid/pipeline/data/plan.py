@@ -3,10 +3,10 @@
 from morphgrid.engine.task import Source
 from morphgrid.languages import LANGUAGES
 from morphgrid.pipeline import folders
-from morphgrid.pipeline.data import lexicon, simulation, speech, text
+from morphgrid.pipeline.data import held_out, lexicon, simulation, speech, text
 from morphgrid.pipeline.data.features import MakeFeatures
 from morphgrid.pipeline.data.references import PrepareReferences
-from morphgrid.pipeline.data.settings import TRANSCRIPTS, Located, Selection
+from morphgrid.pipeline.data.settings import TRANSCRIPTS, HeldOut, Located, Selection, TextSource
 from morphgrid.pipeline.data.sources import DataSet, Fetch
 from morphgrid.pipeline.planner import DATA, Planner, once
 
@@ -29,6 +29,8 @@ class DataPlan(Planner):
     def speech(self) -> folders.Speech:
         """Return the sets to train, tune and test on."""
         study = self.study
+        if study.held_out:
+            return self.add(DATA, self._held_out(study.held_out))
         if study.simulation:
             settings = study.simulation.model_dump(exclude={"source", "letter_cost", "exact"})
             source = self._normalized(study.simulation.source)
@@ -56,8 +58,18 @@ class DataPlan(Planner):
         )
         return self.add(DATA, task)
 
-    def _normalized(self, name: str) -> folders.Normalized:
-        source = self.study.text.sources[name]
+    def _held_out(self, own: HeldOut) -> held_out.HoldOut:
+        study = self.study
+        if own.texts:
+            texts = {subset: self._normalized(f"_{subset}", source) for subset, source in own.texts.items()}
+            return held_out.ReadHeldOut(language=study.language, texts=texts)
+        sources = [self._normalized(name) for name in own.sources or study.text.sources]
+        return held_out.DrawHeldOut(
+            language=study.language, sources=sources, sizes=own.sizes, seed=study.seeds.split
+        )
+
+    def _normalized(self, name: str, source: TextSource | None = None) -> folders.Normalized:
+        source = source or self.study.text.sources[name]
         task = text.Normalize(
             language=self.study.language,
             location=self.files(source),
@@ -69,7 +81,7 @@ class DataPlan(Planner):
     @once
     def text(self, name: str) -> folders.Text:
         """Return a text by its name in the recipe."""
-        selections = self.study.text.all_selections
+        selections = self.study.text.all_selections | self.study.text.samples
         own = _ONLY_TRANSCRIPTS if name == TRANSCRIPTS else selections[name]
         sized_by = selections[own.words] if isinstance(own.words, str) else own
         # Without transcripts, one text serves every fold: it lacks what any of them holds out.
@@ -81,6 +93,7 @@ class DataPlan(Planner):
             transcripts=self.speech() if own.transcripts else None,
             size=self.text(own.words) if isinstance(own.words, str) else own.words,
             seed=self.training_seed(own.words is not None),
+            keeps_works=self.study.draws_text,
         )
         return owner.add(f"text/{name}", task)
 

@@ -2,11 +2,12 @@
 
 import re
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from morphgrid.corpora.formats import Channel, TextFormat
+from morphgrid.corpora.held_out import MOST_SENTENCES
 from morphgrid.errors import nearest
 from morphgrid.settings import fields
 from morphgrid.settings.fields import Count, Name, Named, Section, Several, UserPath, Written, mistake
@@ -52,6 +53,7 @@ class TextSource(Files):
 
 
 TRANSCRIPTS = "_transcripts"
+_SMALLEST_SAMPLE = 100
 
 
 class Selection(Section):
@@ -64,10 +66,49 @@ class Selection(Section):
     )
 
 
+def _whole_number(value: Any) -> int | None:
+    digits = str(value).replace("_", "")
+    return int(digits) if re.fullmatch(r"-?[0-9]{1,15}", digits) else None
+
+
+def _sample_sizes(value: Any) -> list[int | str]:
+    """Check the sizes here, since a union would report a mistake for each of its forms."""
+    given = value if isinstance(value, list) else [value]
+    sizes = [own if own == "all" else _whole_number(own) or 0 for own in given]
+    if any(own != "all" and own < _SMALLEST_SAMPLE for own in sizes):
+        raise mistake(f"give whole numbers from {_SMALLEST_SAMPLE} up, or `all`, as in [30000, 300000, all].")
+    return list(dict.fromkeys("all" if own == "all" else own for own in sizes))
+
+
+SampleSizes = Annotated[list[int | Literal["all"]], BeforeValidator(_sample_sizes)]
+
+
+def sample_suffix(words: int | str) -> str:
+    """Return what a sample adds to the names of its text and its units: -500w, -30kw, -2Mw, or nothing."""
+    if isinstance(words, str):
+        return ""
+    return next(f"-{words // n}{own}w" for n, own in ((10**6, "M"), (1000, "k"), (1, "")) if not words % n)
+
+
 class Text(Section):
     sources: Named[TextSource] = Field({}, description="The language-model text.")
     transcripts: bool = Field(True, description="Whether the training transcripts are in `all` too.")
     selections: Named[Selection] = Field({}, description="Further texts, beside `all` and each source alone.")
+    words: SampleSizes = Field(
+        [],
+        description="Train every unit and its LMs on nested [samples](studies.md#learning-curves) of so many "
+        "words, such as `[30000, 300000, all]`. The units become `word-30kw`, `word-300kw` and `word`.",
+    )
+
+    @cached_property
+    def samples(self) -> dict[str, Selection]:
+        """Each text at each size of `words`."""
+        return {
+            name + sample_suffix(size): own.model_copy(update={"words": size})
+            for name, own in self.all_selections.items()
+            for size in self.words
+            if size != "all"
+        }
 
     @cached_property
     def all_selections(self) -> dict[str, Selection]:
@@ -80,6 +121,8 @@ class Text(Section):
             raise mistake("there is no text: give `sources`, or set `transcripts: true`.")
         if len(self.all_selections) <= len(self.sources) + len(self.selections):
             raise mistake("every source and selection needs a name of its own, other than `all`.")
+        for name in self.samples.keys() & self.all_selections.keys():
+            raise mistake(f"a sample would be named '{name}', as another text is. Rename that one.", "words")
         whole = [name for name, own in self.all_selections.items() if not isinstance(own.words, str)]
         for name, selection in self.selections.items():
             for source in selection.sources:
@@ -89,6 +132,47 @@ class Text(Section):
             if isinstance(selection.words, str) and selection.words not in whole:
                 problem = f"give a number or a text. {nearest(selection.words, whole)}"
                 raise mistake(problem, "selections", name, "words")
+        return self
+
+
+def _size_or_source(value: Any) -> int | TextSource:
+    if isinstance(value, dict):
+        return TextSource.parse(value)
+    if (size := _whole_number(value)) is None and isinstance(value, str) and value:
+        return TextSource.parse({"path": value})
+    if not size or not 0 < size <= MOST_SENTENCES:
+        raise mistake(f"give a number of sentences from 1 to {MOST_SENTENCES:,}, or a file.")
+    return size
+
+
+_HeldOutSet = Annotated[int | TextSource | None, BeforeValidator(_size_or_source)]
+
+
+class HeldOut(Section):
+    dev: _HeldOutSet = Field(
+        None,
+        description="The text that picks the winner: a number of sentences to draw (by default 1,000, or a "
+        "tenth of the text if that is less), a file, or a source with these keys.",
+    )
+    test: _HeldOutSet = Field(None, description="The text to test on, given as `dev` is. By default 2,000.")
+    sources: Several[Name] = Field([], description="The text sources to draw from; by default all.")
+
+    @property
+    def texts(self) -> dict[str, TextSource]:
+        """The user's own sets, or nothing if they are drawn."""
+        return {name: own for name, own in self if isinstance(own, TextSource)}
+
+    @property
+    def sizes(self) -> dict[str, int | None]:
+        """The sentences that are drawn for each set, if they are."""
+        return {name: own for name, own in self if name != "sources" and name not in self.texts}
+
+    @model_validator(mode="after")
+    def _of_one_kind(self) -> Self:
+        if self.texts and self.sizes:
+            raise mistake("give both `dev` and `test` as your own texts, or let both be drawn.", *self.sizes)
+        if self.texts and self.sources:
+            raise mistake("nothing is drawn, since `dev` and `test` are your own texts.", "sources")
         return self
 
 

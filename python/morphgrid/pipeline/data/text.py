@@ -53,6 +53,8 @@ class SelectText(Task, folders.Text):
     size: int | folders.Text | None = None
     """The words of a sample, or a text whose size the sample has."""
     seed: int = 0
+    keeps_works: bool = False
+    """Whether dev and test were drawn from the text itself, which then loses only what repeats them."""
 
     def megabytes_for_inputs(self) -> float:
         words = sentences = 0.0
@@ -82,7 +84,9 @@ class SelectText(Task, folders.Text):
         speech = [Transcripts.read(data.path) for data in self.held_out]
         # A node's own temporary folder may be small, or may lie in memory.
         with TemporaryDirectory(dir=self.path) as scratch:
-            selected = select_text(sources, training, speech, language, Path(scratch), size, self.seed)
+            selected = select_text(
+                sources, training, speech, language, Path(scratch), size, self.seed, self.keeps_works
+            )
             save_blocks(self.corpus, selected.vocabulary, selected.blocks())
             write_sentences(self.sentences, selected.vocabulary, selected.blocks())
         write_lines(self.path / "leaks.tsv", selected.report.files())

@@ -19,9 +19,11 @@ from morphgrid.pipeline.results.ranking import Rank
 from morphgrid.pipeline.results.report import Report
 from morphgrid.pipeline.results.rows import Row
 from morphgrid.pipeline.results.scoring import Fold, Score, System
+from morphgrid.pipeline.results.text_alone import ChooseLmByBits, RankTexts, ScoreText
 from morphgrid.pipeline.study import Cell, OutsideCell
 from morphgrid.pipeline.units.inventory import CountNgrams
 from morphgrid.report import ASSETS
+from morphgrid.report.curves import Point
 from morphgrid.report.results import GREEDY, OUTSIDE
 
 RANKING = "score/_all"
@@ -32,6 +34,8 @@ class Plan(RescoringPlan):
     def tasks(self) -> list[Task]:
         """Return every task of the study, each after its inputs."""
         study = self.study
+        if study.held_out:
+            return self._of_text_alone()
         rows = [self._row(self._labels(cell), partial(_of_cell, cell)) for cell in study.cells]
         for am in dict.fromkeys(cell.am for cell in study.cells):
             if self.folds[0].acoustic_model(am).greedy(self.folds[0], "dev"):
@@ -55,6 +59,12 @@ class Plan(RescoringPlan):
         trained = study.acoustic.trained if study.acoustic else ()
         models = [fold.acoustic_model(name).model for fold in self.folds for name in trained]
         return with_needs([*models, self.add(REPORT, self._report(ranking))])
+
+    def _of_text_alone(self) -> list[Task]:
+        study = self.study
+        rows = [self._over_replicates(self._labels(cell), partial(_score_text, cell)) for cell in study.cells]
+        task = RankTexts(cells=rows, data={"": self.speech()}, by="sentence", seed=study.seeds.bootstrap)
+        return with_needs([self.add(REPORT, self._report(self.add(RANKING, task)))])
 
     def modelled(self, cell: Cell, lm: folders.Lm) -> Modelled:
         """Return what measuring a cell's model, `lm`, on a text needs."""
@@ -99,14 +109,22 @@ class Plan(RescoringPlan):
         self, labels: dict[str, str], part: Callable[["Plan", str], Fold], lacking: Sequence[str] = ()
     ) -> Row:
         seed, by = self.study.seeds.bootstrap, self.study.statistics.resample
-        replicates = []
-        for whole in self.replicates:
-            scores = {}
-            for subset in (name for name in self.study.sets if name not in lacking):
-                folds = {fold.fold: _marked(part(fold, subset)) for fold in whole.folds}
-                task = Score(folds=folds, subset=subset, seed=seed, by=by)
-                scores[subset] = whole.add(f"score/{labels['cell']}/{subset}", task)
-            replicates.append(scores)
+
+        def score(whole: Plan, subset: str) -> folders.Scores:
+            folds = {fold.fold: _marked(part(fold, subset)) for fold in whole.folds}
+            task = Score(folds=folds, subset=subset, seed=seed, by=by)
+            return whole.add(f"score/{labels['cell']}/{subset}", task)
+
+        return self._over_replicates(labels, score, lacking)
+
+    def _over_replicates(
+        self,
+        labels: dict[str, str],
+        score: Callable[["Plan", str], folders.Scores],
+        lacking: Sequence[str] = (),
+    ) -> Row:
+        subsets = [name for name in self.study.sets if name not in lacking]
+        replicates = [{subset: score(whole, subset) for subset in subsets} for whole in self.replicates]
         first, *later = replicates
         row = Row(labels={"rescoring": "none"} | labels, scores=first)
         # A row in which nothing is random has the same tasks in every replicate.
@@ -114,6 +132,16 @@ class Plan(RescoringPlan):
             earlier = (task for task in with_needs(later[0].values()) if not isinstance(task, Score))
             row |= {"later": later, "folds_apart": not any(t.name.startswith(REPLICATES) for t in earlier)}
         return row
+
+    def _point(self, cell: Cell) -> Point:
+        unit = self.study.sampled_units.get(cell.unit, cell.unit)
+        training = self.study.acoustic.trainings.get(cell.am) if self.study.acoustic else None
+        return Point(
+            series=f"{unit}.{cell.lm}",
+            model=training.model if training else cell.am,
+            sample=cell.unit.removeprefix(unit),
+            is_word=self.unit(unit).kind == "word",
+        )
 
     def _report(self, ranking: Rank) -> Report:
         study, analyses = self.study, self.folds[0].analyses()
@@ -140,6 +168,7 @@ class Plan(RescoringPlan):
                 | {"rows": paper.figures, "shared": paper.datasets if datasets >= set(paper.datasets) else []}
                 for name, paper in study.published.items()
             },
+            points={cell.name: self._point(cell) for cell in study.cells if not cell.rescoring},
             assets={path.name: file_digest(path) for path in sorted(ASSETS.iterdir())},
         )
 
@@ -165,6 +194,18 @@ def _of_cell(cell: Cell, plan: Plan, subset: str) -> Fold:
     )
     fold = Fold(hypotheses=plan.hypotheses(cell, subset), data=plan.speech(), system=system)
     return _with_training(fold, plan, cell.am)
+
+
+def _score_text(cell: Cell, plan: Plan, subset: str) -> folders.Scores:
+    def scores(name: str, lm: folders.Lm, subset: str) -> folders.Scores:
+        return plan.add(name, ScoreText(modelled=plan.modelled(cell, lm), data=plan.speech(), subset=subset))
+
+    variants = plan.study.lms[cell.lm].variants("choose").items()
+    models = {end[1:]: plan.lm(cell.unit, cell.lm + end, own) for end, own in variants}
+    if not (lm := models.get("")):
+        trials = {end: scores(f"score/{cell.name}/trials/{end}", own, "dev") for end, own in models.items()}
+        lm = plan.add(f"chosen/{cell.name}", ChooseLmByBits(candidates=models, trials=trials))
+    return scores(f"score/{cell.name}/{subset}", lm, subset)
 
 
 def _of_greedy(am: str, plan: Plan, subset: str) -> Fold:

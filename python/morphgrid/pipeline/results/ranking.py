@@ -13,18 +13,19 @@ from morphgrid.errors import MorphgridError
 from morphgrid.files import read_json, read_table
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.results.rows import Row, mean_figures, replicates_of
-from morphgrid.report.results import BY_FOLD, REPLICATE_COLUMNS, is_yardstick, ranked, write_results
+from morphgrid.report.results import BY_FOLD, WER, is_yardstick, ranked, write_results
 from morphgrid.scoring.perplexity import common_perplexities
 from morphgrid.scoring.stored import load_alignments, load_word_scores
 
 if TYPE_CHECKING:
-    from morphgrid.scoring.comparison import By
+    from morphgrid.scoring.comparison import By, Comparison
 
 _Figures = dict[str, Any]
 
 
 class Rank(Task, folders.Ranking):
     stage, allow_failed_inputs = 10, True
+    measure = WER
 
     cells: Sequence[Row]
     data: Mapping[str, folders.Speech | None]
@@ -49,11 +50,25 @@ class Rank(Task, folders.Ranking):
                 pairs += self._test(subset, scored, {cell["labels"]["cell"]: cell for cell in cells}, winner)
             for name, row in scored.items():
                 row["at_limit"] = at_limit.get(name)
-        write_results(self.results, rows)
-        write_results(
-            self.replicates, (one for row in rows for one in row.get("each", ())), REPLICATE_COLUMNS
-        )
-        write_pairs(self.comparisons, pairs)
+        columns = {**self.measure.columns, "replicate": "d"}
+        write_results(self.results, rows, self.measure.columns)
+        of_each = {key: columns[key] for key in ("cell", "set", "replicate", *self.measure.by_replicate)}
+        write_results(self.replicates, (one for row in rows for one in row.get("each", ())), of_each)
+        write_pairs(self.comparisons, pairs, self.measure)
+
+    def compare(self, subset: str, cells: Sequence[Row], references: Mapping[str, list[str]]) -> "Comparison":
+        """Return the comparison of these cells on a set."""
+        from morphgrid.scoring.comparison import Comparison, Trainings
+
+        systems = {
+            cell["labels"]["cell"]: Trainings(
+                [load_alignments(one.path, references) for one in replicates_of(cell, subset)],
+                cell.get("folds_apart", False),
+            )
+            for cell in cells
+        }
+        folds = list(map(fold_of, references)) if len(self.data) > 1 else []
+        return Comparison(references, systems, speakers_of(self._data, subset), self.seed, folds)
 
     @property
     def _data(self) -> dict[str, Path]:
@@ -83,9 +98,10 @@ class Rank(Task, folders.Ranking):
                 read_json(scores.figures) | {"ppl_word": perplexities.get((row["cell"], number))}
                 for number, scores in enumerate(every[row["cell"]])
             ]
-            row.update(mean_figures(each), status="ok", ref=f"{self.name}/ref.{subset}")
+            row.update(mean_figures(each, self.measure), status="ok", ref=f"{self.name}/ref.{subset}")
             for number, (own, scores) in enumerate(zip(each, every[row["cell"]], strict=True), 1):
-                own.update(cell=row["cell"], set=subset, replicate=number, hyp=self._kept(scores.hypotheses))
+                own.update(cell=row["cell"], set=subset, replicate=number)
+                own["hyp"] = self._kept(scores.hypotheses) if self.measure is WER else ""
             row.update(each=each, hyp=each[0]["hyp"])
         return rows
 
@@ -98,7 +114,6 @@ class Rank(Task, folders.Ranking):
     ) -> list[_Figures]:
         """Add the set's size, intervals and verdicts to its rows, and return the tests of all pairs."""
         from morphgrid.report.comparisons import against_winner, pair_rows
-        from morphgrid.scoring.comparison import Comparison, Trainings
         from morphgrid.scoring.significance import why_no_interval
 
         every = {name: replicates_of(cells[name], subset) for name in scored}
@@ -106,16 +121,11 @@ class Rank(Task, folders.Ranking):
         references = read_table(first)
         speakers = speakers_of(self._data, subset)
         # Any other row has its interval already, and dev is not tested.
-        unfinished = [name for name in scored if len(every[name]) > 1 or name == BY_FOLD]
-        systems = {
-            name: Trainings(
-                [load_alignments(one.path, references) for one in every[name]],
-                cells[name].get("folds_apart", False),
-            )
-            for name in (unfinished if subset == "dev" else scored)
-        }
-        folds = list(map(fold_of, references)) if len(self.data) > 1 else []
-        comparison = Comparison(references, systems, speakers, self.seed, folds)
+        unfinished = [
+            name for name in scored if len(every[name]) > 1 or name == BY_FOLD or self.measure is not WER
+        ]
+        compared = [cells[name] for name in (unfinished if subset == "dev" else scored)]
+        comparison = self.compare(subset, compared, references)
         for name in unfinished:
             scored[name]["ci_low"], scored[name]["ci_high"] = comparison.interval(name, self.by)
         sizes = {"utterances": len(references), "sentences": comparison.groups()}
@@ -126,7 +136,9 @@ class Rank(Task, folders.Ranking):
             scored[winner]["verdict"] = "winner"
         if subset == "dev":
             return []
-        for name, columns in against_winner(comparison, winner, self.by) if winner in scored else ():
+        for name, columns in (
+            against_winner(comparison, winner, self.by, self.measure) if winner in scored else ()
+        ):
             scored[name].update(columns)
         pairs = combinations([name for name in scored if name != BY_FOLD], 2)
-        return [{"set": subset, **pair} for pair in pair_rows(comparison, pairs, self.by)]
+        return [{"set": subset, **pair} for pair in pair_rows(comparison, pairs, self.by, self.measure)]

@@ -12,10 +12,11 @@ from morphgrid.files import own_lines, read_json, read_table
 from morphgrid.languages import LANGUAGES, load_language
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.results.rows import Row
-from morphgrid.report.results import ranked, read_results
+from morphgrid.report.results import BITS, measure_of, ranked, read_results
 from morphgrid.scoring.stored import load_alignments
 
 if TYPE_CHECKING:
+    from morphgrid.report.curves import Point
     from morphgrid.report.diagnosis import Words
     from morphgrid.report.tables import Table
     from morphgrid.report.writing import Recognised
@@ -43,6 +44,8 @@ class Report(Task):
     """The digests of the page's templates, style and scripts, which make the task stale when they change."""
     reused: bool = False
     """Whether the acoustic model is another experiment's."""
+    points: "Mapping[str, Point] | None" = None
+    """The place of each cell among the learning curves."""
 
     def run(self) -> None:
         from morphgrid.pipeline.results.summary import data_tables
@@ -61,7 +64,9 @@ class Report(Task):
         for standing in standings(results):
             references = read_table(Path(standing.scored[0].row["ref"])) if standing.scored else {}
             systems = {
-                e.name: load_alignments(Path(e.row["hyp"]).parent, references) for e in standing.scored
+                e.name: load_alignments(Path(e.row["hyp"]).parent, references)
+                for e in standing.scored
+                if e.row["hyp"]
             }
             speakers, audio = speakers_of(data, standing.set), pooled_field(data, standing.set, "wav.scp")
             sets.append(Recognised(standing, references, systems, speakers or {}, audio))
@@ -83,11 +88,16 @@ class Report(Task):
         words = self._words(sets, seen)
         cuts = cuts_table(segmented, seen) if segmented else None
         subsets = list(dict.fromkeys(row["set"] for row in results))
-        used = data_tables(data, subsets, texts, _made(self.sources), lost, self.simulated)
+        title = "Sentences, heard as noisy letters" if self.simulated else "Speech"
+        if measure_of(results[0]) is BITS:
+            title = "Held-out text"
+        used = data_tables(data, subsets, texts, _made(self.sources), lost, title)
         caveat = "No audio was recognised: the input is text with simulated noise." * self.simulated
         if self.reused and any(own.standing.replicates > 1 for own in sets):
             caveat = "The acoustic model was reused, and so is the same in every training."
-        write_report(self.path, sets, pairs, words, curves, papers, cuts, used, self.by, caveat)
+        write_report(
+            self.path, sets, pairs, words, curves, papers, cuts, used, self.by, caveat, self.points or {}
+        )
         for name in sorted(self.published.keys() - {table.name for table in papers if table.published}):
             self.notes.append(f"the published figures for {name} match no table's rows and columns")
 
@@ -98,7 +108,7 @@ class Report(Task):
         systems = [system for own in sets for system in own.systems.values()]
         unseen = {word for own in sets for words in own.references.values() for word in words} - seen
         wrong = wrong_words(systems)
-        if self.language not in LANGUAGES:
+        if self.language not in LANGUAGES or not systems:
             return Words(None, wrong & seen, unseen, dictionary=False)
         language = load_language(self.language)
         listed = set(filter(language.is_word, wrong - seen))

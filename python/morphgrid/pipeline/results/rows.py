@@ -5,7 +5,7 @@ from statistics import fmean, stdev
 from typing import Any, NotRequired, TypedDict
 
 from morphgrid.pipeline import folders
-from morphgrid.report.results import COLUMNS
+from morphgrid.report.results import Measure
 
 BySet = Mapping[str, folders.Scores | None]
 """A cell that failed has None, and gets a row without figures."""
@@ -27,12 +27,12 @@ def replicates_of(row: Row, subset: str) -> list[folders.Scores]:
     return list(filter(None, every)) if all(every) else []
 
 
-def mean_figures(replicates: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+def mean_figures(replicates: Sequence[Mapping[str, Any]], measure: Measure) -> dict[str, Any]:
     """Return the columns of results.tsv that are means over the replicates' figures, with their spread."""
     means: dict[str, Any] = {"replicates": len(replicates)}
     if len(replicates) == 1:
         return {**replicates[0], **means}
-    for key, spec in COLUMNS.items():
+    for key, spec in measure.columns.items():
         values = [own.get(key) for own in replicates]
         if not (known := [value for value in values if value not in (None, "")]):
             continue
@@ -40,4 +40,5 @@ def mean_figures(replicates: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
             means[key] = "; ".join(dict.fromkeys(map(str, known)))
         elif known == values:
             means[key] = round(fmean(known)) if spec == "d" else fmean(known)
-    return means | {"errors": round(means["errors"], 2), "wer_sd": stdev(own["wer"] for own in replicates)}
+    spread = stdev(own[measure.key] for own in replicates)
+    return means | {measure.total: round(means[measure.total], 2), measure.sd: spread}

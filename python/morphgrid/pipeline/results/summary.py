@@ -19,9 +19,12 @@ def data_tables(
     texts: Mapping[str, Text],
     sources: Mapping[str, Normalized],
     lost: Mapping[str, int],
-    simulated: bool,
+    title: str,
 ) -> list[Table]:
-    """Return the tables. `lost` counts the utterances without a hypothesis, by cell and set."""
+    """Return the tables. `lost` counts the utterances without a hypothesis, by cell and set.
+
+    `title` is that of the table of sets.
+    """
     sizes = []
     for name, text in texts.items():
         summary = read_json(text.summary)
@@ -36,14 +39,14 @@ def data_tables(
         "The lists are in data/, normalized/ and text/*/leaks.tsv."
     )
     tables = [
-        _sets_table(data, sets, simulated),
+        _sets_table(data, sets, title),
         Table("data.text", "Language-model text", ["Text", "Sentences", "Words", "Distinct words"], sizes),
         Table("data.left_out", "What was left out", ["From", "What", "Count"], left_out, note),
     ]
     return [table for table in tables if table.rows]
 
 
-def _sets_table(data: Mapping[str, Path], sets: Sequence[str], simulated: bool) -> Table:
+def _sets_table(data: Mapping[str, Path], sets: Sequence[str], title: str) -> Table:
     rows = []
     for fold, folder in data.items():
         for subset in (name for name in ("train", *sets) if (folder / name / "text").exists()):
@@ -58,7 +61,6 @@ def _sets_table(data: Mapping[str, Path], sets: Sequence[str], simulated: bool) 
             row = {"set": pooled_name(fold, subset), "Minutes": f"{seconds / 60:.1f}" if seconds else ""}
             rows.append(row | {key: str(count or "") for key, count in counts.items()})
     header = [key for key in rows[0] if any(row[key] for row in rows)]
-    title = "Sentences, heard as noisy letters" if simulated else "Speech"
     return Table("data.speech", title, header, [[row[key] for key in header] for row in rows])
 
 

@@ -25,6 +25,8 @@ class BuildInventory(Task, folders.Inventory):
     marks: str
     pronounced: bool
     rare_pronunciations: float
+    decodes: bool = True
+    """Whether it needs its lexicon FST."""
 
     def megabytes_for_inputs(self) -> float:
         """Measured on whole words, where each line of sounds.tsv is a path of the lexicon FST."""
@@ -32,7 +34,8 @@ class BuildInventory(Task, folders.Inventory):
 
     def run(self) -> None:
         marking = Marking(self.marks, self.pronounced, self.rare_pronunciations)
-        build_inventory(self.path, self.pieces.path, marking, PhoneSet(Pronouncer(self.phones.path).phones))
+        phones = PhoneSet(Pronouncer(self.phones.path).phones) if self.decodes else None
+        build_inventory(self.path, self.pieces.path, marking, phones)
 
 
 class Segment(Task):

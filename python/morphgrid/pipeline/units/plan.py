@@ -31,7 +31,10 @@ class UnitPlan(TaggingPlan):
     @once
     def inventory(self, unit: str) -> folders.Inventory:
         task = BuildInventory(
-            phones=self.phones(), pieces=self._pieces(unit), **asdict(self.unit(unit).marking)
+            phones=self.phones(),
+            pieces=self._pieces(unit),
+            decodes=not self.study.held_out,
+            **asdict(self.unit(unit).marking),
         )
         return self.add(f"units/{unit}", task)
 

@@ -10,16 +10,20 @@ from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, NullLocator
 
 from morphgrid.report.caveats import BITS_NOTE
 from morphgrid.report.plots.figures import SERIES, Plot, add_legend, new_figure, saved
+from morphgrid.report.results import WER
 from morphgrid.report.standing import Entry, Standing
 
 _MOST_NUMBERED = 24
 _UNITS = ("word", "syllable", "morpheme", "morfessor", "sentencepiece", "grapheme", "combination")
 _COSTS = {"lexicon_size": "Lexicon size", "rtf": "Real-time factor", "bits_per_char": "Bits per character"}
+_COSTS_OF_TEXT = {"lexicon_size": "Lexicon size", "ngrams": "N-grams"}
 
 
 def costs(standing: Standing) -> Plot | None:
     """Plot WER against lexicon size, speed and bits per character, for each that at least two cells have."""
-    panels = {key: [entry for entry in standing.scored if entry.number(key) > 0] for key in _COSTS}
+    measure = standing.measure
+    names = _COSTS if measure is WER else _COSTS_OF_TEXT
+    panels = {key: [entry for entry in standing.scored if entry.number(key) > 0] for key in names}
     if not (panels := {key: entries for key, entries in panels.items() if len(entries) > 1}):
         return None
     kinds = {_kind(entry) for entries in panels.values() for entry in entries}
@@ -32,20 +36,23 @@ def costs(standing: Standing) -> Plot | None:
     for ax, (key, entries) in zip(axes, panels.items(), strict=True):
         for kind, look in looks.items():
             own = [entry for entry in entries if _kind(entry) == kind]
-            cost, wer = ([entry.number(measure) for entry in own] for measure in (key, "wer"))
-            ax.plot(cost, wer, linestyle="", mew=0, ms=4.8, **look)
+            cost, figures = ([entry.number(column) for entry in own] for column in (key, measure.key))
+            ax.plot(cost, figures, linestyle="", mew=0, ms=4.8, **look)
         _set_scale(ax, [entry.number(key) for entry in entries])
-        ax.set_xlabel(_COSTS[key])
+        ax.set_xlabel(names[key])
         ax.margins(0.12)
         ax.grid(axis="y")
     for ax, (key, entries) in zip(axes, panels.items(), strict=True):
-        points = {entry.place: (entry.number(key), entry.number("wer")) for entry in entries[:_MOST_NUMBERED]}
+        points = {
+            entry.place: (entry.number(key), entry.number(measure.key)) for entry in entries[:_MOST_NUMBERED]
+        }
         _number(ax, points)
-    axes[0].set_ylabel(f"WER on {standing.set} (%)")
+    axes[0].set_ylabel(measure.axis.format(standing.set))
     add_legend(figure, looks)
     note = "Numbers are places on dev, where there is room. A panel has the cells that have its measure."
     note += f" {BITS_NOTE}" * ("bits_per_char" in panels)
-    return saved(figure, f"costs.{standing.set}", f"What accuracy costs on {standing.set}", note)
+    title = f"What {'accuracy' if measure is WER else 'a better fit'} costs on {standing.set}"
+    return saved(figure, f"costs.{standing.set}", title, note)
 
 
 def _kind(entry: Entry) -> str:

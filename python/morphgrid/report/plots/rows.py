@@ -14,7 +14,7 @@ from morphgrid.report.comparisons import UNTESTED
 from morphgrid.report.diagnosis import KINDS
 from morphgrid.report.plots import figures
 from morphgrid.report.plots.figures import BLUE, GREY, INK, ORANGE, PALE, VERMILION, Plot
-from morphgrid.report.results import Row
+from morphgrid.report.results import WER, Row
 from morphgrid.report.standing import Standing
 from morphgrid.report.tables import Table, typeset
 from morphgrid.scoring.significance import LEVEL
@@ -38,11 +38,12 @@ _SHADES = {
 
 
 def intervals(standing: Standing, by: str) -> Plot:
-    """Plot each cell's WER and its difference from the winner, with their 95 % intervals."""
-    entries = standing.scored
-    panels = {f"WER on {standing.set} (%)": ("wer", "ci_low", "ci_high")}
-    if any(entry.row["wer_difference"] for entry in entries):
-        panels["Difference from the winner (points)"] = "wer_difference", "difference_low", "difference_high"
+    """Plot each cell's figure and its difference from the winner, with their 95 % intervals."""
+    entries, measure = standing.scored, standing.measure
+    panels = {measure.axis.format(standing.set): (measure.key, "ci_low", "ci_high")}
+    if any(entry.row[measure.difference] for entry in entries):
+        heading = f"Difference from the winner ({measure.steps})"
+        panels[heading] = measure.difference, "difference_low", "difference_high"
     figure = figures.new_figure(_height(len(entries)))
     axes = figure.subplots(1, len(panels), squeeze=False)[0]
     looks = [_VERDICTS.get(entry.verdict, _NO_VERDICT) for entry in entries]
@@ -61,7 +62,7 @@ def intervals(standing: Standing, by: str) -> Plot:
             ax.axvline(0, color=INK, linewidth=0.5, zorder=1)
         elif len(entries) <= _FEW:
             for row, entry in enumerate(entries):
-                beside = entry.row["wer"], (1, row), (4, 0), ax.get_yaxis_transform()
+                beside = entry.figure, (1, row), (4, 0), ax.get_yaxis_transform()
                 ax.annotate(*beside, textcoords="offset points", va="center_baseline")
     figure.get_layout_engine().set(wspace=0.06)  # type: ignore[union-attr, call-arg]
     figures.add_legend(figure, legend)
@@ -74,7 +75,7 @@ def intervals(standing: Standing, by: str) -> Plot:
         intervals_note(shown),
         limits_note(shown),
     )
-    return figures.saved(figure, f"wer.{standing.set}", f"Word error rate on {standing.set}", note)
+    return figures.saved(figure, f"{measure.key}.{standing.set}", f"{measure.title} on {standing.set}", note)
 
 
 def matrix(standing: Standing, pairs: Sequence[Row]) -> Plot | None:
@@ -87,7 +88,7 @@ def matrix(standing: Standing, pairs: Sequence[Row]) -> Plot | None:
     differences, shades = np.zeros((count, count)), np.full((count, count), np.nan)
     for pair in pairs:
         y, x = places[pair["cell"]], places[pair["other"]]
-        difference = entries[y].exact_wer - entries[x].exact_wer
+        difference = entries[y].exact - entries[x].exact
         alone = float(pair["p_bootstrap"] or 1) < LEVEL
         strength = {"better": -2, "worse": 2}.get(pair["verdict"], alone * np.sign(difference))
         differences[[y, x], [x, y]], shades[[y, x], [x, y]] = (difference, -difference), (strength, -strength)
@@ -102,8 +103,9 @@ def matrix(standing: Standing, pairs: Sequence[Row]) -> Plot | None:
         ax.add_collection(PolyCollection(boxes[shade], facecolors=colour, linewidths=0))
     for lines in (ax.hlines, ax.vlines):
         lines(np.arange(count) + 0.5, -0.5, count - 0.5, color="white", lw=1.2 if count <= _FEW else 0.3)
+    shown = "+z.1f" if standing.measure is WER else "+z.3f"
     for y, x in permutations(range(count), 2) if (figured := count <= 14) else ():
-        label, colour = typeset(f"{differences[y, x]:+z.1f}"), "white" if shades[y, x] == -2 else INK
+        label, colour = typeset(f"{differences[y, x]:{shown}}"), "white" if shades[y, x] == -2 else INK
         ax.text(x, y, label, ha="center", va="center_baseline", color=colour, size=6.5, in_layout=False)
     _rows(ax, [f"{entry.name} ({entry.place})" for entry in entries], banded=False)
     columns = [x for x, entry in enumerate(entries) if count <= 30 or entry.place % 5 == 0 or not x]
@@ -114,8 +116,9 @@ def matrix(standing: Standing, pairs: Sequence[Row]) -> Plot | None:
     ax.grid(False)
     figures.add_legend(figure, {label: _swatch(colour) for label, colour in _SHADES.values()})
     note = (
-        f"{'Each figure is the WER of the row less that of the column. ' * figured}"
-        f"Strong colours pass Holm's correction over all {len(pairs):,} pairs, which asks more than the "
+        f"Each figure is the {standing.measure.name} of the row less that of the column. "
+        * figured
+        + f"Strong colours pass Holm's correction over all {len(pairs):,} pairs, which asks more than the "
         "tests against the winner do. Pale ones have p below 0.05 only before it."
     )
     return figures.saved(figure, f"matrix.{standing.set}", f"Significant differences on {standing.set}", note)

@@ -1,0 +1,159 @@
+"""Learning curves: each unit against the amount of text or speech, and where words overtake sub-words."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
+from typing import NamedTuple, TypedDict
+
+from morphgrid.report.results import Row
+from morphgrid.report.standing import Entry, Standing
+from morphgrid.report.tables import Table, p_text
+from morphgrid.scoring.significance import LEVEL, holm
+
+AXES = {"text_words": "words of text", "speech_hours": "hours of speech"}
+_AHEAD, _TIED, _BEHIND = "words", "tied", "sub-words"
+
+
+class Point(TypedDict):
+    """A cell's place among the curves."""
+
+    series: str
+    """Its unit and LM, without the sample of text."""
+    model: str
+    """Its acoustic model, without the sample of speech."""
+    sample: str
+    """The end of its unit's name, for a sample of text."""
+    is_word: bool
+
+
+class Duel(NamedTuple):
+    """At one size, the best word cell on dev against the best sub-word cell on dev."""
+
+    size: float
+    word: Entry
+    subword: Entry
+    difference: float
+    low: float
+    high: float
+    p_holm: float
+
+    @property
+    def leader(self) -> str:
+        return (_AHEAD if self.difference < 0 else _BEHIND) if self.p_holm < LEVEL else _TIED
+
+
+class Curve(NamedTuple):
+    name: str
+    """Of its files."""
+    title: str
+    axis: str
+    """A column of results.tsv."""
+    series: dict[str, list[Entry]]
+    duels: list[Duel]
+
+
+def learning_curves(standing: Standing, points: Mapping[str, Point], pairs: Sequence[Row]) -> Iterator[Curve]:
+    """Yield a curve over text for each acoustic model, and one over speech for each sample of text."""
+    tests = {(pair["cell"], pair["other"]): pair for pair in pairs if pair["set"] == standing.set}
+    groups = defaultdict[tuple[str, str], list[Entry]](list)
+    for axis in AXES:
+        for entry in (own for own in standing.scored if own.name in points and own.row[axis]):
+            point = points[entry.name]
+            fixed = entry.row["acoustic_model"] if axis == "text_words" else point["model"] + point["sample"]
+            groups[axis, fixed].append(entry)
+    for (axis, fixed), entries in groups.items():
+        series = {point["series"]: list[Entry]() for point in points.values()}
+        for entry in sorted(entries, key=lambda entry: entry.number(axis)):
+            series[points[entry.name]["series"]].append(entry)
+        if max(map(len, series.values())) < 2:
+            continue
+        first = entries[0]
+        title = f"{first.measure.title} on {standing.set} against {AXES[axis]}"
+        (other,) = AXES.keys() - {axis}
+        if len({entry.row[other] for entry in entries}) == 1 and first.row[other]:
+            title += f", with {amount(first.number(other))} {AXES[other]}"
+        title += f" ({first.row['acoustic_model'] if axis == 'text_words' else fixed})" * bool(fixed)
+        name = ".".join(filter(None, ["curve", axis, fixed, standing.set]))
+        drawn = {label: own for label, own in series.items() if own}
+        yield Curve(name, title, axis, drawn, _duels(entries, axis, points, tests))
+
+
+def overtaking(curve: Curve) -> str:
+    """Say where words overtake sub-words, by the verdicts alone. Without both kinds, say nothing."""
+    if len(duels := curve.duels) < 2:
+        return ""
+    noun, last = AXES[curve.axis], amount(duels[-1].size)
+    span = f"from {amount(duels[0].size)} to {last} {noun}"
+    every = {
+        _AHEAD: f"Words lead sub-words at every size, {span}.",
+        _TIED: f"The test cannot tell words from sub-words at any size, {span}.",
+        _BEHIND: f"Words do not overtake sub-words, which lead at every size, {span}.",
+    }
+    leader = duels[-1].leader
+    if len(final := list(takewhile(lambda duel: duel.leader == leader, reversed(duels)))) == len(duels):
+        return every[leader]
+    since, behind = amount(final[-1].size), [duel for duel in duels if duel.leader == _BEHIND]
+    if leader != _AHEAD:
+        opening = f"Words are not shown to overtake sub-words up to {last} {noun}."
+    elif behind:
+        opening = f"Words overtake sub-words between {amount(behind[-1].size)} and {since} {noun}."
+    else:
+        opening = f"Words lead sub-words from {since} {noun} on."
+    verbs = {_BEHIND: "sub-words lead", _TIED: "the two are tied", _AHEAD: "words lead"}
+    sizes = {who: [amount(duel.size) for duel in duels if duel.leader == who] for who in verbs}
+    details = "; ".join(f"{verbs[who]} at {_listed(own)}" for who, own in sizes.items() if own)
+    return f"{opening} {details.capitalize()}."
+
+
+def duels_table(curve: Curve) -> Table | None:
+    """Return the tests behind `overtaking`."""
+    if not curve.duels:
+        return None
+    measure = curve.duels[0].word.measure
+    header = [curve.axis, "Word cell", "Sub-word cell", f"Word {measure.key}", f"Sub-word {measure.key}"]
+    rows = [
+        [
+            duel.word.row[curve.axis],
+            duel.word.name,
+            duel.subword.name,
+            duel.word.row[measure.key],
+            duel.subword.row[measure.key],
+            f"{duel.difference:+{measure.digits}}",
+            f"{duel.low:{measure.digits}} to {duel.high:{measure.digits}}" if duel.low <= duel.high else "",
+            p_text(f"{duel.p_holm:.3g}" if duel.p_holm <= 1 else ""),
+            duel.leader,
+        ]
+        for duel in curve.duels
+    ]
+    note = "At each size, dev chose one cell of words and one of sub-words. The difference is words less "
+    note += "sub-words, and p has Holm's correction over these sizes."
+    header += [measure.difference, "95 % interval", "p_holm", "Ahead"]
+    return Table(curve.name, f"Words against sub-words: {curve.title}", header, rows, note, 0)
+
+
+def amount(size: float) -> str:
+    """Return a size to three digits, as in 0.25 or 5,880,000."""
+    rounded = float(f"{size:.3g}")
+    return f"{rounded:,.0f}" if rounded >= 100 else f"{rounded:g}"
+
+
+def _duels(
+    entries: Sequence[Entry], axis: str, points: Mapping[str, Point], tests: Mapping[tuple[str, str], Row]
+) -> list[Duel]:
+    """`entries` are in their order on dev. Two cells meet only if they had as much text and speech."""
+    best = defaultdict[tuple[str, ...], dict[bool, Entry]](dict)
+    for entry in entries:
+        best[tuple(entry.row[key] for key in AXES)].setdefault(points[entry.name]["is_word"], entry)
+    duels, p_values = [], []
+    for word, subword in ((own[True], own[False]) for own in best.values() if len(own) == 2):
+        sign = 1 if (word.name, subword.name) in tests else -1
+        test = tests[(word.name, subword.name) if sign > 0 else (subword.name, word.name)]
+        low, high = sorted(sign * float(test[key] or "nan") for key in ("ci_low", "ci_high"))
+        duels.append(Duel(word.number(axis), word, subword, word.exact - subword.exact, low, high, 1))
+        p_values.append(float(test["p_bootstrap"] or "nan"))
+    corrected = (duel._replace(p_holm=p) for duel, p in zip(duels, holm(p_values), strict=True))
+    return sorted(corrected, key=lambda duel: duel.size)
+
+
+def _listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
