@@ -39,10 +39,7 @@ def test_a_wide_lead_is_real_and_holds_for_the_one_speaker(run):
 
 
 def test_the_table_of_cells_rounds_no_figure_a_second_time(run):
-    figures = {
-        "bits_per_char": "101.50",
-        "rtf": "0.0475",
-    }  # of 101.496 and 0.04746, which are not 102 and 0.048
+    figures = {"bits_per_char": "2.3450", "rtf": "0.0475"}  # of 2.34496 and 0.04746: not 2.35 and 0.048
     table = cells_table(standings([row | figures for row in run({"a.one": 0.3}).results])[0], "sentence")
     assert figures.items() <= dict(zip(table.header, table.rows[0], strict=True)).items()
 

@@ -104,14 +104,21 @@ def test_an_unknown_word_costs_the_escape_and_its_letters():
     (bits,) = sentence_bits(
         [["a", "bb"]], [math.log10(1 / 8), math.nan, math.log10(1 / 2)], Escape(0.5, spelling)
     )
-    assert bits == pytest.approx((1 + 3) + (1 + spelling_bits(spelling, ["bb"])[0]) + (1 + 1))
+    assert bits == pytest.approx((1 + 3) + (1 + spelling_bits(spelling, "bb")) + (1 + 1))
 
 
 def test_all_of_unicode_shares_the_spelling_models_probability():
     spelling = train_spelling(["ab", "ba", "abb"])
-    known, (other, another) = spelling_bits(spelling, strings("ab", 10)), spelling_bits(spelling, ["я", "𐍈"])
-    assert other == another
-    assert 0.5 < (2**-known).sum() + (0x110000 - 2) * 2**-other <= 1
+    end, a, b, other = (2 ** -spelling_bits(spelling, word) for word in ("", "a", "b", "𐍈"))
+    assert (end, a / end, b / end) == pytest.approx((3 / 11, 3 / 11, 4 / 11))
+    assert end + (a + b + 0x110000 * other) / end == pytest.approx(1)
+
+
+def test_a_smaller_vocabulary_costs_bits():
+    toys = [Toy("both", 99, order=1, most=most) for most in (1, 2, 5)]
+    held_out = Toy("both", 99, seed=1).text
+    costs = [toy.bits(held_out).sum() for toy in toys]
+    assert costs[0] > costs[-1]
 
 
 def test_the_escape_is_the_share_of_tokens_seen_once_or_never():

@@ -196,7 +196,7 @@ class Oracle(Folder):
 
 
 class Spelling(Folder):
-    model = Output("model")
+    bits = Output("bits.json")
 
 
 class Scores(Folder):

@@ -12,15 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from morphgrid.arrays import Floats, Ints, offsets
-from morphgrid.ngram.model import Model
-from morphgrid.scoring.spelling import spelling_bits
+from morphgrid.scoring.spelling import Spelling, spelling_bits
 
 
 class Escape(NamedTuple):
     """The way out for a word that a model cannot say."""
 
     probability: float
-    spelling: Model
+    spelling: Spelling
 
 
 def escape_probability(known: Ints, unknown: int, words: int, sentences: int) -> float:
@@ -42,7 +41,7 @@ def sentence_bits(
     bits = -math.log2(10) * np.array(log_probabilities) - math.log2(1 - escape.probability)
     words = [word for sentence in sentences for word in (*sentence, "")]
     unknown = np.flatnonzero(np.isnan(bits)).tolist()
-    spelled = spelling_bits(escape.spelling, [words[place] for place in unknown])
+    spelled = np.array([spelling_bits(escape.spelling, words[place]) for place in unknown])
     bits[unknown] = spelled - math.log2(escape.probability)
     return np.add.reduceat(bits, offsets(np.array([len(own) + 1 for own in sentences]))[:-1])
 

@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
 
 from morphgrid.engine.task import Task
-from morphgrid.files import own_lines, read_json, read_table
+from morphgrid.files import own_lines, read_json, read_table, write_json
 from morphgrid.ngram.model import Model
 from morphgrid.pipeline import folders
 from morphgrid.scoring.perplexity import perplexity
@@ -26,7 +26,7 @@ class TrainSpelling(Task, folders.Spelling):
     def run(self) -> None:
         from morphgrid.scoring.spelling import train_spelling
 
-        train_spelling([line.partition(" ")[0] for line in own_lines(self.text.words)]).save(self.model)
+        write_json(self.bits, train_spelling([line.partition(" ")[0] for line in own_lines(self.text.words)]))
 
 
 class Vocabulary(TypedDict):
@@ -93,4 +93,4 @@ def _escape(vocabulary: Vocabulary) -> "Escape":
 
     counts, sizes = Counts.load(vocabulary["counts"].counts).unigrams, read_json(vocabulary["text"].summary)
     probability = escape_probability(counts[:-1], int(counts[-1]), sizes["words"], sizes["sentences"])
-    return Escape(probability, Model.load(vocabulary["spelling"].model))
+    return Escape(probability, read_json(vocabulary["spelling"].bits))

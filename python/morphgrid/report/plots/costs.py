@@ -14,7 +14,17 @@ from morphgrid.report.results import WER
 from morphgrid.report.standing import Entry, Standing
 
 _MOST_NUMBERED = 24
-_UNITS = ("word", "syllable", "morpheme", "morfessor", "sentencepiece", "grapheme", "combination")
+_UNITS = (
+    "word",
+    "syllable",
+    "morpheme",
+    "morfessor",
+    "sentencepiece",
+    "grapheme",
+    "bpe",
+    "given",
+    "combination",
+)
 _COSTS = {"lexicon_size": "Lexicon size", "rtf": "Real-time factor", "bits_per_char": "Bits per character"}
 _COSTS_OF_TEXT = {"lexicon_size": "Lexicon size", "ngrams": "N-grams"}
 
