@@ -104,7 +104,8 @@ def test_the_guides_commands_work(russian, builders, small, tmp_path):
     output = subprocess.check_output(["bash", "-ec", "".join(commands)], cwd=tmp_path, encoding="utf-8")
     assert len(read_results(tmp_path / "exp/my/results.tsv")) == 10
     assert re.search(r"^talk\t.*американской газеты", output, re.MULTILINE)
-    assert re.search(r"^talk 1 [\d.]+ [\d.]+ газеты [\d.]+$", output, re.MULTILINE)
+    assert re.search(r"Morphemes( & [\d.,{}]+){5}", output)
+    assert len(list((tmp_path / "grids").rglob("*.TextGrid"))) > 50
     assert (tmp_path / "model/graph/HCLG.fst").is_file()
 
 
