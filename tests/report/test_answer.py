@@ -2,8 +2,9 @@ import pytest
 
 from morphgrid.files import write_json
 from morphgrid.report.answer import answer
+from morphgrid.report.cells import cells_table
 from morphgrid.report.results import ranked, read_results
-from morphgrid.report.standing import cells_table, standings
+from morphgrid.report.standing import standings
 from morphgrid.report.terminal import ranked_table
 
 

@@ -109,8 +109,10 @@ def test_kinds_of_error_add_up_and_a_language_without_rules_has_no_endings(hosti
     assert len(rows) == 3
     for row in rows:
         assert "Wrong ending" not in row
-        total = sum(float(row[kind]) for kind in ("Split or joined", "Non-word", "Other"))
-        assert total == pytest.approx(float(hostile.rows[row["cell"]]["wer"]), abs=0.021)
+        total = sum(
+            float(row[kind]) for kind in ("Split or joined", "Non-word", "At an unseen word", "Other")
+        )
+        assert total == pytest.approx(float(hostile.rows[row["cell"]]["wer"]), abs=0.026)
 
 
 def test_results_load_with_names_as_text_and_gaps_as_missing(tmp_path):

@@ -118,6 +118,10 @@ def test_search_finds_words_said_or_heard_and_ids(page, hostile):
         "конец жё": [hostile.word],
         "u00007": ["u00007"],
         ".*": [],
+        "«коне\u0301ц, же!»": [hostile.word],
+        "онец же": [hostile.word],
+        '"онец же"': [],
+        '"u0000"': [],
     }.items():
         page.search(query)
         assert page.texts("#list b") == found
@@ -125,6 +129,68 @@ def test_search_finds_words_said_or_heard_and_ids(page, hostile):
     page.find("[name=search]").send_keys("u0003")
     page.wait("document.getElementById('shown').textContent === '1 to 4 of 4'")
     assert page.texts("#list b") == ["u00030", "u00031", "u00032", "u00033"]
+
+
+def test_search_marks_what_it_found(page):
+    page.search("ęślą 語")
+    assert page.texts("#list mark") == ["gęślą", "語"]
+
+
+def test_after_back_the_menus_and_the_list_are_as_they_were_left(page, chromium):
+    page.choose("set", "test_far")
+    page.choose("a", "outside.w")
+    page.search("u0001")
+    left = page.texts("#chosen"), page.texts("#list li")
+    # A reload cannot be served from the browser's cache of live pages, which Back may be.
+    for leave in (lambda: (page.browser.get("about:blank"), page.browser.back()), page.browser.refresh):
+        leave()
+        page.wait("document.querySelector('#list li') !== null")
+        assert (page.texts("#chosen"), page.texts("#list li")) == left
+        assert page.texts("#controls option:checked")[:2] == ["test_far", "outside.w"]
+
+
+def test_the_winner_sorts_as_no_difference_and_the_caption_follows(page):
+    table = "[id='table-cells.test']"
+    page.find(f"{table} th:nth-child({page.texts(f'{table} th').index('Δ WER') + 1}) button").click()
+    assert page.texts(f"{table} .verdict")[0] == "winner"
+    assert page.texts(f"{table} figcaption span")[0].endswith("All cells on test, sorted by Δ WER")
+
+
+def test_a_sentence_explains_any_cells_gap_to_the_winner(page, hostile):
+    Select(page.find(".why select")).select_by_visible_text("outside.w")
+    gap = float(hostile.rows["outside.w"]["wer_difference"])
+    assert page.texts(".why span")[0].startswith(
+        f"is {gap:.1f} points behind am.word.{hostile.text}. It loses"
+    )
+
+
+@pytest.mark.parametrize("width", [360, 390])
+def test_on_a_phone_only_tables_and_plots_scroll_and_they_keep_their_names(page, width):
+    metrics = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+    page.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+    try:
+        page.wait("document.getElementById('table-cells.test').classList.contains('overflows')")
+        found = page.browser.execute_script(
+            """const box = document.querySelector("[id='table-cells.test'] .scroll");
+            box.scrollLeft = 10000;
+            const words = document.querySelector("#list li:nth-child(2) .words");
+            const edges = (own) => own.getBoundingClientRect();
+            const tops = (all) => [...new Set([...all].map((own) => Math.round(edges(own).top)))];
+            const lines = tops(words.querySelectorAll(":scope > :not(.lines)"));
+            return [
+                document.documentElement.scrollWidth - document.documentElement.clientWidth,
+                edges(box.querySelector("td:nth-child(2)")).left - edges(box).left,
+                Math.min(...[...document.images].map((image) => image.width)),
+                lines,
+                tops(words.querySelectorAll(".lines > div")).slice(0, lines.length),
+            ]"""
+        )
+    finally:
+        page.browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+    sideways, name_from_left, plot_width, lines, labels = found
+    assert (sideways, name_from_left) == (0, pytest.approx(0, abs=1))
+    assert 7 * plot_width / (7 * 72) >= 10  # The labels have 7 points, and a plot 7 inches.
+    assert len(lines) > 1 and labels == pytest.approx(lines, abs=1)
 
 
 def test_utterances_can_come_by_their_errors(page):

@@ -1,6 +1,6 @@
 """What must stand beside a result wherever it is shown. A results.tsv of 0.2.0 has neither column."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from morphgrid.report.results import Row
 
@@ -28,6 +28,11 @@ def intervals_note(rows: Iterable[Row]) -> str:
     """Return why any intervals of these rows are left out."""
     reasons = dict.fromkeys(row["no_interval"] for row in rows if row.get("no_interval"))
     return " ".join(f"Not shown: {reason}." for reason in reasons)
+
+
+def listed(items: Sequence[str]) -> str:
+    """Return the items as `a, b and c`."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
 def notes(*sentences: str) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from morphgrid.report.results import WER, Measure, formatted
+from morphgrid.report.results import BITS, WER, Measure, Row, formatted
 from morphgrid.report.tables import write_tsv
 from morphgrid.scoring.comparison import By, Comparison, Verdict
-from morphgrid.scoring.significance import why_no_interval
+from morphgrid.scoring.significance import Difference, why_no_interval
 
 PAIR_COLUMNS = {
     "set": "", "cell": "", "other": "", "wer_difference": ".2f", "ci_low": ".2f", "ci_high": ".2f",
@@ -16,6 +16,20 @@ PAIR_COLUMNS = {
     "no_interval": "", "words_to_settle": ".0f",
 }  # fmt: skip
 UNTESTED = "untested"
+
+
+class Pairs:
+    """The tests that comparisons.tsv has for one set."""
+
+    def __init__(self, rows: Iterable[Row], subset: str) -> None:
+        self._rows = {(row["cell"], row["other"]): row for row in rows if row["set"] == subset}
+
+    def between(self, a: str, b: str) -> Difference:
+        """Return the test of a less b, whichever the file names first."""
+        sign, row = (1, self._rows[a, b]) if (a, b) in self._rows else (-1, self._rows[b, a])
+        keys = (WER if WER.difference in row else BITS).difference, "ci_low", "ci_high"
+        difference, *limits = (sign * float(row[key] or "nan") for key in keys)
+        return Difference(float(row["p_bootstrap"] or "nan"), difference, *limits[::sign])
 
 
 def against_winner(

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple, TypedDict
 
+from morphgrid.report.caveats import listed
+from morphgrid.report.comparisons import Pairs
 from morphgrid.report.results import Row
 from morphgrid.report.standing import Entry, Standing
 from morphgrid.report.tables import Table, p_text
@@ -54,7 +56,7 @@ class Curve(NamedTuple):
 
 def learning_curves(standing: Standing, points: Mapping[str, Point], pairs: Sequence[Row]) -> Iterator[Curve]:
     """Yield a curve over text for each acoustic model, and one over speech for each sample of text."""
-    tests = {(pair["cell"], pair["other"]): pair for pair in pairs if pair["set"] == standing.set}
+    tests = Pairs(pairs, standing.set)
     groups = defaultdict[tuple[str, str], list[Entry]](list)
     for axis in AXES:
         for entry in (own for own in standing.scored if own.name in points and own.row[axis]):
@@ -101,7 +103,7 @@ def overtaking(curve: Curve) -> str:
         opening = f"Words lead sub-words from {since} {noun} on."
     verbs = {_BEHIND: "sub-words lead", _TIED: "the two are tied", _AHEAD: "words lead"}
     sizes = {who: [amount(duel.size) for duel in duels if duel.leader == who] for who in verbs}
-    details = "; ".join(f"{verbs[who]} at {_listed(own)}" for who, own in sizes.items() if own)
+    details = "; ".join(f"{verbs[who]} at {listed(own)}" for who, own in sizes.items() if own)
     return f"{opening} {details.capitalize()}."
 
 
@@ -137,23 +139,15 @@ def amount(size: float) -> str:
     return f"{rounded:,.0f}" if rounded >= 100 else f"{rounded:g}"
 
 
-def _duels(
-    entries: Sequence[Entry], axis: str, points: Mapping[str, Point], tests: Mapping[tuple[str, str], Row]
-) -> list[Duel]:
+def _duels(entries: Sequence[Entry], axis: str, points: Mapping[str, Point], tests: Pairs) -> list[Duel]:
     """`entries` are in their order on dev. Two cells meet only if they had as much text and speech."""
     best = defaultdict[tuple[str, ...], dict[bool, Entry]](dict)
     for entry in entries:
         best[tuple(entry.row[key] for key in AXES)].setdefault(points[entry.name]["is_word"], entry)
     duels, p_values = [], []
     for word, subword in ((own[True], own[False]) for own in best.values() if len(own) == 2):
-        sign = 1 if (word.name, subword.name) in tests else -1
-        test = tests[(word.name, subword.name) if sign > 0 else (subword.name, word.name)]
-        low, high = sorted(sign * float(test[key] or "nan") for key in ("ci_low", "ci_high"))
+        p_value, _, low, high = tests.between(word.name, subword.name)
         duels.append(Duel(word.number(axis), word, subword, word.exact - subword.exact, low, high, 1))
-        p_values.append(float(test["p_bootstrap"] or "nan"))
+        p_values.append(p_value)
     corrected = (duel._replace(p_holm=p) for duel, p in zip(duels, holm(p_values), strict=True))
     return sorted(corrected, key=lambda duel: duel.size)
-
-
-def _listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

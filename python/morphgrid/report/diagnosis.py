@@ -4,7 +4,7 @@ from collections.abc import Container, Mapping, Sequence
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
-from morphgrid.report.caveats import notes
+from morphgrid.report.caveats import listed, notes
 from morphgrid.report.results import formatted
 from morphgrid.report.tables import Table
 from morphgrid.scoring.alignments import Alignments
@@ -29,6 +29,9 @@ _MOST_BY_SPEAKER = 5
 _MOST_CONFUSED = 3
 _CONFUSIONS = 12
 
+Rates = Mapping[str, Mapping[str, float]]
+"""The `kind_rates` of each cell."""
+
 
 class Words(NamedTuple):
     """What the table of kinds of error needs to know about the language's words."""
@@ -42,19 +45,21 @@ class Words(NamedTuple):
     """Whether a dictionary helped to say which are real."""
 
 
-def kinds_table(subset: str, systems: Mapping[str, Alignments], words: Words) -> Table:
+def kind_rates(system: Alignments, words: Words) -> dict[str, float]:
+    """Return a system's errors per 100 words, for each kind's heading, and in all under `wer`."""
+    kinds = error_kinds(system, words.stems, words.real, words.unseen)._asdict()
+    counts = {KINDS[kind]: count for kind, count in kinds.items() if count is not None}
+    counts["wer"] = system.errors.sum()
+    return {key: float(100 * count / system.sizes.sum()) for key, count in counts.items()}
+
+
+def kinds_table(subset: str, systems: Mapping[str, Alignments], rates: Rates, words: Words) -> Table:
     """Return each system's errors by kind."""
-    stems, real, unseen, dictionary = words
+    stems, _, unseen, dictionary = words
     rows, share = [], None
     for name, system in systems.items():
-        kinds, size, share = (
-            error_kinds(system, stems, real, unseen),
-            system.sizes.sum(),
-            recall(system, unseen),
-        )
-        counts = {KINDS[kind]: count for kind, count in kinds._asdict().items() if count is not None}
-        counts["wer"] = system.errors.sum()
-        row = {"cell": name} | {key: f"{100 * count / size:.2f}" for key, count in counts.items()}
+        share = recall(system, unseen)
+        row = {"cell": name} | {key: f"{rate:.2f}" for key, rate in rates[name].items()}
         rows.append(row | ({"Unseen words recalled": f"{share.percent:.1f}"} if share.total else {}))
     endings = "A wrong ending is on the right stem."
     if stems is None:
@@ -73,12 +78,12 @@ def kinds_table(subset: str, systems: Mapping[str, Alignments], words: Words) ->
     return Table(f"errors.{subset}", f"Kinds of error on {subset}", list(rows[0]), values, note)
 
 
-def differences(kinds: Table) -> dict[str, str]:
-    """Return, for each cell after the first in a table of kinds, a sentence on where the two differ."""
-    first, *others = (dict(zip(kinds.header, row, strict=True)) for row in kinds.rows)
+def differences(rates: Rates) -> dict[str, str]:
+    """Return, for each cell after the first, a sentence on the kinds of error in which the two differ."""
+    first, *others = rates
     sentences = {}
-    for row in others:
-        gaps = {key: float(row[key]) - float(first[key]) for key in (*_PHRASES, "wer") if key in row}
+    for name in others:
+        gaps = {key: rate - rates[first][key] for key, rate in rates[name].items()}
         sign = -1 if (total := gaps.pop("wer")) < 0 else 1
         ordered = sorted(gaps, key=lambda key: -abs(gaps[key]))
         along, against = (
@@ -87,14 +92,10 @@ def differences(kinds: Table) -> dict[str, str]:
         )
         verbs = ("loses", "gains")[::sign]
         standing = f"is {abs(total):.1f} points {'behind' if sign > 0 else 'ahead of'}"
-        parts = [f"{verb} {_listed(own)}" for verb, own in zip(verbs, (along, against), strict=True) if own]
-        opening = f"{standing if abs(total) >= _LEAST_GAP else 'is level with'} {first['cell']}."
-        sentences[row["cell"]] = notes(opening, f"It {', but '.join(parts)}." * bool(parts))
+        parts = [f"{verb} {listed(own)}" for verb, own in zip(verbs, (along, against), strict=True) if own]
+        opening = f"{standing if abs(total) >= _LEAST_GAP else 'is level with'} {first}."
+        sentences[name] = notes(opening, f"It {', but '.join(parts)}." * bool(parts))
     return sentences
-
-
-def _listed(parts: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
 def speakers_table(subset: str, systems: Mapping[str, Alignments], speakers: Mapping[str, str]) -> Table:

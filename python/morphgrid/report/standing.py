@@ -3,9 +3,21 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from morphgrid.report.caveats import BITS_NOTE, LIMITS, intervals_note, marked, notes
-from morphgrid.report.results import BY_FOLD, COMBINATION, WER, Measure, Row, is_yardstick, measure_of, ranked
-from morphgrid.report.tables import Table, p_text
+from morphgrid.report.caveats import marked
+from morphgrid.report.results import BY_FOLD, COMBINATION, Measure, Row, is_yardstick, measure_of, ranked
+from morphgrid.report.tables import p_text
+
+UNIT_KINDS = (
+    "word",
+    "syllable",
+    "morpheme",
+    "morfessor",
+    "sentencepiece",
+    "grapheme",
+    COMBINATION,
+    "bpe",
+    "given",
+)
 
 
 class Entry(NamedTuple):
@@ -35,6 +47,11 @@ class Entry(NamedTuple):
     @property
     def combines(self) -> bool:
         return self.row["unit"] == COMBINATION
+
+    @property
+    def kind(self) -> str:
+        """The kind of its unit, with which the column `unit` starts."""
+        return next((kind for kind in UNIT_KINDS if self.row["unit"].startswith(kind)), self.row["unit"])
 
     @property
     def by_fold(self) -> bool:
@@ -158,51 +175,3 @@ def standings(results: Sequence[Row]) -> list[Standing]:
         )
         for subset in dict.fromkeys(row["set"] for row in results if row["set"] != "dev")
     ]
-
-
-def cells_table(standing: Standing, by: str) -> Table:
-    """Return the table of all cells on a test set, without the columns that no cell has."""
-    measure = standing.measure
-    others = [
-        "cer",
-        "oracle_wer",
-        "oov",
-        "lexicon_size",
-        "bits_per_char" if measure is WER else "ngrams",
-        "rtf",
-    ]
-    rows = [
-        {
-            "#": str(entry.place),
-            "cell": entry.name,
-            "verdict": entry.verdict,
-            f"Dev {measure.key}": entry.dev.get(measure.key, ""),
-            f"{standing.set.capitalize()} {measure.key}": entry.figure,
-            measure.sd: entry.row.get(measure.sd, ""),
-            "95 % interval": entry.span("ci_low", "ci_high"),
-            measure.difference: entry.row[measure.difference] and f"{entry.difference:+{measure.digits}}",
-            "p_holm": p_text(entry.row["p_holm"]),
-            **{key: entry.row.get(key, "") for key in ("words_to_settle", *others, "at_limit")},
-        }
-        for entry in standing.entries
-    ]
-    header = [key for key in rows[0] if any(row[key] for row in rows)]
-    name = measure.name
-    note = "Rates are in percent." if measure is WER else f"{BITS_NOTE} OOV is in percent."
-    note += (
-        f" Δ {name} is a cell's {name} on {standing.set} less the winner's, and p is that of "
-        f"a paired bootstrap by {by}, with Holm's correction. A cell is tied unless p is below 0.05."
-    )
-    if measure.sd in header:
-        note += f" Figures are means over {standing.replicates} trainings, and SD is the deviation of their "
-        note += f"{'WERs' if measure is WER else name}. Intervals and p allow for the luck of training."
-    if "words_to_settle" in header:
-        note += (
-            " A test set of the words to settle would show a tied cell's difference four times in five, if it"
-        )
-        note += " stayed as it is; with inf, none would."
-    note += f" {BITS_NOTE}" * ("bits_per_char" in header)
-    note += f" {LIMITS}." * ("at_limit" in header)
-    note = notes(note, intervals_note(entry.row for entry in standing.entries if not entry.row["ci_low"]))
-    title = f"All cells on {standing.set}, in their order on dev"
-    return Table(f"cells.{standing.set}", title, header, [[row[k] for k in header] for row in rows], note, 0)

@@ -8,17 +8,28 @@ from typing import Any
 from morphgrid.files import write_lines
 from morphgrid.report.answer import answer
 from morphgrid.report.browser import browser_data
+from morphgrid.report.cells import cells_table
 from morphgrid.report.curves import Point, duels_table, learning_curves, overtaking
-from morphgrid.report.diagnosis import Words, confusions_table, kinds_table, speakers_table
+from morphgrid.report.diagnosis import (
+    Words,
+    confusions_table,
+    differences,
+    kind_rates,
+    kinds_table,
+    speakers_table,
+)
 from morphgrid.report.latex import document, latex
 from morphgrid.report.page import DRAFT, draft_page
 from morphgrid.report.plots.costs import costs
 from morphgrid.report.plots.curves import learning_curve
 from morphgrid.report.plots.figures import Plot, styled
+from morphgrid.report.plots.models import across_models
 from morphgrid.report.plots.rows import error_bars, intervals, matrix
+from morphgrid.report.plots.training import training_curves
 from morphgrid.report.plots.tuning import tuning
 from morphgrid.report.results import Row
-from morphgrid.report.standing import Standing, cells_table
+from morphgrid.report.standing import Standing
+from morphgrid.report.steps import steps_table
 from morphgrid.report.tables import Table, write_plain
 from morphgrid.scoring.alignments import Alignments
 
@@ -47,11 +58,14 @@ def write_report(
     by: str,
     caveat: str,
     points: Mapping[str, Point],
+    networks: Mapping[str, Sequence[Row]],
 ) -> None:
     """Write the tables, the figures and the draft of the page into `out`. `caveat` stands beside results."""
     papers = [table.noted(caveat) for table in papers]
     with styled():
-        parts, tuned = [_part(own, pairs, words, by, caveat) for own in sets], tuning(curves)
+        parts = [_part(own, pairs, words, by, caveat) for own in sets]
+        tuned = tuning(curves, {entry.name: entry.kind for own in sets for entry in own.standing.entries})
+        trained = training_curves(networks)
         learning = [
             {
                 "finding": overtaking(curve),
@@ -61,7 +75,8 @@ def write_report(
             for own in sets
             for curve in learning_curves(own.standing, points, pairs)
         ]
-    items = [*(item for part in (*parts, *learning) for item in part.values()), tuned, *papers, cuts, *data]
+    items = [*(item for part in (*parts, *learning) for item in part.values()), tuned, trained]
+    items += [*papers, cuts, *data]
     tables = [item for item in items if isinstance(item, Table)]
     for table in tables:
         write_plain(out / "tables", table)
@@ -71,7 +86,9 @@ def write_report(
     for plot in (item for item in items if isinstance(item, Plot)):
         (out / "figures" / f"{plot.name}.svg").write_bytes(plot.svg)
         (out / "figures" / f"{plot.name}.pdf").write_bytes(plot.pdf)
-    page = draft_page(sets=parts, learning=learning, tuning=tuned, papers=papers, cuts=cuts, data=data)
+    page = draft_page(
+        sets=parts, learning=learning, tuning=tuned, training=trained, papers=papers, cuts=cuts, data=data
+    )
     write_lines(out / DRAFT, [page])
 
 
@@ -84,15 +101,19 @@ def _part(own: Recognised, pairs: Sequence[Row], words: Words, by: str, caveat: 
             "intervals": intervals(standing, by),
             "matrix": matrix(standing, pairs),
             "costs": costs(standing),
+            "models": across_models(standing, pairs),
+            "steps": steps_table(standing, pairs),
         }
     if not own.systems:
         return part
     first = "These are the errors of the first training." * (standing.replicates > 1)
-    kinds = kinds_table(name, own.systems, words).noted(first)
+    rates = {cell: kind_rates(system, words) for cell, system in own.systems.items()}
+    kinds = kinds_table(name, own.systems, rates, words).noted(first)
     several = len(set(own.speakers.values())) > 1
     return part | {
         "bars": error_bars(kinds),
         "kinds": kinds,
+        "differences": differences(rates),
         "speakers": speakers_table(name, own.systems, own.speakers).noted(first) if several else None,
         "confusions": confusions_table(name, own.systems),
         "first": first,

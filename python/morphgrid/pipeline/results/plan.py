@@ -6,10 +6,12 @@ from functools import partial
 from morphgrid.engine.digests import file_digest
 from morphgrid.engine.task import Task, with_needs
 from morphgrid.pipeline import folders
+from morphgrid.pipeline.acoustic.networks import TrainNetwork
 from morphgrid.pipeline.data.settings import TRANSCRIPTS
 from morphgrid.pipeline.data.sources import Fetch
 from morphgrid.pipeline.outside.lists import ReadLists
 from morphgrid.pipeline.planner import REPLICATES
+from morphgrid.pipeline.rescoring.neural_training import TrainTransformer
 from morphgrid.pipeline.rescoring.plan import RescoringPlan
 from morphgrid.pipeline.rescoring.scores import ReadScores
 from morphgrid.pipeline.results.fit import Modelled, TrainSpelling, Vocabulary
@@ -163,6 +165,9 @@ class Plan(RescoringPlan):
             cuts={cell.unit: self.folds[0].segmented_references(cell.unit) for cell in study.cells},
             tables={name: own.layout for name, own in study.tables.items()},
             analyses=analyses,
+            networks={
+                task.name: task for task in firsts if isinstance(task, TrainNetwork | TrainTransformer)
+            },
             published={
                 paper.table or name: paper.model_dump(include={"source", "data", "columns"})
                 | {"rows": paper.figures, "shared": paper.datasets if datasets >= set(paper.datasets) else []}

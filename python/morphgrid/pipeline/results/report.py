@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from morphgrid.corpora.speech.prepared import pooled_field, speakers_of
-from morphgrid.engine.task import Task
+from morphgrid.engine.task import Folder, Task
 from morphgrid.errors import MorphgridError
 from morphgrid.files import own_lines, read_json, read_table
 from morphgrid.languages import LANGUAGES, load_language
@@ -46,6 +46,8 @@ class Report(Task):
     """Whether the acoustic model is another experiment's."""
     points: "Mapping[str, Point] | None" = None
     """The place of each cell among the learning curves."""
+    networks: Mapping[str, Folder | None] | None = None
+    """Those that the first replicate trained."""
 
     def run(self) -> None:
         from morphgrid.pipeline.results.summary import data_tables
@@ -53,6 +55,7 @@ class Report(Task):
         from morphgrid.report.papers import with_published
         from morphgrid.report.standing import standings
         from morphgrid.report.writing import Recognised, write_report
+        from morphgrid.scoring.pairing import by_likeness
 
         if not self.ranking:
             raise MorphgridError("there are no results to report.")
@@ -64,7 +67,7 @@ class Report(Task):
         for standing in standings(results):
             references = read_table(Path(standing.scored[0].row["ref"])) if standing.scored else {}
             systems = {
-                e.name: load_alignments(Path(e.row["hyp"]).parent, references)
+                e.name: by_likeness(load_alignments(Path(e.row["hyp"]).parent, references))
                 for e in standing.scored
                 if e.row["hyp"]
             }
@@ -95,8 +98,22 @@ class Report(Task):
         caveat = "No audio was recognised: the input is text with simulated noise." * self.simulated
         if self.reused and any(own.standing.replicates > 1 for own in sets):
             caveat = "The acoustic model was reused, and so is the same in every training."
+        losses = {
+            name: read_results(own.path / "curve.tsv") for name, own in _made(self.networks or {}).items()
+        }
         write_report(
-            self.path, sets, pairs, words, curves, papers, cuts, used, self.by, caveat, self.points or {}
+            self.path,
+            sets,
+            pairs,
+            words,
+            curves,
+            papers,
+            cuts,
+            used,
+            self.by,
+            caveat,
+            self.points or {},
+            losses,
         )
         for name in sorted(self.published.keys() - {table.name for table in papers if table.published}):
             self.notes.append(f"the published figures for {name} match no table's rows and columns")

@@ -45,11 +45,13 @@
   }
 
   // A column for each reference word, and one for each insertion, which the two cells may share.
-  function columns(ref, results) {
+  // `hits` has the places that the search found, in the reference and then in each hypothesis.
+  function columns(ref, results, hits) {
     const places = results.map(() => 0);
+    const word = (className, text, isHit) => element("span", className, isHit ? element("mark", "", text) : text);
     const take = (result, side) => {
-      const step = result.script[places[side]];
-      return element("span", step, result.hyp[places[side]++] || "∅");
+      const at = places[side]++;
+      return word(result.script[at], result.hyp[at] || "∅", hits[side + 1].has(at));
     };
     const blank = () => element("span", "");
     const inserts = (result, side) => result.script[places[side]] === "I";
@@ -58,7 +60,7 @@
       while (results.some(inserts)) {
         made.push(element("div", "", blank(), ...results.map((r, side) => (inserts(r, side) ? take(r, side) : blank()))));
       }
-      if (at < ref.length) made.push(element("div", "", element("span", "", ref[at]), ...results.map(take)));
+      if (at < ref.length) made.push(element("div", "", word("", ref[at], hits[0].has(at)), ...results.map(take)));
     }
     return made;
   }
@@ -88,17 +90,55 @@
     playing = null;
   };
 
-  function item({ id, speaker, audio, ref }, results) {
+  function item({ id, speaker, audio, ref }, results, search) {
     const letters = ["A", "B"].slice(0, results.length);
     const errors = results.map(({ errors }, side) => `${letters[side]}: ${errors} error${errors === 1 ? "" : "s"}`);
     const facts = [speaker && `speaker ${speaker}`, ...errors].filter(Boolean).map((fact) => element("span", "", fact));
     const about = element("div", "about", element("b", "", id), ...facts, audio && playButton(audio));
-    const lines = element("div", "lines", ...["Ref", ...letters].map((name) => element("span", "", name)));
-    return element("li", "", about, element("div", "words", lines, ...columns(ref, results)));
+    const words = columns(ref, results, [ref, ...results.map(({ hyp }) => hyp)].map(search.hits));
+    // There are labels for as many lines as the words could wrap into, and the style hides those left over.
+    const labels = () => element("div", "", ...["Ref", ...letters].map((name) => element("span", "", name)));
+    return element("li", "", about, element("div", "words", element("div", "lines", ...words.map(labels)), ...words));
   }
 
-  // Words are held as scored: in lower case, with е for ё and without hyphens.
-  const folded = (text) => text.normalize("NFC").toLowerCase().replaceAll("ё", "е").replace(/[-\s]+/g, " ");
+  // Words are held as scored: in lower case, with е for ё, and without stress marks or punctuation.
+  const lowered = (text) => text.normalize("NFC").toLowerCase();
+  const plain = (text) =>
+    lowered(text)
+      .replace(/[ёѐ]/g, "е")
+      .replaceAll("ѝ", "и")
+      .replace(/[\u0300\u0301\u00ad+'’]/g, "")
+      .replace(/[^\p{L}\p{M}\p{N}]+/gu, " ")
+      .trim();
+  const plainWords = new Map();
+  const plainWord = (word) => plainWords.get(word) ?? plainWords.set(word, plain(word)).get(word);
+
+  // A query in quotation marks matches whole words, ids and speakers only.
+  function searchFor(typed) {
+    const quoted = typed.trim().match(/^["“„«](.*)["”“»]$/);
+    const [name, phrase] = [lowered, plain].map((fold) => fold(quoted ? quoted[1] : typed.trim()));
+    const wanted = quoted ? ` ${phrase} ` : phrase;
+    const names = (text) => (quoted ? lowered(text) === name : lowered(text).includes(name));
+
+    function hits(words) {
+      const found = new Set();
+      const starts = [];
+      let text = " ";
+      for (const word of phrase ? words : []) {
+        starts.push(text.length);
+        if (word) text += `${plainWord(word)} `;
+      }
+      for (let at = text.indexOf(wanted); phrase && at >= 0; at = text.indexOf(wanted, at + 1)) {
+        const [from, to] = quoted ? [at + 1, at + wanted.length - 1] : [at, at + wanted.length];
+        for (let place = starts.findLastIndex((start) => start <= from); starts[place] < to; place++) {
+          if (words[place]) found.add(place);
+        }
+      }
+      return found;
+    }
+    const matches = ({ id, speaker }, lines) => !name || names(id) || names(speaker) || lines.some((own) => hits(own).size);
+    return { hits, matches };
+  }
 
   async function show() {
     const turn = ++latest;
@@ -109,10 +149,10 @@
     const results = await Promise.all(cells.map((cell) => (cell.read ??= readCell(cell, shared))));
     if (turn !== latest) return;
 
-    const query = folded(controls.search.value).trim();
-    const matches = ({ id, speaker, ref }, row) =>
-      folded([id, speaker, ref.join(" "), ...results.map((own) => own[row].hyp.join(" "))].join("\0")).includes(query);
-    const rows = [...shared.utterances.keys()].filter((row) => !query || matches(shared.utterances[row], row));
+    const search = searchFor(controls.search.value);
+    const rows = [...shared.utterances.keys()].filter((row) =>
+      search.matches(shared.utterances[row], [shared.utterances[row].ref, ...results.map((own) => own[row].hyp)]),
+    );
     const [a, b] = [results[0], results.at(-1)];
     const rank = {
       id: (row) => row,
@@ -122,10 +162,11 @@
     }[controls.order.value];
     rows.sort((first, second) => rank(first) - rank(second));
 
+    page = Math.min(page, Math.max(0, Math.ceil(rows.length / PAGE) - 1));
     const [start, end] = [page * PAGE, Math.min(rows.length, (page + 1) * PAGE)];
     stop();
     byId("list").replaceChildren(
-      ...rows.slice(start, end).map((row) => item(shared.utterances[row], results.map((own) => own[row]))),
+      ...rows.slice(start, end).map((row) => item(shared.utterances[row], results.map((own) => own[row]), search)),
     );
     byId("chosen").textContent = cells.map((cell, side) => `${"AB"[side]} is ${cell.name}.`).join(" ");
     byId("shown").textContent = rows.length
@@ -143,8 +184,28 @@
     controls.b.selectedIndex = 1;
   }
 
+  // The browser would restore the menus on Back without telling the list, so the page keeps them itself.
+  function remember() {
+    const values = Object.fromEntries([...controls].map((control) => [control.name, control.value]));
+    try {
+      history.replaceState({ values, page }, "");
+    } catch {} // Safari refuses when it is asked too often.
+  }
+
+  function restore({ values, page: number }) {
+    const put = (control) => {
+      const offered = control.options && [...control.options].map((option) => option.value);
+      if (!offered || offered.includes(values[control.name])) control.value = values[control.name];
+    };
+    put(controls.set);
+    offerCells();
+    [...controls].forEach(put);
+    page = number;
+  }
+
   function turnTo(number) {
     page = number;
+    remember();
     return show();
   }
 
@@ -157,6 +218,9 @@
     offerCells();
     turnTo(0);
   };
+  for (const control of controls) control.setAttribute("autocomplete", "off");
+  addEventListener("hashchange", remember);
   offerCells();
+  if (history.state?.values) restore(history.state);
   show();
 })();

@@ -1,7 +1,6 @@
 """WER against lexicon size, speed and bits per character."""
 
 from collections.abc import Mapping, Sequence
-from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -9,22 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, NullLocator
 
 from morphgrid.report.caveats import BITS_NOTE
-from morphgrid.report.plots.figures import SERIES, Plot, add_legend, new_figure, saved
+from morphgrid.report.plots.figures import Plot, add_legend, kind_look, new_figure, saved
 from morphgrid.report.results import WER
-from morphgrid.report.standing import Entry, Standing
+from morphgrid.report.standing import UNIT_KINDS, Standing
 
 _MOST_NUMBERED = 24
-_UNITS = (
-    "word",
-    "syllable",
-    "morpheme",
-    "morfessor",
-    "sentencepiece",
-    "grapheme",
-    "bpe",
-    "given",
-    "combination",
-)
 _COSTS = {"lexicon_size": "Lexicon size", "rtf": "Real-time factor", "bits_per_char": "Bits per character"}
 _COSTS_OF_TEXT = {"lexicon_size": "Lexicon size", "ngrams": "N-grams"}
 
@@ -36,16 +24,13 @@ def costs(standing: Standing) -> Plot | None:
     panels = {key: [entry for entry in standing.scored if entry.number(key) > 0] for key in names}
     if not (panels := {key: entries for key, entries in panels.items() if len(entries) > 1}):
         return None
-    kinds = {_kind(entry) for entries in panels.values() for entry in entries}
-    series = zip(dict.fromkeys([*_UNITS, *sorted(kinds)]), cycle(SERIES), strict=False)
-    looks: dict[str, dict[str, Any]] = {
-        kind: {"color": colour, "marker": marker} for kind, (colour, marker) in series if kind in kinds
-    }
+    kinds = {entry.kind for entries in panels.values() for entry in entries}
+    looks = {kind: kind_look(kind) for kind in dict.fromkeys([*UNIT_KINDS, *sorted(kinds)]) if kind in kinds}
     figure = new_figure(2.4)
     axes = figure.subplots(1, len(panels), squeeze=False, sharey=True)[0]
     for ax, (key, entries) in zip(axes, panels.items(), strict=True):
         for kind, look in looks.items():
-            own = [entry for entry in entries if _kind(entry) == kind]
+            own = [entry for entry in entries if entry.kind == kind]
             cost, figures = ([entry.number(column) for entry in own] for column in (key, measure.key))
             ax.plot(cost, figures, linestyle="", mew=0, ms=4.8, **look)
         _set_scale(ax, [entry.number(key) for entry in entries])
@@ -63,10 +48,6 @@ def costs(standing: Standing) -> Plot | None:
     note += f" {BITS_NOTE}" * ("bits_per_char" in panels)
     title = f"What {'accuracy' if measure is WER else 'a better fit'} costs on {standing.set}"
     return saved(figure, f"costs.{standing.set}", title, note)
-
-
-def _kind(entry: Entry) -> str:
-    return next((kind for kind in _UNITS if entry.row["unit"].startswith(kind)), entry.row["unit"])
 
 
 def _set_scale(ax: Axes, values: Sequence[float]) -> None:

@@ -1,13 +1,10 @@
 """Learning curves."""
 
-from itertools import cycle
-from typing import Any
-
 import numpy as np
 from matplotlib.ticker import EngFormatter, NullLocator
 
 from morphgrid.report.curves import AXES, Curve
-from morphgrid.report.plots.figures import INK, SERIES, Plot, add_legend, new_figure, saved
+from morphgrid.report.plots.figures import INK, Plot, add_legend, line_looks, new_figure, saved
 
 _DODGE = 0.008
 """The share of the axis by which each series stands beside the one before, so that no bar hides another."""
@@ -19,10 +16,7 @@ def learning_curve(curve: Curve, subset: str) -> Plot:
     measure, sizes = entries[0].measure, sorted({entry.number(curve.axis) for entry in entries})
     figure = new_figure(2.7)
     axes = figure.subplots(1, 1 + (len(curve.duels) > 1), squeeze=False)[0]
-    looks: dict[str, dict[str, Any]] = {
-        label: {"color": colour, "marker": marker, "linestyle": ("-", "--", ":")[number // len(SERIES) % 3]}
-        for number, (label, (colour, marker)) in enumerate(zip(curve.series, cycle(SERIES), strict=False))
-    }
+    looks = line_looks({label: own[0].kind for label, own in curve.series.items()})
     for number, (label, own) in enumerate(curve.series.items()):
         keys = curve.axis, measure.key, "ci_low", "ci_high"
         x, y, low, high = np.array([[entry.number(key) for entry in own] for key in keys])
@@ -46,5 +40,5 @@ def learning_curve(curve: Curve, subset: str) -> Plot:
         ax.xaxis.set_minor_locator(NullLocator())
         ax.xaxis.set_major_formatter(EngFormatter(sep="") if sizes[0] >= 100 else "{x:g}")
         ax.grid(axis="y")
-    add_legend(figure, looks, max(1, min(5, 115 // (max(map(len, looks)) + 6))))
+    add_legend(figure, looks)
     return saved(figure, curve.name, curve.title, note)

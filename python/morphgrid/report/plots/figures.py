@@ -2,8 +2,9 @@
 
 import io
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import cycle
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
@@ -12,12 +13,17 @@ from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from morphgrid.report.results import OUTSIDE
+from morphgrid.report.standing import UNIT_KINDS
+
 WIDTH = 7.0
 """In inches: both columns of a paper."""
 # Okabe and Ito's colours, which every kind of colour vision tells apart. Shapes repeat what they say.
 BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY = "#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9"
 INK, GREY, PALE = "#1c2024", "#6b7178", "#d9dce0"
-SERIES = list(zip((BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, INK, GREY), "os^Dv<P>", strict=True))
+_COLOURS = BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, INK, SKY, ORANGE
+_KINDS = dict(zip(UNIT_KINDS, zip(_COLOURS, "os^Dv<PXh", strict=True), strict=True))
+_DASHES = "-", "--", ":", "-.", (0, (7, 1.5)), (0, (3, 1, 1, 1, 1, 1)), (0, (1, 3))
 
 _STYLE: dict[Any, Any] = {
     "font.family": "sans-serif", "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"], "font.size": 7,
@@ -58,10 +64,26 @@ def new_figure(height: float) -> Figure:
     return Figure((WIDTH, height), layout="constrained")
 
 
-def add_legend(figure: Figure, entries: dict[str, dict[str, Any]], columns: int = 8) -> None:
+def kind_look(kind: str) -> dict[str, Any]:
+    """Return the colour and mark that a kind of unit has in every plot."""
+    colour, marker = _KINDS.get(kind, (GREY, ">" if kind == OUTSIDE else "*"))
+    return {"color": colour, "marker": marker}
+
+
+def line_looks(kinds: Mapping[str, str]) -> dict[str, dict[str, Any]]:
+    """Return each named line's look, given its kind of unit. Those of one kind differ in their dashes."""
+    dashes = {kind: cycle(_DASHES) for kind in kinds.values()}
+    return {name: kind_look(kind) | {"linestyle": next(dashes[kind])} for name, kind in kinds.items()}
+
+
+def add_legend(figure: Figure, entries: dict[str, dict[str, Any]]) -> None:
     """Put a legend above the figure. `entries` has the properties of each label's line."""
+    has_lines = any("linestyle" in look for look in entries.values())
+    columns = max(1, min(5, 115 // (max(map(len, entries)) + 10))) if has_lines else 8
     handles: Sequence[Line2D] = [Line2D([], [], **{"linestyle": "", **look}) for look in entries.values()]
-    figure.legend(handles, list(entries), loc="outside upper center", ncols=columns)
+    figure.legend(
+        handles, list(entries), loc="outside upper center", ncols=columns, handlelength=2 + 2 * has_lines
+    )
 
 
 def saved(figure: Figure, name: str, title: str, note: str) -> Plot:

@@ -9,13 +9,17 @@ from typing import Any
 
 from matplotlib.collections import LineCollection
 
-from morphgrid.report.plots.figures import PALE, SERIES, Plot, add_legend, new_figure, saved
+from morphgrid.report.plots.figures import PALE, Plot, add_legend, line_looks, new_figure, saved
 
+_MOST_COLOURED = 7
 _WEIGHTS = {"lm_weight": "LM weight", "word_penalty": "Word penalty", "sharpness": "Sharpness of posteriors"}
 
 
-def tuning(curves: Mapping[str, Sequence[Mapping[str, Any]]]) -> Plot | None:
-    """Plot each cell's curves, the winner first. A curve has a `weight`, `points` and a value `chosen`."""
+def tuning(curves: Mapping[str, Sequence[Mapping[str, Any]]], kinds: Mapping[str, str]) -> Plot | None:
+    """Plot each cell's curves, the winner first. A curve has a `weight`, `points` and a value `chosen`.
+
+    `kinds` has the kind of each cell's unit.
+    """
     panels = defaultdict[str, list[tuple[str, Mapping[str, Any]]]](list)
     for name, own in curves.items():
         for curve in own:
@@ -24,10 +28,7 @@ def tuning(curves: Mapping[str, Sequence[Mapping[str, Any]]]) -> Plot | None:
         return None
     firsts = (lines[0][0] for lines in panels.values())
     leaders = dict.fromkeys([*firsts, *(name for name in curves if curves[name])])
-    shown = [name for name in curves if name in list(leaders)[: len(SERIES) - 1]]
-    looks: dict[str, dict[str, Any]] = {
-        name: {"color": c, "marker": m} for name, (c, m) in zip(shown, SERIES, strict=False)
-    }
+    looks = line_looks({name: kinds[name] for name in curves if name in list(leaders)[:_MOST_COLOURED]})
     across = min(3, len(panels))
     down = math.ceil(len(panels) / across)
     figure = new_figure(0.7 + 1.75 * down)
@@ -43,8 +44,7 @@ def tuning(curves: Mapping[str, Sequence[Mapping[str, Any]]]) -> Plot | None:
         ax.set(xlabel=heading, ylabel="WER on dev (%)" * (number % across == 0))
         ax.locator_params(nbins=5)
         ax.grid(axis="y")
-    columns = max(1, min(4, 115 // (max(map(len, looks)) + 6)))
-    add_legend(figure, {name: look | {"linestyle": "-"} for name, look in looks.items()}, columns)
+    add_legend(figure, looks)
     note = "One weight varies while the others stay as tuned. A mark shows the value chosen."
     smooth = any(
         dict(own["points"])[own["chosen"]] > min(dict(own["points"]).values())
