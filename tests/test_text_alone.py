@@ -104,8 +104,9 @@ def test_a_cell_has_the_same_figure_in_any_grid_and_with_its_sets_as_files(curve
         write_lines(tmp_path / f"{name}.txt", (" ".join(words).capitalize() + "." for words in held_out))
     changes["held_out"] = {"dev": tmp_path / "dev.txt", "test": {"path": tmp_path / "test.txt"}}
     changes["text.sources.book.path"] = curves.path / "text/all/sentences.txt"
-    alone = morphgrid.run(recipe, tmp_path / "exp", set=changes).results.set_index(["cell", "set"])
-    among = curves.results.set_index(["cell", "set"])
+    experiment = morphgrid.run(recipe, tmp_path / "exp", set=changes)
+    alone, among = (own.results.set_index(["cell", "set"]) for own in (experiment, curves))
+    assert experiment.cells == ["bpe.kn", "bpe.best"]
     assert list(alone.bits["bpe.kn"]) == list(alone.bits["bpe.best"]) == list(among.bits["bpe.kn"])
     assert set(alone.chosen["bpe.best"]) == {"2"}
 
@@ -136,6 +137,7 @@ def test_validate_finds_the_sets_and_a_sample_that_is_too_large(recipe, tmp_path
         (["held_out.test=0"], "from 1 to 100,000"),
         (["held_out.sources=bok"], "Did you mean 'book'"),
         (["units.bpe.marks=none"], "do not tell where words end"),
+        (["units.bpe.pronounced=true"], "unless it names a `lexicon`"),
         (["statistics.resample=speaker"], "no speakers"),
         (["text.words=[1e5]"], "whole numbers"),
         (["text.words=[500]", "lms.kn.text=book"], "would not learn from the samples"),

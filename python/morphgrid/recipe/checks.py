@@ -48,8 +48,7 @@ def _check_language(recipe: "Recipe") -> None:
         return
     lacking = f"morphgrid has rules for {', '.join(LANGUAGES)} only, so '{recipe.language}'"
     cuts_words = any(recipe.all_rescoring[name].uses().get("units") for name in recipe.used_rescoring)
-    is_spelled = recipe.is_text_alone and "lexicon" not in recipe.model_fields_set
-    if recipe.lexicon.kind == "phonemic" and not is_spelled and (recipe.cells or cuts_words):
+    if recipe.lexicon.kind == "phonemic" and (recipe.cells or cuts_words):
         raise mistake(f"{lacking} needs a `lexicon` of the kind `graphemic` or `supplied`.", "language")
     if recipe.simulation or recipe.tagging.corpora or recipe.tagging.comparisons:
         raise mistake(f"{lacking} cannot have `simulation` or `tagging`.", "language")
@@ -69,7 +68,7 @@ def _check_language(recipe: "Recipe") -> None:
 
 def _check_sections(recipe: "Recipe") -> None:
     """A recipe recognises speech, or noisy letters, or has only other recognisers' words, or only text."""
-    if "held_out" in recipe.model_fields_set and not recipe.is_text_alone:
+    if any(value for _, value in recipe.held_out) and not recipe.is_text_alone:
         raise mistake("it is for text alone. This recipe has a dev and a test set already.", "held_out")
     if recipe.is_text_alone:
         _check_text_alone(recipe)
@@ -118,7 +117,7 @@ def _check_text_alone(recipe: "Recipe") -> None:
             raise mistake(f"{alone} WER. {advice}", "tables", name)
     for name, unit in recipe.units.items():
         is_pronounced = any(own.marking.pronounced for own in unit.variants("sweep").values())
-        if is_pronounced and "lexicon" not in recipe.model_fields_set:
+        if is_pronounced and recipe.lexicon.kind == "graphemic":
             raise mistake(
                 f"{alone} pronunciations, unless it names a `lexicon`.", "units", name, "pronounced"
             )

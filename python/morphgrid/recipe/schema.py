@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import fields
 from functools import cached_property
 from itertools import chain
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
 
@@ -29,6 +29,7 @@ from morphgrid.settings.fields import Named, Section, UserPath
 AnyUnit = Annotated[SerializeAsAny[Unit], BeforeValidator(Unit.parse)]
 AnyRescoring = Annotated[SerializeAsAny[Rescoring], BeforeValidator(Rescoring.parse)]
 AnyOutside = Annotated[SerializeAsAny[Outside], BeforeValidator(Outside.parse)]
+_OF_RECOGNITION = ("speech", "acoustic", "simulation", "references", "outside")
 
 
 class Recipe(Section):
@@ -94,7 +95,7 @@ class Recipe(Section):
 
     @property
     def is_text_alone(self) -> bool:
-        return not (self.speech or self.acoustic or self.simulation or self.references or self.outside)
+        return not any(getattr(self, key) for key in _OF_RECOGNITION)
 
     @property
     def decoded(self) -> list[str]:
@@ -153,10 +154,7 @@ class Recipe(Section):
         given |= {"units": self.all_units, "lms": self.all_lms, "rescoring": self.all_rescoring}
         given |= {"combinations": self.combined, "seeds": self.seeds.resolved(self.seed)}
         given["speech"] = self.speech and self.speech.in_folds(self.folds)
-        if not self.is_text_alone:
-            given["held_out"] = None
-        elif "lexicon" not in self.model_fields_set:  # Nothing is heard, so letters do for sounds.
-            given["lexicon"] = Lexicon(kind="graphemic")
+        given["held_out"] = self.held_out if self.is_text_alone else None
         return Study(**given)
 
     def word_finders(self, cell: Cell) -> list[str]:
@@ -170,6 +168,14 @@ class Recipe(Section):
         """Yield the cells of each block, with repeats and with those that give no words."""
         entries = self.decoded, self.units, self.lms, self.rescoring, self.text.words
         return chain.from_iterable(block_cells(block, *entries) for block in self.grid if self.decoded)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _letters_for_text_alone(cls, data: Any) -> Any:
+        """Where nothing is heard, letters do for sounds, in any language."""
+        if isinstance(data, dict) and not any(data.get(key) for key in (*_OF_RECOGNITION, "lexicon")):
+            return data | {"lexicon": {"kind": "graphemic"}}
+        return data
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
