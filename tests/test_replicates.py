@@ -54,6 +54,18 @@ def test_folds_count_as_independent_only_if_they_share_nothing_random(tmp_path):
     assert apart() and not apart("units.morfessor.library=true")
 
 
+@pytest.mark.parametrize(
+    ("recipe", "setting", "message"),
+    [
+        ("demo", "text.words=[1000, all]", "pos-gnc learns from a text of its own"),
+        ("ru_voxforge", "acoustic.hours=[0.2, all]", "no cell has a model of the size of"),
+    ],
+)
+def test_a_sample_that_a_cell_would_pass_by_is_refused(tmp_path, recipe, setting, message):
+    with pytest.raises(morphgrid.UserError, match=message):
+        planned(tmp_path, recipe, setting)
+
+
 def test_the_three_seeds_are_separate(tmp_path):
     tasks = planned(tmp_path, "demo", "seed=1", "seeds={training: 2, bootstrap: 3}")
     assert [tasks[name].seed for name in ("data", "am/mono", "score/_all")] == [1, 2, 3]

@@ -134,6 +134,7 @@ def test_validate_finds_the_sets_and_a_sample_that_is_too_large(recipe, tmp_path
     ("settings", "message"),
     [
         (["held_out.dev=book.txt"], "give both `dev` and `test`"),
+        (["lms.mine.arpa=book.txt"], "may have learnt the sentences"),
         (["held_out.test=0"], "from 1 to 100,000"),
         (["held_out.sources=bok"], "Did you mean 'book'"),
         (["units.bpe.marks=none"], "do not tell where words end"),

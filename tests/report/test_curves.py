@@ -59,7 +59,7 @@ def test_dev_picks_the_rivals_and_the_difference_is_words_less_sub_words():
     assert curve.name == "curve.speech_hours.m.test"
     first, _ = duels_table(curve).rows
     assert first[1:3] == ["m-0.word.lm", "m-0.pieces.lm"]
-    assert first[5:] == ["+5.00", "3.00 to 6.00", "0.00200", "sub-words"]
+    assert first[5:] == ["+5.00", "3.00 to 6.00", "0.00400", "sub-words"]
 
 
 def test_one_size_makes_no_curve():

@@ -1,10 +1,12 @@
 """The winner of folds is chosen without any test sentence."""
 
+import shutil
 from contextlib import chdir
 from pathlib import Path
 
 import pytest
 
+import morphgrid
 from morphgrid.files import read_table, write_table
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.results.ranking import Rank
@@ -40,9 +42,11 @@ def ranking(root, wrong, dev_is_tested=True):
                         folds[fold] = {"hypotheses": found, "data": DATA[fold], "system": None}
                     Score(folds=folds, subset=subset).make(scores[subset].path)
             labels = {"cell": cell, "unit": cell, "acoustic_model": "am"}
-            cells.append({"labels": labels, "scores": replicates[0], "later": replicates[1:]})
+            cells.append(
+                {"labels": labels, "scores": replicates[0], "later": replicates[1:], "folds_apart": True}
+            )
         task = Rank(cells=cells, data=DATA, by="sentence", seed=0)
-        task.name = "ranking"
+        task.name = "score/_all"
         task.make(root / task.name)
     return read_results(task.results)
 
@@ -59,7 +63,7 @@ def test_folds_that_disagree_each_keep_their_own_choice(tmp_path):
     assert (words["a/u0"].count("x"), words["b/u0"].count("x")) == (4, 2)
     assert "one won in fold a" in answer(standing, "sentence").finding.striptags()
     assert "two won in fold b" in ranked_table(rows)
-    assert len(read_results(tmp_path / "ranking/comparisons.tsv")) == 1
+    assert len(read_results(tmp_path / "score/_all/comparisons.tsv")) == 1
 
 
 def test_dev_sets_that_are_tested_nowhere_choose_together(tmp_path):
@@ -68,6 +72,15 @@ def test_dev_sets_that_are_tested_nowhere_choose_together(tmp_path):
 
 def test_folds_that_agree_need_no_row_of_their_own(tmp_path):
     assert ranked(ranking(tmp_path, SPLIT | {"two": {"a": [(2, 3)], "b": [(6, 2)]}})) == ["one", "two"]
+
+
+def test_compare_gives_a_pair_of_folds_and_replicates_the_runs_own_interval(tmp_path):
+    one, two = {"a": [(1, 4), (1, 2)], "b": [(1, 1), (1, 2)]}, {"a": [(2, 3), (2, 3)], "b": [(3, 2), (3, 6)]}
+    ranking(tmp_path, {"one": one, "two": two})
+    shutil.copy(tmp_path / "score/_all/results.tsv", tmp_path)
+    (own,) = read_results(tmp_path / "score/_all/comparisons.tsv")
+    (row,) = morphgrid.compare(tmp_path, tmp_path, cell1="one", cell2="two").itertuples()
+    assert (f"{row.ci_low:.2f}", f"{row.ci_high:.2f}") == (own["ci_low"], own["ci_high"])
 
 
 def test_a_fold_chooses_by_the_mean_of_its_replicates(tmp_path):

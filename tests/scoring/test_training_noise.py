@@ -82,6 +82,20 @@ def test_the_rate_of_false_calls_in_every_design(design, monkeypatch):
     assert max(rates[replicates][0] for replicates in (2, 3, 5)) <= 7
 
 
+@pytest.mark.parametrize("worlds", [100, pytest.param(800, marks=pytest.mark.full)])
+def test_a_winner_whose_trainings_were_luckiest_is_seldom_called_better(worlds, monkeypatch):
+    monkeypatch.setattr(significance, "RESAMPLES", 200)
+    rng, sizes, calls = np.random.default_rng(0), np.full(150, 30), []
+    for _ in range(worlds):
+        rates = rng.normal(0.3, 0.04, (8, 5, 1))
+        dev, test = rng.binomial(sizes, rates), rng.binomial(sizes, rates)
+        eight = compared(dict(zip("abcdefgh", test, strict=True)), sizes)
+        verdicts = eight.verdicts("abcdefgh"[dev.sum(axis=(1, 2)).argmin()]).values()
+        calls.append(any(verdict.outcome != "tied" for verdict in verdicts))
+    print(f"Eight equal methods, five replicates: {np.mean(calls):.1%}")
+    assert np.mean(calls) <= 0.07
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_the_interval_excludes_zero_exactly_when_p_is_small(seed, monkeypatch):
     monkeypatch.setattr(significance, "RESAMPLES", 500)

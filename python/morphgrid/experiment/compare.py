@@ -63,13 +63,13 @@ class _Side:
                 raise UserError(f"{self.exp} has no finished cell '{cell}'. {nearest(cell, self.cells)}")
         return list(dict.fromkeys(cells))
 
-    def hypotheses(self, cell: str) -> list[dict[str, list[str]]]:
-        """Return those of each replicate."""
+    def replicates(self, cell: str) -> list[dict[str, str]]:
+        """Return a row with `hyp` for each of a cell's replicates."""
         rows = [self._rows[cell]]
         if int(rows[0].get("replicates") or 1) > 1:
             rows = read_results(folders.Ranking(self.exp / RANKING).replicates)
             rows = [row for row in rows if (row["cell"], row["set"]) == (cell, self._subset)]
-        return [read_table(self.exp / row["hyp"]) for row in rows]
+        return rows
 
     def speakers(self) -> dict[str, str] | None:
         folds = dict.fromkeys(map(fold_of, self.references))
@@ -92,17 +92,19 @@ def compare(
         raise UserError(f"These are {len(pairs):,} pairs, and the most is {MOST_PAIRS:,}. Name the cells.")
     keys, notes = _shared(first, second, subset)
     references = {first.names[key]: first.references[first.names[key]] for key in keys}
-    systems = {}
+    folds = list(map(fold_of, references))
+    same_folds, systems = folds == [fold_of(second.names[key]) for key in keys], {}
     for place, side in enumerate(sides):
         for cell in dict.fromkeys(pair[place] for pair in pairs):
-            shared = (
-                {first.names[key]: own[side.names[key]] for key in keys} for own in side.hypotheses(cell)
-            )
-            systems[f"{place}{cell}"] = Trainings([align_all(references, own) for own in shared])
+            each = side.replicates(cell)
+            tables = (read_table(side.exp / row["hyp"]) for row in each)
+            shared = ({first.names[key]: own[side.names[key]] for key in keys} for own in tables)
+            apart = same_folds and each[0].get("folds_apart") == "True"
+            systems[f"{place}{cell}"] = Trainings([align_all(references, own) for own in shared], apart)
     speakers = first.speakers() if by == "speaker" else None
     if by == "speaker" and not speakers:
         raise UserError(f"{first.exp} names no speakers, so they cannot be resampled.")
-    comparison = Comparison(references, systems, speakers, seed)
+    comparison = Comparison(references, systems, speakers, seed, folds)
     sizes = {"set": subset, "utterances": len(keys), "ref_words": sum(map(len, references.values()))}
     rows = list(pair_rows(comparison, [(f"0{a}", f"1{b}") for a, b in pairs], by))
     for row in rows:

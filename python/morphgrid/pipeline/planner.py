@@ -46,7 +46,7 @@ class Planner:
         return self.study.seeds.of_replicate(self.replicate if is_random else 1)
 
     def fold_seed(self) -> int:
-        """Return a seed for a task that trains on this fold's speech, so that each fold has its own luck."""
+        """Return the training seed, which after the first replicate differs from fold to fold too."""
         return self.study.seeds.of_replicate(self.replicate, self.fold)
 
     def add(self, name: str, task: Planned, cost: float | None = None) -> Planned:

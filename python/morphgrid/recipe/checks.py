@@ -107,6 +107,12 @@ def _check_text_alone(recipe: "Recipe") -> None:
     alone = "a recipe without `speech` compares text alone, and so has no"
     if any(block.rescoring for block in recipe.grid):
         raise mistake(f"{alone} hypotheses to rescore. Remove `rescoring` from its blocks.", "grid")
+    for name, lm in recipe.all_lms.items() if recipe.held_out.sizes else ():
+        if any(own.arpa for own in lm.variants("choose").values()):
+            problem = (
+                f"{name} is your own model, and may have learnt the sentences that are drawn to test it."
+            )
+            raise mistake(f"{problem} Give `dev` and `test` as files that it has not seen.", "held_out")
     if recipe.combinations:
         raise mistake(f"{alone} hypotheses to combine. Write `combinations: null`.", "combinations")
     if recipe.statistics.resample == "speaker":
@@ -223,6 +229,12 @@ def _check_grid(recipe: "Recipe") -> None:
         known(added, recipe.rescoring | recipe.all_rescoring, "`rescoring`", *place, "rescoring")
     if next(islice(recipe.grid_cells(), MOST_CELLS, None), None):
         raise mistake(f"a grid may have at most {MOST_CELLS:,} cells.", "grid")
+    if recipe.acoustic and recipe.acoustic.hours:
+        trainings = recipe.acoustic.trainings
+        used = {trainings[cell.am].hours for cell in recipe.cells if cell.am in trainings}
+        for name in (name for name in recipe.decoded if trainings[name].hours not in used):
+            problem = f"no cell has a model of the size of {name}. Name it in the grid's `acoustic_models`."
+            raise mistake(problem, "acoustic", "hours")
     bases = {cell.base for cell in recipe.cells}
     candidates = {name: lm.variants("choose").values() for name, lm in recipe.all_lms.items()}
     with_own_text = {name for name, own in candidates.items() if any(lm.arpa or lm.text for lm in own)}
@@ -232,6 +244,11 @@ def _check_grid(recipe: "Recipe") -> None:
         if cell.unit in recipe.sampled_units and cell.lm in with_own_text:
             problem = f"{cell.lm} has its own `text` or `arpa`, so it would not learn from the samples"
             raise mistake(f"{problem} of `text.words`. Give it a block with `text_words: all`.", "grid")
+        for name in cell.rescoring if cell.unit in recipe.sampled_units else ():
+            own = recipe.all_rescoring[name]
+            if any(own.uses().values()) or (getattr(own, "text", None) and not getattr(own, "model", None)):
+                problem = f"{name} learns from a text of its own, and not from the samples of `text.words`."
+                raise mistake(f"{problem} Give it a block with `text_words: all`.", "grid")
         if cell.base not in bases and recipe.is_text_alone:
             raise mistake(f"{cell.unit} has no marks, so its tokens do not tell where words end.", "grid")
         if cell.base not in bases:

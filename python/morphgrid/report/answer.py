@@ -105,6 +105,10 @@ def _to_settle(tied: Sequence[Entry]) -> Iterator[Markup]:
     if finite := [entry for entry in tied if math.isfinite(entry.to_settle)]:
         nearest = min(finite, key=lambda entry: entry.to_settle)
         sentence = Markup("About {} test words would settle the tie with {}.")
+        if nearest.replicates > 1:
+            sentence = Markup(
+                "At least {} test words, and perhaps more replicates, would settle the tie with {}."
+            )
         yield sentence.format(f"{nearest.to_settle:,.0f}", _names([nearest]))
     if noisy := [e for e in tied if math.isinf(e.to_settle) and e.difference]:
         sentence = Markup("More test words would not settle the tie with {}: that needs more replicates.")

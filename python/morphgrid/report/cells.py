@@ -23,12 +23,14 @@ def cells_table(standing: Standing, by: str) -> Table:
     rows, measure = [_row(entry, standing.set) for entry in standing.entries], standing.measure
     header = [key for key in rows[0] if any(row[key] for row in rows)]
     means = f"Figures are means over {standing.replicates} trainings, and SD is their standard deviation."
+    bound = "With replicates, that many words are the least, and more replicates may be needed too."
     note = notes(
         "Rates are in percent." * (measure is WER),
         f"Δ {measure.name} is a cell's {measure.name} on {standing.set} less the winner's, and p is that of "
         f"a paired bootstrap by {by}, with Holm's correction. A cell is tied unless p is below 0.05.",
         f"{means} Intervals and p allow for the luck of training." * (measure.sd in header),
         *(text for key, text in _EXPLAINED.items() if key in (*header, measure.key)),
+        bound * (measure.sd in header and "words_to_settle" in header),
         intervals_note(entry.row for entry in standing.entries if not entry.row["ci_low"]),
     )
     title = f"All cells on {standing.set}, in their order on dev"

@@ -28,7 +28,7 @@ class Pairs:
         """Return the test of a less b, whichever the file names first."""
         sign, row = (1, self._rows[a, b]) if (a, b) in self._rows else (-1, self._rows[b, a])
         keys = (WER if WER.difference in row else BITS).difference, "ci_low", "ci_high"
-        difference, *limits = (sign * float(row[key] or "nan") for key in keys)
+        difference, *limits = (sign * float(row.get(key) or "nan") for key in keys)
         return Difference(float(row["p_bootstrap"] or "nan"), difference, *limits[::sign])
 
 

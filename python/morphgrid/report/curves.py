@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple, TypedDict
 
+from morphgrid.grouping import grouped
 from morphgrid.report.caveats import listed
 from morphgrid.report.comparisons import Pairs
 from morphgrid.report.results import Row
@@ -128,7 +129,7 @@ def duels_table(curve: Curve) -> Table | None:
         for duel in curve.duels
     ]
     note = "At each size, dev chose one cell of words and one of sub-words. The difference is words less "
-    note += "sub-words, and p has Holm's correction over these sizes."
+    note += "sub-words, and p is corrected over these sizes and over the pairs that dev could have chosen."
     header += [measure.difference, "95 % interval", "p_holm", "Ahead"]
     return Table(curve.name, f"Words against sub-words: {curve.title}", header, rows, note, 0)
 
@@ -141,13 +142,14 @@ def amount(size: float) -> str:
 
 def _duels(entries: Sequence[Entry], axis: str, points: Mapping[str, Point], tests: Pairs) -> list[Duel]:
     """`entries` are in their order on dev. Two cells meet only if they had as much text and speech."""
-    best = defaultdict[tuple[str, ...], dict[bool, Entry]](dict)
-    for entry in entries:
-        best[tuple(entry.row[key] for key in AXES)].setdefault(points[entry.name]["is_word"], entry)
     duels, p_values = [], []
-    for word, subword in ((own[True], own[False]) for own in best.values() if len(own) == 2):
+    for alike in grouped(entries, lambda entry: tuple(entry.row[key] for key in AXES)).values():
+        if len(sides := grouped(alike, lambda entry: points[entry.name]["is_word"])) < 2:
+            continue
+        word, subword = sides[True][0], sides[False][0]
         p_value, _, low, high = tests.between(word.name, subword.name)
         duels.append(Duel(word.number(axis), word, subword, word.exact - subword.exact, low, high, 1))
-        p_values.append(p_value)
+        # Dev's choice is not blind to test: it judged the same trainings, and with folds the same sentences.
+        p_values.append(p_value * len(sides[True]) * len(sides[False]))
     corrected = (duel._replace(p_holm=p) for duel, p in zip(duels, holm(p_values), strict=True))
     return sorted(corrected, key=lambda duel: duel.size)

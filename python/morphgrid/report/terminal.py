@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from morphgrid.report.caveats import intervals_note, limits_note, marked
+from morphgrid.report.caveats import intervals_note, limits_note, marked, notes
 from morphgrid.report.results import Row, ranked
 from morphgrid.report.standing import Entry, Standing, standings
 
@@ -71,16 +71,24 @@ def ranked_table(rows: Sequence[Row]) -> str:
 
 def _to_settle(entries: Sequence[Entry]) -> str:
     needs = sorted(entry.to_settle for entry in entries if math.isfinite(entry.to_settle))
-    if not needs:
-        return ""
-    span = " to ".join(f"{words:,.0f}" for words in dict.fromkeys([needs[0], needs[-1]]))
-    return f"About {span} test words would settle a tie (`words_to_settle` in results.tsv)."
+    span = " to ".join(f"{words:,.0f}" for words in dict.fromkeys(needs[:1] + needs[-1:]))
+    is_bound = any(entry.replicates > 1 for entry in entries)
+    words = (
+        f"At least {span} test words, and perhaps more replicates,"
+        if is_bound
+        else f"About {span} test words"
+    )
+    noisy = ", ".join(entry.name for entry in entries if math.isinf(entry.to_settle) and entry.difference)
+    return notes(
+        f"{words} would settle a tie (`words_to_settle` in results.tsv)." * bool(needs),
+        f"Only more replicates would settle the tie with {noisy}." * bool(noisy),
+    )
 
 
 def _training(standing: Standing) -> str:
     if standing.replicates > 1:
         means = f"{standing.measure.plural} are means over {standing.replicates} trainings"
         return f"{means}, whose spread the verdicts allow for."
-    if len(standing.entries) > 1 and any(entry.row["acoustic_model"] for entry in standing.entries):
-        return "The verdicts are about these trained models. `replicates: 3` tests other trainings too."
-    return ""
+    models = {entry.row["acoustic_model"] for entry in standing.entries} - {""}
+    advice = " `replicates: 3` tests other trainings too." * bool(models - {"reused", "letters"})
+    return f"The verdicts are about these trained models.{advice}" if models and standing.entries[1:] else ""

@@ -47,8 +47,8 @@ class BitsComparison(Comparison):
         low, high = super().interval(system, by)
         return low / _SCALE, high / _SCALE
 
-    def bootstrap(self, a: str, b: str, by: By = "sentence") -> Difference:
-        p_value, *figures = super().bootstrap(a, b, by)
+    def bootstrap(self, a: str, b: str, by: By = "sentence", chances: float = 1) -> Difference:
+        p_value, *figures = super().bootstrap(a, b, by, chances)
         return Difference(p_value, *(figure / _SCALE for figure in figures))
 
     def words_to_settle(self, a: str, b: str, comparisons: int = 1, by: By = "sentence") -> float:

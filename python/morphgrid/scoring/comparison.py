@@ -126,15 +126,14 @@ class Comparison:
         low, high = training_noise.widened(self.wer(system), low, high, self._noises(by, system))
         return max(low, 0.0), high
 
-    def bootstrap(self, a: str, b: str, by: By = "sentence") -> Difference:
+    def bootstrap(self, a: str, b: str, by: By = "sentence", chances: float = 1) -> Difference:
         """Test a's WER minus b's by the paired bootstrap, with the luck of training if it was sampled."""
         if (a, b, by) not in self._differences:
             groups = self._grouped(by)
-            differences = groups.errors[a] - groups.errors[b]
-            test = significance.bootstrap_test(differences, groups.words, groups.resampled_difference(a, b))
-            noises = self._noises(by, a, b)
-            self._differences[a, b, by] = training_noise.retested(test, noises) if noises else test
-        return self._differences[a, b, by]
+            differences, rates = groups.errors[a] - groups.errors[b], groups.resampled_difference(a, b)
+            self._differences[a, b, by] = significance.bootstrap_test(differences, groups.words, rates)
+        noises = [own._replace(chances=chances) for own in self._noises(by, a, b)]
+        return training_noise.retested(self._differences[a, b, by], noises)
 
     def words_to_settle(self, a: str, b: str, comparisons: int = 1, by: By = "sentence") -> float:
         """Return about how many test words would tell two systems apart, if they differ as they do here."""
@@ -169,14 +168,22 @@ class Comparison:
         return training_noise.noise(by_group, groups.words, by_fold, folds.words)
 
     def verdicts(self, winner: str, by: By = "sentence") -> dict[str, Verdict]:
-        """Test every other system against a winner that was chosen on other data, with Holm's correction."""
-        judged = self.judged(((name, winner) for name in self._systems if name != winner), by)
+        """Test every other system against a winner that was chosen on other data, with Holm's correction.
+
+        Those data judged the same trainings, so the winner may be the one whose trainings were luckiest.
+        That luck is therefore corrected over all pairs of systems.
+        """
+        pairs = [(name, winner) for name in self._systems if name != winner]
+        judged = self.judged(pairs, by, chances=len(self._systems) / 2)
         return {name: verdict for (name, _), verdict in judged.items()}
 
-    def judged(self, pairs: Iterable[tuple[str, str]], by: By) -> dict[tuple[str, str], Verdict]:
+    def judged(
+        self, pairs: Iterable[tuple[str, str]], by: By, chances: float = 1
+    ) -> dict[tuple[str, str], Verdict]:
         """Test these pairs, with Holm's correction over them."""
         tests = {pair: self.bootstrap(*pair, by) for pair in pairs}
-        corrected = significance.holm([test.p_value for test in tests.values()])
+        strict = tests.values() if chances == 1 else (self.bootstrap(*pair, by, chances) for pair in tests)
+        corrected = significance.holm([test.p_value for test in strict])
         decidable = significance.least_p(self.groups(by)) * len(tests) < LEVEL
         verdicts = {}
         for (pair, test), p_holm in zip(tests.items(), corrected, strict=True):

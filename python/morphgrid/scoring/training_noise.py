@@ -27,10 +27,12 @@ class Noise(NamedTuple):
     freedom: float
     resampled: float
     """The part of the variance that resampling the groups holds already."""
+    chances: float = 1
+    """How many times more often it may mislead, because the same trainings chose what is tested."""
 
     def excess(self, z: float) -> float:
         """Return what it adds to a squared margin, at the level whose normal quantile is `z`."""
-        student = float(stdtrit(self.freedom, ndtr(-z)))
+        student = float(stdtrit(self.freedom, ndtr(-z) / self.chances))
         return max(0.0, student**2 * self.variance - z**2 * self.resampled)
 
     @property
@@ -41,7 +43,7 @@ class Noise(NamedTuple):
     def shrunk(self, share: float) -> "Noise":
         """Return the noise on a test set of which this one is the given share."""
         resampled = share * (self.variance - self.lasting)
-        return Noise(self.lasting + resampled, self.freedom, resampled)
+        return self._replace(variance=self.lasting + resampled, resampled=resampled)
 
 
 def noise(by_group: Floats, words: Floats, by_fold: Floats, fold_words: Floats) -> list[Noise]:
@@ -71,10 +73,10 @@ def widened(value: float, low: float, high: float, noises: Sequence[Noise]) -> t
 
 def retested(test: Difference, noises: Sequence[Noise]) -> Difference:
     """Add the luck of training to a test. Its interval still excludes 0 exactly when p is below `LEVEL`."""
-    from scipy.optimize import brentq
-
     if not noises or not test.p_value < 1:
         return Difference(test.p_value, test.difference, *widened(*test[1:], noises))
+    from scipy.optimize import brentq
+
     plain = float(-ndtri(max(test.p_value, _LEAST_P) / 2))
 
     def shortfall(z: float) -> float:
@@ -90,14 +92,15 @@ def words_to_settle(
     """Return the test words with which a difference of this size would be found four times in five.
 
     `deviation` is the standard error that resampling gives at today's `words`. The level is shared among
-    `comparisons`. The result has two digits, and is infinite if no number of words would do.
+    `comparisons`. The result has two digits, and is infinite if no number of words would do. With noise,
+    it is a lower bound, since further trainings may differ more than these few did.
     """
     from scipy.optimize import brentq
 
     z = float(-ndtri(LEVEL / comparisons / 2))
 
-    def shortfall(share: float) -> float:
-        variance = share * deviation**2
+    def shortfall(root: float) -> float:
+        share, variance = root**2, (root * deviation) ** 2
         margin = math.sqrt(z**2 * variance + _excess([own.shrunk(share) for own in noises], z))
         spread = math.sqrt(variance + sum(own.lasting for own in noises))
         return margin + float(ndtri(_POWER)) * spread - abs(difference)
@@ -105,8 +108,9 @@ def words_to_settle(
     if shortfall(0) >= 0:
         return math.inf
     # Few sentences or few errors may be tied where the normal law would not have them so.
-    needed = words / (brentq(shortfall, 0, 0.5, xtol=1e-12) if shortfall(0.5) > 0 else 0.5)
-    return float(f"{needed:.2g}")
+    most = math.sqrt(0.5)
+    root = brentq(shortfall, 0, most, xtol=1e-15) if shortfall(most) > 0 else most
+    return float(f"{words / root**2:.2g}")
 
 
 def _excess(noises: Sequence[Noise], z: float) -> float:

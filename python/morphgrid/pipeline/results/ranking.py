@@ -50,9 +50,12 @@ class Rank(Task, folders.Ranking):
                 pairs += self._test(subset, scored, {cell["labels"]["cell"]: cell for cell in cells}, winner)
             for name, row in scored.items():
                 row["at_limit"] = at_limit.get(name)
-        columns = {**self.measure.columns, "replicate": "d"}
+        columns = {**self.measure.columns, "replicate": "d", "folds_apart": ""}
         write_results(self.results, rows, self.measure.columns)
-        of_each = {key: columns[key] for key in ("cell", "set", "replicate", *self.measure.by_replicate)}
+        of_each = {
+            key: columns[key]
+            for key in ("cell", "set", "replicate", *self.measure.by_replicate, "folds_apart")
+        }
         write_results(self.replicates, (one for row in rows for one in row.get("each", ())), of_each)
         write_pairs(self.comparisons, pairs, self.measure)
 
@@ -93,6 +96,7 @@ class Rank(Task, folders.Ranking):
         every = {cell["labels"]["cell"]: replicates_of(cell, subset) for cell in cells}
         words = {(name, n): load_word_scores(one.path) for name in every for n, one in enumerate(every[name])}
         perplexities = common_perplexities(words)
+        apart = {cell["labels"]["cell"]: cell.get("folds_apart") for cell in cells if len(self.data) > 1}
         for row in (row for row in rows if every[row["cell"]]):
             each = [
                 read_json(scores.figures) | {"ppl_word": perplexities.get((row["cell"], number))}
@@ -100,7 +104,7 @@ class Rank(Task, folders.Ranking):
             ]
             row.update(mean_figures(each, self.measure), status="ok", ref=f"{self.name}/ref.{subset}")
             for number, (own, scores) in enumerate(zip(each, every[row["cell"]], strict=True), 1):
-                own.update(cell=row["cell"], set=subset, replicate=number)
+                own.update(cell=row["cell"], set=subset, replicate=number, folds_apart=apart.get(row["cell"]))
                 own["hyp"] = self._kept(scores.hypotheses) if self.measure is WER else ""
             row.update(each=each, hyp=each[0]["hyp"])
         return rows

@@ -11,7 +11,7 @@ from morphgrid.errors import MorphgridError
 from morphgrid.files import own_lines, read_json, read_table
 from morphgrid.languages import LANGUAGES, load_language
 from morphgrid.pipeline import folders
-from morphgrid.pipeline.results.rows import Row
+from morphgrid.pipeline.results.rows import Row, replicates_of
 from morphgrid.report.results import BITS, measure_of, ranked, read_results
 from morphgrid.scoring.stored import load_alignments
 
@@ -82,9 +82,11 @@ class Report(Task):
             for table in self._asked_for(results, pairs)
         ]
         lost = {
-            f"{name}, {subset}": read_json(folder.figures)["lost"]
-            for name, own in scores.items()
-            for subset, folder in own.items()
+            f"{cell['labels']['cell']}, {subset}{f', replicate {number}' * ('later' in cell)}": count
+            for cell in self.cells
+            for subset in cell["scores"]
+            for number, folder in enumerate(replicates_of(cell, subset), 1)
+            if (count := read_json(folder.figures)["lost"])
         }
         tuned = [name for name in ranked(results) if "dev" in scores.get(name, ())]
         curves = {name: read_json(scores[name]["dev"].curves) for name in tuned}
