@@ -61,7 +61,10 @@ def ranked_table(rows: Sequence[Row]) -> str:
     ending = [*filter(None, map(_training, sets[:1])), f"Chosen on dev: {ranked(rows)[0]}{tie}"]
     for standing in sets[:1]:
         choices = standing.entries[0].choices.items()
-        ending += (f"On its own dev set, {cell} won in fold {', '.join(folds)}" for cell, folds in choices)
+        ending += (
+            f"On its own dev set, {cell} won in fold{'s' * (len(folds) > 1)} {', '.join(folds)}"
+            for cell, folds in choices
+        )
         if single := standing.best_single:
             ending.append(f"The best single system on dev: {single.name}")
         if ahead := ", ".join(entry.name for entry in standing.ahead_on_dev):

@@ -37,7 +37,7 @@ def mean_figures(replicates: Sequence[Mapping[str, Any]], measure: Measure) -> d
         if not (known := [value for value in values if value not in (None, "")]):
             continue
         if not spec:
-            means[key] = "; ".join(dict.fromkeys(map(str, known)))
+            means[key] = ", ".join(dict.fromkeys(", ".join(map(str, known)).split(", ")))
         elif known == values:
             means[key] = round(fmean(known)) if spec == "d" else fmean(known)
     spread = stdev(own[measure.key] for own in replicates)
