@@ -56,7 +56,8 @@ def test_cells_are_ranked_by_their_bits_on_dev_and_tested_on_test(curves):
     dev, test = (curves.results.query(f"set == '{name}'").set_index("cell") for name in ("dev", "test"))
     winner = dev.bits_per_char.idxmin()
     assert curves.cells[0] == winner
-    assert (test.verdict[winner], test.verdict["word-500w.kn"]) == ("winner", "worse")
+    assert test.verdict[winner] == "winner" and "worse" in set(test.verdict)
+    assert test.difference_low["word-500w.kn"] > 0
     assert ((test.ci_low < test.bits_per_char) & (test.bits_per_char < test.ci_high)).all()
     assert list(test.bits / test.characters) == pytest.approx(list(test.bits_per_char), abs=1e-4)
     behind = (test.bits_per_char - test.bits_per_char[winner]).drop(winner)

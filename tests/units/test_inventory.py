@@ -75,9 +75,9 @@ def pieces(cut, variants):
 
 @pytest.mark.parametrize("kind", UNITS)
 def test_pieces_and_their_phones_concatenate_to_the_words(tmp_path, kind):
-    segmenter = trained(
-        tmp_path, Unit.parse({"kind": kind, "prefixes": True if kind == "morpheme" else None}), COUNTS
-    )
+    (cuts := tmp_path / "cuts.txt").write_text("".join(f"{w}\t{w[:2]} {w[2:]}\n" for w in COUNTS), "utf-8")
+    keys = {"morpheme": {"prefixes": True}, "given": {"morphs": cuts}}.get(kind, {})
+    segmenter = trained(tmp_path / "segmenter", Unit.parse({"kind": kind} | keys), COUNTS)
     words = [*COUNTS, *UNSEEN]
     pronunciations = RUSSIAN.pronounce(words)
     cuts = segmenter.cut(words)
