@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from morphgrid.corpora.speech.prepared import fold_of, speakers_of
 from morphgrid.errors import UserError, nearest
-from morphgrid.experiment.published import RESULTS
+from morphgrid.experiment.published import finished_rows
 from morphgrid.files import read_table
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.planner import DATA
@@ -37,11 +37,7 @@ class _Side:
     """One experiment's results on a test set."""
 
     def __init__(self, exp: Path, subset: str) -> None:
-        if not (exp / RESULTS).is_file():
-            raise UserError(
-                f"{exp} holds no finished experiment: it has no results.tsv. Run its recipe to the end."
-            )
-        self.exp, self._subset, rows = exp, subset, read_results(exp / RESULTS)
+        self.exp, self._subset, rows = exp, subset, finished_rows(exp)
         if why := rows[0].get(OUT_OF_DATE):
             raise UserError(f"The results in {exp} are out of date. {why}")
         if subset not in (sets := dict.fromkeys(row["set"] for row in rows if row["set"] != "dev")):

@@ -14,18 +14,15 @@ from morphgrid.pipeline.rescoring.plan import RescoringPlan
 from morphgrid.pipeline.units.inventory import BuildInventory
 from morphgrid.recipe.loading import load_recipe
 from morphgrid.report import OUT_OF_DATE
-from morphgrid.report.results import BY_FOLD, ranked, read_results
+from morphgrid.report.results import BY_FOLD, ranked
 
 
 class Finished:
     """Unless a fold is named, the first one's models serve. `notes` are for the user."""
 
     def __init__(self, exp: Path) -> None:
-        if not (exp / published.RESULTS).is_file():
-            raise UserError(
-                f"{exp} holds no finished experiment: it has no results.tsv. Run its recipe to the end."
-            )
-        self.store, rows = ExperimentFolder(exp.resolve()), read_results(exp / published.RESULTS)
+        rows = published.finished_rows(exp)
+        self.store = ExperimentFolder(exp.resolve())
         self.root = self.store.root
         why = rows[0].get(OUT_OF_DATE)
         self.notes = [f"The results in {exp} are out of date. {why}"] if why else []
@@ -34,9 +31,9 @@ class Finished:
         self.plan = RescoringPlan(self.study).folds[0]
         self.folds = [fold.fold for fold in self.plan.whole.folds]
         self.subset = self.study.sets[-1]
-        failed = {row["cell"] for row in rows if row["status"] != "ok"}
-        self.ranking = [name for name in ranked(rows) if name not in {*failed, BY_FOLD}]
-        self._last_sets = {row["cell"]: row["set"] for row in rows if row["cell"] not in {*failed, BY_FOLD}}
+        unusable = {BY_FOLD, *(row["cell"] for row in rows if row["status"] != "ok")}
+        self.ranking = [name for name in ranked(rows) if name not in unusable]
+        self._last_sets = {row["cell"]: row["set"] for row in rows if row["cell"] not in unusable}
         """Of every finished row. An outside recogniser may be in no ranking, and may lack some sets."""
         # Before release 0.3, all the cells of a unit shared a graph, so some lack the first pass of today.
         decoded = (cell for cell in self.study.cells if cell.am)

@@ -34,6 +34,15 @@ class Published(NamedTuple):
     remarks: list[str]
 
 
+def finished_rows(exp: Path) -> list[dict[str, str]]:
+    """Return the rows of an experiment's results.tsv, or refuse a folder that has none."""
+    if not (exp / RESULTS).is_file():
+        raise UserError(
+            f"{exp} holds no finished experiment: it has no results.tsv. Run its recipe to the end."
+        )
+    return read_results(exp / RESULTS)
+
+
 def outdate(store: Store, tasks: Sequence[Task]) -> tuple[Store, str]:
     """Mark the results that these tasks no longer give. Return the tasks' recorded state, and the reason."""
     recorded, change = as_recorded(store, tasks)
