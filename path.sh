@@ -3,8 +3,8 @@
 #
 # Reads    KALDI_ROOT                 a Kaldi source build or conda prefix to use
 #          MORPHGRID_PYTHON           an interpreter that already has morphgrid
-# Exports  MORPHGRID_PYTHON           that one, or else the one in tools/python
-#          MORPHGRID_DEFAULT_PYTHON   the latter, which tells a default (even another checkout's) from a choice
+# Exports  MORPHGRID_PYTHON           the interpreter given, or else the one in tools/python
+#          MORPHGRID_DEFAULT_PYTHON   set if that is the default, to distinguish it from a user's choice
 #          MORPHGRID_TOOLS            the folder that set-up writes to
 #          MORPHGRID_KALDI            the folder that holds Kaldi
 
@@ -25,7 +25,7 @@ _morphgrid_path() {
     export MORPHGRID_PYTHON="$MORPHGRID_TOOLS/python/bin/python"
     export MORPHGRID_DEFAULT_PYTHON="$MORPHGRID_PYTHON"
   else
-    # Installed versions that need different Kaldis do not share one.
+    # The folder is named after the pinned Kaldi, so releases that pin different ones do not share it.
     specs=$(cksum <"$root/conf/conda-specs.txt")
     export MORPHGRID_TOOLS="${XDG_CACHE_HOME:-$HOME/.cache}/morphgrid/tools-${specs%% *}"
     unset MORPHGRID_DEFAULT_PYTHON
@@ -48,7 +48,7 @@ _morphgrid_path() {
   else
     _morphgrid_prepend "$MORPHGRID_KALDI/bin"
   fi
-  # First of all, because a conda prefix may have a Python of its own.
+  # This goes first on PATH, because a conda prefix may have a Python of its own.
   if [[ -n ${MORPHGRID_DEFAULT_PYTHON:-} ]]; then
     _morphgrid_prepend "${MORPHGRID_PYTHON%/*}"
   fi

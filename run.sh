@@ -3,10 +3,11 @@
 set -euo pipefail
 
 usage="usage: run.sh [options]
+Options, with their defaults in parentheses:
   --recipe NAME|FILE     a recipe in recipes/, or your own (demo)
   --stage N              the first stage to run (0)
   --stop-stage N         the last stage to run (10)
-  --nj N                 jobs at once (the cores available)
+  --nj N                 the number of parallel jobs (the cores available)
   --exp DIR              the experiment folder (exp/<recipe name>)
   --data DIR             where data sets are kept (downloads)
   --cmd CMD              local, slurm, or a launcher such as 'queue.pl --mem 4G' (local)
@@ -55,5 +56,6 @@ stage 8  # Decode, once per unit      steps/{estimate_fmllr,decode}.sh -> decode
 stage 9  # Rescore, tuning on dev                                      -> rescore/
 stage 10 # Score and report                                            -> results.tsv report.html
 
-# One process runs them all, so that a stage's idle cores can start on the next. Only stale tasks run.
+# One process runs all the chosen stages, so that cores which one stage leaves idle can start on the next.
+# Tasks that are up to date are skipped.
 exec "$MORPHGRID_PYTHON" -P -m morphgrid stages "${options[@]}" "${stages[@]}"

@@ -16,14 +16,14 @@ HALVES = {"ira": 0, "joh": 1}
 
 
 def speaker_of(recording: str) -> str:
-    """PavelZ-20130226-xes is PavelZ. Each anonymous session counts as a speaker."""
+    """Return a recording's speaker: PavelZ for PavelZ-20130226-xes. Each anonymous session is a speaker."""
     if not recording.startswith("anonymous"):
         recording = re.sub(r"-\d{8}-\w+$", "", recording)
     return re.sub(r"\W", "", recording)
 
 
 def kaldi_matrix(mfc: bytes) -> bytes:
-    """A Sphinx file is a count, then little-endian floats. Kaldi's header gives rows and columns instead."""
+    """Convert a Sphinx feature file, which is a count and then little-endian floats, to a Kaldi matrix."""
     (count,) = struct.unpack_from("<i", mfc)
     return b"\0BFM " + struct.pack("<bibi", 4, count // COEFFICIENTS, 4, COEFFICIENTS) + mfc[4:]
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The features as a speaker-adapted model sees them, under each speaker's fMLLR transform: split/N/feats.ark.
+# Applies each speaker's fMLLR transform to a speaker-adapted model's features, and writes split/N/feats.ark.
 
 utils=$(dirname "$0")/../utils
 # shellcheck source=utils/jobs.sh
@@ -8,7 +8,7 @@ utils=$(dirname "$0")/../utils
 . "$utils/features.sh"
 
 usage="usage: steps/adapt_features.sh [options] <sat-model-dir> <features-dir> <transforms-dir> <out-dir>
-  --nj N    shards at once
+  --nj N    the number of shards to process at once
 The transforms are those of steps/estimate_fmllr.sh or, for the training set, the model's own."
 # shellcheck source=utils/parse_options.sh
 . "$utils/parse_options.sh"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The time of each phone of the transcripts: phones.N holds, per utterance, phone numbers with their frames.
+# Aligns the transcripts to the speech. Writes phones.N, with each utterance's phone ids and their lengths in frames.
 # A shard holds either features for a GMM, in feats.ark, or a network's frame scores, in scores.ark.
 
 utils=$(dirname "$0")/../utils
@@ -11,10 +11,10 @@ utils=$(dirname "$0")/../utils
 . "$utils/training.sh"
 
 usage="usage: steps/align.sh [options] <features-dir> <lang-dir> <model-dir> <out-dir>
-  --beam X
-  --transforms DIR    from steps/estimate_fmllr.sh, for a speaker-adapted model; by default it is adapted
-                      by the transcripts
-  --nj N              shards at once"
+  --beam X            the alignment beam; an utterance that fails is retried with four times this
+  --transforms DIR    from steps/estimate_fmllr.sh, for a speaker-adapted model; by default they are
+                      estimated from the transcripts
+  --nj N              the number of shards to process at once"
 beam=30 transforms=
 # shellcheck source=utils/parse_options.sh
 . "$utils/parse_options.sh"
@@ -24,7 +24,7 @@ use_shards "$1"
 cp "$model/tree" "$out/"
 cp "$model/final.mdl" "$work/model"
 
-# align_with MODEL: Kaldi fails when it can align nothing, but that is a result like any other and ends the job.
+# align_with MODEL: align the shard. Kaldi fails if it aligns no utterance, but then this job succeeds with no output.
 align_with() {
   "$aligner" --acoustic-scale=0.1 --self-loop-scale=0.1 --beam="$beam" --retry-beam=$((4 * beam)) \
     "$1" "ark:$work/graphs.$n" "ark,s,cs:$input" "ark:$work/ali.$n" && return
@@ -32,7 +32,7 @@ align_with() {
   exit 0
 }
 
-# Fit each speaker's features to the adapted model, by what the unadapted one aligns.
+# Estimate each speaker's fMLLR transform from the alignments of the unadapted model.
 estimate_transforms() {
   speech_posteriors "$model/final.alimdl" "$work/ali.$n" |
     gmm-post-to-gpost "$model/final.alimdl" "ark:$work/feats.$n" ark,s,cs:- ark:- |

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# The first pass: lattices of units, lat.N.gz. Beside each is bare.N.gz, the same lattices as text without
-# alignments and without the first-pass LM's costs, ready for any other LM's.
+# Runs the first decoding pass, and writes lattices of units to lat.N.gz. It also writes them as text to bare.N.gz,
+# without alignments and without the first-pass LM's costs, ready for rescoring with another LM.
 # A shard holds either features for a GMM, in feats.ark, or a network's frame scores, in scores.ark.
 
 utils=$(dirname "$0")/../utils
@@ -13,11 +13,11 @@ utils=$(dirname "$0")/../utils
 
 usage="usage: steps/decode.sh [options] <graph-dir> <model-dir> <features-dir> <out-dir>
   --acoustic-scale X   one over the expected LM weight
-  --beam X
-  --lattice-beam X
-  --max-active N
+  --beam X             the search beam
+  --lattice-beam X     the beam for pruning lattices
+  --max-active N       the most states that are active in a frame
   --transforms DIR     from steps/estimate_fmllr.sh, for a speaker-adapted model
-  --nj N               shards at once"
+  --nj N               the number of shards to process at once"
 acoustic_scale=0.04 beam=11 lattice_beam=6 max_active=1500 transforms=
 # shellcheck source=utils/parse_options.sh
 . "$utils/parse_options.sh"
@@ -51,4 +51,4 @@ decode() {
     gzip -1n >"$out/bare.$n.gz"
 }
 
-spread decode decode
+run_shards decode decode

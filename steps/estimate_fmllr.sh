@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# An fMLLR transform for each speaker of a set, from what a first decoding hears. No transcript is read.
+# Estimates an fMLLR transform for each speaker of a set, from a first decoding. It reads no transcripts.
 
 utils=$(dirname "$0")/../utils
 # shellcheck source=utils/jobs.sh
@@ -10,10 +10,10 @@ utils=$(dirname "$0")/../utils
 . "$utils/likelihoods.sh"
 
 usage="usage: steps/estimate_fmllr.sh [options] <graph-dir> <sat-model-dir> <features-dir> <out-dir>
-  --acoustic-scale X
-  --beam X
-  --max-active N
-  --nj N               shards at once"
+  --acoustic-scale X   one over the expected LM weight
+  --beam X             the search beam
+  --max-active N       the most states that are active in a frame
+  --nj N               the number of shards to process at once"
 acoustic_scale=0.05 beam=9 max_active=700
 # shellcheck source=utils/parse_options.sh
 . "$utils/parse_options.sh"
@@ -21,7 +21,7 @@ graph=$1 model=$2
 begin "$4"
 use_shards "$3"
 
-# refit MODEL FEATURES: decode them, and fit the unadapted features to the adapted model by the result.
+# refit MODEL FEATURES: decode the features with this model, and estimate the transforms from the lattices.
 refit() {
   search "$1" "$graph/HCLG.fst" --acoustic-scale="$acoustic_scale" --beam="$beam" \
     --max-active="$max_active" --lattice-beam=3 <"$2" |
@@ -39,4 +39,4 @@ estimate() {
   refit "$model/final.mdl" "$work/adapted.$n"
 }
 
-spread fmllr estimate
+run_shards fmllr estimate

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The decoding graph of a CTC model: its topology T.fst, a lexicon of spellings, and an ARPA model.
+# Builds the decoding graph of a CTC model from its topology T.fst, a lexicon of spellings, and an ARPA model.
 # morphgrid.ctc writes the lang and model folders. The graph is named HCLG.fst, as steps/decode.sh expects.
 
 utils=$(dirname "$0")/../utils

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# MFCCs with each speaker's mean removed. A data directory with feats.scp and no wav.scp keeps its own features.
+# Computes MFCCs and subtracts each speaker's mean. If the data directory has feats.scp and no wav.scp, those
+# features are used instead of MFCCs.
 
 utils=$(dirname "$0")/../utils
 # shellcheck source=utils/jobs.sh
@@ -7,7 +8,7 @@ utils=$(dirname "$0")/../utils
 
 usage="usage: steps/make_features.sh [options] <data-dir> <out-dir>
   --config FILE    options of compute-mfcc-feats
-  --nj N           shards at once"
+  --nj N           the number of shards to process at once"
 config=$utils/../conf/mfcc.conf
 # shellcheck source=utils/parse_options.sh
 . "$utils/parse_options.sh"
@@ -38,7 +39,7 @@ normalize() {
     "ark,scp:$to/feats.ark,$to/feats.scp"
 }
 
-spread compute compute
+run_shards compute compute
 logged cmvn speaker_means
 for_shards normalize normalize
 cp "$data"/{text,utt2spk,spk2utt} "$out/"

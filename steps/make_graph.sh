@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The decoding graph HCLG.fst: HMM states, phone context, the unit lexicon and an ARPA model.
+# Builds the decoding graph HCLG.fst from the HMMs, the phone contexts, the unit lexicon and an ARPA model.
 
 utils=$(dirname "$0")/../utils
 # shellcheck source=utils/jobs.sh

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Triphones on MFCCs with their first and second derivatives.
+# Trains triphones on MFCCs with their first and second derivatives.
 
 utils=$(dirname "$0")/../utils
 # shellcheck source=utils/jobs.sh
@@ -10,11 +10,11 @@ utils=$(dirname "$0")/../utils
 . "$utils/training.sh"
 
 usage="usage: steps/train_deltas.sh [options] <features-dir> <lang-dir> <previous-model-dir> <out-dir>
-  --senones N       tied states, at most
-  --gaussians N     in all
-  --iterations N
+  --senones N       the maximum number of tied states
+  --gaussians N     the total number of Gaussians
+  --iterations N    the number of training passes
   --seed N          perturbs the training, unless it is 0
-  --nj N            shards at once"
+  --nj N            the number of shards to process at once"
 senones=1000 gaussians=8000 iterations=14 seed=0
 # shellcheck source=utils/parse_options.sh
 . "$utils/parse_options.sh"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Triphones on spliced frames, projected by LDA and then rotated (MLLT) to suit diagonal covariances.
+# Trains triphones on spliced frames, projected by LDA and then rotated (MLLT) to suit diagonal covariances.
 
 utils=$(dirname "$0")/../utils
 # shellcheck source=utils/jobs.sh
@@ -10,13 +10,13 @@ utils=$(dirname "$0")/../utils
 . "$utils/training.sh"
 
 usage="usage: steps/train_lda_mllt.sh [options] <features-dir> <lang-dir> <previous-model-dir> <out-dir>
-  --senones N       tied states, at most
-  --gaussians N     in all
-  --iterations N
+  --senones N       the maximum number of tied states
+  --gaussians N     the total number of Gaussians
+  --iterations N    the number of training passes
   --context N       frames spliced on each side
-  --dimension N     after LDA
+  --dimension N     the feature dimension after LDA
   --seed N          perturbs the training, unless it is 0
-  --nj N            shards at once"
+  --nj N            the number of shards to process at once"
 senones=1200 gaussians=10000 iterations=14 context=3 dimension=40 seed=0
 # shellcheck source=utils/parse_options.sh
 . "$utils/parse_options.sh"

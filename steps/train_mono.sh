@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Monophones from a flat start. They only serve to align, so they train on a sample and then align all the data.
+# Trains monophones from a flat start. Only their alignments are needed, so they are trained on a sample of the
+# data, and then align all of it.
 
 utils=$(dirname "$0")/../utils
 # shellcheck source=utils/jobs.sh
@@ -10,11 +11,11 @@ utils=$(dirname "$0")/../utils
 . "$utils/training.sh"
 
 usage="usage: steps/train_mono.sh [options] <features-dir> <lang-dir> <out-dir>
-  --gaussians N     in all
-  --iterations N
-  --minutes N       of speech to train on
+  --gaussians N     the total number of Gaussians
+  --iterations N    the number of training passes
+  --minutes N       the minutes of speech to train on
   --seed N          perturbs the training, unless it is 0
-  --nj N            shards at once"
+  --nj N            the number of shards to process at once"
 gaussians=1000 iterations=14 minutes=15 seed=0
 # shellcheck source=utils/parse_options.sh
 . "$utils/parse_options.sh"
@@ -56,7 +57,7 @@ logged init flat_model
 for_shards align align_evenly
 due=0
 for ((i = 1; i <= iterations; i++)); do
-  # Alignments move fast at first, and hardly at all later.
+  # Alignments change much at first and little later, so the second half realigns on every other iteration.
   if ((i <= iterations / 2 || i % 2 == 0)); then
     pass_before "$i"
     for_shards align align

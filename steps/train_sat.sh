@@ -11,11 +11,11 @@ utils=$(dirname "$0")/../utils
 . "$utils/training.sh"
 
 usage="usage: steps/train_sat.sh [options] <features-dir> <lang-dir> <previous-model-dir> <out-dir>
-  --senones N       tied states, at most
-  --gaussians N     in all
-  --iterations N
+  --senones N       the maximum number of tied states
+  --gaussians N     the total number of Gaussians
+  --iterations N    the number of training passes
   --seed N          perturbs the training, unless it is 0
-  --nj N            shards at once"
+  --nj N            the number of shards to process at once"
 senones=1200 gaussians=10000 iterations=14 seed=0
 # shellcheck source=utils/parse_options.sh
 . "$utils/parse_options.sh"
@@ -24,8 +24,8 @@ begin "$4"
 use_shards "$1"
 if [[ -f $previous/final.mat ]]; then cp "$previous"/{final.mat,splice_opts} "$out/"; fi
 
-# fit_speakers MODEL ALIGNMENTS: find the transforms that best fit the unadapted features to the model,
-# sharing each frame among Gaussians as the current features do.
+# fit_speakers MODEL ALIGNMENTS: estimate the transforms that best fit the unadapted features to the model.
+# The Gaussian posteriors come from the features as they are currently adapted.
 fit_speakers() {
   speech_posteriors "$1" "$2" |
     gmm-post-to-gpost "$1" "ark:$work/feats.$n" ark,s,cs:- ark:- |

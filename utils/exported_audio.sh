@@ -1,17 +1,17 @@
 # shellcheck shell=bash
-# Recordings as morphgrid gives them to Kaldi: one channel, at the model's rate. Sourced by an exported decode.sh.
+# Converts recordings as a run does, to one channel at the model's sample rate. Sourced by an exported decode.sh.
 #
-# Kaldi's own resampler leaves echoes of the speech above half the old rate, where a model that was trained on
-# such audio has heard nothing. So the experiment's resampler comes along as a matrix for each usual rate.
+# Kaldi's own resampler leaves images of the speech above half the old rate, where the model's upsampled training
+# audio had no energy. So the export includes the experiment's resampler, as a matrix for each common rate.
 
-# prepare_audio ID PLACE RATE MATRICES OUT.wav: PLACE is as in wav.scp. If it fails, print why.
+# prepare_audio ID PLACE RATE MATRICES OUT.wav: convert the file or command PLACE of a wav.scp. On failure, print why.
 prepare_audio() {
   local own=$5.own messages channels rate bytes
   if [[ ! $2 =~ \|$|:[0-9]+$ && ! -e $2 ]]; then
     if [[ $2 == /* ]]; then echo "$2 is missing."; else echo "$2 is missing from the current folder, $PWD."; fi
     return 1
   fi
-  # Kaldi only warns of a cut file, and of a command that failed after it had begun to write.
+  # Kaldi gives only a warning for a truncated file, and for a command that failed after it had begun to write.
   if ! messages=$(wav-copy --print-args=false "$2" "$own" 2>&1 </dev/null) ||
     [[ $messages =~ [Tt]runcated|nonzero\ return ]]; then
     echo "it is not a whole 16-bit WAV file. Kaldi says: $(grep -m 1 -E '^(WARNING|ERROR)' <<<"$messages")"
@@ -58,7 +58,8 @@ frames() {
   od -An -v -td2 -j44 -w$((2 * $2)) "$1"
 }
 
-# useful_channels: as in a run, the columns within 40 dB of the loudest; or the loudest alone, if they cancel.
+# useful_channels: print the numbers of the channels within 40 dB of the loudest, which are those that a run mixes.
+# If they would cancel each other, print only the loudest.
 useful_channels() {
   awk '
     function covariance(i, j) { return product[i * count + j] / NR - sum[i] * sum[j] / NR / NR }
@@ -75,7 +76,7 @@ useful_channels() {
     }'
 }
 
-# resample MATRIX: it takes three blocks of old samples to the new samples of the middle one.
+# resample MATRIX: resample standard input. The matrix maps three blocks of old samples to the middle one's new samples.
 # The result starts with a block for the silence before the recording, which is dropped.
 resample() {
   local columns

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Recognises recordings with the model in this folder, by the steps that the experiment ran.
-# It needs Kaldi's programs on PATH. A GMM needs nothing of morphgrid, and a network needs it for its scores.
+# It needs Kaldi's programs on PATH. Only a neural model needs morphgrid too, to compute its frame scores.
 set -euo pipefail
 shopt -s inherit_errexit
 export LC_ALL=C
@@ -109,10 +109,10 @@ rescore() {
 
 if [[ -s $data/wav.scp ]]; then recognise; fi >"$work/best"
 
-# Kaldi passes over what it cannot decode, so the result is checked against the list.
+# Kaldi skips what it cannot decode, so the result is checked against the list.
 awk 'FILENAME == ARGV[1] { split($0, field, "\t"); spelling[FNR - 1] = field[2]; next }
-     FILENAME == ARGV[2] { heard[$1] = ""; for (i = 2; i <= NF; i++) heard[$1] = heard[$1] spelling[$i]; next }
-     $1 in heard { $0 = $2 " " heard[$1]; $1 = $1; print; next }
+     FILENAME == ARGV[2] { words[$1] = ""; for (i = 2; i <= NF; i++) words[$1] = words[$1] spelling[$i]; next }
+     $1 in words { $0 = $2 " " words[$1]; $1 = $1; print; next }
      { lost = lost " " $2 }
      END { if (lost != "") { print "decode.sh: these recordings were not recognised:" lost > "/dev/stderr"; exit 1 } }' \
   "$here/lang/tokens.tsv" "$work/best" "$work/list"

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The search in Kaldi alone, which is slower than with NumPy's likelihoods and rounds otherwise.
+# The search with Kaldi's programs alone. It is slower than with NumPy's likelihoods, and rounds differently.
 
 # search MODEL HCLG.fst OPTION...: turn the features on standard input into lattices on standard output.
 search() {

@@ -20,7 +20,7 @@ from rattler import VirtualPackage, install, solve
 
 
 def can_lock(folder: Path) -> bool:
-    """Whether a file in the folder, which is made if need be, can be locked with flock."""
+    """Return whether flock works in the folder, which is created if necessary."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryFile(dir=folder) as file:
@@ -62,7 +62,7 @@ if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit(__doc__)
     # Rattler's threads cannot be stopped, and crash an interpreter that shuts down under them
-    # (PyO3/pyo3-async-runtimes#40). So both ways out skip the shutdown.
+    # (PyO3/pyo3-async-runtimes#40). So both exits skip the shutdown.
     try:
         with lockable_cache():
             asyncio.run(install_group(Path(sys.argv[1]), Path(sys.argv[2])))

@@ -12,7 +12,7 @@ export LC_ALL=C
 export GLIBC_TUNABLES=${GLIBC_TUNABLES-glibc.malloc.hugetlb=1:glibc.malloc.top_pad=33554432:glibc.malloc.tcache_count=2000}
 nj=1 round=0
 
-# begin OUT-DIR: make it, with a scratch folder $work that goes when the step ends.
+# begin OUT-DIR: create it as $out, with a scratch folder $work that is deleted when the step ends.
 begin() {
   out=$1
   work=$out/scratch
@@ -70,20 +70,21 @@ for_shards() {
     } &
   done
   wait
-  # Only a job that ran to its end leaves its mark, however the others died.
+  # Only a job that finished has created its file, so rm fails if any job failed or was killed.
   per_shard "$work/succeeded"
   rm "${parts[@]}" 2>/dev/null
 }
 
-# spread NAME FUNCTION: for_shards, for a step's first and costly part. A cluster first runs the step once per
-# shard, with $MORPHGRID_SHARD set, which ends it here. It then runs the step once more, on all their files.
-spread() {
+# run_shards NAME FUNCTION: like for_shards, for a costly first part of a step, which a cluster runs as separate
+# jobs. Each job runs the step with $MORPHGRID_SHARD set, does that shard and exits here. A last job then runs
+# the step again, skips this part and goes on with the files of all the shards.
+run_shards() {
   if [[ ${MORPHGRID_SHARD-} ]]; then own_shard "$@"; fi
   if [[ ! -f $work/spread.1 ]]; then for_shards "$@"; fi
 }
 
-# hand_out NAME FUNCTION: for_shards, for a costly part later in a step. With $MORPHGRID_ROUND set, the step
-# ends here, and a cluster runs it again for each shard and then to go on, as engine/rounds.py explains.
+# hand_out NAME FUNCTION: like for_shards, for a costly part later in a step. With $MORPHGRID_ROUND set, the step
+# exits here. A cluster then runs it again for each shard, and once more to continue: see engine/rounds.py.
 # Whatever such a step does outside logged and for_shards is done again in each round.
 hand_out() {
   round=$((round + 1))
@@ -98,7 +99,7 @@ hand_out() {
   fi
 }
 
-# Whether an earlier round has done the part that the step is in.
+# Succeeds if an earlier round has already done the current part of the step.
 is_done() { ((round < ${MORPHGRID_ROUND:-0})); }
 
 # own_shard NAME FUNCTION: do this job's shard, and end the step with its scratch folder kept.

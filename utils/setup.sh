@@ -40,7 +40,8 @@ conda_stamp=$tools$'\n'$(<"$root/conf/conda-specs.txt")
 
 stamp() { [[ ! -f $1 ]] || printf %s "$(<"$1")"; }
 
-# Whole, not moved, and still running on the interpreter it was made with (a system upgrade can swap that).
+# Succeeds if the environment is complete, has not been moved, and still runs on the interpreter that made it.
+# A system upgrade can replace that interpreter.
 venv_is_sound() {
   [[ $(stamp "$venv/.stamp") == "$venv"$'\n'* && $python -ef $(stamp "$venv/.interpreter") ]]
 }
@@ -59,7 +60,7 @@ find_stale() {
   [[ -n $stale_python$stale_conda ]]
 }
 
-# The pinned packages come built for these systems and interpreters alone.
+# The pinned packages have binaries only for these systems and interpreters.
 check_system() {
   local system libc
   system=$(uname -sm)
@@ -83,7 +84,7 @@ Put one on PATH as python3, or under a name like python3.12."
 }
 
 # Take the lock on $tools. With flock it belongs to the open file, so it ends with this script and its children,
-# however they end. Without, it is a folder, which a killed set-up leaves behind.
+# however they end. Without flock, the lock is a folder, which a killed set-up leaves behind.
 take_lock() {
   local status=0 lock='import fcntl, sys
 try:
@@ -102,7 +103,7 @@ system has no flock to tell which. Run this again when it has ended. If none is 
   fi
 }
 
-# Background jobs ignore Ctrl-C.
+# Background jobs ignore Ctrl-C, so they are killed here.
 finish() {
   jobs -p | xargs kill 2>/dev/null || true
   wait
@@ -126,7 +127,7 @@ get_pip() {
 
 # Where Python may not store byte code (PYTHONDONTWRITEBYTECODE, or another user's tools/), every command and task
 # would compile all that it imports. pip would do this on one core, and include large parts that we never import.
-# Some packages ship files that are not valid Python, so a failure is no fault.
+# Some packages ship files that are not valid Python, so a failure is ignored.
 compile_modules() {
   "$python" -P -m compileall -q -j 0 -x 'site-packages/(.*/tests|transformers/models/[^/]+)/' \
     "$venv/lib" "$root/python" >>"$log" 2>&1 || true
@@ -157,7 +158,7 @@ if [[ -n $stale_python ]]; then
   unset PYTHONPATH
   echo "setup: installing Python packages in $venv" >&2
   if venv_is_sound; then
-    # Adding an extra leaves the rest valid, even if it fails. New pins hold for the extras that are there too.
+    # Adding an extra leaves the rest valid, even if it fails. New pins also apply to installed extras.
     if [[ $(stamp "$venv/.stamp") != "$python_stamp" ]]; then
       if [[ -z $extra ]] && compgen -G "$venv/.stamp?neural*" >/dev/null; then extra='[neural]'; fi
       rm -f "$venv"/.stamp*
@@ -168,7 +169,7 @@ if [[ -n $stale_python ]]; then
       step_failed "make a Python environment with pip (install python3-venv or pip)" "$log"
     echo "$base" >"$venv/.interpreter"
   fi
-  # First and alone, so that Kaldi can download while pip does the rest.
+  # Install the conda client first, so that Kaldi can download while pip does the rest.
   [[ -z $stale_conda ]] || pip_install py-rattler
 fi
 

@@ -6,7 +6,7 @@
 
 beam=10
 
-# Every word of the transcripts must be in the lexicon.
+# Write the shard's transcripts as word ids. A word that the lexicon lacks becomes <unk>, or fails if there is none.
 number_words() {
   awk 'NR == FNR { id[$1] = $2; next }
        { for (i = 2; i <= NF; i++) {
@@ -16,7 +16,7 @@ number_words() {
          print }' "$lang/words.txt" "$shard/text" >"$work/text.$n"
 }
 
-# sample_lines STRIDE SHARD FILE: one line in every STRIDE, at a place that varies with the block and the shard.
+# sample_lines STRIDE SHARD FILE: print one line in every STRIDE, at a place that varies with the block and the shard.
 # Where all speakers read the same prompts, a fixed place would give the same few sentences again and again.
 sample_lines() {
   awk -v stride="$1" -v shard="$2" -v total="$(wc -l <"$3")" '
@@ -38,12 +38,12 @@ align() {
     "$work/model" "ark:$work/graphs.$n" "ark,s,cs:$work/feats.$n" "ark:$work/ali.$n"
 }
 
-# speech_posteriors MODEL ALIGNMENTS: posteriors without silence, which says nothing of phones or speakers.
+# speech_posteriors MODEL ALIGNMENTS: print posteriors without silence, which says nothing of phones or speakers.
 speech_posteriors() {
   ali-to-post "ark:$2" ark:- | weight-silence-post 0 "$(<"$lang/phones/silence.csl")" "$1" ark:- ark:-
 }
 
-# estimate FIRST LAST: these passes. Mixtures grow evenly over the first three quarters of the iterations.
+# estimate FIRST LAST: run these training passes. Mixtures grow evenly over the first three quarters of the iterations.
 estimate() {
   local growing=$(((3 * iterations + 3) / 4)) states sizes=() i
   states=$(gmm-info "$work/model" | awk '/number of pdfs/ { print $NF }')
@@ -55,8 +55,8 @@ estimate() {
     "$work" "${#shards[@]}" "$nj" "$seed" "${sizes[@]}"
 }
 
-# pass_before ITERATION: do the passes before this one that are still due. Those between which neither the
-# alignments nor the features change are done together, which is faster.
+# pass_before ITERATION: run the passes before this iteration that have not run yet. Passes are put off until the
+# alignments or the features are about to change, because running several at once is faster.
 due=1
 pass_before() {
   if ((due < $1)); then logged "update.$due" estimate "$due" $(($1 - 1)); fi
