@@ -23,7 +23,7 @@ __all__ = [
     "run",
     "score",
 ]
-_HOMES = {
+_MODULES = {
     "Experiment": "api.experiments",
     "run": "api.experiments",
     "compare": "api.comparing",
@@ -38,9 +38,9 @@ def __getattr__(name: str) -> object:
     """Import a public name when it is first used, since every task imports this package."""
     if name == "__version__":
         return import_module("importlib.metadata").version(__name__)
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

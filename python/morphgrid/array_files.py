@@ -1,4 +1,7 @@
-"""Named arrays in a folder or in one file. They load memory-mapped, and their bytes never vary."""
+"""Saving named arrays in a folder or in one file.
+
+They load memory-mapped, and the same arrays always give the same bytes.
+"""
 
 import json
 from collections.abc import Mapping
@@ -25,13 +28,13 @@ def load_folder(folder: Path) -> tuple[Any, dict[str, NDArray[Any]]]:
     return json.loads((folder / "header.json").read_text(encoding="utf-8")), arrays
 
 
-def save_arrays(path: Path, facts: Any, arrays: Mapping[str, NDArray[Any]]) -> None:
-    """Write a line of JSON with `facts` and the layout, then the arrays."""
+def save_arrays(path: Path, header: Any, arrays: Mapping[str, NDArray[Any]]) -> None:
+    """Write one file: a line of JSON with the header and the layout, and then the arrays."""
     layout = [(name, array.dtype.str, array.size) for name, array in arrays.items()]
     # Renaming leaves the old file intact for arrays that are still mapped from it.
     partial = path.with_name(path.name + ".partial")
     with partial.open("wb") as file:
-        file.write(json.dumps([facts, layout]).encode("utf-8") + b"\n")
+        file.write(json.dumps([header, layout]).encode("utf-8") + b"\n")
         for array in arrays.values():
             file.write(bytes(-file.tell() % ALIGNMENT))
             file.write(np.ascontiguousarray(array).data)
@@ -39,9 +42,12 @@ def save_arrays(path: Path, facts: Any, arrays: Mapping[str, NDArray[Any]]) -> N
 
 
 def load_arrays(path: Path) -> tuple[Any, dict[str, NDArray[Any]]]:
-    """Return the facts and the flat arrays. These are mapped read-only, so they may be larger than memory."""
+    """Return the header and the flattened arrays that `save_arrays` wrote.
+
+    The arrays are memory-mapped and read-only, so they may be larger than memory.
+    """
     with path.open("rb") as file:
-        facts, layout = json.loads(file.readline())
+        header, layout = json.loads(file.readline())
         position = file.tell()
     content = np.memmap(path, mode="r")
     arrays = {}
@@ -49,4 +55,4 @@ def load_arrays(path: Path) -> tuple[Any, dict[str, NDArray[Any]]]:
         position += -position % ALIGNMENT
         arrays[name] = np.frombuffer(content, dtype, size, position)
         position += arrays[name].nbytes
-    return facts, arrays
+    return header, arrays

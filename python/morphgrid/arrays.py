@@ -31,7 +31,7 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
 
 
 def spans(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
-    """Return the number of the range that each item of `ranges` is in, and the items."""
+    """Return two arrays: the index of the range that each item is in, and the items of `ranges`."""
     which = np.repeat(np.arange(len(lengths)), lengths)
     return which, np.arange(len(which)) + (starts - np.cumsum(lengths) + lengths)[which]
 
@@ -42,14 +42,14 @@ def sums(groups: Ints, values: Floats | Ints | Bools, size: int) -> Floats:
 
 
 def run_starts(ordered: NDArray[Any]) -> Bools:
-    """Mark the first of each run of equal values."""
+    """Return a mask that is true for the first of each run of equal values."""
     result = np.ones(len(ordered), np.bool_)
     np.not_equal(ordered[1:], ordered[:-1], out=result[1:])
     return result
 
 
 def ranks(groups: Ints) -> Ints:
-    """Return each item's place within its run of equal values: 0, 1, 2, 0, 1, ..."""
+    """Return each item's index within its run of equal values: [5, 5, 5, 8, 8] -> [0, 1, 2, 0, 1]."""
     index = np.arange(len(groups))
     return index - np.maximum.accumulate(np.where(run_starts(groups), index, 0))
 
@@ -62,7 +62,10 @@ def first_minima(values: Floats, starts: Ints) -> Ints:
 
 
 def stable_sort(values: Ints) -> tuple[Ints, Ints]:
-    """Sort 32-bit values, and return where each came from too. Sorting both at once beats `np.argsort`."""
+    """Return 32-bit values in stable sorted order, and the original index of each.
+
+    Sorting value and index as one 64-bit number is faster than `np.argsort`.
+    """
     packed = np.empty((len(values), 2), "<i4")
     packed[:, 0], packed[:, 1] = np.arange(len(values), dtype=np.int32), values
     packed.view("<i8").ravel().sort()
@@ -70,12 +73,15 @@ def stable_sort(values: Ints) -> tuple[Ints, Ints]:
 
 
 def sort_keys(keys: Ints) -> tuple[Ints, Ints]:
-    """Sort values of up to 64 bits, and return where each came from too. Equal ones come in any order."""
+    """Return keys of up to 64 bits in sorted order, and the original index of each.
+
+    Equal keys come in any order.
+    """
     bits = len(keys).bit_length()
     if keys.dtype != np.int64 or max(int(keys.max(initial=0)), -int(keys.min(initial=0))) >> (63 - bits):
         origins = np.argsort(keys)
         return keys.take(origins), origins
-    # Where a key leaves room for its place, sorting both as one number is three times as fast.
+    # If the keys leave enough bits for their indices, sorting both as one number is three times as fast.
     packed = keys << bits
     packed |= np.arange(len(keys))
     packed.sort()
@@ -89,10 +95,10 @@ def distinct(values: Ints) -> Ints:
 
 
 def find(keys: Ints, queries: Ints) -> Ints:
-    """Return the place of each query among the sorted keys, or -1."""
+    """Return the index of each query in the sorted `keys`, or -1 if it is not there."""
     result = np.full(len(queries), -1, np.int64)
     if len(keys):
-        # Bisection in the queries' sorted order stays in the cache, which repays the sort.
+        # Sorted queries make the binary searches hit the CPU cache, which saves more than the sort costs.
         is_sorted = (queries[1:] >= queries[:-1]).all()
         ordered, order = (queries, slice(None)) if is_sorted else sort_keys(queries)
         places = np.minimum(np.searchsorted(keys, ordered), len(keys) - 1)

@@ -23,7 +23,7 @@ _BLOCK = 1 << 21
 def _open_zstd(path: Path, mode: str) -> BinaryIO:
     import pyarrow as pa
 
-    # Unlike the zstandard package's reader, this one notices a file that is cut short.
+    # PyArrow reports a truncated file, which the zstandard package's reader does not.
     return io.BufferedReader(pa.CompressedInputStream(path.open(mode), "zstd"))
 
 
@@ -47,10 +47,10 @@ COMPRESSED = tuple(_OPENERS)
 def zip_members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
     """Return the archive's files, sorted by name, without hidden ones such as those that macOS adds."""
     files = [member for member in archive.infolist() if not member.is_dir()]
-    seen = [file for file in files if not any(part[0] == "." for part in Path(file.filename).parts)]
-    if any(member.flag_bits & 1 for member in seen):
+    visible = [file for file in files if not any(part[0] == "." for part in Path(file.filename).parts)]
+    if any(member.flag_bits & 1 for member in visible):
         raise UserError(f"{archive.filename} is protected by a password. Unpack it.")
-    return sorted(seen, key=lambda member: member.filename)
+    return sorted(visible, key=lambda member: member.filename)
 
 
 def open_bytes(path: Path) -> BinaryIO:
@@ -60,7 +60,7 @@ def open_bytes(path: Path) -> BinaryIO:
 
 @contextmanager
 def read_failures(origin: object) -> Iterator[None]:
-    """Report a missing or damaged file as the user's to mend."""
+    """Turn an error from reading a missing or damaged file into a UserError that names `origin`."""
     try:
         yield
     except (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile, NotImplementedError) as error:
@@ -70,7 +70,7 @@ def read_failures(origin: object) -> Iterator[None]:
 
 @contextmanager
 def reading(path: Path) -> Iterator[BinaryIO]:
-    """Open a user's file as `open_bytes` does, and report a failure to read it."""
+    """Open a user's file as `open_bytes` does, and raise UserError if it cannot be read."""
     with read_failures(path), open_bytes(path) as file:
         yield file
 
@@ -82,12 +82,15 @@ def read_lines(path: Path, encodings: Sequence[str] = ()) -> Iterator[str]:
 
 
 def peekable(file: BinaryIO) -> io.BufferedReader:
-    """Wrap the file so that `peek` sees its first megabyte. It may be a pipe, which can be read only once."""
+    """Return the file with a buffer, so that `peek` sees its first megabyte.
+
+    Opening the file a second time would not do, since it may be a pipe.
+    """
     return io.BufferedReader(cast(io.RawIOBase, file), _SAMPLE)
 
 
 def decode_lines(stream: io.BufferedReader, origin: object, encodings: Sequence[str] = ()) -> Iterator[str]:
-    """Yield the lines of a `peekable` file, which messages call `origin`."""
+    """Detect the encoding of a `peekable` file, and yield its lines. Messages call the file `origin`."""
     number = 0
     with _decoded(stream, origin, encodings, lambda: number) as text:
         for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 1), ""), 1):
@@ -96,7 +99,7 @@ def decode_lines(stream: io.BufferedReader, origin: object, encodings: Sequence[
 
 
 def read_blocks(path: Path) -> Iterator[str]:
-    """Yield what `read_lines` does, many lines at a time and with their line breaks."""
+    """Yield the text of a user's file in large blocks of whole lines, with their line breaks."""
     number = 0
     with reading(path) as file, _decoded(peekable(file), path, (), lambda: number) as text:
         while block := text.read(_BLOCK):

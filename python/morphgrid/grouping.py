@@ -8,7 +8,7 @@ _Key = TypeVar("_Key")
 
 
 def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:
-    """Return the items that have each key. Both the keys and the items keep the order in which they came."""
+    """Group the items by their keys. Both the keys and the items keep their original order."""
     groups: dict[_Key, list[_Item]] = {}
     for item in items:
         groups.setdefault(key(item), []).append(item)

@@ -34,7 +34,7 @@ def run(program: str, *arguments: str | Path, stdin: bytes = b"") -> bytes:
 
 
 def is_adapted(model: Path) -> bool:
-    """Whether the model in this folder needs each speaker's fMLLR transform."""
+    """Return whether the model in this folder needs each speaker's fMLLR transform."""
     return (model / "final.alimdl").exists()
 
 
@@ -52,7 +52,8 @@ def _execute(name: str, command: list[str | Path], stdin: bytes) -> bytes:
 
 
 def _cause(status: int, messages: str) -> str:
-    # A killed member of a pipe makes its neighbours complain too, so look for it first.
+    """Return the likely cause of a failure, from a program's exit status and its standard error."""
+    # When one program of a pipeline is killed, the others report errors too, so check for that first.
     if status in (-9, 137) or re.search(_NO_MEMORY, messages, re.MULTILINE):
         return "a program was killed, most likely for lack of memory. Give each job more, or prune harder."
     # Kaldi and OpenFst do not say why a write failed.

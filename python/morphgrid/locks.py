@@ -1,8 +1,9 @@
 """A lock that ends with its holder, even on a file system without `flock`, such as some Lustre mounts.
 
-Whoever wants the lock leaves a claim beside it: an empty file whose name says which process made it. It then
-looks for other claims, and withdraws if it finds one. Of two rivals, the later always sees the earlier.
-`flock`, where it works, tells that a claim's process has died even on another machine.
+A process that wants the lock creates a claim beside it: an empty file whose name identifies the process. It
+then looks for other claims, and removes its own if it finds one. Of two competing processes, the later always
+sees the earlier one's claim. Where `flock` works, it shows that a claim's process has died, even on another
+machine.
 """
 
 import errno
@@ -21,12 +22,12 @@ from morphgrid.errors import UserError
 
 _WITH_FLOCK = "flock"
 _TRIES = 4
-"""Rivals that come at the same moment both withdraw, so each tries again after a random pause."""
+"""Two processes that claim at the same moment both withdraw, so each tries again after a random pause."""
 
 
 @contextmanager
 def lock(path: Path, busy: str, *, wait: bool = False) -> Iterator[int]:
-    """Hold the lock of the file `path`, which is made if need be, and give its descriptor.
+    """Lock the file `path`, creating it if necessary, and yield its file descriptor.
 
     If another process holds it, raise a UserError that starts with `busy`. With `wait`, wait instead, as long
     as that process is known to be alive.
@@ -37,24 +38,25 @@ def lock(path: Path, busy: str, *, wait: bool = False) -> Iterator[int]:
             place = _WITH_FLOCK
         except BlockingIOError as error:
             raise UserError(busy) from error
-        except OSError:  # File systems say that they have no flock in many ways.
+        except OSError:  # File systems without flock raise various errors.
             place = _machine()
-        # Machines may mount one file system with and without flock, so those with it leave claims too.
-        process = f"{os.getpid()}+{_birth(os.getpid())}"
+        # Another machine may mount this file system without flock, so leave a claim in either case.
+        process = f"{os.getpid()}+{_start_time(os.getpid())}"
         claim = path.with_name(f"{path.name}@{place}@{process}@{secrets.token_hex(4)}")
         try:
-            _stake(path, claim, busy, wait)
+            _place_claim(path, claim, busy, wait)
             yield file.fileno()
         finally:
             claim.unlink(missing_ok=True)
 
 
-def _stake(path: Path, claim: Path, busy: str, wait: bool) -> None:
+def _place_claim(path: Path, claim: Path, busy: str, wait: bool) -> None:
+    """Create the claim, retrying while another process has one, and raise UserError after a few tries."""
     tries = 0
     while True:
         claim.touch()
         others = (other for other in path.parent.glob(f"{glob.escape(path.name)}@*@*@*") if other != claim)
-        rival = next((other for other in others if not _cleared(other, _holder(claim)[0])), None)
+        rival = next((other for other in others if not _remove_if_stale(other, _holder(claim)[0])), None)
         if rival is None:
             return
         claim.unlink()
@@ -69,8 +71,8 @@ def _stake(path: Path, claim: Path, busy: str, wait: bool) -> None:
         time.sleep(random.SystemRandom().uniform(0.05, 0.3))
 
 
-def _cleared(claim: Path, own_place: str) -> bool:
-    """Remove a claim whose process has certainly ended, and say whether that was done."""
+def _remove_if_stale(claim: Path, own_place: str) -> bool:
+    """Remove a claim if its process has certainly ended, and return whether it was removed."""
     place, process = _holder(claim)
     ended = own_place == _WITH_FLOCK if place == _WITH_FLOCK else place == _machine() and not _alive(process)
     if ended:
@@ -84,21 +86,21 @@ def _holder(claim: Path) -> tuple[str, str]:
 
 
 def _machine() -> str:
-    """Name where this process's id means something. Containers may share a host name, but not their ids."""
+    """Return the host name and PID namespace. Containers may share a host name but not process ids."""
     return f"{socket.gethostname()}+{Path('/proc/self/ns/pid').stat().st_ino}"
 
 
-def _birth(number: int) -> str:
-    """Return when a process started, which tells it from later ones that get its id."""
-    return Path(f"/proc/{number}/stat").read_bytes().rpartition(b")")[2].split()[19].decode()
+def _start_time(pid: int) -> str:
+    """Return when a process started, which distinguishes it from later ones with the same id."""
+    return Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[19].decode()
 
 
 def _alive(process: str) -> bool:
-    number, _, birth = process.partition("+")
+    pid, _, started = process.partition("+")
     with suppress(OSError):
-        return _birth(int(number)) == birth
+        return _start_time(int(pid)) == started
     try:
-        os.kill(int(number), 0)  # /proc may hide other users' processes.
+        os.kill(int(pid), 0)  # /proc may hide other users' processes.
     except OSError as error:
         return error.errno != errno.ESRCH
     return True

@@ -1,7 +1,7 @@
 """Kaldi's binary matrices of 32-bit floats, alone or in an archive.
 
-Compressed, double and text matrices become these through `copy-feats`. We do not use kaldi-native-io,
-because it reports neither an archive that is cut short nor a full disk.
+Use `copy-feats` to convert compressed, double and text matrices first. We do not use kaldi-native-io,
+because it reports neither a truncated archive nor a full disk.
 """
 
 import math
@@ -69,7 +69,7 @@ def read_integer(stream: IO[bytes]) -> int:
 
 
 def read_array(stream: IO[bytes]) -> Matrix:
-    """Read the vector or matrix that begins here."""
+    """Read a vector or a matrix from the stream's current position."""
     if (kind := stream.read(3)) not in _DIMENSIONS:
         raise ValueError(f"expected uncompressed 32-bit floats, and found {kind.strip()!r}")
     shape = [read_integer(stream) for _ in range(_DIMENSIONS[kind])]

@@ -1,7 +1,7 @@
-"""Writing to a place that a user named, without losing what is there.
+"""Writing to a path that the user named, without destroying what is already there.
 
 A command calls `check_file` or `check_folder` before it starts work, and writes through `whole_file`
-or `whole_folder`, so that a failure leaves the place as it was.
+or `whole_folder`, so that a failure leaves the path unchanged.
 """
 
 import os
@@ -24,9 +24,9 @@ class Kind(NamedTuple):
     """A kind of file that a command writes."""
 
     name: str
-    """With its article: `an ARPA model`."""
+    """Its name in messages, with the article: `an ARPA model`."""
     opening: str
-    """A regular expression that is found in the start of every such file, and of no other."""
+    """A regular expression that matches near the start of every such file, and in no other kind."""
 
     def describes(self, path: Path) -> bool:
         """Return whether the file, which may be compressed, is of this kind."""
@@ -38,9 +38,9 @@ class Kind(NamedTuple):
 
 
 def check_file(path: Path, kind: Kind | None, inputs: Iterable[Path | None] = ()) -> None:
-    """Refuse `path` if it is one of the command's `inputs`, or holds anything but a file of this `kind`.
+    """Raise UserError if `path` is one of the command's `inputs`, or exists and is not a file of this `kind`.
 
-    Without a kind, nothing is replaced. An empty file, a pipe and a device have nothing to lose.
+    If `kind` is None, no file is overwritten. An empty file, a pipe and a device are always accepted.
     """
     if path.is_dir():
         raise UserError(f"{path} is a folder. Name a file to write.")
@@ -56,16 +56,16 @@ def check_file(path: Path, kind: Kind | None, inputs: Iterable[Path | None] = ()
 
 
 def check_folder(path: Path) -> None:
-    """Refuse `path` unless it is new or an empty folder."""
+    """Raise UserError unless `path` is new or an empty folder."""
     if path.exists() and not (path.is_dir() and not any(path.iterdir())):
         raise UserError(f"{path} exists and is not an empty folder. Choose another.")
 
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[Path]:
-    """Give a path to write to, and move that file to `path` if the block succeeds.
+    """Yield a temporary path to write to, and move that file to `path` if the block succeeds.
 
-    A link is written through, and a pipe or a device is written directly.
+    If `path` is a symbolic link, its target is replaced. A pipe or a device is written directly.
     """
     if path.exists() and not path.is_file():
         yield path
@@ -76,10 +76,13 @@ def whole_file(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def whole_folder(path: Path) -> Iterator[Path]:
-    """Give an empty folder to fill, and move it to `path`, which is new or empty, if the block succeeds."""
+    """Yield an empty folder to fill, and move it to `path` if the block succeeds.
+
+    `path` must be new or an empty folder.
+    """
     check_folder(path)
     if path.is_dir():
-        # It stays the same folder, since it may be a shell's current one, or a mount point.
+        # Fill the folder instead of replacing it: it may be a shell's current folder, or a mount point.
         with _scratch(path, path) as scratch:
             yield Path(scratch)
             for entry in list(Path(scratch).iterdir()):

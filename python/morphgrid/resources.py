@@ -6,4 +6,5 @@ _PACKAGE = Path(__file__).resolve().parent
 _BUNDLED = _PACKAGE / "bundled"
 
 ROOT: Path = _BUNDLED if _BUNDLED.is_dir() else _PACKAGE.parents[1]
-"""Holds run.sh, path.sh, steps/, utils/, local/, conf/ and recipes/: a wheel's copy, or the checkout."""
+"""The folder with run.sh, steps/, utils/, conf/, recipes/ and so on: the checkout, or a wheel's copy of it.
+"""

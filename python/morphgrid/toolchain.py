@@ -1,4 +1,4 @@
-"""What morphgrid runs: putting Kaldi on PATH, telling one build from another, and installing extras."""
+"""The tools that morphgrid runs: putting Kaldi on PATH, identifying its build, and installing extras."""
 
 import hashlib
 import os
@@ -13,11 +13,11 @@ from morphgrid.resources import ROOT
 
 _PROGRAM = "gmm-est"
 _EXTRAS = {"": (), "neural": ("torch", "transformers")}
-"""The packages that show an extra to be installed."""
+"""For each extra, the packages whose presence shows that it is installed."""
 
 
 def activate(*, install: bool = False) -> None:
-    """If PATH has no Kaldi, add the one that path.sh would; with `install`, set it up if need be."""
+    """Put Kaldi on PATH as path.sh does, unless it is there. With `install`, first set it up if necessary."""
     if shutil.which(_PROGRAM):
         return
     env = os.environ | {"MORPHGRID_PYTHON": sys.executable}
@@ -28,7 +28,7 @@ def activate(*, install: bool = False) -> None:
 
 
 def require_extra(extra: str) -> None:
-    """Install one of morphgrid's extras with pip, unless its packages are there. "" needs nothing."""
+    """Install one of morphgrid's extras with pip, unless its packages are there or `extra` is empty."""
     from importlib import invalidate_caches, metadata
 
     # pip records a package last, so one whose installation was interrupted counts as missing.
@@ -48,7 +48,10 @@ def require_extra(extra: str) -> None:
 
 
 def kaldi_version() -> str:
-    """Identify the Kaldi on PATH, wherever it is installed: `kaldi-5.5.1172-cpu_h5f874f2_5`."""
+    """Return a name for the build of Kaldi on PATH, such as `kaldi-5.5.1172-cpu_h5f874f2_5`.
+
+    The name does not depend on where Kaldi is installed.
+    """
     found = shutil.which(_PROGRAM)
     if not found:
         raise UserError(
@@ -67,7 +70,7 @@ def kaldi_version() -> str:
 
 
 def openblas_routines() -> str:
-    """Name the OpenBLAS routines that a task would run on this machine. They decide how its sums round."""
+    """Return the name of the OpenBLAS routines that a task would use here. They decide how sums round."""
     script = '. "$0" && printf %s "${OPENBLAS_CORETYPE:-}"'
     command = ["bash", "-c", script, str(ROOT / "utils/arithmetic.sh")]
     return subprocess.check_output(command, text=True).capitalize() or f"any {platform.machine()}"

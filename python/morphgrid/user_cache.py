@@ -1,7 +1,7 @@
-"""A cache for each user, of what depends on a language alone. Nothing needs it, so no failure is an error.
+"""A per-user cache of results that depend only on the language.
 
-An entry is one zip file. It appears by renaming, so none is ever seen half written, and `zipfile` checks each
-member against its checksum as it is read.
+The cache only saves time, so a failure to read or write it is not an error. An entry is one zip file. It is
+renamed into place, so it is never seen half written, and `zipfile` verifies checksums on reading.
 """
 
 import logging
@@ -16,7 +16,7 @@ from zipfile import ZipFile
 from morphgrid.errors import UserError
 
 FOLDER, SIZE = "MORPHGRID_CACHE", "MORPHGRID_CACHE_MEGABYTES"
-_MEGABYTES = 1000
+_DEFAULT_MEGABYTES = 1000
 _SUFFIX = ".morphgrid.zip"
 """The folder may be one of the user's own, so only files with this ending are ever deleted."""
 
@@ -25,12 +25,15 @@ _log = logging.getLogger(__name__)
 
 
 def settings() -> dict[str, str]:
-    """Return the variables under which a process in another folder, or on another node, uses this cache."""
+    """Return the environment variables that give this cache to a process in another folder or node."""
     return {FOLDER: str(_folder()), SIZE: str(_megabytes())}
 
 
 def fetch(key: str, read: Callable[[ZipFile], _T | None]) -> _T | None:
-    """Return what `read` makes of an entry of this key, or None if it accepts none. Damaged entries go."""
+    """Call `read` on the entries of this key, and return its first result that is not None.
+
+    Return None if there is no such result. Damaged entries are deleted.
+    """
     paths: list[Path] = []
     with suppress(OSError):
         paths += sorted(_folder().glob(f"{key}-*{_SUFFIX}")) if _megabytes() else ()
@@ -52,8 +55,8 @@ def fetch(key: str, read: Callable[[ZipFile], _T | None]) -> _T | None:
 
 
 def store(key: str, write: Callable[[ZipFile], object], variant: str = "") -> None:
-    """Keep what `write` adds to an entry, if that is possible. A key may have several variants."""
-    if not (room := _megabytes() * 10**6):
+    """Create an entry for this key and variant, which `write` fills. Do nothing if it cannot be stored."""
+    if not (free_bytes := _megabytes() * 10**6):
         return
     folder = _folder()
     partial = folder / f"partial-{secrets.token_hex(8)}{_SUFFIX}"
@@ -61,9 +64,9 @@ def store(key: str, write: Callable[[ZipFile], object], variant: str = "") -> No
         folder.mkdir(parents=True, exist_ok=True)
         with ZipFile(partial, "x") as entry:
             write(entry)
-        if partial.stat().st_size <= room:
+        if partial.stat().st_size <= free_bytes:
             partial.replace(folder / f"{key}-{variant}{_SUFFIX}")
-            _trim(folder, room)
+            _trim(folder, free_bytes)
     except OSError as error:
         _log.info("Nothing is cached in %s: %s", folder, error)
     finally:
@@ -71,15 +74,18 @@ def store(key: str, write: Callable[[ZipFile], object], variant: str = "") -> No
             partial.unlink()
 
 
-def _trim(folder: Path, room: int) -> None:
-    """Keep the entries used last that fit in `room` bytes. What a killed writer left counts as one."""
+def _trim(folder: Path, free_bytes: int) -> None:
+    """Delete the least recently used entries until the rest fit in `free_bytes`.
+
+    A partial file that a killed writer left counts as an entry.
+    """
     found = {}
     for path in folder.glob(f"*{_SUFFIX}"):
         with suppress(FileNotFoundError):  # Another run may be trimming too.
             found[path] = path.stat()
     for path in sorted(found, key=lambda path: -found[path].st_mtime_ns):
-        if found[path].st_size <= room:
-            room -= found[path].st_size
+        if found[path].st_size <= free_bytes:
+            free_bytes -= found[path].st_size
         else:
             path.unlink(missing_ok=True)
 
@@ -94,7 +100,7 @@ def _folder() -> Path:
 
 
 def _megabytes() -> int:
-    given = os.environ.get(SIZE) or str(_MEGABYTES)
+    given = os.environ.get(SIZE) or str(_DEFAULT_MEGABYTES)
     if not given.isdecimal():
         raise UserError(f"{SIZE} is '{given}'. Give a whole number of megabytes, or 0 for no cache.")
     return int(given)

@@ -16,7 +16,13 @@ Rows = tuple[str, list[str]]
 def as_rows(entries: Iterable[Entry]) -> Iterator[Rows]:
     """Yield each word with the lines that the file would have for it."""
     for word, variants in entries:
-        yield word, ["\t".join([word, f"{share:.4g}", *map(" ".join, own)]) for own, share in variants]
+        yield (
+            word,
+            [
+                "\t".join([word, f"{probability:.4g}", *map(" ".join, letters)])
+                for letters, probability in variants
+            ],
+        )
 
 
 def write_aligned(path: Path, entries: Iterable[Entry]) -> None:

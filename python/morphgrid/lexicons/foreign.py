@@ -14,9 +14,9 @@ from morphgrid.lexicons.pronouncer import Pronouncer
 def pronounce_transcribed(
     pronouncer: Pronouncer, words: Iterable[str], spellings: Mapping[str, Mapping[str, int]] | None = None
 ) -> dict[str, list[Pronunciation]]:
-    """Pronounce plain words, foreign ones included. A word that a supplied lexicon lacks is passed over.
+    """Return the pronunciations of a transcript's plain words, including foreign ones.
 
-    A foreign word's phones are not aligned to its letters.
+    A word that a supplied lexicon lacks is left out. A foreign word's phones are not aligned to its letters.
     """
     language, words = pronouncer.language, list(words)
     if pronouncer.kind == "supplied" or not language.alphabet:
@@ -30,19 +30,22 @@ def pronounce_transcribed(
 
 
 def _respelled(word: str, language: Language) -> list[str]:
+    """Return one or more words in the language's alphabet that sound roughly like the foreign word."""
     if respelling := language.respelled(word):
         return respelling
-    latin = "".join(sign if sign in language.alphabet else _in_latin(sign) for sign in word)
-    own = "".join(sign for sign in latin if sign in language.alphabet)
-    # An alphabet opens with a vowel, which is the best stand-in for speech that is not known at all.
-    return language.respelled(latin) or [own or language.alphabet[0]]
+    latin = "".join(
+        character if character in language.alphabet else _in_latin(character) for character in word
+    )
+    native = "".join(character for character in latin if character in language.alphabet)
+    # The alphabet's first letter is a vowel, which is the best substitute for an unknown sound.
+    return language.respelled(latin) or [native or language.alphabet[0]]
 
 
-def _in_latin(sign: str) -> str:
-    """A letter's sound as its Unicode name gives it: é is e, β (BETA) is b, and カ (KA) is ka."""
-    full_name = unicodedata.name(sign, "").lower()
+def _in_latin(character: str) -> str:
+    """Return a letter's sound from its Unicode name: é is e, β (BETA) is b, and カ (KA) is ka."""
+    full_name = unicodedata.name(character, "").lower()
     name = full_name.partition(" with ")[0].rpartition(" ")[2]
-    if not sign.isalpha():
+    if not character.isalpha():
         return ""
     if not name.isalpha():  # an ideograph, which is a syllable
         return "ta"

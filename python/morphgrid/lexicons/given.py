@@ -14,19 +14,19 @@ _PAUSE = re.compile(r"sil|spn?|pau|<\w+>|\[\w{3,}\]", re.IGNORECASE)
 _SAMPLE_LETTERS = 20_000
 
 Stretch = tuple[tuple[str, ...], Phones]
-"""Words in a row, and their phones."""
+"""Consecutive words, and the phones of all of them."""
 
 
 def write_given_phones(folder: Path, utterances: Mapping[str, tuple[Sequence[str], str]]) -> list[str]:
     """Write text.phones and lexicon.txt from each utterance's words and phones, and return notes."""
-    texts, stretches, unfit = {}, Counter[Stretch](), 0
+    texts, stretches, mismatched = {}, Counter[Stretch](), 0
     for name, (words, written) in utterances.items():
-        if not (parts := _parts(written)):
+        if not (parts := _split_at_boundaries(written)):
             continue
         texts[name] = phones = tuple(chain(*parts))
-        # Otherwise they are another text's, or have no spaces between them.
+        # Far more or fewer phones than letters: they belong to another text, or lack spaces between them.
         if not 0.5 <= len(phones) / len("".join(words)) <= 2:
-            unfit += 1
+            mismatched += 1
         elif len(parts) == len(words):
             stretches.update(((word,), part) for word, part in zip(words, parts, strict=True))
         else:
@@ -34,7 +34,7 @@ def write_given_phones(folder: Path, utterances: Mapping[str, tuple[Sequence[str
     if not texts:
         return []
     write_table(folder / "text.phones", texts)
-    lexicon = _counted(stretches)
+    lexicon = _count_pronunciations(stretches)
     entries = (
         f"{word} {count / variants.total():.6f} {' '.join(phones)}"
         for word, variants in sorted(lexicon.items())
@@ -42,30 +42,33 @@ def write_given_phones(folder: Path, utterances: Mapping[str, tuple[Sequence[str
     )
     write_lines(folder / "lexicon.txt", entries)
     note = f"{len(texts)} training utterances have phones (text.phones): {len(lexicon)} words (lexicon.txt)"
-    return [note + f"; in {unfit}, the phones are too few or too many for the letters" * bool(unfit)]
+    return [
+        note + f"; in {mismatched}, the phones are too few or too many for the letters" * bool(mismatched)
+    ]
 
 
-def _parts(written: str) -> list[Phones]:
-    """The phones between the word boundaries | and #."""
+def _split_at_boundaries(written: str) -> list[Phones]:
+    """Split a phone transcription at the word boundaries | and #, and drop its pauses."""
     parts = (part.split() for part in re.split("[|#]", written))
     return list(filter(None, (tuple(p for p in part if not _PAUSE.fullmatch(p)) for part in parts)))
 
 
-def _counted(stretches: Counter[Stretch]) -> dict[str, Counter[Phones]]:
+def _count_pronunciations(stretches: Counter[Stretch]) -> dict[str, Counter[Phones]]:
+    """Count each word's pronunciations, aligning letters to phones where word boundaries are not marked."""
     table: Table = {}
     if any(words[1:] for words, _ in stretches):
         pairs = [("".join(words), phones) for words, phones in stretches]
         table = learn(pairs[:: sum(len(letters) for letters, _ in pairs) // _SAMPLE_LETTERS + 1])
     lexicon = defaultdict[str, Counter[Phones]](Counter)
     for (words, phones), count in stretches.items():
-        for word, own in zip(words, _divided(words, phones, table), strict=True):
-            if own:
-                lexicon[word][own] += count
+        for word, word_phones in zip(words, _divide_among_words(words, phones, table), strict=True):
+            if word_phones:
+                lexicon[word][word_phones] += count
     return lexicon
 
 
-def _divided(words: Sequence[str], phones: Phones, table: Table) -> Iterator[Phones]:
-    """Each word has the phones of its letters."""
+def _divide_among_words(words: Sequence[str], phones: Phones, table: Table) -> Iterator[Phones]:
+    """Yield the phones of each word, which are those that align to its letters."""
     if len(words) == 1:
         yield phones
         return

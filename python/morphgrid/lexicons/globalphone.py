@@ -1,4 +1,4 @@
-"""GlobalPhone's dictionaries: {dom(2)} {{M_d WB} M_o {M_m WB}}."""
+"""Parsing GlobalPhone's dictionaries, whose lines look like `{dom(2)} {{M_d WB} M_o {M_m WB}}`."""
 
 import re
 
@@ -10,7 +10,10 @@ _NOT_SPEECH = {"SIL", "+QK"}
 
 
 def parse_entry(line: str, code: str) -> tuple[str, list[str], bool] | None:
-    """Return a line's headword in native letters, its phones and whether they are speech, or else None."""
+    """Return a line's headword in native letters, its phones, and whether it is speech rather than noise.
+
+    Return None if the line is not a GlobalPhone entry.
+    """
     if not (entry := _ENTRY.fullmatch(line)):
         return None
     written = re.sub(r"\(\d+\)$", "", (entry[1] or entry[2] or "").strip())

@@ -1,4 +1,4 @@
-"""Sharing a word's phones among its letters, learnt from the lexicon itself by expectation-maximisation."""
+"""Aligning a word's phones to its letters, by expectation-maximisation on the lexicon itself."""
 
 import math
 from collections import defaultdict
@@ -14,11 +14,11 @@ Table = dict[tuple[str, Phones], float]
 _SAMPLE = 3000
 _ROUNDS = 5
 _DRIFT = 15
-"""By so many phones an alignment may stray from an even one. It bounds the work for a whole sentence."""
+"""How many phones an alignment may stray from the diagonal. This limits the work for a whole sentence."""
 
 
 def align_lexicon(lexicon: Lexicon) -> Iterator[Entry]:
-    """Yield each word's pronunciations, likeliest first, with their phones shared among its letters."""
+    """Yield each word's pronunciations, likeliest first, with their phones aligned to its letters."""
     pairs = [(word, phones) for word, variants in lexicon.items() for phones in variants]
     table = learn(pairs[:: len(pairs) // _SAMPLE + 1])
     for word, variants in lexicon.items():
@@ -36,7 +36,7 @@ def learn(pairs: Sequence[tuple[str, Phones]]) -> Table:
 
 
 def _arcs(word: str, phones: Phones, table: Table) -> Iterator[tuple[int, int, int, float]]:
-    """(letter, first phone, end of its phones, probability), for letters in order."""
+    """Yield the possible steps of an alignment in order, as (letter, first phone, end, probability)."""
     most = max(2, math.ceil(len(phones) / len(word)))  # я is j a; an abbreviation may need more
     floor = 1e-6 if table else 1.0
     for i, letter in enumerate(word):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from morphgrid.languages.base import Language
 
 NOISE = "spn"
-"""Stands for a training word that a supplied lexicon lacks."""
+"""The phone of a training word that a supplied lexicon lacks."""
 
 
 def phone_groups(

@@ -1,4 +1,4 @@
-"""A run's source of pronunciations, kept in a folder: phones.json, and supplied.tsv if it has one."""
+"""A run's source of pronunciations. Its folder holds phones.json, and supplied.tsv for a supplied lexicon."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice

@@ -10,14 +10,18 @@ from morphgrid.languages.base import Language
 def count_spellings(
     sentences: Iterable[Sequence[str]], language: Language
 ) -> tuple[dict[str, int], dict[str, dict[str, int]]]:
-    """Count the plain words, commonest first, and the spellings of those ever written otherwise."""
+    """Return the count of each plain word, commonest first, and the counts of each word's spellings.
+
+    A plain word has no stress marks or optional diacritics. Only the words that are sometimes written with
+    them have their spellings counted.
+    """
     return by_plain_word(Counter(chain.from_iterable(sentences)).items(), language)
 
 
 def by_plain_word(
     spellings: Iterable[tuple[str, int]], language: Language
 ) -> tuple[dict[str, int], dict[str, dict[str, int]]]:
-    """As `count_spellings`, given each spelling with its count."""
+    """Return the same as `count_spellings`, from spellings that are already counted."""
     counts, written = dict[str, int](), dict[str, dict[str, int]]()
     for spelling, count in spellings:
         word = language.plain(spelling)

@@ -59,13 +59,13 @@ def read_lexicon(path: Path, language: Language) -> tuple[Lexicon, list[str]]:
 
 
 def _header_lines(lines: Sequence[str]) -> int:
-    """How many lines a table's title and headings take."""
+    """Return the number of lines that a table's title and headings take up."""
     rows = enumerate(map(_fields, lines[:MOST_TITLE_LINES]), 1)
     return next((number for number, fields in rows if _HEADER.fullmatch(" ".join(fields))), 0)
 
 
 def _has_letter_columns(lines: Sequence[str]) -> bool:
-    """As in a run's own lexicon.tsv: the word, its probability, and the phones of each letter."""
+    """Return whether the lines have a column for each letter's phones, as a run's lexicon.tsv does."""
     rows = [line.split("\t") for line in lines if line.strip()]
     fitting = [row for row in rows if len(row) == 2 + len(row[0]) and _NUMBER.fullmatch(row[1])]
     return 2 * len(fitting) > len(rows)
@@ -76,7 +76,11 @@ def _fields(line: str) -> list[str]:
 
 
 def _cells(line: str) -> list[list[str]]:
-    """Quotation marks are a spreadsheet's only around the headword too: in SAMPA, one marks stress."""
+    """Split a line into its columns, and each column at its spaces, dropping a trailing comment.
+
+    Quotation marks are read as a spreadsheet's quoting only if the line starts like a spreadsheet's row,
+    because in SAMPA a quotation mark means stress.
+    """
     if row := _SPREADSHEET_ROW.match(line):
         try:
             line = "\t".join(next(csv.reader([line.strip()], delimiter=row[1] or row[2])))
@@ -86,13 +90,13 @@ def _cells(line: str) -> list[list[str]]:
 
 
 def _has_weights(rows: Iterable[list[str]]) -> bool:
-    """Whether a whole number after a headword is its weight. Otherwise it is a phone, as 1 is SAMPA's ы."""
+    """Return whether a whole number after a headword is a weight. Otherwise it is a phone: 1 is SAMPA's ы."""
     votes = [bool(_NUMBER.fullmatch(row[1])) and not row[-1].isdigit() for row in rows if row[1:]]
     return 2 * sum(votes) > len(votes)
 
 
 def _entry(line: str, language: Language, weighted: bool) -> tuple[str, list[str], float] | None:
-    """The headword, its phones (none if they are not speech) and its probability."""
+    """Return a line's headword, phones and probability, or None for an empty line. Noise has no phones."""
     if entry := parse_entry(line, language.code.upper()):
         return entry[0], entry[1] if entry[2] else [], 1.0
     if "{{" in line:
@@ -113,6 +117,7 @@ def _entry(line: str, language: Language, weighted: bool) -> tuple[str, list[str
 
 
 def _plain_word(headword: str, language: Language) -> str | None:
+    """Return the headword as a plain word, or None if it is not exactly one word of the language."""
     if _NOT_A_WORD.fullmatch(headword) or any(map(str.isdigit, headword)):
         return None
     try:
