@@ -77,7 +77,7 @@ def test_passes_that_run_in_other_processes_store_the_same_bytes(make_text, monk
     monkeypatch.setattr(shelf, "_BYTES_IN_MEMORY", 0)
     corpus, cores = Corpus.from_sentences(make_text(0)), OnCores(lambda: 2)
     count(corpus, 4, folder=tmp_path / "here")
-    count(corpus, 4, folder=tmp_path / "forked", spread=partial(cores.run, per_job=1))
+    count(corpus, 4, folder=tmp_path / "forked", run_shards=partial(cores.run, per_job=1))
     here, forked = (
         {p.name: p.read_bytes() for p in (tmp_path / name).iterdir()} for name in ("here", "forked")
     )

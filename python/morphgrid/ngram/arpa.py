@@ -19,7 +19,7 @@ from morphgrid.files import reading
 from morphgrid.ngram import arrow
 from morphgrid.ngram.build import skeleton
 from morphgrid.ngram.files import writing
-from morphgrid.ngram.model import LOG_ZERO, Model
+from morphgrid.ngram.model import LOG_ZERO, Model, millionths
 from morphgrid.ngram.names import END, START
 from morphgrid.ngram.suffixes import loadable_by_kenlm
 from morphgrid.ngram.threads import in_order, usable_threads
@@ -45,23 +45,21 @@ _OTHER_FORMATS = {
 def write_arpa(model: Model, path: Path, threads: int = 2) -> None:
     """Write the model with six decimals; a name that ends in .gz, .xz, .bz2 or .zst is compressed."""
     model = loadable_by_kenlm(model)
-    # A line is a row of pieces from one pool of strings: "\n-2.34" "5678" "\ta" " b" "\t-0.12" "3456".
-    # The piece that opens a number carries the line break or tab before it.
+    # For speed, each line is put together from a pool of ready-made strings:
+    # "\n-2.34" "5678" "\ta" " b" "\t-0.12" "3456". A number's first piece includes the separator before it.
     hundredths = arrow.strings(f"{i // 100}.{i % 100:02d}" for i in range(_PIECES))
-    digits, words = (
-        pc.utf8_slice_codeunits(arrow.strings(map(str, range(_PIECES, 2 * _PIECES))), 1),
-        arrow.strings(model.vocabulary),
-    )
+    digits = pc.utf8_slice_codeunits(arrow.strings(map(str, range(_PIECES, 2 * _PIECES))), 1)  # 0000 to 9999
+    words = arrow.strings(model.vocabulary)
     openings = [pc.binary_replace_slice(hundredths, 0, 0, gap + sign) for gap in "\n\t" for sign in ("", "-")]
     spaced = [pc.binary_replace_slice(words, 0, 0, gap) for gap in "\t "]
     pool = pa.concat_arrays([digits, *openings, arrow.strings([""]), *spaced])
     after_break, after_tab, nothing = _PIECES, 3 * _PIECES, 5 * _PIECES
 
     def number(values: Floats, first_opening: int) -> tuple[Ints, Ints]:
-        millionths = np.rint(np.clip(values.astype(np.float64), LOG_ZERO, -LOG_ZERO) * 1e6).astype(np.int32)
-        size = np.abs(millionths)
+        rounded = millionths(values)
+        size = np.abs(rounded)
         opening = size // _PIECES
-        return opening + first_opening + (millionths < 0) * np.int32(_PIECES), size - opening * _PIECES
+        return opening + first_opening + (rounded < 0) * np.int32(_PIECES), size - opening * _PIECES
 
     def lines(order: int, start: int) -> memoryview:
         nodes = slice(start, min(start + _LINES_AT_ONCE, model.levels[order - 1].stop))
@@ -110,7 +108,7 @@ def read_arpa(path: Path) -> Model:
             elif heading.endswith(b"-grams:"):
                 order = int(heading.removesuffix(b"-grams:"))
                 if order < 1 or order not in declared:
-                    raise UserError(f"{path}:{line}: \\data\\ declares no {order}-grams. Mend the header.")
+                    raise UserError(f"{path}:{line}: \\data\\ declares no {order}-grams. Correct the header.")
                 yield line, text, order
 
     tokens, tables = _tables(list(in_order(lambda block: _parse(path, *block), blocks(), usable_threads())))
@@ -119,12 +117,12 @@ def read_arpa(path: Path) -> Model:
         if found != size:
             log.warning("%s declares %d %d-grams but holds %d; all were read", path, size, order, found)
     if 1 not in tables or END not in tokens:
-        raise UserError(f"{path}: there is no unigram for {END}. Make the model with sentence ends.")
+        raise UserError(f"{path}: there is no unigram for {END}. Train the model with sentence ends.")
     return _model(path, list(tables.values()), tokens, interpolated)
 
 
 def _tables(blocks: list[tuple[pa.Array, _Entries]]) -> tuple[list[str], dict[int, _Entries]]:
-    """Join the blocks of each order, and number their tokens alike. <s> comes first, listed or not."""
+    """Return the tokens of all blocks, and one table for each order. Token 0 is <s>, listed or not."""
     common = pa.chunked_array([arrow.strings([START]), *(own for own, _ in blocks)]).dictionary_encode()
     numbers = np.concatenate([arrow.to_numpy(chunk.indices) for chunk in common.chunks])
     orders: dict[int, list[_Entries]] = defaultdict(list)
@@ -138,9 +136,9 @@ def _tables(blocks: list[tuple[pa.Array, _Entries]]) -> tuple[list[str], dict[in
 
 
 def _sections(path: Path) -> Iterator[tuple[bytes, int, bytes]]:
-    """Blocks of text, each with the heading that it stands under and the number of its first line.
+    """Yield blocks of the file, each as its section's heading, the number of its first line, and its text.
 
-    All that comes before the data heading is a comment, even if it shows other headings, as CMU's does.
+    Everything before the data heading is a comment, even if it quotes other headings, as CMU's files do.
     """
     heading, line = b"", 1
     with reading(path) as file:
@@ -160,11 +158,11 @@ def _sections(path: Path) -> Iterator[tuple[bytes, int, bytes]]:
             line += block.count(b"\n", done)
     if not heading:
         raise UserError(f"{path}: there is no \\data\\ line. Give a language model in ARPA format, as UTF-8.")
-    raise UserError(f"{path}:{line}: the file stops before \\end\\. Copy or make it again.")
+    raise UserError(f"{path}:{line}: the file stops before \\end\\. Copy or build it again.")
 
 
 def _parse(path: Path, line: int, text: bytes, order: int) -> tuple[pa.Array, _Entries]:
-    """The distinct tokens of a block, and its entries with their places among those."""
+    """Return a block's distinct tokens, and its entries, whose n-grams are indices into those tokens."""
     try:
         text.decode()
     except UnicodeDecodeError as error:
@@ -180,7 +178,7 @@ def _parse(path: Path, line: int, text: bytes, order: int) -> tuple[pa.Array, _E
         shown = " ".join(split[row].as_py())
         return UserError(
             f"{path}:{lines[row]}: expected a log probability, {order} token(s) and perhaps a back-off "
-            f"weight, but found {shown!r}. Mend the line."
+            f"weight, but found {shown!r}. Correct the line."
         )
 
     def numbers(rows: Ints, column: int, highest: float) -> Floats:

@@ -1,4 +1,4 @@
-"""Making a model from lists of n-grams or from part of another, and making it sum to one."""
+"""Building a model from lists of n-grams or from part of another model, and normalising it."""
 
 from collections.abc import Sequence
 
@@ -63,7 +63,8 @@ def normalise(model: Model) -> Model:
     for level in model.levels[1:]:
         histories, owners, listed = np.unique(model.split(level)[0], return_inverse=True, return_counts=True)
         taken = sums(owners, model.probabilities(level), len(histories))
-        # The shorter history's own total, not 1: what is left of it may be smaller than its rounding error.
+        # Subtract from the shorter history's real total, not from 1: the remainder may be smaller than the
+        # rounding error of that total.
         total = model.mass(model.links[histories], everything)
         room = total - sums(owners, model.lower_probabilities(level), len(histories))
         full = (listed >= len(everything) - 1) | (room <= 0)

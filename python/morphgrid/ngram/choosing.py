@@ -1,6 +1,7 @@
-"""Which of the counted n-grams a model holds: all that pass the cut-offs, or those that pruning may keep.
+"""Choosing a model's n-grams: all that pass the cut-offs, or only those that may survive pruning.
 
-The parts go by one order at a time, and only what is chosen stays in memory.
+The parts of the counts are read one order at a time, and only the chosen n-grams stay in memory. An n-gram's
+*worth* is the relative rise in perplexity that dropping it would cause.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -11,10 +12,11 @@ import numpy as np
 from morphgrid.arrays import Bools, Floats, Ints
 from morphgrid.ngram.build import log10
 from morphgrid.ngram.counts import Counts
+from morphgrid.ngram.memory import check_memory
 from morphgrid.ngram.names import least_count
 from morphgrid.ngram.parts import Ngrams
-from morphgrid.ngram.prune import perplexity_rise, unigram_reach
-from morphgrid.ngram.shelf import Shelf, check_memory
+from morphgrid.ngram.prune import history_probabilities, perplexity_rise
+from morphgrid.ngram.shelf import Shelf
 from morphgrid.ngram.smoothing import Smoother
 from morphgrid.ngram.threads import in_order
 from morphgrid.ngram.trie import Places, places_of
@@ -29,11 +31,11 @@ class Chosen(NamedTuple):
     places: Places
     logprobs: Floats
     values: Floats
-    """The log10 back-off weight of each one's history, or when pruning, the rise in perplexity without it."""
+    """For each n-gram, its history's log10 back-off weight. When pruning, its worth instead."""
 
 
 class Chooser:
-    """Smooths the counts from the bigrams up. Its results are lists of orders, which are lists of parts."""
+    """Smooths the counts from the bigrams up. A result is indexed first by order and then by part."""
 
     def __init__(self, smoother: Smoother, cutoffs: Sequence[int], shelf: Shelf, threads: int) -> None:
         self._smoother, self._counts, self._order = smoother, smoother.counts, smoother.order
@@ -62,16 +64,16 @@ class Chooser:
 
         return [list(in_order(smooth, self._counts.walk(n), self._threads)) for n in self._orders]
 
-    def worthiest(self, threshold: float | None, size: int | None) -> list[list[Chosen]]:
-        """Return at least the n-grams that pruning keeps, and all that those need."""
-        bar = _Bar(threshold, None if size is None else size - len(self._counts.vocabulary))
-        self._weigh(bar)
+    def pruning_candidates(self, threshold: float | None, size: int | None) -> list[list[Chosen]]:
+        """Return every n-gram that pruning may keep, with the histories and suffixes that those need."""
+        limit = _Threshold(threshold, None if size is None else size - len(self._counts.vocabulary))
+        self._find_candidates(limit)
 
         def candidates(ngrams: Ngrams) -> tuple[Ints, Floats, Floats]:
             places, logprobs, worth = (
                 self._shelf[name, ngrams.order, ngrams.number] for name in Chosen._fields
             )
-            passes = worth >= bar.height
+            passes = worth >= limit.value
             return places[passes], logprobs[passes], worth[passes]
 
         def wanted(ngrams: Ngrams) -> Bools:
@@ -91,12 +93,12 @@ class Chooser:
             chosen[ngrams.order - 2].append(Chosen(places, logprobs, values))
         return chosen
 
-    def _weigh(self, bar: "_Bar") -> None:
-        """Shelve the n-grams of each part whose own worth passes the bar as it then stands."""
+    def _find_candidates(self, limit: "_Threshold") -> None:
+        """Work out each n-gram's worth, and shelve those that reach `limit`, which may still rise."""
         unigrams = _as_stored(self._smoother.unigrams)
         # The probability of each history of this order, and of the next.
-        further = unigram_reach(self._counts.vocabulary, unigrams)
-        reach = further[:0]
+        next_reach = history_probabilities(self._counts.vocabulary, unigrams)
+        reach = next_reach[:0]
 
         def weigh(ngrams: Ngrams) -> Floats:
             below, held = self._below(ngrams), self._held(ngrams)
@@ -111,22 +113,22 @@ class Chooser:
                     history, own, shorter, log10(block.weights), reached
                 )
                 if ngrams.order < self._order:
-                    further[ngrams.successor[block.places][places]] = own * reached.take(history)
+                    next_reach[ngrams.successor[block.places][places]] = own * reached.take(history)
             self._shelve(ngrams, probabilities)
-            passing = np.flatnonzero(worth >= bar.height).astype(np.int32)
+            passing = np.flatnonzero(worth >= limit.value).astype(np.int32)
             found = passing, log10(probabilities[passing]), worth[passing]
             for name, array in zip(Chosen._fields, found, strict=True):
                 self._shelf[name, ngrams.order, ngrams.number] = array
             return found[-1]
 
         for n in self._orders:
-            reach, goes_on = further, n < self._order
-            size = self._counts.histories(n + 1) if goes_on else 0
+            reach, has_next = next_reach, n < self._order
+            size = self._counts.histories(n + 1) if has_next else 0
             check_memory("Pruning", len(reach) + size, reach.itemsize, "Choose a lower order.")
-            further = np.zeros(size)
-            for worth in in_order(weigh, self._counts.walk(n, successors=goes_on), self._threads):
-                bar.admit(worth)
-        bar.settle()
+            next_reach = np.zeros(size)
+            for worth in in_order(weigh, self._counts.walk(n, successors=has_next), self._threads):
+                limit.admit(worth)
+        limit.tighten()
 
     def _held(self, ngrams: Ngrams) -> Bools:
         """Mark the n-grams of the unpruned model."""
@@ -146,11 +148,11 @@ class Chooser:
             self._shelf["probabilities", ngrams.order, ngrams.number] = probabilities
 
 
-class _Bar:
-    """The least worth that can stay: the threshold, or that of the last of the `room` best n-grams so far."""
+class _Threshold:
+    """The least worth that survives: `threshold`, or that of the `room`-th best n-gram so far if higher."""
 
     def __init__(self, threshold: float | None, room: int | None) -> None:
-        self.height = np.inf if room is not None and room <= 0 else threshold or -np.inf
+        self.value = np.inf if room is not None and room <= 0 else threshold or -np.inf
         self._room, self._admitted = room, 0
         self._best: list[Floats] = []
 
@@ -161,16 +163,16 @@ class _Bar:
         if self._room is not None:
             self._best.append(worth)
             if self._admitted > 2 * self._room:
-                self.settle()
+                self.tighten()
 
-    def settle(self) -> None:
+    def tighten(self) -> None:
         if self._room is not None and 0 < self._room < self._admitted:
             best = np.partition(np.concatenate(self._best), -self._room)[-self._room :].copy()
-            self.height, self._best, self._admitted = max(self.height, best[0]), [best], len(best)
+            self.value, self._best, self._admitted = max(self.value, best[0]), [best], len(best)
 
 
 def _as_stored(probabilities: Floats) -> Floats:
-    """The probabilities as a model rounds them, so that pruning it later would drop the same n-grams."""
+    """Round probabilities as a model stores them, so that pruning it later would drop the same n-grams."""
     return 10.0 ** log10(probabilities).astype(np.float64)
 
 

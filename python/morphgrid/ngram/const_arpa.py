@@ -16,16 +16,16 @@ import numpy as np
 from morphgrid.arrays import Floats, Ints, offsets
 from morphgrid.errors import UserError
 from morphgrid.matrices import integer_bytes
-from morphgrid.ngram.model import LOG_ZERO, Model
+from morphgrid.ngram.model import Model, millionths
 from morphgrid.ngram.names import END, START, UNKNOWN
 from morphgrid.ngram.suffixes import loadable_by_kenlm
 
 _HEAD = 3  # cells before an n-gram's children
-_FARTHEST = 2**30 - 1
+_MAX_DISTANCE = 2**30 - 1
 
 
 def write_const_arpa(model: Model, numbers: Mapping[str, int], path: Path) -> None:
-    """Write what Kaldi would make of the model's ARPA file. `numbers` has each token's id in the lattices."""
+    """Write the file that `arpa-to-const-arpa` would. `numbers` has each token's id in the lattices."""
     model = loadable_by_kenlm(model)
     ids = np.array([numbers[token] for token in model.vocabulary], np.int64)
     children, own, below = _sizes(model)
@@ -35,8 +35,8 @@ def write_const_arpa(model: Model, numbers: Mapping[str, int], path: Path) -> No
         parents, tokens = model.split(level)
         by_id = np.argsort(parents * len(unigrams) + ids[tokens])  # Siblings are together already.
         nodes, labels = level.start + by_id, ids[tokens[by_id]]
-        eldest, before = np.searchsorted(parents, parents), offsets(below[nodes])[:-1]
-        distances = own[parents] + before - before[eldest]
+        first_sibling, before = np.searchsorted(parents, parents), offsets(below[nodes])[:-1]
+        distances = own[parents] + before - before[first_sibling]
         places[nodes] = places[parents] + distances
         logprobs, kept = _cells(model.logprobs[nodes]), own[nodes] > 0
         at = places[nodes[kept]]
@@ -45,21 +45,21 @@ def write_const_arpa(model: Model, numbers: Mapping[str, int], path: Path) -> No
         if order == 1:
             unigrams[labels] = places[nodes] + 1
             continue
-        if distances.max(initial=0) > _FARTHEST:
+        if distances.max(initial=0) > _MAX_DISTANCE:
             raise UserError("The n-grams that start with one token take over 4 GB. Prune the model.")
-        at = places[parents] + _HEAD + 2 * (np.arange(len(nodes)) - eldest)
+        at = places[parents] + _HEAD + 2 * (np.arange(len(nodes)) - first_sibling)
         cells[at], cells[at + 1] = labels, np.where(kept, 2 * distances + 1, logprobs & ~1)
 
-    facts = numbers[START], numbers[END], numbers.get(UNKNOWN, -1), model.order
+    header = numbers[START], numbers[END], numbers.get(UNKNOWN, -1), model.order
     with path.open("wb") as file:
-        file.write(b"\0B<ConstArpaLm> <LmInfo> " + b"".join(map(integer_bytes, facts)) + b"</LmInfo> ")
+        file.write(b"\0B<ConstArpaLm> <LmInfo> " + b"".join(map(integer_bytes, header)) + b"</LmInfo> ")
         file.writelines([b"<LmStates> ", struct.pack("<bq", 8, len(cells)), cells.data, b"</LmStates> "])
         file.writelines([b"<LmUnigram> ", integer_bytes(len(unigrams)), unigrams.data, b"</LmUnigram> "])
         file.write(b"<LmOverflow> " + integer_bytes(0) + b"</LmOverflow> </ConstArpaLm> ")
 
 
 def _sizes(model: Model) -> tuple[Ints, Ints, Ints]:
-    """For each node: its children, its own cells, and those together with the cells of all below it."""
+    """Return each node's number of children, its own number of cells, and that of its whole subtree."""
     children, own, below = (np.zeros(len(model.keys), np.int64) for _ in range(3))
     for order, level in reversed(list(enumerate(model.levels, 1))):
         if order < model.order or order == 1:
@@ -73,7 +73,6 @@ def _sizes(model: Model) -> tuple[Ints, Ints, Ints]:
 
 
 def _cells(log10: Floats) -> Ints:
-    """The bits of each natural log, after the ARPA file's rounding to six decimals."""
-    millionths = np.rint(np.clip(log10.astype(np.float64), LOG_ZERO, -LOG_ZERO) * 1e6).astype(np.int32)
-    read = (millionths / 1e6).astype(np.float32)
+    """Round log10 values as an ARPA file does, and return the bits of their natural logs as integers."""
+    read = (millionths(log10) / 1e6).astype(np.float32)
     return (read.astype(np.float64) * math.log(10)).astype("<f4").view("<i4")

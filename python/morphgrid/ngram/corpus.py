@@ -51,7 +51,7 @@ class Corpus:
         return self.spelled_by(Corpus.from_sentences([*pieces, start]))
 
     def spelled_by(self, table: "Corpus") -> "Corpus":
-        """Replace vocabulary entry i by the table's sentence i, and begin each sentence with its last."""
+        """Replace vocabulary entry i by sentence i of `table`, whose last sentence opens every sentence."""
         if len(table) - 1 != len(self.vocabulary):
             raise ValueError(f"{len(table) - 1} spellings for {len(self.vocabulary)} vocabulary entries")
         entries = np.insert(self.tokens, self.boundaries[:-1], len(self.vocabulary))
@@ -78,7 +78,7 @@ class Corpus:
 def read_sentences(path: Path) -> Iterator[str]:
     """Yield the sentences of a text that has one a line, without any <s> and </s> around them.
 
-    A blank line is not a sentence, and `</s> <s>` inside a line parts two.
+    A blank line is not a sentence, and `</s> <s>` inside a line separates two sentences.
     """
     return _sentences(read_lines(path))
 

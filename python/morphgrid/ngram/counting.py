@@ -9,7 +9,7 @@ from morphgrid.arrays import Ints, group_offsets, offsets
 from morphgrid.ngram.parts import Part, count_part, merge_rows
 from morphgrid.ngram.threads import in_order
 
-# A part of this many places is worked on in the processor's cache. A large text has larger parts.
+# A part with this many text positions fits in the processor's cache. A large text has larger parts.
 _PART_PLACES, _MOST_PARTS = 1 << 18, 1024
 # The number of passes is bounded, so that their time grows no faster than the text.
 _PASS_PLACES, _MOST_PASSES = 1 << 24, 32
@@ -17,7 +17,7 @@ _MERGE_AFTER = 1 << 22
 
 
 def divide(frequency: Ints, end: int) -> list[list[int]]:
-    """Return, for each pass, the tokens at which its parts begin, and the one after its last part."""
+    """Divide the vocabulary into parts, and return for each pass the token ids that bound its parts."""
     places = offsets(np.where(np.arange(len(frequency)) == end, 0, frequency))
     total = int(places[-1])
     size = max(_PART_PLACES, total // _MOST_PARTS)
@@ -28,8 +28,8 @@ def divide(frequency: Ints, end: int) -> list[list[int]]:
     return [bounds[first : last + 1] for first, last in pairwise([*firsts, len(bounds) - 1])]
 
 
-class _Pile:
-    """The rows of one part so far. Equal ones are merged now and then, as one token may be half the text."""
+class _RowBuffer:
+    """Collects one part's rows. Equal rows are merged at intervals, as one token may be half the text."""
 
     def __init__(self, order: int) -> None:
         self._merged: tuple[Ints, Ints] | None = None
@@ -55,13 +55,13 @@ class _Pile:
 def count_pass(
     text: Iterable[Ints], bounds: Sequence[int], order: int, marks: tuple[int, int, int], threads: int
 ) -> Iterator[Part]:
-    """Count the parts between `bounds`, from blocks of framed sentences.
+    """Count the parts between `bounds`, from blocks of sentences that have their <s> and </s>.
 
     `marks` are the ids of <s>, </s> and the unknown token.
     """
     start, end, unknown = marks
-    piles = [_Pile(order) for _ in bounds[1:]]
-    part_of = np.repeat(np.arange(len(piles), dtype=np.min_scalar_type(len(piles))), np.diff(bounds))
+    buffers = [_RowBuffer(order) for _ in bounds[1:]]
+    part_of = np.repeat(np.arange(len(buffers), dtype=np.min_scalar_type(len(buffers))), np.diff(bounds))
 
     def gather(block: Ints) -> list[Ints]:
         places = np.flatnonzero((block >= bounds[0]) & (block < bounds[-1]) & (block != end))
@@ -72,13 +72,13 @@ def count_pass(
         for row in rows[:-1]:
             block.take(places, out=row, mode="clip")
             places -= row != start
-        return np.split(rows, group_offsets(parts, len(piles))[1:-1], axis=1)
+        return np.split(rows, group_offsets(parts, len(buffers))[1:-1], axis=1)
 
     for pieces in in_order(gather, text, threads):
-        for pile, piece in zip(piles, pieces, strict=True):
-            pile.add(piece)
+        for buffer, piece in zip(buffers, pieces, strict=True):
+            buffer.add(piece)
 
     def count(number: int) -> Part:
-        return count_part(*piles[number].take(), range(bounds[number], bounds[number + 1]), start, unknown)
+        return count_part(*buffers[number].take(), range(bounds[number], bounds[number + 1]), start, unknown)
 
-    return in_order(count, range(len(piles)), threads)
+    return in_order(count, range(len(buffers)), threads)

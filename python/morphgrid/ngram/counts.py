@@ -1,4 +1,4 @@
-"""N-gram counts, made once for every smoothing, in parts that need not all be in memory."""
+"""N-gram counts, which all smoothings share. They are kept in parts that need not all be in memory."""
 
 import logging
 import re
@@ -25,7 +25,7 @@ _SPACE = re.compile(r"[ \t-\r]")
 _BLOCK_TOKENS = 1 << 18
 _MOST_OCCURRENCES = np.iinfo(np.int32).max
 
-Spread = Callable[[Callable[[list[int]], list[Part]], list[list[int]]], Iterable[list[Part]]]
+MapShards = Callable[[Callable[[list[int]], list[Part]], list[list[int]]], Iterable[list[Part]]]
 """A function like `map`, which may do its work in other processes."""
 
 
@@ -33,14 +33,14 @@ Spread = Callable[[Callable[[list[int]], list[Part]], list[list[int]]], Iterable
 class Counts:
     """The n-gram counts of a text. The vocabulary is sorted and includes <s> and </s>.
 
-    Tokens outside a fixed vocabulary share the id `unknown`. No n-gram with it reaches a model or
-    adds to a history's total; it is here because Kneser-Ney must know that `a b` had a left neighbour.
+    Tokens outside a fixed vocabulary share the id `unknown`. An n-gram with that id never enters a model or a
+    history's total. It is counted only because Kneser-Ney must know that `a b` had a left neighbour.
     """
 
     vocabulary: list[str]
     order: int
     unigrams: Ints
-    """The count of each token, and lastly of the unknown one."""
+    """The count of each token, followed by that of the unknown token."""
     parts: Sequence[Part | Path]
     """The longer n-grams. A part in a file is in memory only while it is read."""
 
@@ -51,9 +51,10 @@ class Counts:
     def walk(self, order: int, successors: bool = False) -> Iterator[Ngrams]:
         """Yield the n-grams of an order above 1, part by part.
 
-        Histories are sorted by their last token and then by the history before it. So as the parts go by,
-        the n-grams that end in one token come in the order that they have as histories of the next order.
-        Those that end in </s> are no histories, and all get the number after the last.
+        With `successors`, each n-gram also gets its number as a history of the next order. Histories are
+        sorted by their last token and then by the history before it, so the n-grams that end in one token can
+        be numbered as they are met. Those that end in </s> are never histories, and share the number after
+        the last.
         """
         if successors:
             endings = offsets(np.concatenate([ngrams.endings for ngrams in self.walk(order + 1)]))
@@ -109,7 +110,7 @@ def count(
     vocabulary: Sequence[str] | None = None,
     folder: Path | None = None,
     threads: int = 1,
-    spread: Spread = map,
+    run_shards: MapShards = map,
 ) -> Counts:
     """Count the n-grams up to `order`. A fixed vocabulary need not list <s> and </s>.
 
@@ -138,14 +139,14 @@ def count(
         def count_between(bounds: list[int]) -> list[Part]:
             return list(count_pass(map(text.__getitem__, range(size)), bounds, order, marks, threads))
 
-        parts = chain.from_iterable(spread(count_between, divide(unigrams, end) if order > 1 else []))
+        parts = chain.from_iterable(run_shards(count_between, divide(unigrams, end) if order > 1 else []))
         if folder:
             return _save(folder, words, order, unigrams.astype(np.int32), parts)
         return Counts(words, order, unigrams.astype(np.int32), list(parts))
 
 
 def _number_tokens(seen: list[str], fixed: Sequence[str] | None) -> tuple[list[str], Ints]:
-    """The model's sorted vocabulary, and the id in it of each token seen."""
+    """Return the model's sorted vocabulary, and the id in it of each token of `seen`."""
     import pyarrow as pa
 
     from morphgrid.ngram.arrow import strings, to_numpy

@@ -14,29 +14,29 @@ log = logging.getLogger(__name__)
 FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
 KATZ_LIMIT = 7
 
-# From the n-grams' counts and histories, and the histories' totals and numbers of distinct followers,
-# to the count that each n-gram keeps and the total that it is divided by.
+# A rule takes each n-gram's count and history, and each history's total and number of distinct followers. It
+# returns each n-gram's discounted count, and each history's total by which that is divided.
 Rule = Callable[[Ints, Ints, Floats, Floats], tuple[Floats | Ints, Floats]]
 
 
 def rule(smoothing: str, seen: list[int], order: int, k: float, predictable: int, linear: Floats) -> Rule:
-    """Return the smoothing's formula for the n-grams of one order, which have these counts of counts."""
+    """Return the smoothing's rule for the n-grams of one order. `seen` has their counts of counts."""
     if smoothing.startswith("kneser-ney"):
         taken = kneser_ney(seen, order, modified=smoothing == "kneser-ney")
-        return lambda c, history, total, kinds: (c - taken.take(c, mode="clip"), total)
+        return lambda c, history, total, followers: (c - taken.take(c, mode="clip"), total)
     if smoothing == "good-turing":
         shares = good_turing(seen, order)
-        return lambda c, history, total, kinds: (c * shares.take(c, mode="clip"), total)
+        return lambda c, history, total, followers: (c * shares.take(c, mode="clip"), total)
     if smoothing == "additive":
-        return lambda c, history, total, kinds: (c + k * (c > 0), total + k * predictable)
+        return lambda c, history, total, followers: (c + k * (c > 0), total + k * predictable)
     if smoothing == "linear":
-        return lambda c, history, total, kinds: (c * linear[bucket(total)][history], total)
-    # Witten-Bell: every first sight of a follower counts once more, for the unseen.
-    return lambda c, history, total, kinds: (c, total + kinds)
+        return lambda c, history, total, followers: (c * linear[bucket(total)][history], total)
+    # Witten-Bell adds one to the total for each distinct follower, and leaves that mass to unseen tokens.
+    return lambda c, history, total, followers: (c, total + followers)
 
 
 def counts_of_counts(frequency: Ints) -> Ints:
-    """Return an array whose entry r is the number of n-grams seen r times, as far as any smoothing asks."""
+    """Return an array whose entry r is the number of n-grams seen r times, up to `KATZ_LIMIT` + 1."""
     return np.array([np.count_nonzero(frequency == r) for r in range(KATZ_LIMIT + 2)])
 
 
@@ -62,7 +62,7 @@ def kneser_ney(n: list[int], order: int, modified: bool) -> Floats:
 
 
 def good_turing(n: list[int], order: int) -> Floats:
-    """Return the share kept of counts 0, 1, ..., and lastly of those above the limit k, which are trusted.
+    """Return the factor for each count 0, 1, ..., and last that for counts above the limit k, which is 1.
 
     d(r) = (r* / r - A) / (1 - A), where r* = (r + 1) n(r+1) / n(r) and A = (k + 1) n(k+1) / n(1).
     """

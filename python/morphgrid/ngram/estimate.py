@@ -1,4 +1,4 @@
-"""From counts to a back-off model, which may be pruned before it is ever whole."""
+"""Estimating a back-off model from counts. It can be pruned without ever being in memory whole."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,11 +12,12 @@ from morphgrid.ngram.choosing import Chooser, Chosen
 from morphgrid.ngram.corpus import Corpus
 from morphgrid.ngram.counts import Counts
 from morphgrid.ngram.linear import fit_linear
+from morphgrid.ngram.memory import check_memory
 from morphgrid.ngram.model import Model
 from morphgrid.ngram.names import ADDITIVE_CONSTANT, SMOOTHINGS
 from morphgrid.ngram.parts import Ngrams
-from morphgrid.ngram.prune import check_threshold, drops_any, keep_worthiest
-from morphgrid.ngram.shelf import Shelf, check_memory
+from morphgrid.ngram.prune import check_threshold, is_pruning, prune_by_worth
+from morphgrid.ngram.shelf import Shelf
 from morphgrid.ngram.smoothing import Smoother
 from morphgrid.ngram.trie import Level, arrange
 
@@ -39,12 +40,12 @@ def estimate(
     scratch: Path | None = None,
     threads: int = 1,
 ) -> Model:
-    """Smooth the counts, at their own order or a lower one.
+    """Return the smoothed model of the counts, at their own order or a lower one.
 
-    `cutoffs` are the least counts that unigrams, bigrams, ... need to be listed, as SRILM's -gtNmin; the
-    last holds for higher orders too. `held_out` is the text that `linear` fits its weights on.
-    `threshold` and `size` give what `prune` would make of the model, without holding what it would drop.
-    Large counts need room on the disk of `scratch`, by default that of temporary files.
+    `cutoffs` are the least counts that unigrams, bigrams, ... need to be listed, as SRILM's -gtNmin; the last
+    applies to higher orders too. `held_out` is the text on which `linear` fits its weights. `threshold` and
+    `size` prune as `prune` does, but the dropped n-grams are never held in memory. Large counts need disk
+    space in `scratch`, which is by default the folder for temporary files.
     """
     order = counts.order if order is None else order
     if smoothing not in SMOOTHINGS:
@@ -58,18 +59,18 @@ def estimate(
     smoother = Smoother(counts, smoothing, order, cutoffs, additive_constant, linear)
     with Shelf(scratch) as shelf:
         chooser = Chooser(smoother, cutoffs, shelf, threads)
-        if not (is_pruned := drops_any(chooser.size, threshold, size)):
+        if not (is_pruned := is_pruning(chooser.size, threshold, size)):
             check_memory("The unpruned model", chooser.size, _BYTES_EACH, _TOO_LARGE)
-        chosen = chooser.worthiest(threshold, size) if is_pruned else chooser.everything()
+        chosen = chooser.pruning_candidates(threshold, size) if is_pruned else chooser.everything()
     model, values = _assemble(counts, smoother.unigrams, chosen, is_pruned, threads)
     del chosen
-    return keep_worthiest(model, values, threshold, size) if is_pruned else model
+    return prune_by_worth(model, values, threshold, size) if is_pruned else model
 
 
 def _assemble(
     counts: Counts, unigrams: Floats, chosen: list[list[Chosen]], is_pruned: bool, threads: int
 ) -> tuple[Model, Floats]:
-    """The model of every vocabulary entry and the chosen n-grams, and, to prune it, each node's worth."""
+    """Return the model of all unigrams and the chosen n-grams, and, if `is_pruned`, each node's worth."""
     size = len(counts.vocabulary)
     sizes = [size, *(sum(len(part.logprobs) for part in parts) for parts in chosen)]
     total = 1 + sum(sizes)
@@ -92,7 +93,7 @@ def _assemble(
             model.backoffs[below][level.history] = values
 
     arrange(counts, [[part.places for part in parts] for parts in chosen], store, threads)
-    # Unless a suffix was left out, the counts spare the model its search for them.
+    # If every suffix was chosen, the links are known already and the model need not search for them.
     if not any(lacking):
         model.links = links
     return model, worth

@@ -14,7 +14,7 @@ from morphgrid.errors import UserError
 from morphgrid.outputs import whole_file
 
 _Gzip: Any = igzip.IGzipFile
-"""With zlib, packing a model takes three times as long as estimating it."""
+"""ISA-L's gzip is used because with zlib, compressing a model takes three times as long as estimating it."""
 
 
 @contextmanager
@@ -23,13 +23,17 @@ def writing(path: Path) -> Iterator[IO[bytes]]:
     if (suffix := path.suffix.lower()) == ".zip":
         raise UserError(f"{path}: a model is not written as a zip archive. End its name in .gz.")
     try:
-        with whole_file(path) as partial, partial.open("wb") as file, _packing(file, suffix) as packed:
-            yield packed
+        with (
+            whole_file(path) as partial,
+            partial.open("wb") as file,
+            _compressing(file, suffix) as compressed,
+        ):
+            yield compressed
     except OSError as error:
-        raise UserError(f"{path}: cannot be written ({error.strerror}). Choose another place.") from error
+        raise UserError(f"{path}: cannot be written ({error.strerror}). Choose another path.") from error
 
 
-def _packing(file: IO[bytes], suffix: str) -> Any:
+def _compressing(file: IO[bytes], suffix: str) -> Any:
     if suffix == ".gz":
         return _Gzip("", "wb", compresslevel=1, fileobj=file, mtime=0)
     if suffix == ".xz":

@@ -12,8 +12,8 @@ from morphgrid.arrays import Floats, Ints, find, sums
 from morphgrid.errors import UserError
 from morphgrid.ngram.corpus import Corpus
 from morphgrid.ngram.counts import Counts
+from morphgrid.ngram.memory import check_memory
 from morphgrid.ngram.names import END, START, escape
-from morphgrid.ngram.shelf import check_memory
 from morphgrid.ngram.trie import Level, whole_trie
 
 log = logging.getLogger(__name__)
@@ -56,7 +56,7 @@ def fit_linear(counts: Counts, order: int, held_out: Corpus | None) -> Floats:
         for n in reversed(range(order)):
             produced = reached * weights[n, buckets[n]] * estimates[n] / mixed[n + 1]
             used, tried = sums(buckets[n], produced, _BUCKETS)[1:], sums(buckets[n], reached, _BUCKETS)[1:]
-            # Two imagined tokens at the order's mean keep a rare bucket's weight away from 0 and 1.
+            # Two pseudo-counts at the order's mean keep a rare bucket's weight away from 0 and 1.
             mean = (used.sum() + 1) / (tried.sum() + 2)
             weights[n, 1:] = (used + 2 * mean) / (tried + 2)
             reached = reached - produced
@@ -87,7 +87,7 @@ def _held_out(
 
 
 def _left_out(levels: list[Level], frequencies: list[Ints], totals: list[Floats]) -> list[_Events]:
-    """An even sample of the text's own tokens, each with the counts that the rest of the text gives."""
+    """Return leave-one-out events: evenly spaced tokens of the text, with the counts of the rest of it."""
     unigrams = frequencies[0]
     # In a vocabulary taken from the text, a token seen once would be unknown, and is not scored.
     least = 1 if np.count_nonzero(unigrams) < len(unigrams) - 2 else 2

@@ -1,7 +1,7 @@
 """The model of a lower order that is closest to a given one.
 
-A model's own lower orders will not do for that. They are only what it backs off to: Kneser-Ney's count
-neighbours instead of occurrences, and additive smoothing's are far sharper than the model is.
+Dropping the higher orders would not give it, because the lower orders are only made for backing off.
+Kneser-Ney's count left neighbours instead of occurrences, and additive smoothing's are far too sharp.
 """
 
 import numpy as np
@@ -11,14 +11,14 @@ from morphgrid.ngram.build import log10, normalise
 from morphgrid.ngram.model import Model
 
 _MOST_STEPS = 50
-_SETTLED = 1e-3
+_TOLERANCE = 1e-3
 
 
 def marginal(model: Model, order: int) -> Model:
-    """Lower the order. Each longest n-gram left gets its relative frequency in text drawn from the model."""
+    """Return a model of `order` whose longest n-grams have their relative frequency in `model`'s output."""
     if order >= model.order:
         return model
-    visits, taken = _long_run(model)
+    visits, taken = _stationary_shares(model)
     for level in model.levels[: order - 1 : -1]:
         taken += sums(model.links[level], taken[level], len(taken))
     for level in model.levels[order - 1 :][::-1]:
@@ -31,11 +31,11 @@ def marginal(model: Model, order: int) -> Model:
     return normalise(Model(model.vocabulary, model.sizes[:order], keys, logprobs, np.zeros_like(logprobs)))
 
 
-def _long_run(model: Model) -> tuple[Floats, Floats]:
-    """In endless text from the model, the share of tokens that follow each state, and that each node gives.
+def _stationary_shares(model: Model) -> tuple[Floats, Floats]:
+    """Return the stationary share of tokens that follow each state, and the share that each node emits.
 
-    A token comes from the longest n-gram that matches it. So what backs off from `a b` to `b` gives every
-    token listed after `b`, less those that are listed after `a b` too.
+    A token is emitted by the longest n-gram that matches it. So the mass that backs off from `a b` to `b`
+    goes to the tokens listed after `b`, except for those that are also listed after `a b`.
     """
     size, ngrams = len(model.keys), slice(1, None)
     histories, tokens = model.split(ngrams)
@@ -49,7 +49,7 @@ def _long_run(model: Model) -> tuple[Floats, Floats]:
     visits, after, taken = np.zeros((3, size))
     visits[model.start] = after[model.start] = 1
     for _ in range(_MOST_STEPS):
-        # Staying put now and then changes no share, and keeps text of one rhythm from cycling for ever.
+        # Damping leaves the fixed point unchanged, and keeps a periodic model from oscillating for ever.
         visits = 0.8 * after + 0.2 * visits
         passing = visits[: len(weights)].copy()
         for level in model.levels[-2::-1]:
@@ -58,6 +58,6 @@ def _long_run(model: Model) -> tuple[Floats, Floats]:
         taken -= sums(model.links[longer], passing[above] * shadowed, size)
         np.maximum(taken, 0, out=taken)
         after = sums(following, taken[ngrams], size) / taken.sum()
-        if np.abs(after - visits).sum() < _SETTLED:
+        if np.abs(after - visits).sum() < _TOLERANCE:
             break
     return visits, taken

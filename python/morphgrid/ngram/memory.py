@@ -1,4 +1,4 @@
-"""How much memory this process may use."""
+"""How much memory this process may use, and the check that a model fits in it."""
 
 import os
 import resource
@@ -6,7 +6,21 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
+
+from morphgrid.errors import UserError
+
 _OWN_GROUPS, _GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+
+
+def check_memory(what: str, ngrams: int, bytes_each: int, advice: str) -> None:
+    """Raise a `UserError` if so many n-grams do not fit in memory, or cannot be numbered in 32 bits."""
+    memory = usable_bytes()
+    if ngrams > (most := min(memory // bytes_each, np.iinfo(np.int32).max)):
+        raise UserError(
+            f"{what} needs {ngrams:,} n-grams in memory, and the {memory / 2**30:.1f} GB that this job "
+            f"may use have room for {most:,}. {advice}"
+        )
 
 
 def usable_bytes() -> int:

@@ -8,8 +8,8 @@ from morphgrid.arrays import Floats
 from morphgrid.errors import UserError
 from morphgrid.ngram.build import log10, normalise, scores_in, skeleton
 from morphgrid.ngram.corpus import Corpus
+from morphgrid.ngram.memory import check_memory
 from morphgrid.ngram.model import Model
-from morphgrid.ngram.shelf import check_memory
 
 _MOST_ROUNDS = 1000
 _BYTES_EACH = 80
@@ -41,8 +41,8 @@ def mix(models: Sequence[Model], weights: Sequence[float]) -> Model:
     """
     if len(weights) != len(models) or not all(w >= 0 for w in weights) or abs(sum(weights) - 1) > 1e-3:
         raise UserError(
-            f"The weights {list(weights)} do not suit {len(models)} models: "
-            "give one for each, none negative, that sum to 1."
+            f"The weights {list(weights)} are not valid for {len(models)} models: "
+            "give one weight for each model. They must not be negative, and must sum to 1."
         )
     parts = [(model, weight / sum(weights)) for model, weight in zip(models, weights, strict=True) if weight]
     advice = "Give the models cut-offs or a lower order, or estimate one pruned model of all their texts."

@@ -14,7 +14,12 @@ from morphgrid.ngram.names import END, START, escape
 
 LOG_ZERO = -99.0
 _BATCH = 1 << 20
-_CACHED = 1 << 15
+_NODES_AT_ONCE = 1 << 15
+
+
+def millionths(logs: Floats) -> Ints:
+    """Round log10 values to the six decimals of an ARPA file, and return them in whole millionths."""
+    return np.rint(np.clip(logs.astype(np.float64), LOG_ZERO, -LOG_ZERO) * 1e6).astype(np.int32)
 
 
 class Model:
@@ -69,7 +74,7 @@ class Model:
         return [logprobs[a:b] for a, b in pairwise(corpus.boundaries + np.arange(len(corpus) + 1))]
 
     def score_corpus(self, corpus: Corpus) -> Floats:
-        """Return what `score` gives, end to end in one array."""
+        """Return the log10 probabilities that `score` would, but for all sentences in one array."""
         tokens = np.insert(self.ids(corpus.vocabulary)[corpus.tokens], corpus.boundaries[1:], self.end)
         firsts = corpus.boundaries[:-1] + np.arange(len(corpus))
         # Each pass lets every place see one token further back, so long sentences cost no more passes.
@@ -108,7 +113,7 @@ class Model:
         histories, tokens = self.split(nodes)
         shorter, links = self.links[histories], self.links[nodes]
         logprobs = self.logprobs[links].astype(np.float64)
-        # Only where `b c` is not listed is there anything to search for.
+        # The link is `b c` itself, unless the model does not list that. Only then is a search needed.
         unlisted = np.flatnonzero(self.keys[links] // len(self.vocabulary) != shorter)
         logprobs[unlisted] = self._back_off(shorter[unlisted], tokens[unlisted], self.links)[0]
         return 10.0**logprobs
@@ -133,7 +138,7 @@ class Model:
 
     @cached_property
     def links(self) -> Ints:
-        """The longest proper suffix of each node that is a node too."""
+        """For each node, the longest of its proper suffixes that is also a node. It backs off to that one."""
         links = np.zeros(len(self.keys), np.int32)
         for level in self.levels[1:]:
             histories, tokens = self.split(level)
@@ -142,14 +147,14 @@ class Model:
 
     @cached_property
     def _states(self) -> Ints:
-        """The longest suffix of each node that bears on what follows it."""
+        """For each node, its longest suffix that has a back-off weight or is the history of an n-gram."""
         matters = self.backoffs != 0
-        for first in range(1, len(self.keys), _CACHED):
-            matters[self.keys[first : first + _CACHED] // len(self.vocabulary)] = True
+        for first in range(1, len(self.keys), _NODES_AT_ONCE):
+            matters[self.keys[first : first + _NODES_AT_ONCE] // len(self.vocabulary)] = True
         states = np.arange(len(self.keys), dtype=np.int32)
         for level in self.levels:
-            for first in range(level.start, level.stop, _CACHED):
-                idle = first + np.flatnonzero(~matters[first : min(first + _CACHED, level.stop)])
+            for first in range(level.start, level.stop, _NODES_AT_ONCE):
+                idle = first + np.flatnonzero(~matters[first : min(first + _NODES_AT_ONCE, level.stop)])
                 states[idle] = states.take(self.links.take(idle))
         return states
 
@@ -158,7 +163,7 @@ class Model:
         return {word: i for i, word in enumerate(self.vocabulary)}
 
     def _back_off(self, states: Ints, tokens: Ints, links: Ints) -> tuple[Floats, Ints]:
-        """Each token's log10 probability, and the longest n-gram that matched it."""
+        """Return each token's log10 probability, and the node of the longest n-gram that matched it."""
         nodes = tokens.astype(np.int64) + 1
         logprobs = np.where(tokens < 0, np.nan, 0.0)
         waiting = np.flatnonzero((states > 0) & (tokens >= 0))

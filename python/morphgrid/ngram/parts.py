@@ -30,11 +30,11 @@ class Ngrams:
     def __init__(self, part: Part, order: int, number: int = 0, first_history: int = 0) -> None:
         self._part, self.order = part, order
         self.number = number
-        """The part's place among all parts."""
+        """The index of the part."""
         self.first_history = first_history
         """The number of histories in the parts before this one."""
         self.suffix: Ints = part[f"suffix{order}"]
-        """A place among the part's n-grams of the order below. A bigram's suffix is its token."""
+        """Each n-gram's suffix, as an index among the part's shorter n-grams. A bigram's is its token."""
         self.histories = len(part[f"followers{order}"])
 
     def __len__(self) -> int:
@@ -51,7 +51,7 @@ class Ngrams:
 
     @cached_property
     def history(self) -> Ints:
-        """A place among the part's histories."""
+        """Each n-gram's history, as an index among the part's histories."""
         return np.repeat(np.arange(self.histories, dtype=np.int32), self.followers)
 
     @cached_property
@@ -90,16 +90,17 @@ class Ngrams:
 
 
 def _packed(name: str, values: Ints) -> dict[str, NDArray[Any]]:
-    """Nearly all counts fit in a byte, so the few others are listed apart."""
+    """Return the values as bytes, and in a second array the few that are too large for a byte."""
     large = values[values >= _LARGE].astype(np.int32)
     return {name: np.minimum(values, _LARGE).astype(np.uint8), f"large_{name}": large}
 
 
 def count_part(rows: Ints, weights: Ints | None, tokens: range, start: int, unknown: int) -> Part:
-    """Count the n-grams of a part from the longest one that ends at each place of the text.
+    """Count the n-grams of a part, given the longest n-gram that ends at each position of the text.
 
-    `rows` has a column for each place, or for `weights` of them: its history from the last token backwards,
-    and then its token. A history that reaches <s> is filled up with <s>.
+    `rows` has a column for each position: the history from its last token backwards, and then the predicted
+    token. A history that reaches <s> is padded with <s>. `weights`, if given, says how many positions each
+    column stands for.
     """
     rows, weights = merge_rows(rows, weights)
     order, part = len(rows), dict[str, NDArray[Any]]()
@@ -148,7 +149,7 @@ def merge_rows(rows: Ints, weights: Ints | None) -> tuple[Ints, Ints]:
     """Return the distinct columns of `rows` in sorted order, each with its count or its summed weight."""
     if not rows.size:
         return rows, np.zeros(0, np.int32)
-    # Tokens are packed into one key. When that is full, it is replaced by its rank, which is shorter.
+    # A column's tokens are packed into one key. A full key is replaced by its rank, which needs fewer bits.
     lowest = rows[0].min()
     keys, used = (rows[0] - lowest).astype(np.int64), int(rows[0].max() - lowest).bit_length()
     steps: list[tuple[Ints | None, int]] = []
@@ -178,7 +179,7 @@ def merge_rows(rows: Ints, weights: Ints | None) -> tuple[Ints, Ints]:
 
 
 def _numbered(keys: Ints) -> tuple[Ints, Ints]:
-    """The sorted distinct keys, and the place of each key among them."""
+    """Return the sorted distinct keys, and the index of each key among them."""
     ordered, origins = sort_keys(keys)
     is_new = run_starts(ordered)
     places = np.empty(len(keys), np.int32)

@@ -14,22 +14,22 @@ log = logging.getLogger(__name__)
 
 
 def prune(model: Model, threshold: float | None = None, size: int | None = None) -> Model:
-    """Drop n-grams whose loss raises perplexity by a share below `threshold`, and keep at most `size`.
+    """Drop each n-gram whose removal raises perplexity by a share below `threshold`. Keep at most `size`.
 
     `size` counts all orders. Unigrams are never dropped, nor is the history of an n-gram that stays.
     """
     check_threshold(threshold)
-    if not drops_any(sum(model.sizes), threshold, size):
+    if not is_pruning(sum(model.sizes), threshold, size):
         return model
     worth = np.full(len(model.keys), np.inf)
     reach = model.probabilities(slice(None))
-    reach[model.levels[0]] = unigram_reach(model.vocabulary, reach[model.levels[0]])
+    reach[model.levels[0]] = history_probabilities(model.vocabulary, reach[model.levels[0]])
     for level in model.levels[1:]:
         histories = model.split(level)[0]
         own, lower = model.probabilities(level), model.lower_probabilities(level)
         worth[level] = perplexity_rise(histories, own, lower, model.backoffs, reach)
         reach[level] *= reach[histories]
-    return keep_worthiest(model, worth, threshold, size)
+    return prune_by_worth(model, worth, threshold, size)
 
 
 def check_threshold(threshold: float | None) -> None:
@@ -37,12 +37,12 @@ def check_threshold(threshold: float | None) -> None:
         raise UserError(f"The pruning threshold is {threshold}: choose 0 or more, such as 1e-7.")
 
 
-def drops_any(ngrams: int, threshold: float | None, size: int | None) -> bool:
-    """Whether these settings prune a model of so many n-grams at all."""
+def is_pruning(ngrams: int, threshold: float | None, size: int | None) -> bool:
+    """Return whether these settings ask for any pruning of a model with this number of n-grams."""
     return bool(threshold) or (size is not None and size < ngrams)
 
 
-def unigram_reach(vocabulary: list[str], probabilities: Floats) -> Floats:
+def history_probabilities(vocabulary: list[str], probabilities: Floats) -> Floats:
     """Return the probability of each token as a history. A sentence starts as often as one ends."""
     reach = probabilities.copy()
     reach[vocabulary.index(START)] = reach[vocabulary.index(END)]
@@ -50,10 +50,10 @@ def unigram_reach(vocabulary: list[str], probabilities: Floats) -> Floats:
 
 
 def perplexity_rise(history: Ints, own: Floats, lower: Floats, backoffs: Floats, reach: Floats) -> Floats:
-    """Return the relative rise in perplexity from dropping each n-gram of some whole histories.
+    """Return the relative rise in perplexity from dropping each n-gram. Give all n-grams of each history.
 
-    `own` and `lower` are its probabilities after its history and after the shorter one. `backoffs` has each
-    history's log10 weight, and `reach` its probability.
+    `own` is p(c | a b) and `lower` is p(c | b) for each n-gram `a b c`. `backoffs` has each history's log10
+    back-off weight, and `reach` has the probability of the history itself.
     """
     left = np.maximum(1 - sums(history, own, 0), 0).take(history)
     room = np.maximum(1 - sums(history, lower, 0), 0).take(history)
@@ -63,8 +63,8 @@ def perplexity_rise(history: Ints, own: Floats, lower: Floats, backoffs: Floats,
     return rise
 
 
-def keep_worthiest(model: Model, worth: Floats, threshold: float | None, size: int | None) -> Model:
-    """Prune a model, given the `perplexity_rise` of each node. That of a unigram is infinite."""
+def prune_by_worth(model: Model, worth: Floats, threshold: float | None, size: int | None) -> Model:
+    """Return the pruned model. `worth` is each node's `perplexity_rise`, and is infinite for unigrams."""
     # While `a b c d` stays, so does its history `a b c` and, as in SRILM, that history's suffix `b c`.
     needed = np.full(len(worth), -np.inf)
     for level in model.levels[:0:-1]:

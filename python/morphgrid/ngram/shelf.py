@@ -1,4 +1,4 @@
-"""Room for the arrays of a large text, and the refusal of what has no room."""
+"""Temporary storage for the arrays of a large text, in memory at first and then on disk."""
 
 import os
 from collections.abc import Hashable
@@ -10,14 +10,11 @@ from typing import IO, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from morphgrid.errors import UserError
-from morphgrid.ngram.memory import usable_bytes
-
 _BYTES_IN_MEMORY = 1 << 28
 
 
 class Shelf:
-    """Flat arrays by name. The first few stay in memory, and the rest go to a nameless file in `folder`."""
+    """Stores flat arrays by name. Beyond 256 MB, they go to an unnamed temporary file in `folder`."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self._folder, self._room, self._lock = folder, _BYTES_IN_MEMORY, Lock()
@@ -55,13 +52,3 @@ class Shelf:
         self._held.clear()
         if self._file:
             self._file.close()
-
-
-def check_memory(what: str, ngrams: int, bytes_each: int, advice: str) -> None:
-    """Refuse to hold more n-grams than fit in the memory that we may use, or than 32 bits can number."""
-    memory = usable_bytes()
-    if ngrams > (most := min(memory // bytes_each, np.iinfo(np.int32).max)):
-        raise UserError(
-            f"{what} needs {ngrams:,} n-grams in memory, and the {memory / 2**30:.1f} GB that this job "
-            f"may use have room for {most:,}. {advice}"
-        )

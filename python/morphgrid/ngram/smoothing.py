@@ -19,19 +19,19 @@ _NGRAMS_AT_ONCE = 1 << 15
 
 
 class Block(NamedTuple):
-    """The smoothed n-grams of some whole histories, few enough to be worked on in the cache."""
+    """The smoothed n-grams of a run of histories, few enough to fit in the processor's cache."""
 
     places: slice
     first_history: int
     history: Ints
-    """Counted from the block's first."""
+    """Each n-gram's history, numbered from the block's first."""
     probabilities: Floats
     weights: Floats
     """The back-off weight of each history."""
 
 
 class Smoother:
-    """A smoothing with its discounts, which are all that the parts of an order must know of each other."""
+    """Applies a smoothing to one part at a time. The parts of an order share only its discounts."""
 
     def __init__(
         self, counts: Counts, smoothing: str, order: int, cutoffs: Sequence[int], k: float, linear: Floats
@@ -45,19 +45,17 @@ class Smoother:
 
         frequency = self._unigram_frequency()
         discount = rule(1, discounts.counts_of_counts(frequency))
-        history, even = np.zeros(len(frequency), np.intp), np.full(len(frequency), 1 / self._predictable)
+        history, uniform = np.zeros(len(frequency), np.intp), np.full(len(frequency), 1 / self._predictable)
         listed = frequency >= least_count(cutoffs, 1)
         self.unigrams = _distribute(
-            history, frequency, listed, even, discount, smoothing, self._predictable, unigrams=True
+            history, frequency, listed, uniform, discount, smoothing, self._predictable, unigrams=True
         )[0]
-        """The probability of each token, and lastly 0 for the unknown one."""
+        """The probability of each token, followed by 0 for the unknown token."""
         self.unigrams[[counts.vocabulary.index(START), counts.unknown]] = 0
-        self._rules = {
-            n: rule(
-                n, np.sum([discounts.counts_of_counts(self._frequency(one)) for one in counts.walk(n)], 0)
-            )
-            for n in range(2, order + 1)
-        }
+        self._rules: dict[int, discounts.Rule] = {}
+        for n in range(2, order + 1):
+            seen = [discounts.counts_of_counts(self._frequency(ngrams)) for ngrams in counts.walk(n)]
+            self._rules[n] = rule(n, np.sum(seen, 0))
 
     def listed(self, ngrams: Ngrams) -> Bools:
         """Mark the n-grams that pass the cut-off, and so have a probability of their own."""
@@ -109,20 +107,22 @@ def _distribute(
     predictable: int,
     unigrams: bool,
 ) -> tuple[Floats, Floats]:
-    """The probability of every counted n-gram, listed or not, and the back-off weight of every history.
+    """Return the probability of every counted n-gram, listed or not, and each history's back-off weight.
 
-    An n-gram's own share is kept / total. What its history has left is spread as the shorter history
-    spreads it (`lower`): over all tokens when interpolating, else over those not listed.
+    An n-gram's own share is kept / total. The mass that its history has left is divided in proportion to the
+    lower-order probabilities: among all tokens when interpolating, and else among the unlisted ones.
     """
     size = history[-1] + 1
-    kinds, number = sums(history, frequency > 0, size), sums(history, listed, size)
-    kept, total = discount(frequency, history, sums(history, frequency, size), kinds)
+    followers, number = sums(history, frequency > 0, size), sums(history, listed, size)
+    kept, total = discount(frequency, history, sums(history, frequency, size), followers)
     total = np.maximum(total, 1)
     own = sums(history, kept * listed, size)
     room = np.maximum(1 - sums(history, lower * listed, size), np.finfo(np.float64).eps)
     cut = sums(history, kept * ~listed, size)
     # Backing off would make each entry that the text lacks likelier than a token seen once.
-    few_unseen = unigrams and smoothing == "witten-bell-backoff" and 0 < predictable - kinds[0] < kinds[0]
+    few_unseen = (
+        unigrams and smoothing == "witten-bell-backoff" and 0 < predictable - followers[0] < followers[0]
+    )
     shared = 1 - (own + cut) / total if smoothing in _INTERPOLATED or few_unseen else np.zeros(size)
     full = number == predictable
 
@@ -130,7 +130,7 @@ def _distribute(
     # interpolating, and failing that to count more observations. The first does not suit unigrams:
     # it would hand the whole discount to the one or two entries that a large text lacks.
     if not unigrams and smoothing != "linear":
-        shared[(kinds < predictable) & (cut / total + shared * room < _LEAST_LEFT)] = 0
+        shared[(followers < predictable) & (cut / total + shared * room < _LEAST_LEFT)] = 0
     total += np.where(full | (shared > 0), 0, np.maximum(np.ceil(own / (1 - _LEAST_LEFT) - total), 0))
 
     left = np.where(shared > 0, cut / total + shared * room, 1 - own / total)

@@ -14,22 +14,22 @@ from morphgrid.arrays import Ints
 from morphgrid.ngram.corpus import Corpus
 
 BLOCK = 1 << 21
-"""So many tokens are worked on at once."""
+"""The number of tokens that are processed at once."""
 
 
 def slices(length: int) -> Iterator[slice]:
-    """Part so many tokens into blocks."""
+    """Yield the slices that divide `length` tokens into blocks."""
     return (slice(start, min(start + BLOCK, length)) for start in range(0, length, BLOCK))
 
 
 def sentence_slices(boundaries: Ints, tokens: int | None = None) -> Iterator[slice]:
-    """Part a text's sentences into blocks of about so many tokens."""
+    """Yield slices of a text's sentences that hold about `tokens` tokens each."""
     firsts = np.searchsorted(boundaries, np.arange(0, boundaries[-1], tokens or BLOCK))
     return (slice(*pair) for pair in pairwise(sorted({0, *firsts.tolist(), len(boundaries) - 1})))
 
 
 def block(corpus: Corpus, sentences: slice) -> Corpus:
-    """Return some sentences that follow each other."""
+    """Return a run of consecutive sentences as a corpus."""
     boundaries = corpus.boundaries[sentences.start : sentences.stop + 1]
     tokens = corpus.tokens[boundaries[0] : boundaries[-1]]
     return Corpus(corpus.vocabulary, tokens, boundaries - boundaries[0])
@@ -44,7 +44,7 @@ def blocks(corpus: Corpus, tokens: int | None = None) -> Iterator[Corpus]:
 
 
 def release(array: NDArray[Any]) -> None:
-    """Give back the pages of an array that is mapped read-only. They are read again if they are needed."""
+    """Free the memory pages of an array that is mapped read-only. They are read again when needed."""
     owner: object = array
     while isinstance(owner, np.ndarray):
         owner = owner.base
@@ -53,7 +53,7 @@ def release(array: NDArray[Any]) -> None:
 
 
 def save_blocks(folder: Path, vocabulary: list[str], parts: Iterable[Corpus]) -> None:
-    """Write what `Corpus.save` would write of all the parts together. They number their tokens alike."""
+    """Save the parts as one corpus, in the format of `Corpus.save`. They must share `vocabulary`."""
     save_folder(folder, {"vocabulary": vocabulary}, {})
     with (folder / "tokens.npy").open("wb") as tokens, (folder / "boundaries.npy").open("wb") as boundaries:
         size = sentences = 0
@@ -69,6 +69,6 @@ def save_blocks(folder: Path, vocabulary: list[str], parts: Iterable[Corpus]) ->
 
 
 def _write_header(file: BinaryIO, dtype: str, length: int) -> None:
-    """NumPy pads a header so that it can be rewritten in place when the array has grown."""
+    """Write or rewrite the header of a .npy file. NumPy pads it, so it has one size for any length."""
     file.seek(0)
     np.lib.format.write_array_header_1_0(file, {"descr": dtype, "fortran_order": False, "shape": (length,)})

@@ -1,4 +1,4 @@
-"""KenLM wants `b c` listed wherever `a b c` is, which pruning and cut-offs do not ensure."""
+"""Adding missing suffixes for KenLM, which needs `b c` wherever `a b c` is listed. Pruning may drop it."""
 
 import logging
 
@@ -30,12 +30,12 @@ def loadable_by_kenlm(model: Model) -> Model:
     closed.logprobs[:] = scores_in(model, closed, np.arange(len(model.vocabulary)))
     closed.backoffs[np.concatenate(nodes[: model.order])] = model.backoffs[1:]
     added = len(closed.keys) - len(model.keys)
-    log.warning("Listing %d more n-grams, which change no score, for KenLM", added)
+    log.warning("Added %d n-grams so that KenLM can load the model; they change no score", added)
     return closed
 
 
 def _fits(sizes: list[int], missing: list[int]) -> bool:
-    """KenLM fills in missing n-grams itself, in hash tables 1.5 times the size of each order above 1."""
+    """Return whether KenLM can add the missing n-grams itself, in hash tables 1.5 times each order's size."""
     return all(
         extra == 0 or extra + 1 < size // 2 for size, extra in zip(sizes[1:], missing[1:], strict=True)
     )

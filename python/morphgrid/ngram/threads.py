@@ -13,12 +13,12 @@ _MOST_THREADS = 4
 
 
 def usable_threads() -> int:
-    """Return how many threads a command should use. More than a few only wait for the interpreter."""
+    """Return how many threads a command should use. More than a few only wait for Python's global lock."""
     return min(len(os.sched_getaffinity(0)), _MOST_THREADS)
 
 
 def in_order(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
-    """Yield `work(item)` for each item. Only a few are worked ahead, so the items may outsize memory."""
+    """Yield `work(item)` for each item, in order. Only a few items are in memory at a time."""
     if threads == 1:
         yield from map(work, items)
         return

@@ -1,4 +1,4 @@
-"""Bringing n-grams from all parts into the order of a model, which sorts them by their first token."""
+"""Sorting the n-grams of all parts into the order of a model, which goes by their first token."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -13,13 +13,13 @@ from morphgrid.ngram.parts import Ngrams
 from morphgrid.ngram.threads import in_order
 
 Places = Ints | slice
-"""Some n-grams of one order in one part, in their order there."""
+"""A selection from the n-grams of one order in one part, as ascending indices or a slice."""
 
 
 class Level(NamedTuple):
     """N-grams of one order. For `a b c`, the history is `a b` and the suffix is `b c`."""
 
-    history: Ints  # a place in the sorted level below; 0 for a unigram
+    history: Ints  # an index into the sorted level below; 0 for a unigram
     token: Ints
     suffix: Ints  # likewise, or -1 if it was not chosen
 
@@ -34,7 +34,7 @@ def arrange(
     store: Callable[[Ngrams, Ints, Level], None],
     threads: int = 1,
 ) -> None:
-    """Call `store` with each part of each order, the sorted places of its chosen n-grams, and these n-grams.
+    """Sort the chosen n-grams. Call `store` with each part, its n-grams' sorted indices, and those n-grams.
 
     `chosen` has the parts of each order from the bigrams up, and includes every history.
     """
@@ -42,15 +42,15 @@ def arrange(
     of_history: Ints = np.arange(len(counts.unigrams), dtype=np.int32)
     of_chosen: list[Ints] = [of_history]
 
-    def families(ngrams: Ngrams) -> tuple[Ints, Ints]:
-        """The sorted place of each history that has chosen n-grams, and their number."""
+    def chosen_followers(ngrams: Ngrams) -> tuple[Ints, Ints]:
+        """Return the sorted index of each history that has chosen n-grams, and how many it has."""
         places = chosen[ngrams.order - 2][ngrams.number]
         sizes = ngrams.followers if isinstance(places, slice) else np.bincount(ngrams.history[places])
         used = np.flatnonzero(sizes > 0)
         return of_history[ngrams.first_history :].take(used).astype(np.intp), sizes.take(used)
 
     def place(ends: Ints, next_histories: Ints, ngrams: Ngrams) -> Ints:
-        places, (histories, sizes) = chosen[ngrams.order - 2][ngrams.number], families(ngrams)
+        places, (histories, sizes) = chosen[ngrams.order - 2][ngrams.number], chosen_followers(ngrams)
         own, suffix = ranges(ends.take(histories) - sizes, sizes), ngrams.suffix[places]
         if ngrams.order > 2:
             below = np.full(len(ngrams.shorter()), -1, np.int32)
@@ -64,12 +64,12 @@ def arrange(
 
     for n in range(2, len(chosen) + 2):
         ends = np.zeros(sum(map(len, of_chosen)), np.int32)
-        for histories, sizes in in_order(families, counts.walk(n), threads):
+        for histories, sizes in in_order(chosen_followers, counts.walk(n), threads):
             ends[histories] = sizes
         np.cumsum(ends, out=ends)
-        goes_on = n <= len(chosen)
-        next_histories = np.empty(counts.histories(n + 1) if goes_on else 0, np.int32)
-        of_chosen = list(in_order(partial(place, ends, next_histories), counts.walk(n, goes_on), threads))
+        has_next = n <= len(chosen)
+        next_histories = np.empty(counts.histories(n + 1) if has_next else 0, np.int32)
+        of_chosen = list(in_order(partial(place, ends, next_histories), counts.walk(n, has_next), threads))
         of_history = next_histories
 
 

@@ -1,4 +1,4 @@
-"""A model's <unk>, standing for the tokens of a recogniser that the model lacks."""
+"""Using a model's <unk> for those tokens of a recogniser that the model lacks."""
 
 from collections.abc import Sequence
 
@@ -19,7 +19,7 @@ def open_vocabulary(corpus: Corpus, vocabulary: Sequence[str] | None) -> tuple[C
 
 
 def share_unknown(model: Model, among: int) -> Model:
-    """Divide the probability of <unk>, which is that of all unknown tokens together, among so many."""
+    """Divide the probability of <unk>, which covers all unknown tokens together, by `among`."""
     if among < 2 or UNKNOWN not in model.vocabulary:
         return model
     logprobs = model.logprobs.copy()
@@ -28,7 +28,7 @@ def share_unknown(model: Model, among: int) -> Model:
 
 
 def with_unknown_as(model: Model, tokens: Sequence[str]) -> Model:
-    """Add each of the tokens that the model lacks as a unigram like <unk>, so that a graph can say it."""
+    """Add each token that the model lacks as a unigram with <unk>'s probability, so that a graph has it."""
     missing = [token for token, number in zip(tokens, model.ids(tokens), strict=True) if number < 0]
     if not missing or UNKNOWN not in model.vocabulary:
         return model

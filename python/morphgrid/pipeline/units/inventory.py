@@ -94,7 +94,7 @@ class CountNgrams(Segment, folders.Counts):
             )
             del words, table
             corpus = Corpus.load(spelled)
-            count(corpus, self.order, vocabulary, self.counts, spread=partial(self.run_shards, per_job=4))
+            count(corpus, self.order, vocabulary, self.counts, run_shards=partial(self.run_shards, per_job=4))
             spelled.rename(self.corpus)
         write_json(
             self.summary, {"tokens": len(corpus.tokens), "vocabulary": vocabulary, "opening": separator}
