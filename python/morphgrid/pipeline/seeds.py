@@ -28,11 +28,20 @@ class Seeds(NamedTuple):
 
 
 class SeedSettings(Section):
-    split: int | None = Field(None, ge=0, description="Draws the sets, the folds and a simulation's noise.")
-    training: int | None = Field(
-        None, ge=0, description="Seeds acoustic models, segmenters, samples of text and neural LMs."
+    split: int | None = Field(
+        None, ge=0, description="The seed for drawing the sets and folds, and for a simulation's noise."
     )
-    bootstrap: int | None = Field(None, ge=0, description="Draws the resamples behind intervals and tests.")
+    training: int | None = Field(
+        None,
+        ge=0,
+        description="The seed for training acoustic models, segmenters and neural LMs, and for drawing "
+        "samples of text or speech.",
+    )
+    bootstrap: int | None = Field(
+        None,
+        ge=0,
+        description="The seed for the resampling behind confidence intervals and significance tests.",
+    )
 
     def resolved(self, default: int) -> Seeds:
         return Seeds(**dict.fromkeys(Seeds._fields, default) | self.model_dump(exclude_none=True))

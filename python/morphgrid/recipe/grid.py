@@ -16,12 +16,18 @@ MOST_CELLS = 2000
 
 
 class Block(Section):
-    acoustic_models: Several[Name] = Field([], description="By default, all of `acoustic.decode`.")
-    units: Several[Name] = Field([], description="By default, every unit.")
-    lms: Several[Name] = Field([], description="By default, every language model.")
-    text_words: SampleSizes = Field([], description="By default, every size of `text.words`.")
+    acoustic_models: Several[Name] = Field(
+        [], description="The acoustic models. By default, all that `acoustic.decode` lists."
+    )
+    units: Several[Name] = Field([], description="Names from `units`. By default, all of them.")
+    lms: Several[Name] = Field([], description="Names from `lms`. By default, all of them.")
+    text_words: SampleSizes = Field(
+        [], description="Sample sizes from `text.words`. By default, all of them."
+    )
     rescoring: Several[Together] = Field(
-        [], description="Each adds a cell on top of every unit and LM here; `a+b` applies two together."
+        [],
+        description="Names from `rescoring`. Each adds a rescored cell for every cell of this block. Write "
+        "`a+b` to apply two together.",
     )
 
 

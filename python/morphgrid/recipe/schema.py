@@ -33,59 +33,102 @@ _OF_RECOGNITION = ("speech", "acoustic", "simulation", "references", "outside")
 
 
 class Recipe(Section):
-    language: str = Field(description="The language's code.")
+    language: str = Field(
+        description="The language's code, such as `ru` or `pl`. For others, see [adding a "
+        "language](adding-a-language.md)."
+    )
     replacements: UserPath | None = Field(
         None,
-        description="A file of `written<TAB>said` lines, for transcripts, LM text and outside hypotheses.",
+        description="A file of `written<TAB>said` lines, which says how to read out abbreviations and the "
+        "like. It applies to transcripts, LM text and the hypotheses of outside recognisers.",
     )
-    seed: int = Field(0, ge=0, description="Seeds everything that is random.")
-    seeds: SeedSettings = Field(SeedSettings(), description="Separate seeds, each by default `seed`.")
+    seed: int = Field(
+        0, ge=0, description="The seed of every random choice. `seeds` can override it for each purpose."
+    )
+    seeds: SeedSettings = Field(
+        SeedSettings(), description="A separate seed for each purpose. Each defaults to `seed`."
+    )
     replicates: int = Field(
         1,
         ge=1,
         le=MOST_REPLICATES,
-        description="How many times all that is random is [trained](replicates.md), on the same split.",
+        description="How many times the models are trained, each time with another seed and on the same "
+        "split. See [replicates](replicates.md).",
     )
     folds: int | None = Field(
         None,
         ge=2,
         le=MOST_FOLDS,
-        description="Draw so many [folds](folds.md) from the corpora, and test every utterance once.",
+        description="The number of cross-validation [folds](folds.md) to draw from the corpora, so that "
+        "every utterance is tested once.",
     )
-    speech: Speech | None = None
+    speech: Speech | None = Field(None, description="The speech to train, tune and test on.")
     references: References | None = Field(
-        None, description="Transcripts without audio, in place of `speech`, for `outside` recognisers alone."
+        None,
+        description="Reference transcripts without audio. Use this in place of `speech` if only `outside` "
+        "recognisers are scored.",
     )
     simulation: Simulation | None = Field(
-        None, description="Noisy letters, in place of `speech` and `acoustic`."
+        None,
+        description="A [recogniser without audio](grammar.md#the-recogniser-without-audio), whose input is "
+        "text with damaged letters. Use this in place of `speech` and `acoustic`.",
     )
     held_out: HeldOut = Field(
-        HeldOut(), description="Dev and test for a recipe of [text alone](studies.md#text-alone)."
+        HeldOut(),
+        description="The dev and test sets of a recipe that has no speech, and compares its models on [text "
+        "alone](studies.md#text-alone).",
     )
-    text: Text = Text()
-    lexicon: Lexicon = Lexicon()
-    features: Features = Features()
-    acoustic: Acoustic | None = None
-    tagging: Tagging = Tagging()
-    units: Named[AnyUnit] = Field({}, description="The unit inventories.")
-    lms: Named[LanguageModel] = Field({}, description="The language models.")
-    rescoring: Named[AnyRescoring] = Field({}, description="Models that rank a cell's hypotheses anew.")
-    decoding: Decoding = Decoding()
+    text: Text = Field(Text(), description="The text that units and language models are trained on.")
+    lexicon: Lexicon = Field(Lexicon(), description="Where words get their pronunciations.")
+    features: Features = Field(Features(), description="The MFCC features.")
+    acoustic: Acoustic | None = Field(None, description="The acoustic models.")
+    tagging: Tagging = Field(Tagging(), description="Part-of-speech [tagging](tagging.md).")
+    units: Named[AnyUnit] = Field(
+        {},
+        description="The [unit inventories](units.md). Each is a way to cut words into the tokens that are "
+        "recognised.",
+    )
+    lms: Named[LanguageModel] = Field(
+        {},
+        description="The n-gram [language models](language-models.md). Each is built for every unit that the "
+        "grid pairs it with.",
+    )
+    rescoring: Named[AnyRescoring] = Field(
+        {},
+        description="Models that rescore N-best lists. One is used only where `grid`, `combinations` or "
+        "`outside` names it.",
+    )
+    decoding: Decoding = Field(
+        Decoding(), description="The search settings of the first and the second pass."
+    )
     grid: list[Block] = Field(
-        [Block()], min_length=1, description="Each block gives a cell for every combination in it."
+        [Block()],
+        min_length=1,
+        description="The [grid](recipes.md#the-grid) is a list of blocks. A block gives a cell for every "
+        "combination of its acoustic models, units and language models.",
     )
-    combinations: Named[Combination] = Field({}, description="Cells that combine others.")
+    combinations: Named[Combination] = Field(
+        {},
+        description="[System combinations](combination.md). Each combines the hypotheses of several cells or "
+        "outside recognisers.",
+    )
     outside: Named[AnyOutside] = Field(
-        {}, description="[Other recognisers](other-recognisers.md), to compare, rescore and combine."
+        {},
+        description="[Other recognisers](other-recognisers.md), whose output is compared, rescored or "
+        "combined with the cells'.",
     )
     outside_columns: Named[str] = Field(
         {},
-        description="For an outside recogniser whose files have several columns of text, the one with its "
-        "hypotheses.",
+        description="The column that holds the hypotheses, by the name of the outside recogniser. It is "
+        "needed only if its files have several columns of text.",
     )
-    statistics: Statistics = Statistics()
-    tables: Named[Table] = Field({}, description="Tables to write beside the results, such as a paper's.")
-    published: Named[Published] = Field({}, description="A paper's figures, to stand beside a table's.")
+    statistics: Statistics = Field(Statistics(), description="How results are [compared](statistics.md).")
+    tables: Named[Table] = Field(
+        {}, description="Further tables of the results, such as one that is laid out as in a paper."
+    )
+    published: Named[Published] = Field(
+        {}, description="Figures from a paper, which are shown beside those of a table."
+    )
 
     @property
     def sets(self) -> tuple[str, ...]:

@@ -73,7 +73,7 @@ class Kind(Section):
     needs_rules: ClassVar[bool] = False
     """Whether the kind works only in a language that morphgrid has rules for."""
 
-    kind: str = Field(description="One of the kinds above.")
+    kind: str = Field(description="One of the kinds in the table above.")
 
     @classmethod
     def of(cls, kind: str) -> type[Self]:

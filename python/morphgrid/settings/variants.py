@@ -64,11 +64,15 @@ class Varied(Section):
 
 class Swept(Varied):
     sweep: dict[str, list[Any]] = Field(
-        {}, description="Values of other keys. Every combination is an entry of its own, `<name>-<values>`."
+        {},
+        description="Lists of values for the entry's other keys, each under its key. Every combination "
+        "becomes an entry of its own, named `<name>-<values>`.",
     )
 
 
 class Chosen(Varied):
     choose: dict[str, list[Any]] = Field(
-        {}, description="Values of other keys. Every combination is tried on dev, and the best is kept."
+        {},
+        description="Lists of values for the entry's other keys, each under its key. Every combination is "
+        "tried on dev, and the one with the fewest errors is kept.",
     )

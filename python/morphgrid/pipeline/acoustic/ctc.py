@@ -48,34 +48,52 @@ _PROBE_BEAMS = {"beam": 12, "lattice_beam": 4, "max_active": 1000}
 _NAMING = {"labels", "blank", "word_boundary"}
 
 
+def _described(key: str) -> str | None:
+    """Return the description of an inherited key, for which `Ctc` only changes the default."""
+    return TrainedNetwork.model_fields[key].description
+
+
 class Ctc(TrainedNetwork):
     """A CTC model: trained here, or your own `model` or `posteriors`. See [CTC models](ctc.md)."""
 
-    blocks: int = Field(3, ge=0, le=48, description="Residual blocks, each over three frames.")
-    epochs: Count = Field(4, description="Passes over the training speech and its copies.")
-    batch_seconds: Positive = Field(20, description="The speech in one update.")
-    dropout: Dropped = Field(0.15, description="The share of hidden units dropped in training.")
-    input_dropout: Dropped = Field(0.25, description=TrainedNetwork.model_fields["input_dropout"].description)
-    time_masking: Dropped = Field(0.15, description="The same for time, in spans of 0.1 s.")
-    model: ModelName | None = Field(None, description="Your own CTC model, by Hugging Face name or folder.")
+    blocks: int = Field(3, ge=0, le=48, description=_described("blocks"))
+    epochs: Count = Field(4, description=_described("epochs"))
+    batch_seconds: Positive = Field(20, description="The seconds of speech in one update.")
+    dropout: Dropped = Field(0.15, description=_described("dropout"))
+    input_dropout: Dropped = Field(0.25, description=_described("input_dropout"))
+    time_masking: Dropped = Field(0.15, description=_described("time_masking"))
+    model: ModelName | None = Field(
+        None, description="A trained CTC model, as a Hugging Face name or a folder. It is used as it is."
+    )
     posteriors: UserPath | dict[str, UserPath] | None = Field(
         None,
-        description="Your own posteriors: a folder of .npy files or a Kaldi archive, or one for each set.",
+        description="Posteriors that you computed yourself, as a folder of .npy files or a Kaldi archive. "
+        "Give one for all sets, or one under the name of each set.",
     )
     labels: UserPath | list[str] | None = Field(
-        None, description="The label of each column of `posteriors`, as a file or a list."
+        None, description="The [label](ctc.md#labels) of each column of `posteriors`, as a file or a list."
     )
-    blank: int | str | None = Field(None, description="The blank's label or column, if its name is unusual.")
+    blank: int | str | None = Field(
+        None,
+        description="The label of the blank, or its column counted from 0. It is needed only if the label is "
+        "unusual.",
+    )
     word_boundary: str | None = Field(
-        None, description="The labels' mark of a word's edge, if it is unusual."
+        None, description="The label that marks a word boundary. It is needed only if the label is unusual."
     )
     blank_penalty: float | None = Field(
-        None, ge=0, le=10, description="A cost for each blank frame; by default 1.5 if trained here, else 0."
+        None,
+        ge=0,
+        le=10,
+        description="A cost for each blank frame, which helps a model that drops letters. By default 1.5 for "
+        "a model that is trained here, and otherwise 0.",
     )
-    lm_weight: float = Field(1.2, ge=0.05, le=200, description="In place of that in `decoding`.")
-    beam: Positive = Field(18, description="In place of that in `decoding`.")
-    lattice_beam: Positive = Field(11, description="In place of that in `decoding`.")
-    max_active: int = Field(4000, gt=200, description="In place of that in `decoding`.")
+    lm_weight: float = Field(
+        1.2, ge=0.05, le=200, description="Replaces `decoding.lm_weight` for this model."
+    )
+    beam: Positive = Field(18, description="Replaces `decoding.beam` for this model.")
+    lattice_beam: Positive = Field(11, description="Replaces `decoding.lattice_beam` for this model.")
+    max_active: int = Field(4000, gt=200, description="Replaces `decoding.max_active` for this model.")
 
     @property
     def is_trained(self) -> bool:

@@ -28,9 +28,13 @@ _MONOPHONE_STATES = 150
 class Gmm(AcousticModel):
     gives_alignments = True
 
-    gaussians: Count | None = Field(None, description="Gaussians in all; by default `mixtures` to a state.")
-    mixtures: Count = Field(8, description="Gaussians per state, on average.")
-    iterations: int = Field(14, ge=3, le=200, description="Training passes.")
+    gaussians: Count | None = Field(
+        None, description="The total number of Gaussians. By default, `mixtures` times the number of states."
+    )
+    mixtures: Count = Field(
+        8, description="The average number of Gaussians per state. Give either this or `gaussians`."
+    )
+    iterations: int = Field(14, ge=3, le=200, description="The number of training iterations.")
 
     def backend(self, plan: "AcousticPlan", name: str, parent: Backend | None) -> Backend:
         options = self.model_dump(exclude={"choose", "starts_from", "mixtures"})
@@ -50,13 +54,19 @@ class Gmm(AcousticModel):
 class Mono(Gmm):
     """Monophones, from a flat start."""
 
-    minutes: Count = Field(15, description="The speech that it trains on.")
+    minutes: Count = Field(
+        15,
+        description="The minutes of speech that the model is trained on. It then aligns all the training "
+        "speech.",
+    )
 
 
 class Deltas(Gmm, FromAlignments):
     """Triphones on features with their deltas."""
 
-    senones: Count = Field(1200, description="Tied states, at most.")
+    senones: Count = Field(
+        1200, description="The largest number of senones: the tied states, or leaves of the tree."
+    )
 
     @model_validator(mode="after")
     def _enough_gaussians(self) -> Self:
@@ -68,8 +78,8 @@ class Deltas(Gmm, FromAlignments):
 class LdaMllt(Deltas):
     """Triphones with LDA+MLLT."""
 
-    context: Count = Field(3, description="Frames spliced on each side.")
-    dimension: Count = Field(40, description="The dimension after LDA.")
+    context: Count = Field(3, description="The number of frames spliced on each side, before LDA.")
+    dimension: Count = Field(40, description="The feature dimension after LDA.")
 
 
 class Sat(Deltas):

@@ -38,10 +38,12 @@ narrows the beams, so that the search loses words which no later tuning can brin
 class Hybrid(TrainedNetwork, FromAlignments):
     """A network trained on a GMM's alignments. See [neural acoustic models](neural.md)."""
 
-    prior_scale: Share = Field(0.5, description="The share of a senone's log prior taken from its score.")
+    prior_scale: Share = Field(
+        0.5, description="A senone's score is its log posterior minus this factor times its log prior."
+    )
     adapted: bool = Field(
         False,
-        description="Hear the features of the `sat` model that it starts from, under their fMLLR transforms.",
+        description="Whether the input is the fMLLR-adapted features of the `sat` model that it starts from.",
     )
 
     def backend(self, plan: "AcousticPlan", name: str, parent: Backend | None) -> Backend:

@@ -29,36 +29,59 @@ _LEFT_OUT_AT_DEFAULT = ("distortion", "optimizer")
 class TrainedNetwork(AcousticModel):
     encoder: ModelName | None = Field(
         None,
-        description="A Whisper or wav2vec 2.0 model, by Hugging Face name or folder. Without one, the input "
-        "is filterbanks, or the features of a corpus that has no audio.",
+        description="A pretrained Whisper or wav2vec 2.0 model whose outputs are the network's input. Give a "
+        "Hugging Face name or a folder. Without one, the input is filterbanks, or the corpus's own features "
+        "if it has no audio.",
     )
     layers: list[Count] = Field(
-        [], description="The encoder's layers to use, counted from 1; by default three from its top third."
+        [],
+        description="The encoder layers whose outputs are used, counted from 1. By default, three from its "
+        "top third.",
     )
     perturbed_copies: int = Field(
-        1, ge=0, le=20, description="Copies of the training audio with another speed, room and microphone."
+        1,
+        ge=0,
+        le=20,
+        description="The number of augmented copies of the training audio, with changed speed, filtering, "
+        "reverberation and noise.",
     )
-    width: int = Field(Shape.width, ge=8, le=4096, multiple_of=2, description="The size of each layer.")
-    blocks: int = Field(Shape.blocks, ge=0, le=48, description="Residual blocks, each over three frames.")
-    epochs: Count = Field(Schedule.epochs, description="Passes over the training speech and its copies.")
-    learning_rate: Positive = Field(Schedule.learning_rate, description="AdamW's rate at its peak.")
+    width: int = Field(
+        Shape.width, ge=8, le=4096, multiple_of=2, description="The number of units in each hidden layer."
+    )
+    blocks: int = Field(
+        Shape.blocks, ge=0, le=48, description="The number of residual blocks. Each looks at three frames."
+    )
+    epochs: Count = Field(
+        Schedule.epochs, description="The number of passes over the training speech and its copies."
+    )
+    learning_rate: Positive = Field(Schedule.learning_rate, description="The peak learning rate of AdamW.")
     batch_seconds: Positive = Field(
-        Schedule.batch_seconds, description="The speech in one update. Each 10 s of it can use a core."
+        Schedule.batch_seconds,
+        description="The seconds of speech in one update. Training can use one core for every 10 s.",
     )
-    dropout: Dropped = Field(Schedule.dropout, description="The share of hidden units dropped in training.")
+    dropout: Dropped = Field(
+        Schedule.dropout, description="The share of hidden units that are dropped in training."
+    )
     input_dropout: Dropped = Field(
         Schedule.input_dropout,
-        description="The same for the input's dimensions; without an encoder, 0 by default.",
+        description="The share of input dimensions that are dropped in training. Without an encoder, the "
+        "default is 0.",
     )
-    time_masking: Dropped = Field(Schedule.time_masking, description="The same for time, in spans of 0.1 s.")
+    time_masking: Dropped = Field(
+        Schedule.time_masking,
+        description="The share of the input's time that is masked in training, in spans of 0.1 s.",
+    )
     distortion: float = Field(
         Schedule.distortion,
         ge=0,
         le=3,
-        description="Without an encoder, how strongly features are mixed and made noisy in training. Try 1.",
+        description="How strongly the features are distorted in training, by a random affine map and noise. "
+        "It is only for a model without an encoder. Try 1.",
     )
     optimizer: Literal["adamw", "muon"] = Field(
-        "adamw", description="With `muon`, the blocks learn by Muon, at three times `learning_rate`."
+        "adamw",
+        description="The optimiser. With `muon`, the blocks' weight matrices are trained by Muon at three "
+        "times `learning_rate`, and all else by AdamW.",
     )
 
     def front_end(self, plan: "AcousticPlan") -> FrontEnd:

@@ -83,7 +83,8 @@ class AcousticModel(Chosen, Kind):
 class FromAlignments(AcousticModel):
     starts_from: Name | None = Field(
         None,
-        description="The earlier model whose alignments it trains on; by default the last GMM before it.",
+        description="The earlier GMM whose alignments this model is trained on. By default, the last GMM "
+        "listed before it.",
     )
 
 
@@ -115,17 +116,21 @@ def _sizes(value: Any) -> list[Any]:
 
 class Acoustic(Section):
     models: Named[Annotated[SerializeAsAny[AcousticModel], BeforeValidator(AcousticModel.parse)]] = Field(
-        {}, description="The models to train."
+        {}, description="The acoustic models, in the order of their training."
     )
-    decode: Several[Name] = Field([], description="The models that decode; by default the last.")
+    decode: Several[Name] = Field(
+        [], description="The names of the models to decode with. By default, the last one."
+    )
     reuse: UserPath | None = Field(
         None,
-        description="Another experiment's model, such as `exp/demo/am/tri2`. Then none is trained.",
+        description="The folder of another experiment's model, such as `exp/demo/am/tri2`. It is used for "
+        "decoding, and no model is trained.",
     )
     hours: Annotated[list[float | Literal["all"]], BeforeValidator(_sizes)] = Field(
         [],
-        description="Train the models on nested [samples](studies.md) of so many hours, such as "
-        "`[0.5, 2, all]`. Their names become `tri2-0_5h`, `tri2-2h` and `tri2`.",
+        description="Sample sizes in hours for a [learning curve](studies.md#learning-curves), such as "
+        "`[0.5, 2, all]`. The models are trained on each of the nested samples, and `tri2` becomes "
+        "`tri2-0_5h`, `tri2-2h` and `tri2`.",
     )
 
     @cached_property

@@ -15,8 +15,10 @@ from morphgrid.simulation.noise import Noise
 
 
 class Located(Section):
-    dataset: Name | None = Field(None, description="A data set in the `--data` folder.")
-    path: UserPath | None = Field(None, description="A file or folder instead, relative to the recipe.")
+    dataset: Name | None = Field(
+        None, description="The name of a data set in the `--data` folder. Give either this or `path`."
+    )
+    path: UserPath | None = Field(None, description="A file or folder of your own.")
 
     @model_validator(mode="after")
     def _one_place(self) -> Self:
@@ -27,11 +29,15 @@ class Located(Section):
 
 class Files(Located):
     files: Several[fields.InnerPath] = Field(
-        [], description="Glob patterns; by default, the format's usual files."
+        [],
+        description="Glob patterns of the files to read. By default, the files that are usual for the "
+        "format.",
     )
     exclude: Several[fields.InnerPath] = Field([], description="Glob patterns of files to leave out.")
     channel: Channel = Field(
-        "all", description="For CoNLL-U and NKJP: the spoken texts, the others, or both."
+        "all",
+        description="For CoNLL-U and NKJP: whether to read the transcribed speech, the written texts, or "
+        "both.",
     )
 
     @model_validator(mode="before")
@@ -48,7 +54,9 @@ class Files(Located):
 
 class TextSource(Files):
     format: TextFormat = Field(
-        "plain", description="The files' [format](text-formats.md). `plain` tells most by their content."
+        "plain",
+        description="The files' [format](text-formats.md). With `plain`, most formats are recognised by "
+        "their content.",
     )
 
 
@@ -57,12 +65,13 @@ _SMALLEST_SAMPLE = 100
 
 
 class Selection(Section):
-    sources: Several[Name] = Field(min_length=1, description="The sources that are pooled.")
-    transcripts: bool = Field(False, description="Whether the training transcripts are added.")
+    sources: Several[Name] = Field(min_length=1, description="The names of the text sources to pool.")
+    transcripts: bool = Field(False, description="Whether to add the training transcripts.")
     words: Count | Name | None = Field(
         None,
         union_mode="left_to_right",
-        description="A seeded sample of so many words, or of another text's size.",
+        description="Use only a random sample. Give its size in words, or the name of another text whose "
+        "size it should have.",
     )
 
 
@@ -91,13 +100,22 @@ def sample_suffix(words: int | str) -> str:
 
 
 class Text(Section):
-    sources: Named[TextSource] = Field({}, description="The language-model text.")
-    transcripts: bool = Field(True, description="Whether the training transcripts are in `all` too.")
-    selections: Named[Selection] = Field({}, description="Further texts, beside `all` and each source alone.")
+    sources: Named[TextSource] = Field(
+        {},
+        description="The sources of language-model text. Each is also a text of its own name, and the text "
+        "`all` pools them.",
+    )
+    transcripts: bool = Field(True, description="Whether the text `all` includes the training transcripts.")
+    selections: Named[Selection] = Field(
+        {},
+        description="Further texts, each pooled or sampled from the sources. A unit, LM or rescoring can "
+        "name one as its `text`.",
+    )
     words: SampleSizes = Field(
         [],
-        description="Train every unit and its LMs on nested [samples](studies.md#learning-curves) of so many "
-        "words, such as `[30000, 300000, all]`. The units become `word-30kw`, `word-300kw` and `word`.",
+        description="Sample sizes in words for a [learning curve](studies.md#learning-curves), such as "
+        "`[30000, 300000, all]`. Every unit and its LMs are trained on each of the nested samples, and "
+        "`word` becomes `word-30kw`, `word-300kw` and `word`.",
     )
 
     @cached_property
@@ -151,11 +169,18 @@ _HeldOutSet = Annotated[int | TextSource | None, BeforeValidator(_size_or_source
 class HeldOut(Section):
     dev: _HeldOutSet = Field(
         None,
-        description="The text that picks the winner: a number of sentences to draw (by default 1,000, or a "
-        "tenth of the text if that is less), a file, or a source with these keys.",
+        description="The text on which the best cell is chosen. Give a number of sentences to draw, a file, "
+        "or a source with the keys below. By default 1,000 sentences are drawn, or a tenth of the text if "
+        "that is less.",
     )
-    test: _HeldOutSet = Field(None, description="The text to test on, given as `dev` is. By default 2,000.")
-    sources: Several[Name] = Field([], description="The text sources to draw from; by default all.")
+    test: _HeldOutSet = Field(
+        None,
+        description="The text to test on, given in the same way as `dev`. By default 2,000 sentences are "
+        "drawn.",
+    )
+    sources: Several[Name] = Field(
+        [], description="The text sources that dev and test are drawn from. By default, all of them."
+    )
 
     @property
     def texts(self) -> dict[str, TextSource]:
@@ -178,9 +203,13 @@ class HeldOut(Section):
 
 class Lexicon(Section):
     kind: Literal["phonemic", "graphemic", "supplied"] = Field(
-        "phonemic", description="The language's rules, a phone per letter, or the file at `path`."
+        "phonemic",
+        description="`phonemic` uses the language's pronunciation rules, `graphemic` has one phone per "
+        "letter, and `supplied` reads the file at `path`.",
     )
-    path: UserPath | None = Field(None, description="Lines of `word [probability] phone phone ...`.")
+    path: UserPath | None = Field(
+        None, description="Your own lexicon, with lines of `word [probability] phone phone ...`."
+    )
 
     @model_validator(mode="after")
     def _path_if_supplied(self) -> Self:
@@ -191,10 +220,12 @@ class Lexicon(Section):
 
 class Features(Section):
     sample_rate: int = Field(16000, ge=4000, le=96000, description="Audio is resampled to this rate, in Hz.")
-    cepstra: Count = Field(20, description="MFCCs per frame.")
-    filters: int = Field(40, ge=3, description="Mel filters.")
-    low_frequency: float = Field(20, ge=0, description="The filters' lower edge, in Hz.")
-    high_frequency: float | None = Field(None, description="Their upper edge; by default half the rate.")
+    cepstra: Count = Field(20, description="The number of MFCCs per frame.")
+    filters: int = Field(40, ge=3, description="The number of mel filters.")
+    low_frequency: float = Field(20, ge=0, description="The lower edge of the mel filter bank, in Hz.")
+    high_frequency: float | None = Field(
+        None, description="The upper edge of the mel filter bank, in Hz. By default, half the sample rate."
+    )
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -208,15 +239,26 @@ class Features(Section):
 
 class Simulation(Section):
     source: Name = Field(
-        description="The text source whose sentences are recognised. They leave the LM text."
+        description="The text source that dev and test are drawn from. Their sentences are removed from the "
+        "LM text."
     )
-    dev: Count = Field(100, description="Sentences to tune on.")
-    test: Count = Field(300, description="Sentences to test on.")
-    shortest: Count = Field(4, description="The fewest words in a sentence.")
-    longest: int = Field(15, gt=0, le=100, description="The most.")
-    noise: fields.Share = Field(0.05, description="The share of letters that are damaged.")
+    dev: Count = Field(100, description="The number of sentences to tune on.")
+    test: Count = Field(300, description="The number of sentences to test on.")
+    shortest: Count = Field(4, description="The fewest words that a drawn sentence may have.")
+    longest: int = Field(15, gt=0, le=100, description="The most words that a drawn sentence may have.")
+    noise: fields.Share = Field(0.05, description="The probability that a letter is damaged.")
     damage: Noise = Field(
-        "next", description="A letter turns into the next of the alphabet, or into any other."
+        "next",
+        description="Whether a damaged letter becomes the next letter of the alphabet, or any other at "
+        "random.",
     )
-    letter_cost: fields.Positive = Field(8, description="The cost CA of a wrong or unrecognised letter.")
-    exact: bool = Field(False, description="Whether units must match letter for letter, as in the paper.")
+    letter_cost: fields.Positive = Field(
+        8,
+        description="The cost of a wrong or unrecognised letter. Divided by the LM weight, it is the CA of "
+        "[the search](grammar.md#the-recogniser-without-audio).",
+    )
+    exact: bool = Field(
+        False,
+        description="Whether a token must match the input in every letter. Otherwise about one letter in "
+        "four may be wrong.",
+    )

@@ -46,32 +46,52 @@ FieldPattern = Annotated[re.Pattern[str], AfterValidator(_one_group)]
 
 
 class Subset(Section):
-    first: str | None = Field(None, description="The first utterance id, in sorted order.")
-    last: str | None = Field(None, description="The last utterance id.")
-    speakers: Several[str] = Field([], description="The speakers, as the corpus names them.")
-    ids: re.Pattern[str] | None = Field(None, description="A regular expression to search for in the id.")
-    set: str | None = Field(None, description="A set of the corpus's own split.")
-    folder: InnerPath | None = Field(None, description="A folder that holds the transcripts' files.")
+    first: str | None = Field(None, description="The first utterance id of a range, in sorted order.")
+    last: str | None = Field(None, description="The last utterance id of the range.")
+    speakers: Several[str] = Field([], description="The speakers to include, as the corpus names them.")
+    ids: re.Pattern[str] | None = Field(
+        None, description="A regular expression that must be found in the utterance id."
+    )
+    set: str | None = Field(None, description="The name of a set in the corpus's own split.")
+    folder: InnerPath | None = Field(
+        None,
+        description="A folder within the corpus. The utterances whose transcript files lie there are "
+        "included.",
+    )
 
 
 class Columns(Section):
-    audio: str | None = Field(None, description="The recording's file.")
-    text: str | None = Field(None, description="The transcript.")
-    speaker: str | None = Field(None, description="The speaker.")
-    id: str | None = Field(None, description="The utterance's id. Without one, the file's stem.")
-    set: str | None = Field(None, description="The utterance's set: train, dev or test.")
-    start: str | None = Field(None, description="Where it starts in the recording. `none` ignores all times.")
-    end: str | None = Field(None, description="Where it ends.")
-    duration: str | None = Field(None, description="Its length, for a table with a start and no end.")
+    audio: str | None = Field(None, description="The column with the recording's file name.")
+    text: str | None = Field(None, description="The column with the transcript.")
+    speaker: str | None = Field(None, description="The column with the speaker.")
+    id: str | None = Field(
+        None,
+        description="The column with the utterance id. Without one, the id is the file name without its "
+        "extension.",
+    )
+    set: str | None = Field(None, description="The column with the utterance's set: train, dev or test.")
+    start: str | None = Field(
+        None,
+        description="The column with the utterance's start time in the recording. Write `none` to ignore all "
+        "times.",
+    )
+    end: str | None = Field(None, description="The column with the end time.")
+    duration: str | None = Field(
+        None, description="The column with the duration, for a table that has start times but no end times."
+    )
 
 
 class Patterns(Section):
-    text: FieldPattern | None = Field(None, description="The transcript.")
-    speaker: FieldPattern | None = Field(None, description="The speaker. Without one, the folder.")
-    sex: FieldPattern | None = Field(None, description="The speaker's sex.")
-    age: FieldPattern | None = Field(None, description="The speaker's age.")
-    set: FieldPattern | None = Field(None, description="The utterance's set.")
-    phones: FieldPattern | None = Field(None, description="Its phones, with spaces between them.")
+    text: FieldPattern | None = Field(None, description="The pattern for the transcript.")
+    speaker: FieldPattern | None = Field(
+        None, description="The pattern for the speaker. If none is found, the folder names the speaker."
+    )
+    sex: FieldPattern | None = Field(None, description="The pattern for the speaker's sex.")
+    age: FieldPattern | None = Field(None, description="The pattern for the speaker's age.")
+    set: FieldPattern | None = Field(None, description="The pattern for the utterance's set.")
+    phones: FieldPattern | None = Field(
+        None, description="The pattern for the utterance's phones, separated by spaces."
+    )
 
 
 Split = dict[Annotated[str, AfterValidator(_set_name)], Subset]
@@ -87,52 +107,69 @@ def _count_or_splits(value: Any, _: object) -> Any:
 
 
 class Corpus(Located):
-    format: SpeechFormat = Field(description="The corpus's [layout](corpus-formats.md).")
-    folder: InnerPath | None = Field(None, description="The part to read, such as one language's folder.")
+    format: SpeechFormat = Field(description="The corpus's [format](corpus-formats.md).")
+    folder: InnerPath | None = Field(
+        None, description="Read only this folder of the corpus, such as the one for your language."
+    )
     encoding: Annotated[str, AfterValidator(_encoding)] | None = Field(
         None,
-        description="The encoding of files that are not Unicode. By default, one usual for the language.",
+        description="The encoding of files that are not in Unicode. By default, one that is usual for the "
+        "language.",
     )
     file: InnerPath | None = Field(
         None,
-        description="`table`, `manifest`, `stm`, `prompts`: the file to read. It may hold `*`.",
+        description="For the formats `table`, `manifest`, `stm` and `prompts`: the file to read. The name "
+        "may contain `*`.",
     )
     audio_folder: InnerPath | None = Field(
-        None, description="`table`, `prompts`: where the recordings' paths start."
+        None,
+        description="For the formats `table` and `prompts`: the folder that the recordings' paths are "
+        "relative to.",
     )
     columns: Columns = Field(
-        Columns(), description="`table`, `timed`: the headings, if they are not the usual ones."
+        Columns(),
+        description="For the formats `table` and `timed`: the headings of the columns, if they are not the "
+        "usual ones.",
     )
     extension: Annotated[str, Field(pattern=r"^[\w.-]+$")] | None = Field(
-        None, description="`folder`, `sidecar`, `timed`: that of the file beside each recording."
+        None,
+        description="For the formats `folder`, `sidecar` and `timed`: the extension of the transcript file "
+        "beside each recording.",
     )
     patterns: Patterns = Field(
         Patterns(),
-        description="`sidecar`: for each field, a regular expression whose one group is the value. "
-        "By default, a line such as `text: ...` or `speaker = ...`.",
+        description="For the format `sidecar`: a regular expression for each field, whose only group "
+        "captures the value. By default, a field is a line such as `text: ...` or `speaker = ...`.",
     )
     tiers: Several[str] = Field(
         [],
-        description="`timed`: the tiers that hold what was said, such as `tx@*`. By default, they are "
-        "told by their names and contents.",
+        description="For the format `timed`: the tiers that hold the transcript, such as `tx@*`. By default, "
+        "they are recognised by their names and contents.",
     )
-    use_features: bool = Field(False, description="`kaldi`: read feats.scp even if there is a wav.scp.")
+    use_features: bool = Field(
+        False, description="For the format `kaldi`: whether to read feats.scp even if there is a wav.scp."
+    )
     allow_commands: bool = Field(
         False,
-        description="`kaldi`, `lhotse`: run its commands, if `MORPHGRID_ALLOW_COMMANDS=1` is set too.",
+        description="For the formats `kaldi` and `lhotse`: whether to run the shell commands with which the "
+        "corpus reads its audio. The environment must also have `MORPHGRID_ALLOW_COMMANDS=1`.",
     )
     noise_marks: Several[Annotated[str, Field(pattern=r"\S")]] = Field(
-        [], description="Further [marks](corpus-formats.md#marks) in the transcripts that stand for no word."
+        [],
+        description="Further [marks](corpus-formats.md#marks) in the transcripts that stand for noise, and "
+        "not for a word.",
     )
     split: Split = Field(
         {},
-        description="The utterances of `train`, `dev`, `test` and any `test_<name>`: those that meet all the "
-        "keys given. Without `train`, the rest trains. By default, the corpus's own split or a seeded one.",
+        description="Which utterances belong to `train`, `dev`, `test` and any `test_<name>`. An utterance "
+        "is in a set if it meets every condition given below. Without `train`, the remaining utterances are "
+        "the training set. By default, the corpus's own [split](corpus-formats.md#splits) is used, or else a "
+        "random one.",
     )
     folds: Annotated[Named[Split] | int, WrapValidator(_count_or_splits)] = Field(
         {},
-        description="A number of [folds](folds.md) to draw, or a split under each fold's name. "
-        "Each fold trains and tunes for itself, and their results are pooled.",
+        description="A number of [folds](folds.md) to draw, or a split under the name of each fold. Each "
+        "fold is trained and tuned separately, and their results are pooled.",
     )
 
     @property
@@ -156,9 +193,12 @@ class Corpus(Located):
 
 
 class Speech(Section):
-    corpora: Named[Corpus] = Field(min_length=1, description="The speech corpora, which are merged.")
+    corpora: Named[Corpus] = Field(
+        min_length=1, description="The speech corpora. Sets of the same name in several corpora are merged."
+    )
     most_left_out: Share = Field(
-        0.05, description="The run stops if a larger share of a set's utterances cannot be used."
+        0.05,
+        description="The largest share of a set's utterances that may be unusable. Above it, the run stops.",
     )
 
     @property
@@ -210,13 +250,15 @@ class Speech(Section):
 
 class References(Section):
     sets: dict[Annotated[str, AfterValidator(_set_name)], UserPath] = Field(
-        description="The file of each set: `dev`, and `test` or any `test_<name>`. These keys may stand "
-        "directly under `references`."
+        description="A file of transcripts for each set: `dev`, and `test` or any `test_<name>`. You may "
+        "also write these keys directly under `references`."
     )
     column: str | None = Field(
-        None, description="For files with several columns of text, the one with the references."
+        None, description="The column that holds the references, if the files have several columns of text."
     )
-    speakers: UserPath | None = Field(None, description="A file of utterance ids and their speakers.")
+    speakers: UserPath | None = Field(
+        None, description="A file that gives the speaker of each utterance id, as Kaldi's utt2spk does."
+    )
 
     @model_validator(mode="before")
     @classmethod

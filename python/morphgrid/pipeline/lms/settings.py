@@ -13,29 +13,39 @@ OrderOrNone = Annotated[int, Field(ge=0, le=MAX_ORDER)]
 
 
 class LanguageModel(Swept, Chosen):
-    order: OrderOrNone = Field(
-        3, description="The n of the n-grams. 0 is no model: all tokens are equally likely."
-    )
-    smoothing: Smoothing = Field("kneser-ney", description="The smoothing.")
+    order: OrderOrNone = Field(3, description="The n-gram order. With 0, all tokens are equally likely.")
+    smoothing: Smoothing = Field("kneser-ney", description="The smoothing method.")
     cutoffs: Several[Count] = Field(
-        [], description="The least count kept, from unigrams up; the last repeats."
+        [],
+        description="The lowest count at which an n-gram is kept, for each order from unigrams up. The last "
+        "value also holds for all higher orders.",
     )
-    prune: Positive | None = Field(None, description="An entropy-pruning threshold, such as 1e-7.")
-    size: Count | None = Field(None, description="Prune to this many n-grams, to compare units at one size.")
+    prune: Positive | None = Field(None, description="The threshold for entropy pruning, such as 1e-7.")
+    size: Count | None = Field(
+        None,
+        description="Prune the model to this number of n-grams, so that units can be compared at one model "
+        "size.",
+    )
     text: Several[Name] = Field(
-        [], description="By default the unit's text. Several are mixed, with weights fitted on dev."
+        [],
+        description="The text to train on. By default, the unit's `text`. If you name several, their models "
+        "are interpolated with weights fitted on dev.",
     )
     estimator: Literal["morphgrid", "srilm"] = Field(
-        "morphgrid", description="`srilm` runs your `ngram-count`."
+        "morphgrid",
+        description="The program that estimates the model. `srilm` runs `ngram-count` from your PATH.",
     )
     arpa: UserPath | None = Field(
-        None, description="Your own model over the unit's tokens, instead of estimating."
+        None, description="An ARPA file over the unit's tokens, which is used in place of an estimated model."
     )
     static: bool = Field(
         False,
-        description="Decode in one pass, with this model in a graph of its own. Prune it: graphs are large.",
+        description="Whether to build the decoding graph from this whole model, and not from a small "
+        "first-pass LM. Prune such a model, or its graph will be very large.",
     )
-    write_arpa: bool = Field(True, description="Whether to leave lm.arpa.gz beside the model's arrays.")
+    write_arpa: bool = Field(
+        True, description="Whether the model is also written as an ARPA file, lm.arpa.gz."
+    )
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -48,5 +58,7 @@ class LanguageModel(Swept, Chosen):
 
 
 class FirstPass(Section):
-    order: OrderOrNone = Field(2, description="The order of the model in the graph; 0 for none.")
-    prune: Positive = Field(1e-6, description="Its entropy-pruning threshold.")
+    order: OrderOrNone = Field(
+        2, description="The order of the LM in the graph. With 0, all tokens are equally likely."
+    )
+    prune: Positive = Field(1e-6, description="The threshold for entropy pruning of that LM.")

@@ -21,9 +21,15 @@ _KIND_BY_KEY = {"model": "whisper", "lists": "lists"}
 
 class ScoreKey(Section):
     score: str | None = Field(
-        None, description="The files' key of a number of which more is better, if it is not the usual one."
+        None,
+        description="The JSON key that holds each hypothesis's score, where higher is better. It is needed "
+        "only if the key is unusual.",
     )
-    cost: str | None = Field(None, description="Or that of a number of which less is better.")
+    cost: str | None = Field(
+        None,
+        description="The JSON key that holds each hypothesis's cost, where lower is better. Use it in place "
+        "of `score`.",
+    )
 
     @model_validator(mode="after")
     def _one_key(self) -> Self:
@@ -36,9 +42,13 @@ class Outside(Kind):
     kinds = OUTSIDE_RECOGNISERS
     has_lists: ClassVar[bool] = True
 
-    kind: str = Field("", description="One of the kinds above. By default, the other keys tell it.")
+    kind: str = Field(
+        "", description="One of the kinds in the table above. By default, it follows from the other keys."
+    )
     rescoring: Several[Together] = Field(
-        [], description="Each adds a row in which its lists are rescored; `a+b` applies two together."
+        [],
+        description="Names from `rescoring`. Each adds a row of results in which this recogniser's N-best "
+        "lists are rescored. Write `a+b` to apply two together.",
     )
 
     @classmethod
@@ -85,12 +95,13 @@ class Outside(Kind):
 
 
 class GivenHypotheses(Outside):
-    """Files with a hypothesis for each utterance."""
+    """Your files with one hypothesis for each utterance."""
 
     has_lists = False
 
     hypotheses: dict[str, UserPath] = Field(
-        description="The file or folder of each set. These keys may stand directly under the name."
+        description="A file or folder of hypotheses for each set, such as `test: FILE`. You may also write "
+        "these keys directly under the recogniser's name."
     )
 
     @model_validator(mode="before")
@@ -104,9 +115,9 @@ class GivenHypotheses(Outside):
 
 
 class GivenLists(Outside, ScoreKey):
-    """JSON lines with scored hypotheses for each utterance."""
+    """Your N-best lists, as JSON lines with scored hypotheses for each utterance."""
 
-    lists: dict[str, UserPath] = Field(description="The file of each set.")
+    lists: dict[str, UserPath] = Field(description="A file of N-best lists for each set.")
 
     @property
     def files(self) -> Mapping[str, Path]:

@@ -25,7 +25,11 @@ _BATCH = 24
 class Whisper(WhisperModel, Outside):
     """A Whisper model, which morphgrid runs on every set."""
 
-    beam: Count = Field(5, le=50, description="The width of its search, and the most hypotheses in a list.")
+    beam: Count = Field(
+        5,
+        le=50,
+        description="The beam size of Whisper's search, which is also the largest size of an N-best list.",
+    )
 
     def heard(self, plan: "DataPlan", name: str, subset: str) -> folders.Lists:
         task = RunWhisper(

@@ -23,12 +23,14 @@ if TYPE_CHECKING:
 
 
 class Attention(WhisperModel, OneWeight):
-    """The probability that Whisper gives to a hypothesis, as it hears the audio."""
+    """The probability that Whisper's decoder gives to a hypothesis, given the audio."""
 
     needs_audio, starting_weight = True, 2.0
 
     history: Count = Field(
-        2, description="Hypotheses share the score of a word if they agree in so many words before it."
+        2,
+        description="To save time, hypotheses share the score of a word if they agree in this number of "
+        "words before it.",
     )
 
     def costs(self, plan: "RescoringPlan", name: str, lists: folders.Lists, folder: str) -> folders.Costs:

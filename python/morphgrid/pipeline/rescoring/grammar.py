@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Grammar(OneWeight):
-    """The share of a hypothesis that the partial parser links."""
+    """The share of a hypothesis that the [partial parser](grammar.md) can link."""
 
     needs_rules = True
 

@@ -33,33 +33,51 @@ class Neural(OneWeight):
     starting_weight = 1.0
 
     model: ModelName | None = Field(
-        None, description="A pretrained causal LM, by Hugging Face name or folder. Nothing is then trained."
+        None,
+        description="A pretrained causal LM, as a Hugging Face name or a folder. With it, nothing is "
+        "trained.",
     )
     punctuate: bool = Field(
-        True, description="Whether that `model` reads each hypothesis with a capital and a full stop."
+        True,
+        description="Whether a pretrained `model` gets each hypothesis with an initial capital and a full "
+        "stop.",
     )
-    text: Name = Field("all", description="The text that it learns from.")
+    text: Name = Field("all", description="The text to train on.")
     unit: Name | None = Field(
-        None, description="The entry of `units` whose tokens it reads; by default, BPE pieces of its own."
+        None,
+        description="The name of the entry in `units` whose tokens the model reads. By default, it learns "
+        "BPE pieces of its own.",
     )
     size: Count | None = Field(
         None,
-        description="The number of BPE pieces: by default one for each 100 words of text, up to 16,000. With "
-        "`unit`, the most tokens that are not spelled: by default 32,000.",
+        description="The number of BPE pieces: by default one for every 100 words of text, up to 16,000. "
+        "With `unit`, it is the largest vocabulary, by default 32,000, and rarer tokens are spelled out.",
     )
-    width: int = Field(Shape.width, ge=HEAD, le=4096, multiple_of=HEAD, description="The size of each layer.")
-    layers: int = Field(Shape.layers, ge=1, le=48, description="The number of layers.")
-    epochs: Positive = Field(Schedule.epochs, le=1000, description="The budget, in passes over the text.")
-    tokens: Count | None = Field(None, description="The budget in tokens, in place of `epochs`.")
+    width: int = Field(
+        Shape.width, ge=HEAD, le=4096, multiple_of=HEAD, description="The model dimension of the Transformer."
+    )
+    layers: int = Field(Shape.layers, ge=1, le=48, description="The number of Transformer layers.")
+    epochs: Positive = Field(
+        Schedule.epochs, le=1000, description="The length of training, in passes over the text."
+    )
+    tokens: Count | None = Field(
+        None, description="The length of training in tokens. Use it in place of `epochs`."
+    )
     batch_tokens: Count = Field(
-        Schedule.batch_tokens, description="The tokens in one update. Each 1,024 of them can use a core."
+        Schedule.batch_tokens,
+        description="The number of tokens in one update. Training can use one core for every 1,024.",
     )
-    learning_rate: Positive = Field(Schedule.learning_rate, description="The optimisers' rate at its peak.")
+    learning_rate: Positive = Field(Schedule.learning_rate, description="The peak learning rate.")
     dropout: float = Field(
-        Schedule.dropout, ge=0, le=0.9, description="The share of each layer's output dropped in training."
+        Schedule.dropout,
+        ge=0,
+        le=0.9,
+        description="The share of each layer's output that is dropped in training.",
     )
     compare_order: Order | None = Field(
-        None, description="Also give the bits per character of an n-gram of this order over the same tokens."
+        None,
+        description="For comparison, the report also gives the bits per character of an n-gram model of this "
+        "order over the same tokens.",
     )
 
     def costs(self, plan: "RescoringPlan", name: str, lists: folders.Lists, folder: str) -> folders.Costs:

@@ -27,8 +27,8 @@ class Ngram(Rescoring):
 
     starting_weight = 0.0
 
-    unit: Name = Field(description="An entry of `units`.")
-    lm: Name = Field(description="An entry of `lms`.")
+    unit: Name = Field(description="The name of the entry in `units` that cuts the hypotheses into tokens.")
+    lm: Name = Field(description="The name of the entry in `lms` that scores those tokens.")
 
     def uses(self) -> Mapping[str, Sequence[str]]:
         return {"units": [self.unit], "lms": [self.lm]}

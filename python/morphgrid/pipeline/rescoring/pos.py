@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class Pos(FromTags, OneWeight):
-    """An n-gram model of tags."""
+    """An n-gram model of part-of-speech tags."""
 
     reads_tagged_corpora = has_alpha = True
 

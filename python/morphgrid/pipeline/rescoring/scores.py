@@ -21,11 +21,11 @@ if TYPE_CHECKING:
 
 
 class Scores(OneWeight, ScoreKey):
-    """Your own [score for each hypothesis](other-recognisers.md#your-own-scores) of exported lists."""
+    """[Your own scores](other-recognisers.md#your-own-scores) for the lists that `morphgrid nbest` wrote."""
 
     starting_weight = 0.0
 
-    files: dict[str, UserPath] = Field(description="The JSON lines of each set.")
+    files: dict[str, UserPath] = Field(description="A file of JSON lines with your scores, for each set.")
 
     def costs(self, plan: "RescoringPlan", name: str, lists: folders.Lists, folder: str) -> folders.Costs:
         _, cell, subset = folder.split("/")

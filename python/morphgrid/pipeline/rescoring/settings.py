@@ -35,13 +35,15 @@ class Rescoring(Swept, Kind):
     """Where smooth tuning starts its weight, beside the n-gram's 1. With one, its cells tune smoothly."""
 
     retune: bool = Field(
-        True, description="Whether the LM weight and word penalty are tuned again beside it."
+        True,
+        description="Whether the LM weight and the word penalty are tuned again, together with this model's "
+        "weight.",
     )
     tuning: Literal["grid", "smooth"] | None = Field(
         None,
-        description="Whether dev's errors are counted on a grid of weights, or its expected errors are "
-        "minimised. By default, `grid` only where a cell of the grid has just `pos`, `class`, `grammar` or "
-        "`vocabulary`.",
+        description="How weights are [tuned](results.md#tuning) on dev: by counting errors on a grid, or by "
+        "minimising a smooth measure of them. The default is `smooth`, except for a cell of the grid whose "
+        "rescorings are all `pos`, `class`, `grammar` or `vocabulary`.",
     )
 
     def costs(self, plan: "RescoringPlan", name: str, lists: folders.Lists, folder: str) -> folders.Costs:
@@ -84,14 +86,18 @@ class FindsWords(Rescoring):
 
 
 class OneWeight(Rescoring):
-    weight: float | None = Field(None, description="A fixed weight, in place of one tuned on dev.")
+    weight: float | None = Field(
+        None, description="A fixed weight for this model's cost. By default, the weight is tuned on dev."
+    )
 
 
 class FromText(Rescoring):
-    text: Name = Field("all", description="The text that it learns from. For `pos`, a tagged corpus will do.")
-    order: Order = Field(3, description="The order of its n-gram model.")
+    text: Name = Field("all", description="The text to train on. For `pos`, it may also be a tagged corpus.")
+    order: Order = Field(3, description="The order of the n-gram model.")
     smoothing: Smoothing | None = Field(
-        None, description="By default Witten-Bell for tags, Kneser-Ney for words."
+        None,
+        description="The smoothing of the n-gram model. By default, Witten-Bell for tags and Kneser-Ney for "
+        "words.",
     )
 
 
@@ -99,7 +105,8 @@ class FromTags(FromText):
     needs_rules = True
 
     categories: Several[Literal["gender", "number", "case"]] = Field(
-        ["gender", "number", "case"], description="What a tag holds beside the word class."
+        ["gender", "number", "case"],
+        description="The grammatical categories that a tag includes besides the word class.",
     )
 
     @property
@@ -115,16 +122,22 @@ class FromTags(FromText):
 class Combination(Section):
     cells: list[str] = Field(
         min_length=2,
-        description="The members, by their names in results.tsv. With a `unit.lm[.rescoring]` among them, "
-        "each acoustic model gets a combination of its own.",
+        description="The systems to combine, by their names in results.tsv. If a name leaves out the "
+        "acoustic model, as in `word.kn3`, each acoustic model gets a combination of its own.",
     )
     method: Literal["network", "pooled"] | None = Field(
         None,
-        description="A weighted vote on each word, or the members' lists pooled equally. By default, "
-        "`pooled` if every member is a `unit.lm[.rescoring]` and nothing rescores the result.",
+        description="`network` is a weighted vote on each word of a confusion network, and `pooled` pools "
+        "the members' N-best lists with equal weights. The default is `pooled` if every member is a cell "
+        "named without its acoustic model and there is no `rescoring`, and otherwise `network`.",
     )
-    rescoring: Together = Field([], description="Rescorings that together rank the network's best paths.")
-    nbest: Count = Field(50, le=10000, description="How many of those paths are kept.")
+    rescoring: Together = Field(
+        [],
+        description="Names from `rescoring`, which together rescore the best paths of the confusion network.",
+    )
+    nbest: Count = Field(
+        50, le=10000, description="The number of best paths that are taken from the confusion network."
+    )
 
     @model_validator(mode="after")
     def _a_network_to_rescore(self) -> Self:

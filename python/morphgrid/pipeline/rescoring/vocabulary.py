@@ -34,9 +34,13 @@ GUIDE = (0.5, 1.0)
 
 
 class RealWords(FromText, FindsWords):
-    """A preference for real words, and a word LM."""
+    """A penalty for words that the vocabulary lacks, together with a word LM."""
 
-    dictionary: bool = Field(True, description="Whether a language's list of forms (Russian's) counts too.")
+    dictionary: bool = Field(
+        True,
+        description="Whether the forms in the language's morphological dictionary count as real words, "
+        "besides those of the text. Only Russian has such a list.",
+    )
 
     def lists(self, plan: "RescoringPlan", name: str, usual: MakeLists, decoding: Decoding) -> MakeLists:
         limits = decoding.model_dump(include={"lattice_beam", "histories"})

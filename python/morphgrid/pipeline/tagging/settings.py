@@ -15,38 +15,48 @@ from morphgrid.tagging.names import TaggerSmoothing
 
 class NoiseFilter(Section):
     fillers: re.Pattern[str] = Field(
-        re.compile(Noise.fillers), description="Segments that are dropped alone."
+        re.compile(Noise.fillers),
+        description="A pattern for fillers. Each is dropped, and the rest of its sentence is kept.",
     )
     incomprehensible: re.Pattern[str] = Field(
-        re.compile(Noise.incomprehensible), description="Segments that are dropped with their sentence."
+        re.compile(Noise.incomprehensible),
+        description="A pattern for incomprehensible segments. A sentence that has one is dropped.",
     )
     incomprehensible_classes: Several[str] = Field(
-        list(Noise.incomprehensible_classes), description="Classes that are dropped with their sentence."
+        list(Noise.incomprehensible_classes),
+        description="The word classes of incomprehensible segments. A sentence that has one is dropped.",
     )
 
 
 class TaggedCorpus(Files):
     format: TaggedFormat = Field("conllu", description="The files' format.")
     noise: NoiseFilter = Field(
-        NoiseFilter(), description="For NKJP's speech: patterns of whole lower-case segments."
+        NoiseFilter(),
+        description="What is removed from NKJP's transcribed speech. Each pattern must match a whole segment "
+        "in lower case.",
     )
     words: Count | Name | None = Field(
         None,
         union_mode="left_to_right",
-        description="A seeded sample of so many words, or of another corpus's size.",
+        description="Use only a random sample. Give its size in words, or the name of another corpus whose "
+        "size it should have.",
     )
 
 
 class Tagger(Section):
     kind: Literal["builtin", "crf", "hmm"] = Field(
-        "builtin", description="The language's own, or one to train."
+        "builtin",
+        description="`builtin` is the language's own tagger. The others are trained on the corpora in "
+        "`train`.",
     )
-    train: Several[Name] = Field([], description="The corpora that it is trained on.")
+    train: Several[Name] = Field([], description="The names of the tagged corpora to train on.")
     test: Several[Name] = Field(
-        [], description="Corpora on which to measure it, and the HMM tagger under every smoothing."
+        [],
+        description="The names of the tagged corpora on which its accuracy is measured. The report also "
+        "gives that of the HMM tagger under each smoothing.",
     )
     lexical: TaggerSmoothing = Field(
-        "linear", description="For `hmm`: the smoothing of P(word, given its tag)."
+        "linear", description="For `hmm`: the smoothing of the probability of a word given its tag."
     )
     contextual: TaggerSmoothing = Field("linear", description="For `hmm`: the smoothing of the tag trigrams.")
 
@@ -61,15 +71,21 @@ class Tagger(Section):
 
 
 class CorpusComparison(Section):
-    speech: Name = Field(description="A text or a tagged corpus: the paper's S.")
-    text: Name = Field(description="The other one: the paper's T.")
+    speech: Name = Field(
+        description="The name of a text or a tagged corpus. The tables call it S, for speech."
+    )
+    text: Name = Field(description="The text or tagged corpus to compare it with. The tables call it T.")
 
 
 class Tagging(Section):
-    corpora: Named[TaggedCorpus] = Field({}, description="Corpora that come with tags.")
-    tagger: Tagger = Field(Tagger(), description="What tags plain text and hypotheses.")
+    corpora: Named[TaggedCorpus] = Field(
+        {}, description="Corpora that come with tags, for training and testing taggers and for tag LMs."
+    )
+    tagger: Tagger = Field(Tagger(), description="The tagger for plain text and for hypotheses.")
     comparisons: Named[CorpusComparison] = Field(
-        {}, description="Pairs whose tag n-grams are compared, as in Tables II and III of Dziadzio et al."
+        {},
+        description="Pairs of texts or corpora whose tag n-grams are compared, as in Tables II and III of "
+        "Dziadzio et al.",
     )
 
     @model_validator(mode="after")

@@ -5,7 +5,7 @@ from morphgrid.units.segmenter import Segmenter
 
 
 class Bpe(SentencePiece):
-    """Byte-pair encoding: starting from letters, the commonest pair of neighbours is merged in turn."""
+    """Byte-pair encoding, which starts from letters and repeatedly merges the most frequent pair."""
 
     def train(self, segmenter: Segmenter, counts: Mapping[str, int], seed: int) -> None:
         from morphgrid.units.piece_models import train_pieces

@@ -21,9 +21,13 @@ MODEL = "pieces.json"
 class Given(Subword):
     """Your own segmentation, in any language."""
 
-    morphs: UserPath = Field(description="Your words or text, cut into pieces.")
+    morphs: UserPath = Field(
+        description="A file of words or running text, [cut into pieces](units.md#your-own-segmentation)."
+    )
     unlisted: Literal["cut", "whole"] = Field(
-        "cut", description="Whether a word that the file lacks is cut into the other words' pieces."
+        "cut",
+        description="Whether a word that the file lacks is cut into the pieces of the listed words, or stays "
+        "whole.",
     )
 
     def check_files(self, language: Language) -> None:

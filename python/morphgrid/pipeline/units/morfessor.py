@@ -24,10 +24,18 @@ class Morfessor(Subword):
 
     size: Count | None = Field(
         None,
-        description=f"The words to train on; by default {TYPES:,}, or {LIBRARY_TYPES:,} with `library`.",
+        description=f"The number of most frequent word types to train on. By default {TYPES:,}, or "
+        f"{LIBRARY_TYPES:,} with `library`.",
     )
-    pieces: Count | None = Field(None, description="The number of morphs; by default, whatever costs least.")
-    library: bool = Field(False, description="Whether the `morfessor` library searches, and not morphgrid.")
+    pieces: Count | None = Field(
+        None,
+        description="The number of morphs to aim for. By default, the number that gives the shortest "
+        "description.",
+    )
+    library: bool = Field(
+        False,
+        description="Whether to train with the `morfessor` library, in place of morphgrid's own search.",
+    )
 
     @model_validator(mode="after")
     def _size_is_searched_for(self) -> Self:

@@ -14,8 +14,10 @@ class Morpheme(Subword):
 
     needs_rules = has_affixes = True
 
-    prefixes: bool = Field(False, description="Whether prefixes are units too.")
-    morphs: UserPath | None = Field(None, description="Your own morphological dictionary.")
+    prefixes: bool = Field(False, description="Whether prefixes are cut off as units of their own.")
+    morphs: UserPath | None = Field(
+        None, description="Your own morphological dictionary. The analyser cuts only the words that it lacks."
+    )
 
     def check_files(self, language: Language) -> None:
         if self.morphs:

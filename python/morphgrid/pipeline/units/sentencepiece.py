@@ -16,7 +16,7 @@ _WORD_START = "\N{LOWER ONE EIGHTH BLOCK}"
 class SentencePiece(Subword):
     """SentencePiece's unigram model: the pieces under which the text is likeliest."""
 
-    size: Count | None = Field(None, description=f"The number of pieces; by default {PIECES:,}.")
+    size: Count | None = Field(None, description=f"The number of pieces. By default {PIECES:,}.")
 
     def train(self, segmenter: Segmenter, counts: Mapping[str, int], seed: int) -> None:
         from morphgrid.units.piece_models import train_unigram

@@ -18,14 +18,27 @@ from morphgrid.units.settings import Marking, Marks
 class Unit(Swept, Kind):
     kinds = UNITS
 
-    text: Name = Field("all", description="The text that gives the vocabulary, and its LMs' default text.")
-    words: UserPath | None = Field(None, description="Add the units of the words in this file.")
-    dictionary: bool = Field(False, description="Add the units of every word form that the language lists.")
+    text: Name = Field(
+        "all",
+        description="The text that gives the vocabulary and trains the segmenter. The unit's LMs use it too, "
+        "unless they name another.",
+    )
+    words: UserPath | None = Field(
+        None, description="A file of further words, whose units are added to the inventory."
+    )
+    dictionary: bool = Field(
+        False,
+        description="Whether to add the units of every word form in the language's morphological dictionary.",
+    )
     rare_pronunciations: Share = Field(
-        0.01, description="A unit's pronunciations below this share of its likeliest are dropped."
+        0.01,
+        description="A pronunciation of a unit is dropped if its weight is below this share of the likeliest "
+        "one's.",
     )
     first_pass: FirstPass = Field(
-        FirstPass(), description="The size of the small LMs in this unit's decoding graphs."
+        FirstPass(),
+        description="The size of the small [first-pass LM](recipes.md#the-first-pass) in this unit's "
+        "decoding graphs.",
     )
 
     @classmethod
@@ -78,9 +91,16 @@ class Unit(Swept, Kind):
 class Subword(Unit):
     has_affixes: ClassVar[bool] = False
 
-    marks: Marks = Field("both", description="How a token shows its place in the word.")
-    keep_whole: int = Field(0, ge=0, description="So many of the commonest words are not cut.")
-    pronounced: bool = Field(False, description="Whether a token carries its pronunciation: ко/k.a0+.")
+    marks: Marks = Field(
+        "both",
+        description="The [boundary marks](units.md#marks) by which a token shows its place in the word.",
+    )
+    keep_whole: int = Field(0, ge=0, description="The number of most frequent words that are left uncut.")
+    pronounced: bool = Field(
+        False,
+        description="Whether a token includes its pronunciation, as in `ко/k.a0+`, so that the LM learns "
+        "where stress falls.",
+    )
 
     @model_validator(mode="after")
     def _marks_fit(self) -> Self:

@@ -11,7 +11,9 @@ from morphgrid.units.segmenter import Segmenter
 class Word(Unit):
     """Whole words."""
 
-    size: Count | None = Field(None, description="Only so many of the commonest words are kept.")
+    size: Count | None = Field(
+        None, description="The number of most frequent words to keep. By default, all are kept."
+    )
 
     @property
     def most_words(self) -> int | None:

@@ -11,8 +11,10 @@ from morphgrid.whisper.model_folder import opening_tokens, require_audio
 
 
 class WhisperModel(Section):
-    model: ModelName = Field(description="A Whisper model, by Hugging Face name or folder.")
-    language: Name | None = Field(None, description="Whisper's code of the language, if not the recipe's.")
+    model: ModelName = Field(description="A Whisper model, as a Hugging Face name or a folder.")
+    language: Name | None = Field(
+        None, description="Whisper's code for the language, if it differs from the recipe's."
+    )
 
     def check(self, language: str, has_audio: bool) -> Iterable[str]:
         """Check that the model can hear a corpus. Return facts to show, or raise `UserError`."""
