@@ -1,8 +1,8 @@
-"""The analysis that links the greatest weight of words, by branch and bound.
+"""Finding the analysis whose linked words have the greatest total weight, by branch and bound.
 
-The bound lets a word use several of its readings at once, which leaves a matching of nouns to verbs'
-cases and to adjectives. If one reading a word is enough to realise it, it is the answer; if not, the
-readings of a word that was asked for too much are split in two.
+For the upper bound, a word may use several of its readings at once. The problem is then a matching of nouns
+to adjectives and to the cases of verbs. If that matching can be realised with one reading per word, it is the
+answer. Otherwise the search branches, by splitting the readings of a word that needed several.
 """
 
 from collections.abc import Iterator, Sequence
@@ -25,7 +25,7 @@ class Word(NamedTuple):
 
 
 Split = tuple[int, Readings]
-"""A word, and the readings to part from its others."""
+"""The index of a word, and the readings to separate from its other readings."""
 _VERB = Readings(verb=1)
 
 
@@ -73,7 +73,7 @@ class _Bound:
                 full = tried
 
     def _partners(self, noun: int) -> Iterator[tuple[int, int]]:
-        """What could link a noun, and how many nouns each can take."""
+        """Yield each partner that could link the noun, and how many nouns that partner can take."""
         bits = self.readings[noun].noun
         for adjective in self.adjectives:
             if bits & self.readings[adjective].adjective:
@@ -83,7 +83,7 @@ class _Bound:
                 yield ~case, len(self.verbs)
 
     def _match(self, noun: int, tried: set[int]) -> bool:
-        """Find the noun a partner, moving other nouns if need be."""
+        """Find a partner for the noun, moving other nouns if necessary. Return whether one was found."""
         taken = []
         for partner, room in self._partners(noun):
             if partner not in tried:
@@ -100,7 +100,7 @@ class _Bound:
         return False
 
     def conflict(self) -> Split | None:
-        """Try to link the same words with one reading each. Returns the word at which that fails."""
+        """Try to link the same words with one reading each. Return where to split, or None on success."""
         readings = self.readings
         # The readings left to each word that may yet be a noun.
         nouns = {i: readings[i].noun for i in self.nouns}

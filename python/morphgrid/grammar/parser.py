@@ -1,4 +1,4 @@
-"""Which words of a sentence connect with at least one other, and their share of its letters."""
+"""Finding which words of a sentence link with at least one other, and their share of its letters."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
@@ -33,12 +33,12 @@ class Parser:
         return linked
 
     def linked_share(self, words: Sequence[str]) -> float:
-        """Return the share of letters in linked words (0 of none): lp / l in the cost f - HC * lp / l."""
+        """Return the share of letters in linked words. This is lp / l in the cost f - HC * lp / l."""
         letters = sum(len(word) for word, linked in zip(words, self.linked(words), strict=True) if linked)
         return letters / sum(map(len, words)) if letters else 0.0
 
     def _linked_places(self, words: tuple[str, ...]) -> list[int]:
-        # The low bits give every set of words its own weight, so one set is the best.
+        # The low bits give every set of words a different weight, so there are no ties.
         size = len(words)
         weighted = [
             Word(len(word) << size | 1 << (size - 1 - i), self._readings(word))

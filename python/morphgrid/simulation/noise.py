@@ -13,13 +13,16 @@ Noise = Literal["next", "random"]
 def noisy_letters(words: Sequence[str], rate: float, alphabet: str, seed: int, kind: Noise = "next") -> str:
     """Join the words, and damage each letter with probability `rate`. The alphabet wraps round.
 
-    The places depend on the seed and the words alone, and those of a lower rate are among a higher one's.
+    Which letters are damaged depends only on the seed and the words. A higher rate damages the same letters
+    as a lower one, and some more.
     """
     letters = "".join(words)
     if not 0 <= rate <= 1:
         raise UserError(f"The noise rate is {rate}. Give the share of damaged letters, from 0 to 1.")
-    if strays := sorted(set(letters) - set(alphabet)):
-        raise UserError(f"{' '.join(words)!r} has {strays[0]!r}, which is not in the alphabet. Normalise it.")
+    if foreign := sorted(set(letters) - set(alphabet)):
+        raise UserError(
+            f"{' '.join(words)!r} has {foreign[0]!r}, which is not in the alphabet. Normalise it."
+        )
     draw = random.Random(f"{seed} {letters}").random
     noisy = []
     for letter in letters:

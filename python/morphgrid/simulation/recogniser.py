@@ -56,15 +56,15 @@ class LetterRecogniser:
     def lattices(self, letters: Mapping[str, str]) -> Lattices:
         """Return every way to read each sentence's letters, with no graph cost. Each sentence has a path."""
         sentences, parts = iter(letters.items()), []
-        while some := dict(islice(sentences, _SENTENCES_AT_ONCE)):
-            parts.append(self._lattices(some))
+        while group := dict(islice(sentences, _SENTENCES_AT_ONCE)):
+            parts.append(self._lattices(group))
         return Lattices.concatenate(parts)
 
     def _lattices(self, letters: Mapping[str, str]) -> Lattices:
         for name, sentence in letters.items():
             if any(map(str.isspace, sentence)):
                 raise UserError(f"The letters of {name} hold white space. Join its words without any.")
-        # A place is before each letter, and after a sentence's last.
+        # There is a place before each letter, and one after the last letter of each sentence.
         sizes = np.array([len(sentence) + 1 for sentence in letters.values()])
         owner = np.repeat(np.arange(len(sizes)), sizes)
         places = np.arange(len(owner))
@@ -101,7 +101,7 @@ class LetterRecogniser:
         return Lattices.of(batch)
 
     def _arcs(self, found: Matches, skipped: Ints, places: Ints) -> Iterator[tuple[Ints, Ints, Ints, Ints]]:
-        """Groups of arcs: their sources, targets, tokens and unrecognised letters."""
+        """Yield groups of arcs, as their sources, targets, tokens and numbers of unrecognised letters."""
         start, end, token, errors = found
         skip = np.zeros_like(skipped), np.ones_like(skipped)
         if self._boundaries:

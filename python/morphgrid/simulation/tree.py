@@ -61,16 +61,16 @@ class LexiconTree:
         for depth in count():
             allowed = 1 + depth // letters_per_error if letters_per_error else 0
             letter = codes[start + depth]
-            going = letter != ord(STOP)
+            in_sentence = letter != ord(STOP)
 
-            spent = np.flatnonzero(going & (errors == allowed))
-            keys = node[spent] << 21 | letter[spent]
+            at_limit = np.flatnonzero(in_sentence & (errors == allowed))
+            keys = node[at_limit] << 21 | letter[at_limit]
             child = np.minimum(np.searchsorted(self._keys, keys), len(self._keys) - 1)
             fits = self._keys[child] == keys
 
-            free = np.flatnonzero(going & (errors < allowed))
-            which, children = _members(self._first_child, node[free])
-            parents = np.concatenate([spent[fits], free[which]])
+            below_limit = np.flatnonzero(in_sentence & (errors < allowed))
+            which, children = _members(self._first_child, node[below_limit])
+            parents = np.concatenate([at_limit[fits], below_limit[which]])
             node = np.concatenate([child[fits], children])
             start, errors = start[parents], errors[parents] + (self._letter[node] != letter[parents])
 

@@ -18,9 +18,9 @@ from morphgrid.languages.base import Tag
 Sentences = Iterable[tuple[str, Sequence[Tag]]]
 Table = list[list[str]]
 
-SIGNIFICANT = 3.8
+SIGNIFICANT = 3.8  # chi-squared with one degree of freedom, at the 5 % level
 ORDERS = (1, 2, 3)
-# The paper's values of k. It has no trigrams with categories; those continue the series.
+# The paper's values of k. It gives none for `pos-gnc` trigrams, so ours continue its series.
 TOP = {
     "pos": {1: (2, 5, 10), 2: (35, 70, 140), 3: (250, 500, 1000)},
     "pos-gnc": {1: (20, 40, 80), 2: (400, 800, 1600), 3: (2000, 4000, 8000)},
@@ -30,7 +30,7 @@ _QUARTERS = 4
 
 
 class Counts(NamedTuple):
-    """For each corpus, a row of counts for each sample: the whole, two halves and two quarters."""
+    """N-gram counts. `s` and `t` have a row for each sample: the whole, two halves and two quarters."""
 
     names: list[str]
     ngrams: Ints
@@ -93,7 +93,7 @@ def _shared(a: Ints, b: Ints, k: int) -> int | None:
 
 
 def typical(counts: dict[int, Counts]) -> Table:
-    """Tabulate the significant n-grams with the highest statistic, on the side where they are commoner."""
+    """Tabulate, for each corpus, the n-grams that are most significantly commoner in it than in the other."""
     table = [
         ["typical of", "n", "n-gram", "log-likelihood", "S count", "T count", "S per 1000", "T per 1000"]
     ]
@@ -120,7 +120,10 @@ class _Text:
                 paragraphs.append(numbers[paragraph])
                 lengths.append(len(sentence))
         if len(numbers) < _QUARTERS:
-            raise UserError(f"The {name} corpus has {len(numbers)} paragraphs: its samples need {_QUARTERS}.")
+            raise UserError(
+                f"The {name} corpus has {len(numbers)} paragraphs. Give one with at least {_QUARTERS}, "
+                "so that it can be divided into samples."
+            )
         self.sizes = len(numbers), len(lengths), len(tags)
         self.tags, self.sentence = np.array(tags), np.repeat(np.arange(len(lengths)), lengths)
         half, quarter = rng.permutation(len(numbers)) % 2, rng.permutation(len(numbers)) % _QUARTERS
@@ -129,7 +132,7 @@ class _Text:
 
 
 def _count(texts: list[_Text], names: list[str], n: int) -> Counts:
-    """No n-gram crosses a sentence's end. They are numbered alphabetically, which settles ties."""
+    """Count the n-grams within sentences. They are numbered alphabetically, which settles ties in rank."""
     distinct, ids = np.unique(names, return_inverse=True)
     shape = (len(distinct),) * n
     starts = [np.flatnonzero(t.sentence[n - 1 :] == t.sentence[: len(t.tags) - n + 1]) for t in texts]

@@ -1,6 +1,6 @@
 """A tiered CRF over a dictionary's analyses, after Concraft: the class, then number and case, then gender.
 
-CRFsuite learns the weights. It cannot keep a path to each segment's candidates, so the search is done here.
+CRFsuite learns the weights. It cannot restrict each segment to its candidate tags, so we do the search.
 """
 
 from collections import defaultdict
@@ -36,11 +36,11 @@ def train(sentences: Sequence[TaggedSentence], lexicon: Lexicon, folder: Path) -
             batch = sentences[first : first + _SENTENCES_AT_ONCE]
             words, starts = _join([sentence.segments for sentence in batch])
             truth = [labels(lexicon.parse(t)) if t else () for t in _join([s.tags for s in batch])[0]]
-            open_ = [
+            candidates = [
                 options(lexicon.analyses(w), t[:tier]) if t else EDGE
                 for w, t in zip(words, truth, strict=True)
             ]
-            items = attributes(tier, Column.of(words), Column.of(open_)).T
+            items = attributes(tier, Column.of(words), Column.of(candidates)).T
             for start, sentence in zip(starts, batch, strict=True):
                 span = slice(start, start + len(sentence.segments))
                 trainer.append(
@@ -67,7 +67,7 @@ def train(sentences: Sequence[TaggedSentence], lexicon: Lexicon, folder: Path) -
 
 
 def _join(sentences: Sequence[Sequence[str]]) -> tuple[list[str], Ints]:
-    """One list with empty strings around each sentence, and where the sentences start."""
+    """Return the sentences as one list, with two empty strings around each, and where each starts."""
     words, starts = list(_PADDING), []
     for sentence in sentences:
         starts.append(len(words))
@@ -111,16 +111,16 @@ class Crf:
         states = Column[tuple[str, tuple[str, ...]]]([(word, ()) for word in segments.values], segments.ids)
         for number, tier in enumerate(self._tiers):
             described, allowed = zip(*starmap(self._entry, states.values), strict=True)
-            open_ = Column.of(described)
+            candidates = Column.of(described)
             scores = np.array([self._penalties(number, choices.labels) for choices in allowed])[states.ids]
-            for row in attributes(number, segments, Column(open_.values, open_.ids[states.ids])):
+            for row in attributes(number, segments, Column(candidates.values, candidates.ids[states.ids])):
                 scores += tier.scores(row)
             best = viterbi(scores, tier.transitions, starts, lengths)
             steps, ids = np.unique(states.ids * len(tier.labels) + best, return_inverse=True)
             after = []
             for state, label in map(divmod, steps.tolist(), repeat(len(tier.labels))):
                 (word, decided), choices = states.values[state], allowed[state].labels or ("",)
-                # A segment all of whose candidates are new to the tier takes the dictionary's first.
+                # If the tier knows none of a segment's candidates, the first candidate is taken.
                 chosen = tier.labels[label] if tier.labels[label] in choices else choices[0]
                 after.append((word, (*decided, chosen)))
             states = Column(after, ids)
@@ -129,7 +129,10 @@ class Crf:
         return [tagged[start : start + length] for start, length in zip(starts, lengths, strict=True)]
 
     def _look_up(self, word: str, decided: tuple[str, ...]) -> tuple[Options, Options]:
-        """What the features see, and what may be chosen. The corpus's tags would give training away."""
+        """Return the options that the features see, and the options that the search may choose from.
+
+        Only the second include the tags seen in training, as features of those would give the answer away.
+        """
         if not word:
             return EDGE, EDGE
         analyses = self._lexicon.analyses(word)

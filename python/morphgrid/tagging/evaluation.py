@@ -1,4 +1,4 @@
-"""How often taggers are right."""
+"""The accuracy of taggers."""
 
 from collections.abc import Container, Sequence
 from itertools import chain
@@ -14,7 +14,7 @@ COLUMNS = ["class", "class+gnc", "known class", "known class+gnc", "unknown clas
 class Score(NamedTuple):
     segments: int
     pos: float | None
-    """The percentage with the right class; None of no segments."""
+    """The percentage with the right class, or None if there are no segments."""
     gnc: float | None
     """The percentage with the right class, gender, number and case."""
 

@@ -1,4 +1,4 @@
-"""What the CRF sees at each tier: a segment, what is still open to it, and its neighbours.
+"""The CRF's features at each tier: a segment, its candidate labels, and those of its neighbours.
 
 An attribute is a 64-bit hash, so that attributes are combined for a whole text at once.
 """
@@ -86,13 +86,16 @@ class Column(Generic[_T]):
         return np.array(list(map(test, self.values)))[self.ids]
 
 
-def attributes(tier: int, words: Column[str], open_: Column[Options]) -> Hashes:
+def attributes(tier: int, words: Column[str], candidates: Column[Options]) -> Hashes:
     """Return a row of attributes per template. Each sentence in the columns has two EDGEs on each side."""
     here = np.arange(len(words.ids))
     near = {offset: np.roll(here, -offset) for offset in (-2, -1, 1, 2)}
-    word, name = words.hashes(str), open_.hashes(lambda o: o.name)
-    pos, decided = open_.hashes(lambda o: "".join(o.decided[:1])), open_.hashes(lambda o: "/".join(o.decided))
-    first = open_.hashes(lambda o: "".join(o.labels[:1]))
+    word, name = words.hashes(str), candidates.hashes(lambda o: o.name)
+    pos, decided = (
+        candidates.hashes(lambda o: "".join(o.decided[:1])),
+        candidates.hashes(lambda o: "/".join(o.decided)),
+    )
+    first = candidates.hashes(lambda o: "".join(o.labels[:1]))
     ending = {n: words.hashes(itemgetter(slice(-n, None))) for n in range(1, 3 if tier else 5)}
     templates = [(word, decided), (name,), (first, pos), (ending[2], pos if tier else name)]
     templates += [(column[near[step]],) for column in (word, name) for step in (-1, 1)]
@@ -108,17 +111,19 @@ def attributes(tier: int, words: Column[str], open_: Column[Options]) -> Hashes:
         templates += [(word[near[-2]], pos[near[-1]])]
         for step in (-1, 1):
             # The nearest word without a case (a verb, a conjunction), and the nearest that has a gender.
-            head = _nearest(open_.where(lambda o: not o.has_case), step)
+            head = _nearest(candidates.where(lambda o: not o.has_case), step)
             templates += [
                 (word[head], pos if tier == 1 else name),
                 (name[head], name),
                 (name, pos[near[step]]),
             ]
-            partners.append(_nearest(open_.where(lambda o: o.has_gender or o is EDGE), step))
+            partners.append(_nearest(candidates.where(lambda o: o.has_gender or o is EDGE), step))
     for other in partners:
-        pairs, ids = np.unique(open_.ids * len(open_.values) + open_.ids[other], return_inverse=True)
-        agreeing = Column([divmod(pair, len(open_.values)) for pair in pairs.tolist()], ids).hashes(
-            lambda pair: _agreeing(open_.values[pair[0]], open_.values[pair[1]])
+        pairs, ids = np.unique(
+            candidates.ids * len(candidates.values) + candidates.ids[other], return_inverse=True
+        )
+        agreeing = Column([divmod(pair, len(candidates.values)) for pair in pairs.tolist()], ids).hashes(
+            lambda pair: _agreeing(candidates.values[pair[0]], candidates.values[pair[1]])
         )
         templates += [(agreeing,), (agreeing, pos, pos[other]) if tier else (agreeing, name)]
     rows = np.repeat(np.arange(1, len(templates) + 1, dtype=np.uint64)[:, None], len(here), axis=1)
@@ -129,7 +134,7 @@ def attributes(tier: int, words: Column[str], open_: Column[Options]) -> Hashes:
 
 
 def _nearest(wanted: Bools, step: int) -> Ints:
-    """For each token, the place of the nearest wanted one before it (-1) or after it (1)."""
+    """Return for each token the index of the nearest wanted one before it (`step` -1) or after it (1)."""
     places = np.flatnonzero(wanted)
     following = np.searchsorted(places, np.arange(len(wanted)) + max(step, 0))
     return places.take(following + min(step, 0), mode="clip")
@@ -145,13 +150,16 @@ def _hash(text: str) -> int:
 
 
 def _agreeing(own: Options, other: Options) -> str:
-    """The labels under which a segment would agree with another."""
+    """Return the labels under which a segment would agree with another."""
     return " ".join(label for label, partners in own.partners if not partners.isdisjoint(other.values))
 
 
 @cache
 def _partners(tag: Tag) -> frozenset[_Values]:
-    """The values of what agrees with a tag: its like, a preposition, or a verb and its subject."""
+    """Return the gender, number and case of whatever agrees with a tag.
+
+    That is a word with the same values, a preposition that governs the case, or a verb and its subject.
+    """
     gender, number, case = tag[1:]
     partners = {(gender, number, case), ("", "", case)}
     if case.lower() in ("nom", ""):

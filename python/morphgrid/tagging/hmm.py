@@ -66,7 +66,7 @@ class Hmm:
         return path[::-1]
 
     def _emissions(self, segment: str) -> tuple[Ints, Floats]:
-        """The tags that a segment may have, and its log10 probability under each."""
+        """Return the tags that a segment may have, and its log10 probability under each."""
         allowed = dict.fromkeys(self._lexicon.seen(segment) + self._lexicon.analyses(segment))
         tags = [tag for tag in allowed if tag in self._ids] or self._lexicon.guesses(segment)
         return np.array([self._ids[t] for t in tags]), np.log10([self._lexical[t](segment) for t in tags])

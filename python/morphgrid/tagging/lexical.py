@@ -59,13 +59,13 @@ def lexical_model(lexicon: Lexicon, smoothing: TaggerSmoothing) -> dict[Tag, Pro
 
 
 def _additive(counts: Counter[str], size: int, uniform: Probability) -> _Distribution:
-    """(f + k) / (N + k n), with Lidstone's k = 0.5."""
+    """Return the distribution (f + k) / (N + k n), with Lidstone's k = 0.5."""
     total = counts.total() + _ADDED * size
     return _back_off({segment: (count + _ADDED) / total for segment, count in counts.items()}, uniform)
 
 
 def _good_turing(counts: Counter[str], uniform: Probability) -> _Distribution:
-    """The unseen share n(1) / N. A small count r becomes (r + 1) n(r+1) / n(r), where that is a discount."""
+    """Leave n(1) / N to unseen segments. A small count r becomes (r + 1) n(r+1) / n(r), if that is less."""
     n = Counter(counts.values())
     adjusted = {r: (r + 1) * n[r + 1] / n[r] for r in n if r < _TRUSTED}
     kept = {segment: adjusted[r] if 0 < adjusted.get(r, 0) < r else r for segment, r in counts.items()}
@@ -84,7 +84,7 @@ def _back_off(seen: dict[str, float], lower: Probability) -> _Distribution:
 
 
 def _linear(counts: Counter[str], lower: Probability, held_out: Mapping[str, float]) -> _Distribution:
-    """weight * f / N + (1 - weight) * lower, fitted by EM with each token held out in turn."""
+    """Return weight * f / N + (1 - weight) * lower, with the weight fitted by leave-one-out EM."""
     total, weight = counts.total(), 0.5
     frequency = np.array(list(counts.values()))
     own = (frequency - 1) / max(total - 1, 1)

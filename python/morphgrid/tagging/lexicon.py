@@ -55,7 +55,10 @@ class Lexicon:
         return tuple(found)[:_GUESSES]
 
     def _full_tag(self, segment: str, tag: Tag) -> str:
-        """The other categories (aspect, person, degree) seldom vary once a segment has these four."""
+        """Return the full tag that goes with a segment's class, gender, number and case.
+
+        The other categories (aspect, person, degree) seldom vary once these four are known.
+        """
         known = (*self.counts.get(segment, ()), *self._analyses(segment))
         return next((full for full in known if self.parse(full) == tag), None) or self.commonest[tag]
 

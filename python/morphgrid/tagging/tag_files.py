@@ -1,4 +1,4 @@
-"""Files of tags: a line per sentence, and class:gender:number:case per segment, joined by + in a word."""
+"""Files of tags, with a sentence a line. A tag is class:gender:number:case, and + joins those of a word."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
@@ -14,7 +14,7 @@ Tagging = Callable[[Sequence[Sequence[str]]], list[list[Tag]]]
 
 
 def tag_function(language: Language, tagger: Path | None) -> Tagging:
-    """Return what tags sentences of segments: a trained tagger, or the language's own."""
+    """Return the function that tags sentences of segments: a trained tagger's, or else the language's own."""
     if tagger is None:
         return language.tag
     from morphgrid.tagging.taggers import load_tagger

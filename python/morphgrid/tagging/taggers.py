@@ -43,7 +43,7 @@ def train_tagger(
     """Train a tagger into `folder`. `lexical` and `contextual` are the HMM's smoothings."""
     sentences = [sentence for sentence in sentences if sentence.segments]
     if not sentences:
-        raise UserError("A tagger cannot be trained on nothing: give a corpus with tagged sentences.")
+        raise UserError("The tagger's training text is empty: give a corpus with tagged sentences.")
     lexicon = Lexicon.count(sentences, language)
     write_json(folder / "lexicon.json", lexicon.counts)
     settings = {"kind": kind, "language": language.code}

@@ -1,6 +1,7 @@
-"""Cutting a whole vocabulary, once for every marking of its pieces.
+"""Cutting a whole vocabulary into pieces. This is done once, and shared by every marking.
 
-cuts.tsv has a line of pieces for each word. sounds.tsv has a piece, one way to say it, and its weight.
+cuts.tsv has a line of pieces for each word. Each line of sounds.tsv has a piece, one pronunciation of it, and
+that pronunciation's weight.
 """
 
 from collections import defaultdict
@@ -17,7 +18,7 @@ from morphgrid.units.pieces import slice_words
 from morphgrid.units.segmenter import Segmenter
 
 UNSEEN_WEIGHT = 0.05
-"""What a dictionary word that the text lacks counts for, against a word seen once."""
+"""The weight of a dictionary word that the text lacks. A word seen once has weight 1."""
 _BATCH = 50_000
 
 
@@ -29,7 +30,7 @@ def cut_vocabulary(
     further_words: Iterable[Rows] = (),
     most_words: int | None = None,
 ) -> None:
-    """Write each word's pieces and their sounds. Only the first `most_words` of `counts` add sounds.
+    """Write cuts.tsv and sounds.tsv. Only the first `most_words` words of `counts` add to sounds.tsv.
 
     `lexicon` has the words that have a pronunciation, in the order of `counts`.
     """
@@ -44,8 +45,8 @@ def cut_vocabulary(
         return sliced.cuts
 
     def text_cuts() -> Iterator[str]:
-        # The root lets rare words count for more than in running text: unseen words resemble them.
-        rows, weights = _in_step(counts, iter(lexicon)), np.sqrt(np.fromiter(counts.values(), np.float64))
+        # The square root gives rare words more weight than in running text, as unseen words resemble them.
+        rows, weights = _with_rows(counts, iter(lexicon)), np.sqrt(np.fromiter(counts.values(), np.float64))
         weights[len(wanted) :] = 0
         for start in range(0, len(counts), _BATCH):
             yield from map("\t".join, cut(dict(islice(rows, _BATCH)), weights[start:]))
@@ -58,8 +59,8 @@ def cut_vocabulary(
     write_lines(folder / "sounds.tsv", (f"{sound}\t{weight:.6g}" for sound, weight in sounds.items()))
 
 
-def _in_step(words: Iterable[str], lexicon: Iterator[Rows]) -> Iterator[Rows]:
-    """Yield every word with its rows, perhaps none, without holding the lexicon in memory."""
+def _with_rows(words: Iterable[str], lexicon: Iterator[Rows]) -> Iterator[Rows]:
+    """Yield every word with its rows of the lexicon, if any. The lexicon is never in memory whole."""
     entry = next(lexicon, None)
     for word in words:
         if entry and entry[0] == word:

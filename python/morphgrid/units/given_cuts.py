@@ -1,7 +1,7 @@
 """A user's own segmentation: a table of words and their pieces, or words or text with marks between pieces.
 
-The form is told from the whole file. Its words are then normalised as those of a text are, and keep their
-cuts: Коров@@ а, gives коров а.
+The format is detected from the whole file. Its words are then normalised like those of a text, and keep their
+cuts: "Коров@@ а," gives "коров а".
 """
 
 from collections import Counter
@@ -32,11 +32,14 @@ _MERGES = regex.compile("^#version:|</w>")
 
 _WORD_MARKS = ("\N{LOWER ONE EIGHTH BLOCK}", "<w>")
 _JOINERS = {"@@": 0.0, "##": 0.01, "+": 0.02, "|": 0.02} | dict.fromkeys("/·‧•=~*_-", 0.2)
-"""Each mark between pieces, and the share of the gaps between letters that it must exceed: text has some."""
+"""Each mark between pieces, and the share of gaps between letters that must hold it. Plain text has a few."""
 _LEAST_SPELLED = 0.3
-"""In a table, at least this share of lines has a word and then its pieces. In a list, only ма ма does."""
+"""A file is a table if more than this share of its lines has a word and then its pieces.
+
+In a plain list of pieces, such a line occurs only by chance: ма ма.
+"""
 _LONGEST_MEDIAN = 25
-"""Lines of more letters than this are sentences, and not the pieces of one word each."""
+"""If the median line has more letters than this, the lines are sentences and not the pieces of one word."""
 _SAMPLE = 20_000
 _FORMS = (
     "Give lines of word<TAB>pieces, or words or text as a segmenter wrote them: ко+ро+ва, ко@@ ро@@ ва, "
@@ -45,14 +48,14 @@ _FORMS = (
 
 
 def read_cuts(path: Path, language: Language) -> tuple[dict[str, str], str]:
-    """Return each plain word's pieces with spaces between them, and the name of the form that the file has.
+    """Return each normalised word's pieces with spaces between them, and a description of the format.
 
-    A word's first entry counts, but one that needs no normalising goes before any that does.
+    A word's first entry is used, except that an entry that needs no normalising wins over any that does.
     """
     numbered = enumerate(map(_cleaned, read_lines(path, language.encodings)), 1)
     lines = {n: line for n, line in numbered if _LETTERS.search(line) and not _COMMENT.match(line)}
     sample = list(lines.values())[:: len(lines) // _SAMPLE + 1]
-    # Only the whole file is judged, since the pieces of one word may look garbled by chance: наме кнул.
+    # The encoding is checked on the whole file, since one word's pieces may look garbled: наме кнул.
     list(judged(sample, language, path))
     if any(map(_MERGES.search, sample)):
         raise UserError(f"{path} holds the merges of a BPE model. {_FORMS}")
@@ -90,9 +93,9 @@ def _written_cuts(lines: Mapping[int, str], sample: Sequence[str], path: Path) -
 
 
 def _row(line: str) -> tuple[str, list[str]]:
-    """Return a line's word and its pieces, or its first field and none if they do not spell it.
+    """Return a line's word and its pieces. If no pieces spell a word, return the first field and none.
 
-    The pieces follow the word, and further columns are ignored, or else they fill the line before it.
+    The word may come first, and then columns after its pieces are ignored. Or it may come last.
     """
     lettered = (field for field in FIELD.findall(line) if field.isalpha() or _LETTERS.search(field))
     fields = [field if field.isalpha() else _AROUND.sub("", field) for field in lettered]
@@ -111,7 +114,7 @@ def _folded(word: str) -> str:
 
 
 def _table(lines: Mapping[int, str], path: Path) -> Iterator[str]:
-    """Headings are passed over, and so is a word with a hyphen or digit, which no segmenter is given."""
+    """Yield the pieces in each row of a table. Headings and words with a hyphen or a digit are skipped."""
     has_begun = False
     for number, line in lines.items():
         word, pieces = _row(line)
@@ -123,7 +126,7 @@ def _table(lines: Mapping[int, str], path: Path) -> Iterator[str]:
 
 
 def _joined(lines: Iterable[str], mark: str) -> Iterator[str]:
-    """The mark may end a piece, start the next, do both or stand alone: ко+ ро +ва, 12 ко + ро + ва."""
+    """Yield the pieces of each word, which `mark` joins with or without spaces: ко+ ро +ва, ко + ро + ва."""
     joint = regex.compile(rf" *{regex.escape(mark)}(?: *{regex.escape(mark)})? *")
     for line in lines:
         for word in FIELD.findall(joint.sub("\0", line)):
@@ -131,6 +134,7 @@ def _joined(lines: Iterable[str], mark: str) -> Iterator[str]:
 
 
 def _normalised(written: Iterable[str], language: Language) -> dict[str, str]:
+    """Return the cut of each normalised word, given the cuts of the words as they were written."""
     cuts, others = dict[str, str](), dict[str, None]()
     for pieces in map(str.split, written):
         word = "".join(pieces)
@@ -140,19 +144,19 @@ def _normalised(written: Iterable[str], language: Language) -> dict[str, str]:
             others[_AROUND.sub("", " ".join(pieces))] = None
     for pieces in map(str.split, others):
         if "".join(pieces).lower() not in cuts:
-            for cut in _carried_over(pieces, language):
+            for cut in _normalised_cuts(pieces, language):
                 cuts.setdefault(cut.replace(" ", ""), cut)
     return cuts
 
 
-def _carried_over(pieces: Sequence[str], language: Language) -> list[str]:
+def _normalised_cuts(pieces: Sequence[str], language: Language) -> list[str]:
     """Return the cuts of the plain words that some pieces spell: Кто - ниб удь gives кто and ниб удь."""
     plain = language.plain("\n".join(chain.from_iterable(language.sentences("".join(pieces), Counter()))))
     lowered = [language.plain(piece.lower()) for piece in pieces]
-    ends, signs = set(accumulate(map(len, lowered))), list[str]()
+    ends, characters = set(accumulate(map(len, lowered))), list[str]()
     for block in Levenshtein.opcodes("".join(lowered), plain):
-        if block.tag == "insert":  # An abbreviation was written out, so the pieces are not its.
+        if block.tag == "insert":  # An abbreviation was expanded, so the cuts no longer apply.
             return []
         kept = list(plain[block.dest_start : block.dest_end]) or [""] * (block.src_end - block.src_start)
-        signs += (" " * (at in ends) + sign for at, sign in enumerate(kept, block.src_start))
-    return [" ".join(cut.split()) for cut in "".join(signs).split("\n") if cut.strip()]
+        characters += (" " * (at in ends) + character for at, character in enumerate(kept, block.src_start))
+    return [" ".join(cut.split()) for cut in "".join(characters).split("\n") if cut.strip()]

@@ -21,7 +21,7 @@ _WORDS_AT_ONCE = 200_000
 
 
 def build_inventory(folder: Path, vocabulary: Path, marking: Marking, phones: PhoneSet | None) -> None:
-    """Write the inventory of a folder of `cut_vocabulary`, which has its segmenter in segmenter/.
+    """Write an inventory, given a folder that holds the files of `cut_vocabulary` and a segmenter/.
 
     Without `phones` it gets no FSTs, and serves only to model text.
     """
@@ -55,9 +55,10 @@ def _segmented(cuts: Iterable[str], marker: Marker) -> Iterator[str]:
 def _prefix_relabelling(
     folder: Path, rows: Sequence[tuple[str, str]], prefixes: set[str]
 ) -> list[tuple[str, str]]:
-    """A bare stem starts a word unless a prefix precedes it, which a lone token cannot show.
+    """Write relabel.fst, and return the rows that it adds to tokens.tsv.
 
-    So relabel.fst gives each token a second number for when it follows a prefix, spelled without a space.
+    An unmarked stem starts a word unless a prefix precedes it, and the token alone does not show which. So
+    relabel.fst gives each token a second number for use after a prefix, whose spelling has no space.
     """
     arcs = [
         f"{after} {int(symbol in prefixes)} {number} {number + after * len(rows)}"
@@ -70,6 +71,8 @@ def _prefix_relabelling(
 
 
 class Inventory:
+    """Cuts words into tokens with the inventory that `build_inventory` wrote."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.marking = Marking(**read_json(folder / "marking.json"))
@@ -81,7 +84,7 @@ class Inventory:
         return dict(zip(words, map(str.split, self.spell_out(words, pronouncer, method)), strict=True))
 
     def spell_out(self, words: Sequence[str], pronouncer: Pronouncer, method: Method) -> Iterator[str]:
-        """Yield what `segment` gives for each word as one string, since a text may have millions of words."""
+        """Yield the tokens of each word as one string, which takes less memory than `segment`'s lists."""
         found = dict.fromkeys(words, "")
         for line in own_lines(self.folder / "segmentation.txt"):
             word, _, symbols = line.partition(" ")

@@ -23,7 +23,7 @@ from morphgrid.units.phone_set import NOISE, SILENCE, PhoneSet
 SILENCE_PROBABILITY = 0.3
 _START, _PAUSE, _BEFORE_TAG, _FIRST_FREE = 3, 4, 5, 6
 _POSITION = {(1, 1): "S", (1, 0): "B", (0, 1): "E", (0, 0): "I"}
-"""By whether a phone is its word's first, and whether it is its last."""
+"""Kaldi's position suffix, by whether a phone is the first of its word and whether it is the last."""
 
 
 def word_symbols(symbols: Sequence[str]) -> list[str]:
@@ -39,20 +39,23 @@ def write_lang(
     write_lines(folder / "words.txt", (f"{symbol} {number}" for symbol, number in words.items()))
     labels, lengths = _positioned(paths, phones)
     names = np.array(phones.symbols, object)[labels].tolist()
-    sounds = [" ".join(names[begin:end]) for begin, end in pairwise(offsets(lengths).tolist())]
+    pronunciations = [" ".join(names[begin:end]) for begin, end in pairwise(offsets(lengths).tolist())]
     del names
-    entries = zip(paths, sounds, strict=True)
-    write_lines(folder / "lexiconp.txt", (f"{p.symbol} {p.probability:.4g} {sound}" for p, sound in entries))
+    entries = zip(paths, pronunciations, strict=True)
+    write_lines(
+        folder / "lexiconp.txt",
+        (f"{p.symbol} {p.probability:.4g} {pronunciation}" for p, pronunciation in entries),
+    )
     if aligning:
-        write_fst(folder / "L.fst", _lexicon(paths, labels, lengths, words, phones.ids[SILENCE], 0, 0))
+        write_fst(folder / "L.fst", _lexicon_fst(paths, labels, lengths, words, phones.ids[SILENCE], 0, 0))
 
-    numbers = _disambiguation(sounds)
-    del sounds, entries
+    numbers = _disambiguation(pronunciations)
+    del pronunciations, entries
     backoff = len(phones.symbols)
     tag = backoff + int(numbers.max()) + 1
     phones.write(folder, tag - backoff + 1)
     labels = np.insert(labels, np.cumsum(lengths)[numbers > 0], backoff + numbers[numbers > 0])
-    fst = _lexicon(paths, labels, lengths + (numbers > 0), words, phones.ids[SILENCE], tag, backoff)
+    fst = _lexicon_fst(paths, labels, lengths + (numbers > 0), words, phones.ids[SILENCE], tag, backoff)
     write_fst(folder / "L_disambig.fst", fst)
 
 
@@ -71,7 +74,7 @@ def write_word_lang(
 
 
 def _positioned(paths: Sequence[lexicon.Path], phones: PhoneSet) -> tuple[Ints, Ints]:
-    """Return the numbers of all paths' phones, each in its position in the word, and how many each has."""
+    """Return the ids of all paths' position-dependent phones end to end, and each path's number of phones."""
     lengths = np.array([len(path.phones) for path in paths])
     if not lengths.all():
         raise ValueError(f"{paths[int(lengths.argmin())].symbol} has a pronunciation without phones")
@@ -87,21 +90,22 @@ def _positioned(paths: Sequence[lexicon.Path], phones: PhoneSet) -> tuple[Ints, 
 
 
 def _places(paths: Sequence[lexicon.Path]) -> Ints:
+    """Return two rows: the state at which each path starts, and that at which it ends."""
     return np.fromiter(chain.from_iterable(path.place for path in paths), np.int32).reshape(-1, 2).T
 
 
-def _disambiguation(sounds: Sequence[str]) -> Ints:
-    """A number above 0 for each string that equals or begins another, so that the graph determinises."""
-    counts = Counter(sounds)
+def _disambiguation(pronunciations: Sequence[str]) -> Ints:
+    """Return each pronunciation's disambiguation number: 0, unless it equals another or is its prefix."""
+    counts = Counter(pronunciations)
     used = {a: 0 for a, b in pairwise([*sorted(counts), ""]) if counts[a] > 1 or b.startswith(f"{a} ")}
-    numbers = np.zeros(len(sounds), np.int32)
-    for n, sound in enumerate(sounds):
-        if sound in used:
-            numbers[n] = used[sound] = used[sound] + 1
+    numbers = np.zeros(len(pronunciations), np.int32)
+    for n, pronunciation in enumerate(pronunciations):
+        if pronunciation in used:
+            numbers[n] = used[pronunciation] = used[pronunciation] + 1
     return numbers
 
 
-def _lexicon(
+def _lexicon_fst(
     paths: Sequence[lexicon.Path],
     labels: Ints,
     lengths: Ints,

@@ -19,13 +19,13 @@ Place = tuple[int, int]
 class Token(NamedTuple):
     symbol: str
     spelling: str
-    """Its letters, with a space where it proves a word boundary. Spellings concatenate to the text."""
+    """Its letters, with a space where its marks imply a word boundary. Joined spellings give the text."""
     places: tuple[Place, ...]
     """Every place that its marks permit."""
 
 
-# The templates for a word's first piece and for a later one; then for its last and for an earlier one.
-# Where a pair is alike, the token does not know that side of its place.
+# For each marking, two pairs of templates: for a word's first piece and any later one, and for its last piece
+# and any earlier one. If a pair is equal, the token does not show that side of its place.
 _TEMPLATES = {
     "both": (("%s", "+%s"), ("%s", "%s+")),  # ко+ +ро+ +ва
     "left": (("%s", "+%s"), ("%s", "%s")),  # ко +ро +ва
@@ -35,8 +35,8 @@ _TEMPLATES = {
     "end": (("%s", "%s"), ("%s_e", "%s")),  # ко ро ва_e
     "begin-end": (("%s_b", "%s"), ("%s_e", "%s")),  # ко_b ро ва_e
 }
-# при+ ход +ит: the symbol, the spelling, the starts and the ends. Directly after a prefix, a spelling
-# loses its space: see `inventory._prefix_relabelling`.
+# The symbol, spelling, possible starts and possible ends of each kind of morph, as in при+ ход +ит. Directly
+# after a prefix, a spelling loses its space: see `inventory._prefix_relabelling`.
 _AFFIXES = {
     "prefix": ("%s+", " %s", (EDGE, AFTER_PREFIX), (AFTER_PREFIX,)),
     "stem": ("%s", " %s", (EDGE, AFTER_PREFIX), (EDGE, INSIDE)),
@@ -45,7 +45,7 @@ _AFFIXES = {
 
 
 class Marker(dict[str, tuple[Token, Place]]):
-    """Gives the token of a piece, as `units.pieces` writes it, and the place where the piece stood."""
+    """Maps a piece, as `units.pieces` writes it, to its token and the place where it stood in its word."""
 
     def __init__(self, marking: Marking) -> None:
         self.marking, self._templates = marking, templates(marking.marks)
@@ -63,7 +63,7 @@ class Marker(dict[str, tuple[Token, Place]]):
 
 
 def templates(marks: str) -> dict[tuple[str, str], tuple[Token, Place]]:
-    """Return, for each kind and edges of a piece, its token with %s for its name, and its place."""
+    """Return the token template and the place for each kind of morph and its first and last flags."""
     shapes = product(_AFFIXES, (False, True), (False, True))
     return {(kind, f"{first:d}{last:d}"): _template(marks, kind, first, last) for kind, first, last in shapes}
 
@@ -80,7 +80,7 @@ def _template(marks: str, kind: str, first: bool, last: bool) -> tuple[Token, Pl
     before, after = _TEMPLATES[marks]
     knows_start, knows_end = before[0] != before[1], after[0] != after[1]
     starts, ends = (start,) if knows_start else (EDGE, INSIDE), (end,) if knows_end else (EDGE, INSIDE)
-    # One space to a word, so that a word penalty can be charged by the token.
+    # Each word gets exactly one space, so that the word penalty can be charged to one of its tokens.
     spelling = "%s" + " " * last if knows_end else " " * (knows_start and first) + "%s"
     return Token(after[end] % before[start], spelling, tuple(product(starts, ends))), (start, end)
 

@@ -19,18 +19,18 @@ _ANALYSIS = re.compile(r"[^:/]*:[a-z]+(/[^:/]*:[a-z]+)*")
 
 
 def read_morph_dictionary(path: Path, language: Language) -> tuple[dict[str, list[Morph]], int]:
-    """Return each word as prefixes, a stem and at most one ending, and how many entries were passed over.
+    """Return each word as prefixes, a stem and at most one ending, and the number of skipped entries.
 
-    Those are headings, hyphenated words, which never reach a segmenter whole, and a word's later entries.
+    Headings, a word's later entries and hyphenated words are skipped. No segmenter is given the last.
     """
     cuts: dict[str, list[Morph]] = {}
-    passed_over, lines = 0, dict(enumerate(read_lines(path, language.encodings), 1))
+    skipped, lines = 0, dict(enumerate(read_lines(path, language.encodings), 1))
     refuse_garbled(lines, language, path)
     for number, line in lines.items():
         fields = FIELD.findall(language.plain(decode(line, Counter()).lower()))
         analysis = next(filter(_ANALYSIS.fullmatch, fields), None)
         if not fields or (analysis is None and not cuts):
-            passed_over += bool(fields)
+            skipped += bool(fields)
             continue
         if analysis is None or len(set(fields)) < 2:
             raise UserError(f"{path}:{number}: expected word<TAB>morph:TYPE/morph:TYPE.")
@@ -42,18 +42,18 @@ def read_morph_dictionary(path: Path, language: Language) -> tuple[dict[str, lis
         if "".join(text for text, _ in morphs) != word:
             raise UserError(f"{path}:{number}: the morphs do not spell '{word}'.")
         if "-" in word or word in cuts:
-            passed_over += 1
+            skipped += 1
         else:
             cuts[word] = _grouped([morph for morph in morphs if morph[0]])
     if not cuts:
         raise UserError(
             f"{path} has no line of the form word<TAB>morph:TYPE/morph:TYPE. Other forms need `kind: given`."
         )
-    return cuts, passed_over
+    return cuts, skipped
 
 
 def _grouped(morphs: list[tuple[str, str]]) -> list[Morph]:
-    """All between the leading prefixes and the closing inflection is the stem: при|ход-ящ|ий-ся."""
+    """Group typed morphs into prefixes, one stem and one ending: при|ход-ящ|ий-ся."""
     start, end = 0, len(morphs)
     while start < end - 1 and morphs[start][1] in _PREFIXES:
         start += 1

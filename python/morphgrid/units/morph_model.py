@@ -1,8 +1,9 @@
 """Morfessor Baseline (Creutz and Lagus): the morphs that make the description of a list of words shortest.
 
-The cost is that of the `morfessor` library, whose search takes one word at a time. This one takes all at
-once, as Morfessor EM+Prune does. It starts from every repeated substring, and in turn estimates their counts
-and drops those that do not pay for their entry in the lexicon. Nothing in it is random.
+The cost is that of the `morfessor` library. The library searches one word at a time, but this module takes
+all words at once, as Morfessor EM+Prune does. It starts from every repeated substring, and then alternates
+between estimating their counts and dropping those whose entry in the lexicon costs more than it saves.
+Nothing in it is random.
 """
 
 from collections.abc import Mapping, Sequence
@@ -16,19 +17,19 @@ _LEAST_COUNT = 0.5
 _TINY = 1e-9
 _MOST_DROPPED = 0.15
 """The share of morphs that one round may drop. Each is judged as if all the others stayed."""
-_SETTLED = 0.002
-"""The search ends when no more than this share would go."""
+_TOLERANCE = 0.002
+"""The search ends when a round would drop no more than this share of the morphs."""
 _SPARE = 1.2
-"""A search for so many morphs keeps this multiple at first, since some are in no word's best cut."""
+"""The first phase keeps this multiple of the wanted size, since some morphs end up in no word's best cut."""
 _UNKNOWN_LETTER = 1000.0
-"""The cost of a letter that is no morph, which is thus taken only where nothing else fits."""
+"""The cost of a letter that is not a morph. It is so high that it is used only where nothing else fits."""
 
 
 def train_morphs(words: Sequence[str], size: int | None = None) -> dict[str, int]:
-    """Return the morphs of some distinct words, and how often each is used.
+    """Learn morphs from a list of distinct words, and return how often each morph is used.
 
-    With a `size`, the morphs that pay least for their entry go until so many are left. That is to weigh the
-    words' cost against the lexicon's, as Morfessor's corpus weight does, with the weight that gives the size.
+    With a `size`, the least useful morphs are dropped until that many are left. This amounts to choosing the
+    corpus weight of Morfessor that gives this size.
     """
     substrings = Substrings(words)
 
@@ -52,17 +53,18 @@ def train_morphs(words: Sequence[str], size: int | None = None) -> dict[str, int
         return counts[kept]
 
     counts = expected(expected((substrings.counts * substrings.lengths).astype(np.float64)))
-    # Counting over all cuts lets a good morph outgrow its rivals. The cost is that of the best cuts alone.
+    # The first phase counts over all cuts, which lets a good morph outgrow its rivals. The second counts over
+    # the best cuts alone, as Morfessor's cost does.
     for recount, spare in ((expected, _SPARE), (in_best_cuts, 1)):
         while True:
             counts = recount(counts)
             counts = only(counts, counts >= _LEAST_COUNT)
             morphs = substrings.spelled(np.arange(1, len(counts)))
             excess = None if size is None else max(len(morphs) - int(spare * size), 0)
-            dropped, passed_on = _unprofitable(morphs, counts[1:], costs(counts)[1:], len(words), excess)
-            if dropped.mean() <= (_SETTLED if size is None else 0):
+            dropped, gained = _unprofitable(morphs, counts[1:], costs(counts)[1:], len(words), excess)
+            if dropped.mean() <= (_TOLERANCE if size is None else 0):
                 break
-            counts[1:] += passed_on
+            counts[1:] += gained
             counts = only(counts, np.append(True, ~dropped))
     used = np.flatnonzero(counts := in_best_cuts(counts))
     return dict(zip(substrings.spelled(used), map(int, counts[used]), strict=True))
@@ -73,7 +75,7 @@ def _unprofitable(
 ) -> tuple[Bools, Floats]:
     """Mark the morphs that are better spelt by others, and return the counts that those others gain.
 
-    If it is known how many are in `excess`, the least profitable go, whether they pay or not.
+    If `excess` is given, up to that many of the least useful morphs are marked, even if they lower the cost.
     """
     substrings = Substrings(morphs)
     numbers, morph_of = substrings.wholes(), np.zeros(len(substrings.lengths), np.int64)
@@ -82,13 +84,13 @@ def _unprofitable(
     whole, part = substrings.cheapest(np.where(is_morph, costs[morph_of], np.inf), proper=True)
     part, parts, total = morph_of[part], np.bincount(whole), counts.sum() + words
 
-    # The words cost N log N less the sum of n log n, over N tokens of which n are each morph.
+    # The words cost N log N - sum(n log n), where N counts all tokens and n those of one morph.
     loss = _n_log_n(total + counts * (parts - 1)) - _n_log_n(total) + _n_log_n(counts)
     loss -= sums(whole, _n_log_n(counts[part] + counts[whole]) - _n_log_n(counts[part]), len(morphs))
     entries, most = _entry_costs(morphs, counts.sum()), int(_MOST_DROPPED * len(morphs)) + 1
     if excess is None:
         gain = np.where(parts > 1, entries - loss, 0)
-    else:  # The weight of the words' cost at which a morph just pays.
+    else:  # Rank by the corpus weight at which a morph saves exactly what it costs.
         gain = np.where(parts > 1, np.maximum(entries, _TINY) / np.maximum(loss, _TINY), 0)
         most = min(most, excess)
     dropped = np.zeros(len(morphs), np.bool_)
@@ -98,7 +100,7 @@ def _unprofitable(
 
 
 def _entry_costs(morphs: Sequence[str], tokens: float) -> Floats:
-    """Return what each morph adds to the lexicon: its letters, its end and its count, less its free order."""
+    """Return each morph's cost in the lexicon: its letters, end and count, less the saving of free order."""
     letters = np.frombuffer("".join(morphs).encode("utf-32-le"), "<i4")
     size, symbols = len(morphs), len(letters) + len(morphs)
     starts = offsets(np.fromiter(map(len, morphs), np.int64, size))[:-1]

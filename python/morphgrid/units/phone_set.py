@@ -38,7 +38,7 @@ class PhoneSet:
         write_lines(lang / "topo", ["<Topology>", *speech, *pause, "</Topology>"])
 
     def _questions(self) -> list[str]:
-        """What clustering by sound cannot find: the position in the word, and stress."""
+        """Return the tree's questions that clustering cannot find: position in the word, and stress."""
         vowels = [group for group in self._groups if len(group) > 1]
         by_stress = [[group[0] for group in vowels], [phone for group in vowels for phone in group[1:]]]
         by_position = [self._numbers(self._phones, [position]) for position in POSITIONS]

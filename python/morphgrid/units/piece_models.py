@@ -7,9 +7,9 @@ from typing import Literal
 import numpy as np
 
 SAMPLE_PER_PIECE, LEAST_SAMPLE = 50, 500_000
-"""The unigram model learns from so many running words. More make its pieces no better: see docs/units.md."""
+"""The size of the unigram model's sample, in running words. More do not improve it: see docs/units.md."""
 _MOST_PIECES = 100_000_000
-"""More than any text supports, and few enough for the library's 32-bit integers."""
+"""An upper limit that no text reaches, and that fits the library's 32-bit integers."""
 
 
 def train_unigram(counts: Mapping[str, int], size: int) -> bytes:
@@ -27,7 +27,7 @@ def train_unigram(counts: Mapping[str, int], size: int) -> bytes:
 def sampled(counts: Mapping[str, int], size: int) -> dict[str, int]:
     """Return the counts of `size` running words, taken at even steps from the text in alphabetical order.
 
-    So every beginning of a word keeps its share of the text to within one word, which chance would not give.
+    Unlike a random sample, this keeps the share of every word beginning to within one word.
     """
     words = sorted(counts)
     ends = np.cumsum(np.fromiter(map(counts.__getitem__, words), np.int64, len(words)))

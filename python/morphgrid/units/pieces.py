@@ -1,10 +1,10 @@
-"""The pieces of words and how they sound, before any marks.
+"""The pieces of words and their phones, before any boundary marks are added.
 
 A piece's phones are sliced from its word's, so they always concatenate to the whole word's.
 
-A vocabulary has millions of pieces, so each is one string, as its files hold it: the letters, the kind of
-morph, whether it is first and last in its word, and its phones in the word's likeliest pronunciation.
-The ко of корова is "ко stem 10 k a0".
+A vocabulary has millions of pieces, so each is held as one string, just as in the files. The string has the
+letters, the kind of morph, two flags for being first and last in the word, and the phones in the word's
+likeliest pronunciation. The ко of корова is "ко stem 10 k a0".
 """
 
 from collections.abc import Collection, Sequence
@@ -31,11 +31,11 @@ class Sliced(NamedTuple):
     words: Ints
     """For each of `pieces`, the number of its word."""
     probabilities: Floats
-    """For each of `pieces`, that of the pronunciation."""
+    """For each of `pieces`, the probability of its word's pronunciation."""
 
 
 def slice_words(cuts: Sequence[Sequence[Morph]], lexicon: Sequence[Sequence[str]]) -> Sliced:
-    """Share the phones of words among their pieces. `lexicon` has each word's aligned lines, perhaps none.
+    """Divide each word's phones among its pieces. `lexicon` has each word's aligned lines, if it has any.
 
     A piece that some pronunciation leaves without phones (a lone ь) merges with its neighbour.
     """
@@ -46,20 +46,21 @@ def slice_words(cuts: Sequence[Sequence[Morph]], lexicon: Sequence[Sequence[str]
     firsts, row_words = offsets(sizes), np.repeat(np.arange(len(cuts)), variants)
     word_starts = letters[firsts]
 
-    sound, places = _spaced(rows)
+    fields, places = _spaced(rows)
     row_starts = offsets(np.diff(word_starts)[row_words] + 2)[:-1]
-    probabilities = np.array(_slices(sound, places[row_starts + 1], places[row_starts + 2]), np.float64)
+    probabilities = np.array(_slices(fields, places[row_starts + 1], places[row_starts + 2]), np.float64)
 
     while True:
         # For each row and each piece of its word: the row, the piece, and where its phones start and end.
         row, piece = spans(firsts[row_words], np.diff(firsts)[row_words])
         shift = (row_starts + 2 - word_starts[row_words])[row]
         start, end = places[letters[piece] + shift], places[letters[piece + 1] + shift]
-        is_silent = (start == end) | (start == places[row_starts + 2][row])  # or all before it are
+        # A piece joins the one before it if it is silent, or if all the pieces before it are.
+        is_silent = (start == end) | (start == places[row_starts + 2][row])
         joining = np.flatnonzero(is_silent & (piece != firsts[row_words][row]))
         if not len(joining):
             break
-        # The merges that one pronunciation needs may do for the next, so a word takes its rows in turn.
+        # One pronunciation's merges may also serve the next, so a round handles one row of each word.
         turn = row[joining][np.arange(len(joining)) - ranks(row_words[row[joining]])]
         stays = np.ones(len(letters), np.bool_)
         stays[piece[joining[row[joining] == turn]]] = False
@@ -70,7 +71,7 @@ def slice_words(cuts: Sequence[Sequence[Morph]], lexicon: Sequence[Sequence[str]
     shapes = 4 * kinds
     shapes[firsts[:-1]] += 2
     shapes[firsts[1:] - 1] += 1
-    phones = _slices(sound, start, np.maximum(start, end - 1))
+    phones = _slices(fields, start, np.maximum(start, end - 1))
     # A word without a pronunciation takes the empty string that is added at the end.
     likeliest = np.full(len(kinds), len(phones))
     is_first = row == offsets(variants)[row_words][row]
@@ -83,12 +84,12 @@ def slice_words(cuts: Sequence[Sequence[Morph]], lexicon: Sequence[Sequence[str]
 
 
 def _spaced(rows: Sequence[str]) -> tuple[str, Ints]:
-    """Join the rows' fields with a space after each that is not empty, and say where each starts."""
-    signs = np.frombuffer("\t".join([*rows, ""]).encode("utf-32-le"), "<i4").copy()
-    tabs = np.flatnonzero(signs == ord("\t"))
+    """Return the rows' fields in one string, with a space after each non-empty one, and where each starts."""
+    codes = np.frombuffer("\t".join([*rows, ""]).encode("utf-32-le"), "<i4").copy()
+    tabs = np.flatnonzero(codes == ord("\t"))
     widths = np.diff(tabs, prepend=-1)
-    signs[tabs] = ord(" ")
-    return np.delete(signs, tabs[widths == 1]).tobytes().decode("utf-32-le"), offsets(widths * (widths > 1))
+    codes[tabs] = ord(" ")
+    return np.delete(codes, tabs[widths == 1]).tobytes().decode("utf-32-le"), offsets(widths * (widths > 1))
 
 
 def _lengths(items: Collection[Collection[object]]) -> Ints:

@@ -13,6 +13,8 @@ Model = TypeVar("Model")
 
 
 class Method(Protocol):
+    """A kind of unit: how it learns from word counts, and how it cuts words."""
+
     def train(self, segmenter: "Segmenter", counts: Mapping[str, int], seed: int) -> None: ...
 
     def cut(self, segmenter: "Segmenter", words: Sequence[str]) -> list[list[Morph]]: ...
@@ -31,7 +33,7 @@ class Segmenter:
     def train(self, counts: Mapping[str, int], seed: int = 0) -> None:
         """Learn from word counts, which have the commonest word first."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        if max(map(len, counts), default=0) > LONGEST_WORD:  # The text of an earlier release may have any.
+        if max(map(len, counts), default=0) > LONGEST_WORD:  # An earlier release's text may have longer.
             counts = {word: count for word, count in counts.items() if len(word) <= LONGEST_WORD}
         self._method.train(self, counts, seed)
         whole = islice(counts, getattr(self._method, "keep_whole", 0))
@@ -45,9 +47,9 @@ class Segmenter:
         return cast(Model, self._loaded[name])
 
     def cut(self, words: Sequence[str]) -> list[list[Morph]]:
-        """Return, for each word, pieces that join to it. Prefixes stay with the stem unless asked for.
+        """Return the pieces of each word. Prefixes are joined to the stem, unless the method has `prefixes`.
 
-        Another recogniser may write a word of any length. An overlong one is cut a stretch at a time.
+        A word longer than `LONGEST_WORD`, which another recogniser may write, is cut a stretch at a time.
         """
         if max(map(len, words), default=0) > LONGEST_WORD:
             stretches = [[w[at : at + LONGEST_WORD] for at in range(0, len(w), LONGEST_WORD)] for w in words]
@@ -63,7 +65,7 @@ class Segmenter:
 
 
 def unlabelled(pieces: Sequence[str]) -> list[Morph]:
-    """Make morphs of pieces that are not known as prefixes or endings."""
+    """Return the pieces as morphs of the kind "stem", for methods that tell no prefixes or endings."""
     return list(map(_stem, pieces))
 
 

@@ -9,13 +9,13 @@ from morphgrid.arrays import Floats, Ints, offsets
 
 _EDGE = "\n"
 _LEAST_PROBABILITY = 1e-280
-"""Of a word spelt letter by letter. In a very long word, rare letters are made likelier to keep above it."""
+"""The least probability of a word spelt letter by letter. Rare letters are raised to avoid underflow."""
 
 
 class Substrings:
     """Numbers the letters of some words, and their other substrings that occur twice or more.
 
-    The number 0 stands for any other substring, and for none. Callers give it no probability.
+    The number 0 stands for every other substring. Callers must give it probability 0.
     """
 
     def __init__(self, words: Sequence[str]) -> None:
@@ -52,8 +52,8 @@ class Substrings:
                     table[at + length - 1, at] = (
                         everywhere[first:last].reshape(-1, len(table) + 1).T[: len(at)]
                     )
-            goes_on = (numbers > 0) & (text[places + length] != ord(_EDGE))
-            places, numbers = places[goes_on], numbers[goes_on]
+            can_extend = (numbers > 0) & (text[places + length] != ord(_EDGE))
+            places, numbers = places[can_extend], numbers[can_extend]
         self._starts = np.concatenate(starts)
         self.counts: Ints = np.concatenate(counts)
         self.lengths: Ints = np.repeat(np.arange(len(starts)), list(map(len, starts)))
@@ -64,14 +64,14 @@ class Substrings:
         return [self._text[start : start + length] for start, length in spans]
 
     def wholes(self) -> Ints:
-        """Return the number of each word itself."""
+        """Return the number that each whole word has as a substring."""
         numbers = np.zeros(len(self._words), np.int64)
         for members, table in zip(self._members, self._tables, strict=True):
             numbers[members] = table[-1, 0]
         return numbers
 
     def keep(self, numbers: Ints) -> None:
-        """Forget all substrings but these, which begin with 0, and number them in this order."""
+        """Keep only these substrings, of which the first must be number 0, and renumber them in order."""
         new = np.zeros(len(self.lengths), np.int32)
         new[numbers] = np.arange(len(numbers))
         for table in self._tables:
@@ -100,7 +100,7 @@ class Substrings:
         return counts
 
     def cheapest(self, costs: Floats, *, proper: bool = False) -> tuple[Ints, Ints]:
-        """Return the word and the number of each piece of the cheapest cuts, a word's last piece first.
+        """Return the word index and substring number of each piece in the cheapest cuts, last pieces first.
 
         With `proper`, a word of several letters is not left whole.
         """

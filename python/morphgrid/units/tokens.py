@@ -7,11 +7,13 @@ from pathlib import Path
 
 
 def opens_word(spelling: str) -> bool:
-    """Whether a token with letters starts a word, as under left marks."""
+    """Return whether a token has letters and starts a word, as an unmarked one does under `left` marks."""
     return spelling.startswith(" ") and spelling != " "
 
 
 class Tokens:
+    """The symbol and the spelling of each token number, read from an inventory's tokens.tsv."""
+
     def __init__(self, inventory: Path) -> None:
         # A word inventory has a line for each of perhaps millions of words, so the file is split at one go.
         cells = (inventory / "tokens.tsv").read_bytes().decode().replace("\n", "\t").split("\t")
