@@ -1,4 +1,4 @@
-"""The languages that morphgrid has rules for. Any other code gets the little that needs none."""
+"""The languages that morphgrid has rules for. Any other code gets generic text normalisation only."""
 
 import re
 from importlib import import_module
@@ -35,7 +35,7 @@ def _by_code(code: str) -> Language:
 
 
 def _code_meant(name: str) -> str:
-    """Return ru for RU, ru_RU, rus and Russian."""
+    """Return the code that the user probably meant: ru for RU, ru_RU, rus or Russian."""
     first = re.split("[-_ ]", name.strip().lower())[0]
     codes = {own: code for code, own in LANGUAGES.items()}
     return _OTHER_NAMES.get(first) or codes.get(close_name(first, codes) or "", first)

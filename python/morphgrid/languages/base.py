@@ -1,7 +1,7 @@
 """What the rest of morphgrid needs to know about a language.
 
-A word has two forms. Its *spelling* keeps what the writer told us about its sound (ещё, жару́), and
-its *plain* form is its identity in vocabularies, language models and scoring (еще, жару).
+A word has two forms. Its *spelling* keeps the writer's hints about its sound (ещё, жару́). Its *plain* form
+has none, and identifies it in vocabularies, language models and scoring (еще, жару).
 """
 
 from abc import ABC, abstractmethod
@@ -13,9 +13,9 @@ from morphgrid.errors import UserError
 
 STRESS = "\N{COMBINING ACUTE ACCENT}"
 LONGEST_WORD = 100
-"""The most letters of a plain word. The work on a word may grow faster than its length."""
+"""The most letters that a plain word may have. The time spent on a word can grow faster than its length."""
 TOO_LONG = f"word of over {LONGEST_WORD} letters"
-"""The cause under which a longer one is left out of a text, or its utterance out of a corpus."""
+"""The reason that is reported when a longer word is left out of a text, or its utterance out of a corpus."""
 
 Phones = tuple[str, ...]
 Letters = tuple[Phones, ...]
@@ -68,13 +68,13 @@ class Language(ABC):
     alphabet: str
     """Every letter of a plain word."""
     encodings: tuple[str, ...]
-    """The 8-bit encodings in which its files are met."""
+    """The 8-bit encodings that files in this language commonly have."""
 
     lists_word_forms = False
     replacements: Callable[[str], str] | None = None
 
     def replaced(self, text: str) -> str:
-        """Apply the user's table of replacements. Call it once, where a user's text comes in."""
+        """Apply the user's table of replacements. Call this once, where the user's text is first read."""
         return self.replacements(text) if self.replacements else text
 
     def upper(self, text: str) -> str:
@@ -90,7 +90,7 @@ class Language(ABC):
         return spelling
 
     def is_overlong(self, spelling: str) -> bool:
-        """Whether a word has more letters than `LONGEST_WORD`."""
+        """Return whether a word has more letters than `LONGEST_WORD`."""
         return len(spelling) > LONGEST_WORD and len(self.plain(spelling)) > LONGEST_WORD
 
     @abstractmethod
@@ -154,7 +154,7 @@ class Language(ABC):
         raise self._lacks("tags")
 
     def segments(self, word: str) -> list[str]:
-        """Split a plain word into the pieces that each take a tag: zrobił + em."""
+        """Split a plain word into segments, which each take a tag: zrobił + em."""
         return [word]
 
     def analyses(self, segment: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Text all in one case, as many transcripts are, given back the case that the reading rules go by."""
+"""Restoring capitals to text that is all in one case, as many transcripts are. Reading rules need them."""
 
 import re
 from collections.abc import Callable
@@ -24,7 +24,7 @@ def recased(text: str, kept: re.Pattern[str], is_name: Callable[[str], bool]) ->
 
 
 def _lowered(text: str, kept: re.Pattern[str], is_name: Callable[[str], bool]) -> str:
-    """Capitals remain in names, initials and at a sentence's start."""
+    """Return upper-case text in lower case, but for names, initials and the starts of sentences."""
     openings = {match.end() for match in _OPENING.finditer(text)}
 
     def usual(word: re.Match[str]) -> str:
@@ -39,7 +39,7 @@ def _lowered(text: str, kept: re.Pattern[str], is_name: Callable[[str], bool]) -
 
 
 def _with_numerals(text: str, is_name: Callable[[str], bool]) -> str:
-    """Roman numerals get their capitals, and so does a ruler's name before one."""
+    """Capitalise the Roman numerals of lower-case text, and a ruler's name before one: Karol XII."""
 
     def usual(match: re.Match[str]) -> str:
         before = match[1] or ""

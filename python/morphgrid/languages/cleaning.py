@@ -1,4 +1,4 @@
-"""Text cleaning that knows no language: encodings' leftovers, markup and editors' marks."""
+"""Text cleaning that is the same in every language: invisible characters, markup and editors' marks."""
 
 import html
 import re
@@ -16,14 +16,14 @@ Unread = tuple[str, str]
 """The cause for which some text was left out, and that text."""
 
 DECODED = "HTML entity (decoded)"
-"""Counted with the causes for leaving text out, though nothing is lost."""
+"""Decoded entities are counted beside the causes for leaving text out, though they lose nothing."""
 
 ANNOTATION = re.compile(r"\[([^\W\d][^\[\]]*)\]")
 """A transcriber's remark, such as [шум]."""
 
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
-# A soft hyphen at a line's end takes the line break with it. The last is a terminal's colour code.
-# A pattern that begins with one set of characters is searched for several times faster than alternatives.
+# Invisible characters and terminal colour codes. A soft hyphen at a line's end takes the line break with it.
+# The pattern starts with one character class, which is searched several times faster than alternatives.
 _INVISIBLE = re.compile(
     "[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff\x1b]"
     "(?:(?<=\xad)\r?\n|(?<=\x1b)\\[[0-9;]*m|(?<!\x1b))"
@@ -39,8 +39,8 @@ _VARIANT = re.compile(f"[{''.join(_USUAL)}]")
 
 _INLINE_TAG = r"</?(?:a|b|i|u|em|strong|span|font|sub|sup)(?:\s[^<>]*)?>"
 _BLOCK_TAG = r"</?(?:p|br|hr|div|li|ul|ol|td|tr|table|h[1-6]|img|body|html)(?:\s[^<>]*)?/?>"
-# Cause, characters without which it cannot match, pattern, replacement. A footnote mark interrupts
-# no phrase, so it leaves no gap.
+# Each row has a cause, the characters of which a match needs one, a pattern and its replacement. A footnote
+# mark does not interrupt a phrase, so it leaves no gap.
 _MARKS = [
     (cause, re.compile(f"[{trigger}]"), re.compile(pattern), replacement)
     for cause, trigger, pattern, replacement in (

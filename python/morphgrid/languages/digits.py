@@ -8,7 +8,7 @@ from morphgrid.languages.word_lists import by_word, word_set
 
 _NUM2WORDS_CODES = {"kk": "kz", "nb": "no"}
 _DECIMAL_POINT = word_set("am ar bn cy en fa he ja kn ko te th")
-# The other languages with a decimal comma part thousands with a space only.
+# The other languages with a decimal comma separate thousands with a space only.
 _DOT_IN_THOUSANDS = word_set("az ca da de es id is it nl pt ro sl sr tet tr vi")
 _DOT_AFTER_ORDINAL = word_set("cs da de fi hu is lv no sk sl sr tr")
 _YEAR_IS_ORDINAL = word_set("az be kz lt lv sr tg uk")
@@ -33,7 +33,7 @@ _RESPELT = {
 }  # fmt: skip
 # From these values on, num2words gives another number's words, or never returns.
 _FIRST_WRONG = {"am": 10**6, "cy": 10**9, "tet": 10**8}
-# Here it drops the one of 11 000 or 101 001, so it is given three digits at a time.
+# In these languages num2words drops the "one" of 11 000 or 101 001, so it gets three digits at a time.
 _SCALES = {"az": ("min", "milyon", "milyard"), "tr": ("bin", "milyon", "milyar")}
 _LONGEST_UNGROUPED = 6
 _SPACED = re.compile(r"(?<![\w.,])(?<!\d )[1-9]\d{0,2}(?: \d{3}){1,3}(?!\d| \d)")
@@ -70,8 +70,8 @@ def _by_groups(value: int, code: str) -> str:
     return " ".join(words)
 
 
-def _is_year_apart(value: int, code: str) -> bool:
-    """Whether the number is said otherwise as a year: nineteen eighty-four."""
+def _differs_as_year(value: int, code: str) -> bool:
+    """Return whether the number is read differently as a year: nineteen eighty-four."""
     from num2words import num2words
 
     if code in _YEAR_IS_ORDINAL:
@@ -119,4 +119,4 @@ class Digits:
             return following[0].islower() or (self._code in _DOT_AFTER_ORDINAL and len(token) < 4)
         if token == "1" and not marks and following[:1].isalpha() and self._code not in _ONE_HAS_ONE_FORM:
             return following.lower() not in _AFTER_BARE_ONE.get(self._code, "").split()
-        return token.isdecimal() and 1100 <= int(token) < 2100 and _is_year_apart(int(token), self._code)
+        return token.isdecimal() and 1100 <= int(token) < 2100 and _differs_as_year(int(token), self._code)

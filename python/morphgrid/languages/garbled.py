@@ -1,6 +1,7 @@
-"""Text that is not the language's, because it was once read in the wrong encoding: ЛОЙЗБ, РѕРЅР°, byĹ‚a.
+"""Detecting text that was once decoded with the wrong encoding (mojibake): ЛОЙЗБ, РѕРЅР°, byĹ‚a.
 
-Its letters pass for words. Scraped text holds some, and so does a file that was joined from two encodings.
+Such text consists of letters, so it would pass for words. It occurs in scraped text, and in files that were
+joined from two encodings. A *sign* is a short string that is typical of it.
 """
 
 import re
@@ -22,9 +23,9 @@ _IN_ANY_LANGUAGE = [
     re.compile(r"[РС][^\0-\x7fА-я][РС][^\0-\x7fА-я]"),
     re.compile("[─-■](?<=[пя].)"),
 ]
-# One of these begins every match above. Few lines have any, and one search costs less than four.
+# Every match of the patterns above begins with this. Few lines have it, and one search is faster than four.
 _ANY_SIGN = re.compile(r"[ÃÄÅĂĹÐÑРС─-■](?:(?<![РС])|[^\0-\x7fА-я])")
-# One sign, however often repeated, may be a misprint or a name: Krško.
+# A single kind of sign, however often it occurs, may be a misprint or a name: Krško.
 _FEWEST_KINDS = 2
 _WORDS_PER_SIGN_IN_LINE = 10
 _WORDS_PER_SIGN_IN_FILE = 50
@@ -45,9 +46,8 @@ class Signs:
     def judge(self, line: str, language: Language) -> bool:
         """Count a line's signs, and return whether it is garbled."""
         patterns = _IN_ANY_LANGUAGE if _ANY_SIGN.search(line) else ()
-        signs = [sign for pattern in patterns for sign in pattern.findall(line)] + language.garbled_signs(
-            line
-        )
+        signs = [sign for pattern in patterns for sign in pattern.findall(line)]
+        signs += language.garbled_signs(line)
         words = len(line.split())
         self._words += words
         if signs:
@@ -61,13 +61,16 @@ class Signs:
         self._words, self._worst = self._words + other._words, max(self._worst, other._worst)
 
     def fault(self, origin: object) -> str:
-        """Return why the file is refused, if it has much garbled text. Short lines would hide the rest."""
+        """Return an error message if the file as a whole has much garbled text, and otherwise "".
+
+        This catches a file whose lines are too short to be found garbled one by one.
+        """
         are_many = _are_many(self._signs, self._words / _WORDS_PER_SIGN_IN_FILE)
         return _refusal(origin, self._worst[1]) if are_many else ""
 
 
 def judged(lines: Iterable[str], language: Language, origin: object) -> Iterator[tuple[str, bool]]:
-    """Yield each line and whether it is garbled. Refuse a file with much of it, since short lines hide it."""
+    """Yield each line and whether it is garbled. At the end, raise a `UserError` if much of the file is."""
     signs = Signs()
     for line in lines:
         yield line, signs.judge(line, language)
@@ -76,7 +79,7 @@ def judged(lines: Iterable[str], language: Language, origin: object) -> Iterator
 
 
 def refuse_garbled(lines: Mapping[int, str], language: Language, origin: object) -> None:
-    """Raise an error if any line is garbled. `lines` go by their numbers."""
+    """Raise a `UserError` if any line is garbled. The keys of `lines` are line numbers."""
     for (line, garbled), number in zip(judged(lines.values(), language, origin), lines, strict=True):
         if garbled:
             raise UserError(_refusal(f"{origin}:{number}", line))
@@ -88,7 +91,7 @@ def read_paragraphs(texts: Iterable[str], language: Language, origin: object) ->
 
 
 def read_paragraph(text: str, garbled: bool, language: Language) -> Paragraph:
-    """Normalise one paragraph that has been judged. An overlong word is left out, and cuts its sentence."""
+    """Normalise a paragraph, unless it is `garbled`. An overlong word is dropped and cuts its sentence."""
     left_out = Counter[str]({f"paragraph {CAUSE}": 1}) if garbled else Counter()
     found = [] if garbled else list(language.sentences(language.replaced(text), left_out))
     if max(map(len, chain.from_iterable(found)), default=0) > LONGEST_WORD:

@@ -25,8 +25,12 @@ _IN_MARKS = re.compile(r"""[(\["'«»„“”‘‚¿¡]*(\d(?:[\d.,_]*\d)?)([)
 
 
 @cache
-def _role(character: str) -> str:
-    """A letter stays and punctuation separates. A symbol cannot be read, but stays if it is surely said."""
+def _normalised_character(character: str) -> str:
+    """Return what stands for a character in normalised text.
+
+    A letter stays, and punctuation becomes a space. A symbol becomes `_UNREAD`, but one that is always
+    spoken, such as %, is also kept as a word.
+    """
     category = unicodedata.category(character)
     if character in _SPOKEN_SIGNS or category in ("Sc", "No"):
         return f" {character} {_UNREAD} "
@@ -64,7 +68,7 @@ class Generic(Language):
         return words
 
     def _read(self, text: str, unread: list[Unread]) -> Iterator[str]:
-        """Yields words, `Unsure` ones too, and `_END` wherever a sentence ends or is cut."""
+        """Yield the words of a text, some perhaps `Unsure`, and `_END` wherever a sentence ends or is cut."""
         chunks = self._digits.grouped(strip_marks(text, unread)).split()
         for chunk, following in zip(chunks, [*chunks[1:], ""], strict=False):
             words, cause = self._chunk(chunk, following)
@@ -74,7 +78,7 @@ class Generic(Language):
             yield from words
 
     def _chunk(self, chunk: str, following: str) -> tuple[list[str], str]:
-        """The words of what stands between two spaces, and why they are unsure, if they are."""
+        """Return the words of the text between two spaces, and the reason why they are unsure, or ""."""
         if not _DIGITS.search(chunk):
             words = self._words(chunk)
             if _UNREAD in words:
@@ -95,10 +99,13 @@ class Generic(Language):
         if lowered.isalpha():
             return [lowered]
         inner, ends = self._writing.inner_marks(lowered), self._writing.sentence_ends
-        roles = (inner.get(at) or (_END if one in ends else _role(one)) for at, one in enumerate(lowered))
-        tokens = "".join(roles).replace(_END, " \0 ").split()
+        parts = (
+            inner.get(at) or (_END if one in ends else _normalised_character(one))
+            for at, one in enumerate(lowered)
+        )
+        tokens = "".join(parts).replace(_END, " \0 ").split()
         return list(filter(None, (token.strip("'") for token in tokens)))
 
     def _is_foreign(self, words: list[str]) -> bool:
-        """Whether one has a letter outside the alphabet, where a subclass gives one."""
+        """Return whether a word has a letter outside the alphabet, if a subclass has set one."""
         return bool(self.alphabet) and any(self.plain(word).strip(self.alphabet + _END) for word in words)

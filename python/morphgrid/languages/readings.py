@@ -1,4 +1,4 @@
-"""Every right way to say a number, so that a recogniser's digits can be matched with a reference's words."""
+"""Every correct way to say a number, so that a recogniser's digits can match a reference's words."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -33,7 +33,7 @@ _FURTHER = {
     )
     | _collectives(5, _POLISH_STEMS, "oro orga orgu orgiem"),
 }
-# Other forms of one word of a reading.
+# Variants that may replace a word in any reading: ноль or нуль.
 _DOUBLETS = _table(
     "ноль нуль; ноля нуля; нолю нулю; нолём нулём; ноле нуле; восемью восьмью; одной одною; тысячей тысячью;"
     "восемьюдесятью восьмьюдесятью; восемьюстами восьмьюстами; dwóch dwu; dwóm dwom,dwu"
@@ -65,13 +65,13 @@ def readings(code: str, number: str) -> frozenset[str]:
 def _whole(code: str, digits: str) -> Iterator[Words]:
     own = list(_declined(code, int(digits)))
     yield from own
-    # Noughts in front may be said: ноль пять.
+    # Leading zeros may be said: ноль пять.
     if (zeros := len(digits) - len(str(int(digits)))) and own:
         yield from (next(_declined(code, 0)) * zeros + words for words in own)
 
 
 def _time(code: str, hours: str, minutes: str) -> Iterator[Words]:
-    """Two numbers, as in a score too. A full hour needs no minutes, and Russian may name the units."""
+    """Yield the readings of a time or a score. A full hour needs no minutes; Russian may name the units."""
     first = list(_whole(code, hours))
     yield from (a + b for a, b in product(first, list(_whole(code, minutes))))
     yield from first * (minutes == "00")
@@ -105,7 +105,7 @@ def _decimal(code: str, whole: int, decimals: str) -> Iterator[Words]:
 
 
 def _declined(code: str, value: int) -> Iterator[Words]:
-    """The plain cardinal comes first."""
+    """Yield the cardinal and ordinal readings in every case and gender, the plain cardinal first."""
     declensions: dict[str, Callable[[int], Iterator[Words]]] = {"ru": _russian, "pl": _polish}
     return declensions[code](value) if code in declensions else _by_num2words(code, value)
 
@@ -136,7 +136,7 @@ def _polish(value: int) -> Iterator[Words]:
 
 
 def _partly_declined(plain: Words, declined: Words) -> Iterator[Words]:
-    """Speakers may decline only the end of a long number: sto dwudziestu pięciu."""
+    """Yield the readings in which only the end of a number is declined: sto dwudziestu pięciu."""
     return (plain[:kept] + declined[kept:] for kept in range(len(declined)))
 
 
@@ -144,6 +144,6 @@ def _by_num2words(code: str, value: float) -> Iterator[Words]:
     from num2words import num2words
 
     for kind in ("cardinal", "ordinal", "year") if isinstance(value, int) else ("cardinal",):
-        # It raises errors of many kinds for what a language lacks.
+        # num2words raises errors of many kinds for a form that a language lacks.
         with suppress(Exception):
             yield str(num2words(value, lang=code, to=kind)).replace(",", " ").split()

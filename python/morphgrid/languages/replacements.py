@@ -1,4 +1,4 @@
-"""A user's table of what is written and what is said for it, which goes before a language's own rules."""
+"""A user's table of written forms and what is said for them. It applies before a language's own rules."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -17,7 +17,7 @@ _HEADER = ["written", "said"]
 
 
 def _key(tokens: Sequence[str]) -> tuple[str, ...]:
-    """The same in any case, also where I and ı are a pair."""
+    """Return a key that ignores case, even in Turkish, where I pairs with ı and İ with i."""
     return tuple(token.replace("İ", "i").upper().casefold() for token in tokens)
 
 
@@ -51,7 +51,7 @@ class Replacements:
 
 
 def _joined(pieces: Sequence[str]) -> str:
-    """A space goes only where two words would grow together, as in R&D with a row for &."""
+    """Join the pieces, adding a space only where two words would touch, as in R&D with a row for &."""
     joined: list[str] = []
     for piece in filter(None, pieces):
         touches = bool(joined) and joined[-1][-1].isalnum() and piece[0].isalnum()
@@ -74,11 +74,11 @@ def read_replacements(path: Path, language: Language) -> Replacements:
         if rows.setdefault(tuple(_TOKEN.findall(cells[written])), cells[spoken]) != cells[spoken]:
             raise UserError(f"{path}:{number}: '{cells[written]}' already has another replacement.")
     if not rows:
-        raise UserError(f"{path} holds no replacement.")
+        raise UserError(f"{path} holds no replacement. Give lines of written<TAB>said.")
     return Replacements(rows, language)
 
 
 def _cell(text: str) -> str:
-    """Without a spreadsheet's quotes. A lone quote is a token, so the csv module cannot be used."""
+    """Return a cell without a spreadsheet's quotes. The csv module would misread a lone quote."""
     text = " ".join(decode(text, Counter()).split())
     return text[1:-1].replace('""', '"') if len(text) > 1 and text[0] == text[-1] == '"' else text

@@ -24,7 +24,7 @@ class Rule(NamedTuple):
 
 
 class Rewriter:
-    """Applies rules in order. Each makes one pass over all the words, which is far quicker than one each."""
+    """Applies rules in order. For speed, each rule runs once over all the words joined together."""
 
     def __init__(self, rules: Iterable[Rule]) -> None:
         self._steps: list[tuple[re.Pattern[str], str]] = []

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from morphgrid.languages.base import Entry, Language, Morph, Pronunciation, Tag
 
-# Its encodings differ in ą, ś and ź: są is read as s± or sš, which is unlike Hašek and Miloš.
+# The two encodings differ in ą, ś and ź, so są is misread as s± or sš. Hašek and Miloš must not match.
 _GARBLED = re.compile(
     r"[a-zćęłńóż][±¶ľˇ¦\x80-\x9f]|[¶ľ¦\x80-\x9f][a-zćęłńóż]|[bcdgjklłmnprstwzż]š(?![aeiouyáéíý])"
 )

@@ -23,7 +23,7 @@ UNITS = _nouns(
     "Hz herc m3, kHz kiloherc m3, MHz megaherc m3, GHz gigaherc m3, dB decybel m3, kcal kilokaloria f,"
     "hPa hektopaskal m3, CHF frank m2, GBP funt m2, egz egzemplarz m3"
 )
-"""Read after a number, which decides their form."""
+"""The noun and gender of each unit. The number before a unit decides its form: 2 km is dwa kilometry."""
 SCALES = ("tys", "mln", "mld", "bln")
 DOTTED_UNITS = frozenset({"proc", "godz", "min", "sek", "tys", "dol", "szt", "egz", "kop", "rb", "rs", "złr"})
 
@@ -37,6 +37,7 @@ _PHRASES = {
     "bm .": "bieżącego miesiąca", "bm": "bieżącego miesiąca", "n . p . m .": "nad poziomem morza",
     "n . p .": "na przykład", "ur .": "urodzony", "zm .": "zmarły",
 }  # fmt: skip
+# The last dot of these phrases may also end the sentence: itd.
 _MAY_END = ("itd", "itp", "etc", "br", "bm", "jw", "i", "n", "ub", "p")
 _OF_EITHER_GENDER = ("ur", "zm")
 # Nouns that stand before a name or a number, and take the case of the preposition before them.
@@ -77,7 +78,7 @@ def read_abbreviation(tokens: list[str], at: int, clause: list[str]) -> Reading 
 
 
 def _needs_no_dot(token: str, clause: list[str]) -> bool:
-    """Transcripts often have no punctuation, but ul is also a hive."""
+    """Return whether a title counts without its dot. Since ul also means a hive, it needs a preposition."""
     return token.lower() in _UNDOTTED or (token == "ul" and governed(clause) != () and clause[-1] != "w")
 
 
@@ -103,7 +104,10 @@ def _title(short: str, tokens: list[str], at: int, end: int, clause: list[str]) 
 
 
 def _is_name(short: str, word: str) -> bool:
-    """Without a capital it is one if the dictionary has it as a name or an adjective, or lacks it."""
+    """Return whether the word after a title is a name.
+
+    A lower-case word is one if the dictionary has it as a name or an adjective, or lacks it.
+    """
     if not word.islower():
         return word[:1].isupper()
     if not is_known(short) or word in _TITLES or word in _ADJECTIVES:
@@ -113,12 +117,16 @@ def _is_name(short: str, word: str) -> bool:
 
 
 def _person(noun: str, tokens: list[str], at: int, cases: tuple[str, ...]) -> Reading:
-    """A title has the case of the name after it, and does not decline before a woman's."""
+    """Read a title in the case of the name after it (profesora Nowaka). Before a woman's it is undeclined."""
     start = next((n for n in range(at, at + 10) if len(tokens[n]) > 2 and tokens[n] not in _DEGREES), at)
     name, surname = tokens[start : start + 2]
-    found, more = _names(name), _names(surname) if name.istitle() == surname.istitle() else []
+    found, surnames = _names(name), _names(surname) if name.istitle() == surname.istitle() else []
     # Aleksandra Nowaka is a man in the genitive, and Aleksandra Nowak a woman.
-    male = [case for case in (*cases, *CASES) if _is_man(found, case) and (_is_man(more, case) or not more)]
+    male = [
+        case
+        for case in (*cases, *CASES)
+        if _is_man(found, case) and (_is_man(surnames, case) or not surnames)
+    ]
     if any("f" in form.values for form in found):
         male = [case for case in male if case != "nom"]
         if not male or is_womans_name(name):

@@ -1,4 +1,4 @@
-"""What the noun beside a number says about its case and gender."""
+"""The case and gender of a number, as shown by the noun beside it."""
 
 from collections.abc import Sequence
 

@@ -14,7 +14,7 @@ _AGGLUTINANTS = {
     for vowel in ("", "e")
 }
 _CLITICS = {*_AGGLUTINANTS, "by", "ń", "że", "ż"}
-# A word that can be read whole is (coś, oddziałem), but for these, whose whole reading is the rarer.
+# A word that can be read whole is not split (coś, oddziałem), except these, where that reading is rarer.
 _SPLIT = {"miałem", "czekałem", "działałem"}
 _RARE_LABELS = ("daw.", "przest.", "arch.", "rzad.", "gwar.", "niepopr.")
 COMMON, NAME, RARE = range(3)
@@ -52,7 +52,8 @@ def rarities(segment: str) -> dict[str, int]:
     if segment in _AGGLUTINANTS:
         return {_AGGLUTINANTS[segment]: COMMON}
     readings = _readings(segment)
-    # A word that was not segmented has its host's tags. Morfeusz knows some abbreviations by their stop.
+    # A word with clitics that was not split gets its host's tags. Some abbreviations are only listed with a
+    # dot.
     readings = (
         [r for r in readings if r.form == segment]
         or [r for r in readings if r.start == 0 and r.form == segments(segment)[0]]
@@ -84,6 +85,6 @@ def _is_rare(label: str) -> bool:
 
 @cache
 def _expand(tag: str) -> tuple[str, ...]:
-    """subst:sg:nom.acc:m3 stands for two tags."""
+    """Return the NKJP tags that a tag of Morfeusz stands for: subst:sg:nom.acc:m3 gives two."""
     tags = (to_nkjp(":".join(values)) for values in product(*(part.split(".") for part in tag.split(":"))))
     return tuple(tag for tag in tags if tag and tag != "ign")

@@ -51,12 +51,13 @@ def read_compound(tokens: list[str], at: int, clause: list[str]) -> Reading | No
 
 
 def _apart(first: str, tokens: list[str], at: int) -> Reading:
+    """Join the numeral `first` to the second part of its word, which is written apart: 5 letni."""
     at += tokens[at] in DASHES
     return Reading([first + tokens[at]], at + 1, is_known(first + tokens[at]))
 
 
 def _shortened(first: str, unit: str, tokens: list[str], at: int, clause: list[str]) -> Reading | None:
-    """5-proc. rezerwa has an adjective, which agrees with its noun."""
+    """Read a number and an abbreviated unit as one adjective that agrees with its noun: 5-proc. rezerwa."""
     noun = head(tokens, at)
     found = agreeing(noun, clause) or agreeing(noun, clause, "pl")
     if not first or unit != "proc" or not found:
@@ -65,7 +66,7 @@ def _shortened(first: str, unit: str, tokens: list[str], at: int, clause: list[s
 
 
 def _joined(first: str, suffix: str, tokens: list[str], at: int) -> Reading | None:
-    """Writers often repeat the end of the first part: 5-cioletni."""
+    """Read a number joined to the rest of its word. Writers often repeat the numeral's end: 5-cioletni."""
     repeats = [size for size in (4, 3, 2, 1, 0) if first.endswith(suffix[:size])]
     parts = [suffix[size:] for size in repeats if len(suffix) - size >= _SHORTEST_PART]
     parts = [part for part in parts if not is_abbreviation(part, dotted=True)]
@@ -76,6 +77,7 @@ def _joined(first: str, suffix: str, tokens: list[str], at: int) -> Reading | No
 
 
 def _with_ending(value: int, tokens: list[str], at: int, clause: list[str]) -> Reading | None:
+    """Read a number as the first of its forms that has the written ending: 3-go, 10-ciu."""
     suffix = tokens[at].lstrip("0123456789-")
     found = agreeing(head(tokens, at + 1), clause)
     readings = [ordinal(value, *found)] if found else []

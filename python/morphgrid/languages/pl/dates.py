@@ -67,7 +67,7 @@ def read_date(tokens: list[str], at: int, clause: list[str]) -> Reading | None:
     has_year = tokens[end] == "." and tokens[end + 1].isdigit() and int(tokens[end + 1][:5]) in _YEARS
     if has_year or "dzień" in lemmas(last) or tokens[end] == "br":
         return Reading(words, end + has_year)
-    if month in (5, 10) and day <= 24:  # as likely a time
+    if month in (5, 10) and day <= 24:  # 14.05 and 14.10 are just as likely times
         return None
     # A time follows a verb without a preposition only to say what time it is: jest 14.03.
     is_when = is_verb(last) and (day > 24 or not lemmas(last) & _TELL_TIME)
@@ -142,16 +142,16 @@ def read_decade(tokens: list[str], at: int, clause: list[str]) -> Reading | None
     decades = series(tokens, at, clause, lambda _, token: bool(_is_decade(token)))
     dotted = tokens[decades.end] == "."
     after = tokens[decades.end + dotted]
-    goes_on = dotted and (after.islower() or after in (",", ")") or roman(after) is not None)
+    dot_is_ordinal = dotted and (after.islower() or after in (",", ")") or roman(after) is not None)
     if not dotted and is_counted(tokens, decades.end):
         return None
     sure = True
-    if case == "gen" and not goes_on and not roman(after):
+    if case == "gen" and not dot_is_ordinal and not roman(after):
         before = clause[-2] if len(clause) > 1 else ""
         if before not in _OF_TIME and (not is_noun(before) or before == "wieku"):
             return None
         sure = before not in ("od", "do", "około") or (dotted and int(tokens[at]) > 30)
-    return Reading(decades.ordinals(case, "pl"), decades.end + goes_on, sure)
+    return Reading(decades.ordinals(case, "pl"), decades.end + dot_is_ordinal, sure)
 
 
 def read_year(tokens: list[str], at: int, clause: list[str]) -> Reading | None:
@@ -190,11 +190,13 @@ def read_year(tokens: list[str], at: int, clause: list[str]) -> Reading | None:
 
 
 def _is_dated(clause: list[str]) -> bool:
+    """Return whether the last word calls for a year: w roku 1920, wiosna 1920."""
     found = lemmas(clause[-1]) if clause else set()
     return bool(found & _PARTS_OF_YEAR) or ("rok" in found and not is_determined(clause))
 
 
 def _bare_year(years: Series, tokens: list[str], at: int, clause: list[str], counts: bool) -> Reading | None:
+    """Read a number that may be a year, though no noun says so: w 1920, Warszawa 1975."""
     value, preposition = int(tokens[at]), expected(clause).preposition
     is_round = value % 100 == 0 or (value % 50 == 0 and value not in _RECENT_YEARS)
     of_amounts = speaks_of_amount(clause[-4:])

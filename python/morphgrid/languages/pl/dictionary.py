@@ -26,7 +26,7 @@ def is_known(word: str, names: bool = False) -> bool:
 
 @lru_cache(maxsize=200_000)
 def _listed(word: str) -> tuple[bool, bool]:
-    """Whether the word is listed as a common word, and whether at all."""
+    """Return whether the word is listed as a common word, and whether it is listed at all."""
     lemmas = [edge[2][1] for edge in analyser().analyse(word) if edge[0] == 0 and edge[2][2] != "ign"]
     return any(lemma.partition(":")[0].islower() for lemma in lemmas), bool(lemmas)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from morphgrid.languages.word_lists import word_set
 
-# Frequent French, German, Latin, Italian and English words that Polish text has no use for.
+# Frequent French, German, Latin, Italian and English words that are rare in Polish text.
 _SURE_WORDS = word_set(
     "vous nous une les des du que qui est et il mon mais pour avec dans sans tout très cher chère ce cette "
     "suis au aux donc comme bien oui monsieur dieu moi toi rien sur der die das und ist ich nicht ein eine "

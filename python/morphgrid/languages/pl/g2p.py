@@ -26,6 +26,7 @@ SPELLING = [
     Rule("sz cz rz dz dż dź", "S_ C_ R_ D_ J_ Q_"),
     Rule("Z Ż", "z ż"),
     Rule("si", "Śi", left="#", right="n(?:us|g[li])"),
+    # i palatalises the consonant before it (zima), and is silent (siano) or j (pies) before a vowel.
     Rule("s c z n D_", "ś ć ź ń Q_", right="i"),
     Rule("Ś", "s"),
     Rule("i", "_", left="[śćźń] Q_", right=_VOWEL),
@@ -40,15 +41,17 @@ SPELLING = [
 
 _ASSIMILATION = [
     Rule("kk", "k_", left="ę"),  # miękki
-    # w and rz give way to the consonant before them: twój, przy, trwać.
+    # w and rz are devoiced after a voiceless consonant: twój, przy, trwać.
     Rule("w R", "f S", left=f"{_UNVOICED} {_UNVOICED}_"),
     Rule("w", "f", left=f"{_UNVOICED}r"),
     # Otherwise a cluster's last obstruent decides, even across ł: babka, prośba, niósłbym.
     Rule(" ".join(_VOICED), " ".join(_VOICELESS), right=f"{_CLUSTER}(?:#|ł?{_UNVOICED})"),
     Rule(" ".join(_VOICELESS[:-1]), " ".join(_VOICED[:-1]), right=f"{_CLUSTER}ł?[bdgzżźDJQ]"),
-    Rule("n", "N", right="[kg]"),
+    Rule("n", "N", right="[kg]"),  # bank
+    # Nasal vowels lose their nasality before l and ł: wziął, wzięli.
     Rule("ą ę", "o e", right="[lł]"),
     Rule("ę", "e", right="#|tna[sś]"),  # idę, piętnaście
+    # Before a stop, they end in a nasal consonant with its place of articulation: ząb, kąt, pięć, ręka.
     Rule("ą ę", "0 1", right="[pbm]"),
     Rule("ą ę", "2 3", right="[tdcDCJ]"),
     Rule("ą ę", "4 5", right="[ćQśź]"),

@@ -1,4 +1,4 @@
-"""The case that the words before a number ask for."""
+"""The case that the words before a number govern: do pięciu domów, przy pięciu domach."""
 
 from typing import NamedTuple
 
@@ -66,7 +66,7 @@ class Expected(NamedTuple):
     """What the words before a number say about its case."""
 
     cases: tuple[str, ...] = ()
-    """The likeliest first. None where a number would be a subject or an object."""
+    """The possible cases, the likeliest first. It is empty where a number would be a subject or an object."""
     preposition: str = ""
     sure: bool = True
 
@@ -122,7 +122,7 @@ def expected(clause: list[str]) -> Expected:
 
 
 def _is_skipped(word: str) -> bool:
-    """Or an adverb, or an adjective that can only belong to the number: wobec oczekiwanych 5 mln."""
+    """Return whether the word may stand between a number and what governs it: wobec oczekiwanych 5 mln."""
     classes = {form.pos for form in forms(word)}
     if classes == {"adv"} or (classes and classes <= {"adj", "ppas"} and word.endswith(("ych", "ich"))):
         return word not in _GOVERNED and word not in _BEFORE_WITH and word != "których"
@@ -130,6 +130,7 @@ def _is_skipped(word: str) -> bool:
 
 
 def _after_word(clause: list[str]) -> Expected:
+    """Return the cases after a word that is not a preposition: potrzeba pięciu, o długości pięciu."""
     word = clause[-1]
     verb = clause[-2] if word == "się" and len(clause) > 1 else word
     if is_verb(verb) and lemmas(verb) & _WITH_GENITIVE:

@@ -5,7 +5,7 @@ from itertools import product
 from morphgrid.languages.base import Entry
 from morphgrid.languages.pl.dictionary import analyser
 
-# The tags of these classes go on with number, case and gender.
+# The tags of these classes continue with number, case and gender.
 _NOUNS = {"subst", "ger", "ppron12", "ppron3"}
 _ADJECTIVES = {"adj", "pact", "ppas"}
 _VERBS = {"fin", "praet", "bedzie", "impt", "imps", "inf", "pcon", "pant", "winien"}

@@ -17,7 +17,7 @@ _LONGEST = 5
 
 
 def spelling_out(word: str) -> Literal["never", "also", "first", "only"]:
-    """Return how spelling the word letter by letter ranks beside reading it as a word."""
+    """Return whether the word is spelt out: never, also (less often than not), first (more often) or only."""
     if not 1 < len(word) <= _LONGEST or _is_interjection(word):
         return "never"
     shape = re.sub("[^V]", "C", re.sub(_VOWEL, "V", word))

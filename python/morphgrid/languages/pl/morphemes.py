@@ -13,7 +13,7 @@ from morphgrid.languages.pl.dictionary import analyser
 _ADJECTIVE = "y i a e ą ego emu ej ym im ych ich ymi imi"
 _NOUN = "a ą e ę i o u y owi em om ów ami mi ach owie"
 _PAST = "ł ła ło li ły"
-# The first row that a tag matches gives its endings; no row, and the word does not inflect. Nouns may
+# The first row that matches a tag gives its endings. If none does, the word does not inflect. Nouns may
 # decline as adjectives (złotego). A palatalising i stays in the stem: koni|em.
 _ENDINGS = [
     (re.compile(tags), endings.split())
@@ -89,7 +89,7 @@ def _morphs(prefixes: list[str], stem: str, ending: str) -> list[Morph]:
 
 @cache
 def _rank(tag: str, whole: bool) -> int:
-    """Homographs are likeliest function words, then past tenses (miał|em), then other whole words."""
+    """Rank a homograph's readings: function words first, then past tenses (miał|em), then whole words."""
     if whole and _FUNCTION_WORD.match(tag):
         return 0
     return 1 if tag.startswith("praet") else 2 if whole else 3

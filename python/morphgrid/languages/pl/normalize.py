@@ -36,8 +36,8 @@ _has_vowel = re.compile("[aąeęioóuy]").search
 _LOOK_ALIKES = str.maketrans("аеорсухіАВЕКМНОРСТХ", "aeopcyxiABEKMHOPCTX")
 _DIGIT = re.compile("[0-9]")
 _UNIT = "|".join(short for short in UNITS if short.isalpha())
-# Put into the order and the tokens in which they are said: 5km, m2, $5, -5°, 2020-05-03.
-# Each has a quick pattern without which it cannot match.
+# These rules split and reorder what is written so that it matches what is said: 5km, m2, $5, -5°, 2020-05-03.
+# A row has a quick pattern that any match needs, the full pattern, and its replacement.
 _SPACED = [
     (re.compile(trigger), re.compile(old), new)
     for trigger, old, new in (
@@ -74,7 +74,7 @@ _SHORT = frozenset({"r", "w", "e", "d", "p", "itd", "itp", "etc", "br", "bm", "k
 
 class _Token(NamedTuple):
     kind: str
-    """word, old, old or name, unknown, end, mark, or the cause for which it cannot be read as it stands."""
+    """One of word, old, old or name, unknown, end and mark, or else why the token cannot be read."""
     words: tuple[str, ...] = ()
     special: bool = False
     """Whether its neighbours may change its reading."""
@@ -111,7 +111,7 @@ def _clean(text: str, counts: Counter[str], unread: list[Unread]) -> str:
 
 @lru_cache(maxsize=100_000)
 def _is_name(word: str) -> bool:
-    """Or an acronym. The dictionary has them only with a capital, if at all."""
+    """Return whether the word may be a name or an acronym: the dictionary lacks it in lower case."""
     return word not in UNITS and word not in FIRST_TOKENS and len(word) > 1 and not is_known(word)
 
 
@@ -151,19 +151,19 @@ def _classify(token: str) -> _Token:
 
 
 def _respelt(token: str) -> str:
-    """Without apostrophes, stress marks, or Cyrillic letters among Latin ones."""
+    """Remove apostrophes and stress marks, and make Cyrillic look-alikes among Latin letters Latin."""
     return re.sub("['\u0301]", "", token.translate(_LOOK_ALIKES) if re.search("[a-zA-Z]", token) else token)
 
 
 def _inflected_acronym(token: str) -> _Token:
-    """ZUS-ie is one word. PRL-u has no spelling that shows its sound."""
+    """Classify an acronym with an ending. ZUS-ie is read as one word, but PRL-u cannot be spelt as said."""
     acronym, ending = token.split("-")
     is_word = _is_polish(acronym) and _has_vowel(acronym) and spelling_out(acronym) in ("never", "also")
     return _Token("word", (acronym + ending,)) if is_word and "cie" not in ending else _Token("abbreviation")
 
 
 def _with_names(tokens: list[str], classes: list[_Token]) -> list[_Token]:
-    """Without capitals, what looks old may be a name (zakopanem, kasia), unless a word is surely old."""
+    """Reclassify old spellings that may be lower-cased names (zakopanem), unless some word is surely old."""
     pairs = zip(tokens, classes, strict=True)
     as_names = [_classify(token.capitalize()) if one.kind == "old" else one for token, one in pairs]
     if any(one.kind == "old" for one in as_names):
@@ -172,6 +172,11 @@ def _with_names(tokens: list[str], classes: list[_Token]) -> list[_Token]:
 
 
 def _read(text: str, unread: list[Unread], is_transcript: bool, caseless: bool) -> list[list[str]]:
+    """Return the sentences of a cleaned text.
+
+    In running text, what cannot be read is added to `unread` and cuts its sentence. In a transcript, it stays
+    as `Unsure` words.
+    """
     tokens = _TOKEN.findall(text)
     classes = list(map(_classify, tokens))
     if caseless:
@@ -253,7 +258,7 @@ def _read_special(tokens: list[str], at: int, clause: list[str], is_old: bool) -
 
 
 def _unreadable(tokens: list[str], at: int) -> str:
-    """Why a word in Polish letters cannot be said as it is written, if it cannot."""
+    """Return why a word in Polish letters cannot be read as it is written, or "" if it can."""
     token = tokens[at]
     if len(token) == 1:
         return "initial" if tokens[at + 1] == "." and token.isupper() else ""
@@ -267,7 +272,7 @@ def _unreadable(tokens: list[str], at: int) -> str:
 
 
 def _ends_sentence(tokens: list[str], at: int) -> bool:
-    """A stop ends a sentence unless a small letter follows: „Kto tam?” — spytał. 5 maja 1920 r. rano."""
+    """Return whether a mark ends its sentence. Before a small letter it may not: „Kto?” — spytał, r. rano."""
     after = at + 1
     while tokens[after] in _MARKS:
         after += 1

@@ -1,4 +1,4 @@
-"""Decides what kind of number stands in a text, and reads ordinals, Arabic and Roman."""
+"""Deciding what kind of number stands in a text, and reading Arabic and Roman ordinals."""
 
 import re
 
@@ -41,6 +41,7 @@ def read_minus(tokens: list[str], at: int, clause: list[str]) -> Reading:
 
 
 def _after_its_noun(tokens: list[str], at: int, clause: list[str]) -> Reading | None:
+    """Read an ordinal after its noun: w rozdziale 5."""
     before = [form for form in nouns(clause[-1] if clause else "") if form.lemma in _ORDERED | _CITED]
     if not before or not _is_small(tokens[at]):
         return None
@@ -61,7 +62,7 @@ def _after_its_noun(tokens: list[str], at: int, clause: list[str]) -> Reading | 
 
 
 def _before_its_noun(tokens: list[str], at: int, clause: list[str]) -> Reading | None:
-    """70. rocznica. Without a dot, it is an ordinal if it cannot count the noun: w 3 klasie."""
+    """Read an ordinal before its noun. It has a dot (70. rocznica), or cannot count it (w 3 klasie)."""
     is_name = clause[-1:] == ["numer"] or (tokens[at - 1] == "-" and tokens[at - 2].isupper())
     if is_name or not _is_small(tokens[at]):
         return None
@@ -96,6 +97,7 @@ def _before_its_noun(tokens: list[str], at: int, clause: list[str]) -> Reading |
 
 
 def _is_first(numbers: Series, after: list[Form], clause: list[str]) -> bool:
+    """Return whether 1 means "first" rather than "one": na 1 miejscu."""
     placed = _ORDERED | {"miejsce", "piętro", "połowa", "minuta", "runda", "liga", "kwartał"}
     return numbers.tokens == ["1"] and any(f.lemma in placed for f in after) and "loc" in governed(clause)
 
@@ -134,7 +136,7 @@ def read_roman(tokens: list[str], at: int, clause: list[str]) -> Reading | None:
 
 
 def _is_numeral(tokens: list[str], at: int, clause: list[str]) -> bool:
-    """Whether I is one. In verse it may start a line, so it must follow a preposition or end a name."""
+    """Return whether I is a numeral, not "and". It must open a range, or follow a preposition or a name."""
     if tokens[at + 1] in DASHES and roman(tokens[at + 2]):
         return True
     ends_name = tokens[at - 1].istitle() and not tokens[at + 1].isalpha()

@@ -52,7 +52,7 @@ _NOT_FOR_NAMES = [
 _RULES = [(re.compile(old), new) for old, new in _SURE + _OTHER + _NOT_FOR_NAMES]
 _MOST_RULES, _MOST_TRIES = 3, 40
 # Endings that no modern word has, so the dictionary need not know the result.
-_BLIND = [
+_OBSOLETE_ENDINGS = [
     (re.compile(old), new)
     for old, new in (("(?<=[kg])iemi$", "imi"), ("(?<=[nwtłc])emi$", "ymi"), ("(?<=[cs]k)iem$", "im"))
 ]
@@ -89,7 +89,7 @@ IN_OLD_TEXT = {
     "mem": "mym", "swem": "swym", "twem": "twym", "samem": "samym", "day": "daj", "długiem": "długim",
     "niewolno": "nie wolno", "niebyła": "nie była", "niebyli": "nie byli", "niemiała": "nie miała",
 }  # fmt: skip
-"""Modern words too, so changed only beside other old spelling."""
+"""These are also modern words, so they are changed only in a text that has other old spellings."""
 _CONDITIONAL = re.compile("(.{2,})(by(?:m|ś|śmy|ście)?)")
 _VERBS = frozenset({"fin", "praet", "inf", "impt", "imps", "pcon", "pant", "bedzie", "pred", "winien"})
 
@@ -106,16 +106,16 @@ def modernise(token: str) -> tuple[str, bool] | None:
         if new in _WORDS or is_known(new, names=is_name and sure):
             return _WORDS.get(new, new), sure
     for new in (word, *(new for new, _ in tries)):
-        if words := _parted(new, is_name):
+        if words := _split_particle(new, is_name):
             return words, False
-    for pattern, ending in _BLIND:
+    for pattern, ending in _OBSOLETE_ENDINGS:
         if pattern.search(word) and not (is_name and word.endswith("em")):
             return pattern.sub(ending, word), True
     return None
 
 
 def _respellings(word: str, is_name: bool) -> Iterator[tuple[str, bool]]:
-    """What the rules make of a word, the fewest rules first, and whether all were sure ones."""
+    """Yield each respelling of a word, by the fewest rules first, and whether all of those are `_SURE`."""
     # é may hide another rule's context: którém.
     bare = word.replace("é", "e")
     rules = _RULES[: -len(_NOT_FOR_NAMES)] if is_name else _RULES
@@ -131,8 +131,8 @@ def _respellings(word: str, is_name: bool) -> Iterator[tuple[str, bool]]:
                 yield new, chosen[-1] < len(_SURE)
 
 
-def _parted(word: str, is_name: bool) -> str:
-    """Particles that were once written solid: nie|chcę, ja|bym."""
+def _split_particle(word: str, is_name: bool) -> str:
+    """Split off a particle that was once joined to its word (nie|chcę, ja|bym), or return nothing."""
     if word.startswith("nie") and any(form.pos in _VERBS for form in forms(word[3:])):
         return f"nie {word[3:]}"
     if (match := _CONDITIONAL.fullmatch(word)) and is_known(match[1]) and not (is_name and match[2] == "by"):

@@ -22,7 +22,7 @@ _NAMES = {
 
 
 def pronounce(words: Iterable[str]) -> dict[str, list[Pronunciation]]:
-    """Return each word's pronunciations, that said in isolation first. See `Language.pronounce`."""
+    """Return each word's pronunciations, that of the word in isolation first. See `Language.pronounce`."""
     distinct = list(dict.fromkeys(words))
     result = {}
     for word, letters in zip(distinct, transcribe(distinct), strict=True):

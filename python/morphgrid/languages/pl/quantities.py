@@ -10,7 +10,7 @@ from morphgrid.languages.pl.government import Expected, expected, is_verb, speak
 from morphgrid.languages.pl.numerals import CASES, adjective, cardinal, collective, counted, ordinal
 from morphgrid.languages.pl.reading import DASHES, Reading, Series, series
 
-# A dot before three digits parts thousands.
+# A dot before three digits separates thousands.
 _AMOUNT = re.compile(
     r"([1-9][0-9]{0,2}(?:[ .][0-9]{3}){1,4}(?![0-9])|0|[1-9][0-9]{0,14})(?:[,.]([0-9]{1,6}))?"
 )
@@ -79,7 +79,7 @@ def read_fraction(tokens: list[str], at: int, clause: list[str]) -> Reading | No
 
 
 def _amount(token: str) -> tuple[int, str]:
-    """The whole part, and the digits after the comma."""
+    """Return the whole part of a number, and the digits after its decimal comma."""
     match = _AMOUNT.fullmatch(token)
     assert match
     return int(re.sub("[ .]", "", match[1])), match[2] or ""
@@ -133,7 +133,7 @@ def _with_noun(amounts: Series, tokens: list[str], context: Expected) -> Reading
 
 
 def _alone(amounts: Series, tokens: list[str], at: int, clause: list[str], context: Expected) -> Reading:
-    """A number that counts nothing that can be seen: a result, a house's number, or an hour."""
+    """Read a number with no noun or unit after it, such as a result, a house number or an hour."""
     values = [_amount(token)[0] for token in amounts.tokens]
     after, is_age = tokens[amounts.end], clause[-1:] == ["lat"]
     case = context.cases[0] if context.preposition or (context.sure and context.cases) else "nom"
@@ -158,7 +158,7 @@ def _alone(amounts: Series, tokens: list[str], at: int, clause: list[str], conte
         # A result or a code: 3-1.
         amounts.members[-1].link in DASHES and (values[0] >= values[-1] or not is_verb("".join(clause[-1:]))),
         case == "gen" and not context.preposition and max(values) < 10,  # grupa 2
-        not clause and not after.islower() and tokens[at - 1] not in ("(", ",", ":", *DASHES),  # a heading's
+        not clause and not after.islower() and tokens[at - 1] not in ("(", ",", ":", *DASHES),  # a heading
         after == ")" and "(" not in tokens[max(0, at - 12) : at],  # an item of a list
         after == "." and tokens[amounts.end + 1].islower(),  # an ordinal
         after in ("-", "+", "/", "x", "×", "'") or after[:1].isdigit(),
@@ -168,7 +168,7 @@ def _alone(amounts: Series, tokens: list[str], at: int, clause: list[str], conte
 
 
 def _may_count_men(tokens: list[str], at: int, after: str) -> bool:
-    """Men have their own numerals, also where the noun is understood: 9 górników zginęło, a 21 ocalało."""
+    """Return whether the number may count men, who have their own numerals: 9 górników, 21 ocalało."""
     if not (is_verb(after) or after in ("z", "spośród") or tokens[at - 1].endswith("ło")):
         return False
     near = tokens[max(0, at - 8) : at + 4]
@@ -177,7 +177,7 @@ def _may_count_men(tokens: list[str], at: int, after: str) -> bool:
 
 
 def _may_be_year(values: list[int], has_cue: bool) -> bool:
-    """A round number is a quantity: do 1500. A recent one needs a cue too: pensja spadła do 1800."""
+    """Return whether a value may be a year. A round one is not (do 1500), unless recent and without a cue."""
     return any(value % 50 or (value >= 1800 and not has_cue) for value in values)
 
 

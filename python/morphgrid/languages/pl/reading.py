@@ -1,6 +1,7 @@
-"""What the rules for numbers and abbreviations take and give.
+"""The types that the rules for numbers and abbreviations share.
 
-`tokens` ends with empty strings, so that rules may look ahead. `clause` has the words read so far.
+A rule gets `tokens`, the index `at` of the token to read, and `clause`, which has the words read so far in
+this clause. `tokens` ends with empty strings, so that a rule may look ahead.
 """
 
 from collections.abc import Callable, Iterable
@@ -16,7 +17,7 @@ class Reading(NamedTuple):
     end: int
     """The position after the last token read."""
     sure: bool = True
-    """False for the likeliest of several readings, which no language model may learn."""
+    """False if this is only the likeliest of several readings. No language model is then trained on it."""
 
 
 class Member(NamedTuple):

@@ -17,6 +17,6 @@ _DEPENDENT = re.compile("([^_I])[_I]+")
 
 
 def syllables(word: str) -> list[str]:
-    # A letter that depends on the one before it repeats that one, and equals are never parted.
+    # A digraph's second letter or a palatalising i is replaced by the letter before, so no cut parts them.
     sounds = _DEPENDENT.sub(lambda match: match[1] * len(match[0]), _spell([word])[0])
     return [word[start:end] for start, end in pairwise(accumulate(map(len, _cut(sounds)), initial=0))]

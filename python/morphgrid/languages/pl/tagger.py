@@ -78,6 +78,7 @@ def _candidates(segment: str) -> dict[Tag, float]:
 
 @cache
 def _link(left: Tag, right: Tag) -> float:
+    """Return the cost of one tag following another. Agreement and government make it negative."""
     nominal = right.pos in _NOUNS | _MODIFIERS
     agree = left[1:] == right[1:]
     if left.pos == "prep":

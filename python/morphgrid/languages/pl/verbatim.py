@@ -1,4 +1,4 @@
-"""The words of a transcript's token that the rules cannot read. They are trained on and scored."""
+"""A literal reading of transcript tokens that the rules cannot read. It is trained on and scored."""
 
 import re
 

@@ -20,6 +20,7 @@ _CLOSING = {
     "с . г .": "сего года",
     "ст . ст .": "старого стиля",
 }
+# These never end a sentence.
 _OPENING = {
     "т . е .": "то есть",
     "т . к .": "так как",
@@ -43,7 +44,7 @@ _HEADS = frozenset(written.split("-")[0] for written in _CONTRACTIONS)
 CONTRACTED = re.compile("-(?i:" + "|".join(rf"(?<=\b{head}-)" for head in sorted(_HEADS)) + ")")
 """Finds the hyphen of every word that may be a contraction."""
 
-# Nouns that decline, by what must follow them.
+# Abbreviated nouns, which are declined. The neighbouring word decides which is meant: с. 5, but с. Горки.
 _BEFORE_NUMBER = {
     "№": "номер", "§": "параграф", "т": "том", "с": "страница", "стр": "страница", "гл": "глава",
     "ч": "часть", "п": "пункт", "ст": "статья", "рис": "рисунок", "табл": "таблица", "д": "дом",
@@ -126,7 +127,7 @@ def _read_contraction(tokens: Tokens, at: int) -> Reading | None:
 
 
 def _are_initials(tokens: Tokens, at: int, written: list[str]) -> bool:
-    """Т. К. Иванов is not так как."""
+    """Return whether the letters are initials: Т. К. Иванов is not "так как Иванов"."""
     return written[1:2] == ["."] and len(written) > 2 and tokens[at + 2].text.isupper()
 
 
@@ -150,7 +151,7 @@ def _noun(tokens: Tokens, at: int, end: int) -> str | None:
 
 
 def _noun_case(tokens: Tokens, at: int, end: int, lemma: str) -> str:
-    # Before a place, в and на most often say where; по takes the dative.
+    # Before a place, в and на usually say where, so the accusative is tried last: на ул. Ленина.
     cases = sorted(governed(tokens, at), key=lambda case: case == "accs")
     if lemma in _BEFORE_PERSON.values() or lemma == "город":
         own = [form.case for form in forms(tokens[end].key) if form.number == "sing"]

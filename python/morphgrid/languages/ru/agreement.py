@@ -1,4 +1,4 @@
-"""What the words around a number or an abbreviation say about its case and gender."""
+"""The case and gender of a number or an abbreviation, as shown by the words around it."""
 
 import re
 from functools import cache, lru_cache
@@ -135,7 +135,7 @@ def quantity_cases(tokens: Tokens, position: int) -> tuple[str, ...]:
 
 
 def _follows_recipient(tokens: Tokens, position: int) -> bool:
-    """Whether a pronoun parts a transitive verb from its object: дай мне тысячу, отдал за него тысячу."""
+    """Return whether a pronoun stands between a transitive verb and its object: дай мне тысячу."""
     if cues.word_class(tokens[position - 1].key) != "NPRO":
         return False
     has_preposition = bool(governed(tokens, position - 1))
@@ -160,7 +160,7 @@ def continues_list(tokens: Tokens, position: int) -> bool:
 
 
 def _phrase_start(tokens: Tokens, position: int) -> int:
-    """Looks back across a sign and words such as почти and более чем."""
+    """Return where a quantity's phrase starts, counting a sign and words such as почти and более чем."""
     before = tokens[position - 1]
     position -= before.text in _SIGNS and tokens[position].glued and not before.glued
     position -= tokens[position - 1].key in _TRANSPARENT
@@ -170,7 +170,10 @@ def _phrase_start(tokens: Tokens, position: int) -> int:
 
 
 def _list_start(tokens: Tokens, position: int) -> int:
-    """The first quantity of из 5 роз и 3 лилий, if its preposition takes no accusative."""
+    """Return the position of the first quantity in a list that shares a preposition: из 5 роз и 3 лилий.
+
+    If there is no such list, or the preposition takes the accusative, return `position`.
+    """
     at = position
     for _ in range(_LONGEST_LIST):
         at -= 1 + (tokens[at - 1].key in ("и", "или", ","))

@@ -1,4 +1,4 @@
-"""Numbers that count and number nothing. Little shows how they are said, so many are in doubt."""
+"""Numbers that have no noun. Their context says little about how they are read, so many are unsure."""
 
 from morphgrid.languages.ru import cues
 from morphgrid.languages.ru.agreement import governed, governor, noun_after, partner, quantity_cases
@@ -11,9 +11,9 @@ from morphgrid.languages.ru.tokens import Numbers, Reading, Tokens
 def read_bare(tokens: Tokens, at: int, amounts: list[Amount], end: int, previous: str = "") -> Numbers:
     """Read numbers without a noun as cardinals, whose case only a preposition or a verb can show."""
     cases, after, last, text = governed(tokens, at), tokens[end], amounts[-1], tokens[at].text
-    is_placed = bool(cases) or cues.word_class(tokens[at - 1].key) == "VERB"
+    is_governed = bool(cases) or cues.word_class(tokens[at - 1].key) == "VERB"
     likeliest = quantity_cases(tokens, at)[0]
-    case = likeliest if is_placed or likeliest == "accs" else "nomn"
+    case = likeliest if is_governed or likeliest == "accs" else "nomn"
     if tokens[at - 1].key == "в" and after.key == "от":  # верстах в десяти от города
         case = "loct"
     other = partner(tokens, at, end)
@@ -32,13 +32,13 @@ def read_bare(tokens: Tokens, at: int, amounts: list[Amount], end: int, previous
         cues.word_class(tokens[at - 1].key) in ("ADJF", "PRTF", "COMP") and not cases,
         tokens[at].glued and tokens[at - 1].text in (":", ";"),  # a smiley
         # A noun that it does not count: 312 аудитория.
-        not is_placed
+        not is_governed
         and not (len(amounts) == 1 and cues.is_among(previous, cues.ADDRESSES | cues.LABELS))
         and after.text.islower()
         and cues.word_class(after.key) == "NOUN"
         and tokens[at - 1].kind != "foreign",
         # A postcode or a telephone number.
-        len(text) > 4 and text.isdecimal() and last.whole % 1000 and not is_placed,
+        len(text) > 4 and text.isdecimal() and last.whole % 1000 and not is_governed,
         "number" in (tokens[at - 1].kind, after.kind),
         # An early year, or с 5 по 7 with no noun.
         governor(tokens, at) in ("в", "ок") and 100 < last.whole < 1000 and last.whole % 50,
@@ -54,7 +54,7 @@ def read_bare(tokens: Tokens, at: int, amounts: list[Amount], end: int, previous
 
 
 def _is_unknown_unit(tokens: Tokens, at: int) -> bool:
-    """25 фр., 6 Гбит, 220 В."""
+    """Return whether the word looks like a unit that the tables lack: 25 фр., 6 Гбит, 220 В."""
     token = tokens[at]
     if token.kind != "word" or len(token.key) > 4 or tokens.hyphen_at(at + 1):
         return False

@@ -29,7 +29,7 @@ def read_compound(tokens: Tokens, at: int, amounts: list[Amount], end: int) -> N
 
 
 def _stem(amount: Amount) -> list[str]:
-    """Empty for a number that makes no compound."""
+    """Return the amount as the first part of a compound, or no words if it cannot be one."""
     if not 1 <= amount.whole <= 1000 or amount.denominator not in (0, 2 * amount.numerator):
         return []
     if amount.denominator:
@@ -66,7 +66,7 @@ def _second_part(tokens: Tokens, at: int, end: int) -> Reading | None:
         return None
     if "Anum" in adjectives[0].grammemes:  # 1 десятая
         return None
-    # 5 летних месяцев are counted, and 5 летних детей may be five years old.
+    # An oblique plural is ambiguous: 5 летних месяцев are counted, but 5 летних детей may be aged five.
     may_be_counted = any(form.number == "plur" and form.case != "nomn" for form in adjectives)
     if may_be_counted and not word.key.endswith("е"):
         return None
@@ -83,7 +83,7 @@ def _adjective(tokens: Tokens, at: int, stem: str, ending: str, end: int) -> Rea
 
 @lru_cache(maxsize=10_000)
 def _takes_number(word: str) -> bool:
-    """Whether the dictionary has the word in a compound with a numeral, or it is made from a unit."""
+    """Return whether the word can follow a numeral in a compound: (пяти)летний, (двух)литровый."""
     if len(word) <= 4:
         return False
     is_adjective = word.endswith(tuple(adjective_forms("").values()))

@@ -11,7 +11,7 @@ MEASURES = word_set(
     "рубль копейка доллар евро цент фунт гривна франк метр километр сантиметр миллиметр миля верста "
     "грамм килограмм тонна пуд литр гектар балл очко"
 )
-"""What is counted far more often than it is numbered."""
+"""Nouns that follow a cardinal far more often than an ordinal: 5 рублей."""
 PROPERTIES = word_set(
     "высота длина ширина глубина толщина диаметр радиус площадь объём вес масса мощность скорость размер "
     "протяжённость расстояние дистанция давление напряжение температура продолжительность вместимость "
@@ -29,11 +29,11 @@ NUMBERED = word_set(
     "явление раздел акт сцена песнь тур кабинет подъезд корпус вагон сезон серия раунд тайм созыв съезд "
     "армия дивизия полк батальон рота бригада категория ранг гильдия уровень"
 )
-"""What is numbered more often than counted: 1 место is первое место."""
+"""Nouns that follow an ordinal more often than a cardinal: 1 место is первое место."""
 LABELS = word_set("номер параграф страница строка статья пункт рисунок таблица")
-"""A number after one of these names it and counts nothing: номер семнадцать."""
+"""A number after one of these is a label and counts nothing: номер семнадцать."""
 ADDRESSES = NUMBERED | word_set("дом квартира комната палата аудитория офис линия маршрут путь школа версия")
-"""These are named by a number too, unless it counts the next word: в квартире пять комнат."""
+"""A number after these is a label too, unless it counts the next word: в квартире пять комнат."""
 
 _AMOUNTS = (PROPERTIES - {"срок"}) | word_set(
     "число штраф зарплата оклад пенсия плата оплата ставка тариф налог долг доход прибыль бюджет скидка "

@@ -59,8 +59,8 @@ def read_time_or_day(tokens: Tokens, at: int) -> Reading | None:
     is_padded = text[0] == "0" and text[1] != "."
     may_be_amount = cues.speaks_of_amount(tokens, at) and not is_padded
     if day:
-        is_placed = preposition in _BEFORE_DATE or cues.word_class(tokens[at - 1].key) == "VERB"
-        sure = not time and not may_be_amount and (is_placed or is_padded or other is not None)
+        is_governed = preposition in _BEFORE_DATE or cues.word_class(tokens[at - 1].key) == "VERB"
+        sure = not time and not may_be_amount and (is_governed or is_padded or other is not None)
         words = [*ordinal(int(day[1]), _day_case(tokens, at), "neut"), MONTHS[int(day[2]) - 1]]
         return None if may_be_amount else Reading(words, at + 1, sure=sure)
     if time and (preposition in _BEFORE_TIME or other is not None or is_padded):
@@ -112,7 +112,7 @@ def _read_time(tokens: Tokens, at: int, time: re.Match[str]) -> Reading:
 
 
 def _other_end(tokens: Tokens, at: int) -> int | None:
-    """The position of the other time or day of a range: 10.00–14.00, с 10.05 по 15.05."""
+    """Return the position of the other time or day of a range: 10.00–14.00, с 10.05 по 15.05."""
     ends = [at + 2 * step for step in (1, -1) if tokens[at + step].text in DASHES]
     for other in (*ends, partner(tokens, at, at + 1)):
         if other is not None and any(kind.fullmatch(tokens[other].text) for kind in (_TIME, _SHORT_DATE)):

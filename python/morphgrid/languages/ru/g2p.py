@@ -32,7 +32,7 @@ _OBSTRUENTS_OR_SILENT = f"[бвгдзж{_VOICELESS}ьъ_]*"
 
 _SOUND_RULES = [
     # The last obstruent of a cluster decides its voicing, and the end of a word devoices: лодка, просьба,
-    # дуб. в gives way to its neighbour but voices nothing: вход, свой, к вдове.
+    # дуб. The letter в is assimilated like the others, but voices nothing: вход, свой, к вдове.
     Rule(_each("бвгдзж"), _each("пфктсш"), right=f"[бвгдзжьъ_]*[{_VOICELESS}#]"),
     Rule(_each("пфктсш"), _each("бвгдзж"), right=f"{_OBSTRUENTS_OR_SILENT}[бгдзж]"),
     # Clusters that merge, onto their last letter: сшить, сжечь, счёт, лётчик, отца, детский.
@@ -42,7 +42,7 @@ _SOUND_RULES = [
     Rule("тс", "ц_", right="[кт]"),
     # A doubled consonant is one phone: касса, оттуда.
     *(Rule(letter, "_", right=letter) for letter in _PAIRED + "жшцчщ"),
-    # ж, ш and ц are always plain: жить, цирк.
+    # ж, ш and ц are always plain: жить, цирк, жена.
     Rule(_each("иИ"), _each("ыЫ"), left="[жшц]"),
     Rule("е", "ы", left="[жшц]", right="[^#]"),
     # Palatalisation before a front vowel or ь, then by assimilation: мостик, зонтик, женщина.

@@ -39,7 +39,7 @@ def entries(word: str) -> tuple[Entry, ...]:
 
 
 def _genders(tag: Any) -> list[str]:
-    """What agreement tells apart besides case and number. A form that does not show it has every value."""
+    """Return the form's genders, with animacy where it matters. A form that shows neither has every value."""
     genders = [""] if tag.number == "plur" else [str(tag.gender)] if tag.gender else list(_GENDERS)
     # Animacy shows in the masculine and plural accusative: белого кота, but белый дом.
     either = not tag.animacy or "Inmx" in tag

@@ -1,4 +1,4 @@
-"""What stands in a transcript for a token that the rules cannot read."""
+"""The likeliest words for a token of a transcript that the rules cannot read."""
 
 import re
 import unicodedata
@@ -31,5 +31,5 @@ def guess(tokens: Tokens, at: int) -> list[str]:
     if is_numeral and (value := roman(token.text)):
         return ordinal(value)
     # Emoji such as ℹ are letters to Unicode.
-    letters = (sign for sign in unicodedata.normalize("NFC", token.text.lower()) if sign.isalpha())
-    return "".join(sign for sign in letters if not "\u2100" <= sign <= "\u214f").split()
+    letters = filter(str.isalpha, unicodedata.normalize("NFC", token.text.lower()))
+    return "".join(letter for letter in letters if not "\u2100" <= letter <= "\u214f").split()

@@ -16,11 +16,11 @@ _CODA = rf"[лрмн]?(?:({_C})\1|{_C}[рлмнсз]?|ст[вр]?|с[кп]|[кп
 # With no vowel between consonants, an abbreviation is spelt even if it could be said: УК, ЦРУ, ОБСЕ.
 _OPEN = re.compile(f"{_V}*{_C}*{_V}?")
 _CLOSED = re.compile(f"{_C}+{_V}(?!(?:{_CODA})$){_C}+")
-# What no unlisted name or interjection looks like: ОМВД, РУВД, ИНН.
+# Shapes that no name or interjection has, so an unlisted word of this shape is spelt: ОМВД, РУВД, ИНН.
 _UNSAYABLE = re.compile(
     rf"{_V}(?!(?:{_CODA})$){_C}{{3,}}|(?!{_ONSET}{_V}){_C}{{3,}}{_V}|{_C}{_V}вд|{_V}(?P<twice>[нпт])(?P=twice)"
 )
-# These can be said, but are more often abbreviations than names or cries: ОМС and СВО, not упс or эмм.
+# These can be said, but are abbreviations more often than names or interjections: ОМС, СВО, but not упс.
 _LIKELY = re.compile(rf"(?![оу]пс|.х|э[км]|.(.)\1){_V}{_C}{{2}}|(?![бх]){_C}{{2}}[оу]")
 _EXCEPTIONS = by_word((1.0, "сша мгу"), (0.0, "сми оон аэс узи эко юар ас"))
 _ALSO_A_WORD = 0.6

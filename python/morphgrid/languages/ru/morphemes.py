@@ -62,7 +62,7 @@ def morphemes(word: str) -> list[Morph]:
 
 
 def _analyse(word: str) -> Any:
-    """The likeliest analysis that has a paradigm. An unknown word is taken to inflect if it can."""
+    """Return the likeliest analysis that has a paradigm. An unknown word is assumed to inflect if it can."""
     found = [analysis for analysis in analyser().parse(word) if len(analysis.methods_stack[0]) == 4]
     if found and "Fixd" in found[0].tag and not found[0].is_known:
         found.sort(key=lambda analysis: "Fixd" in analysis.tag)
@@ -71,7 +71,7 @@ def _analyse(word: str) -> Any:
 
 @cache
 def _affixes(paradigm: int, form: int) -> tuple[bool, str, str]:
-    """Whether the form inflects, its grammatical prefix (наи|лучший, по|быстрее) and its ending."""
+    """Return whether the form inflects, its grammatical prefix (наи|лучший, по|быстрее) and its ending."""
     lead, tag, varying = analyser().dictionary.build_paradigm_info(paradigm)[form]
     endings = next((endings for grammemes, endings in _ENDINGS if grammemes <= tag.grammemes), [])
     varying = varying.replace("ё", "е")

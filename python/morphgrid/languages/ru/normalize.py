@@ -18,10 +18,10 @@ from morphgrid.languages.unsure import Unsure
 _UNUSUAL = re.compile(rf"[^а-щы-яёА-ЩЫ-ЯЁ\s{PUNCTUATION.replace(chr(39), '')}](?!(?<=[ъЪ])[еёюяЕЁЮЯ])")
 # An initial, or a Roman numeral in Cyrillic.
 _SHORTENED = re.compile(r"\.(?<=\b[А-ЯЁ]\.)|Х(?<!\wХ)Х*\b")
-# Without these, an address is foreign words like any others.
+# In a transcript these signs are removed, so that an address is read as foreign words.
 _ADDRESS_SIGN = re.compile("(?:https?|ftp)://|@")
 _LOST = re.compile("\N{REPLACEMENT CHARACTER}")
-# For bytes in Windows-1251: a letter becomes small, the zero stays, and all else becomes a space.
+# A table for Windows-1251 bytes. It lower-cases letters, keeps byte 0 and makes all else a space.
 _WORDS_ONLY = re.sub("[^а-яё\0]", " ", bytes(range(256)).decode("cp1251", "replace").lower()).encode("cp1251")
 _END = re.compile(f"({SENTENCE_END})")
 
@@ -30,7 +30,7 @@ _NOTE = re.compile(
     rf"(?i)[(\[](?:(?:[а-я]+\.[ -]?)?(?:{_LANGUAGES})\.|нрзб|прим(?:еч)?\.[^()\[\]]{{0,60}})[)\]]"
 )
 _DIGIT_OR_ROMAN = re.compile("[0-9IVX]")
-# Numbers that are seen but not said, with what takes their place.
+# Numbers that are written but not read aloud, such as a heading's or a footnote's, with their replacements.
 _SILENT_NUMBERS = [
     (cause, re.compile(pattern), replacement)
     for cause, pattern, replacement in (
@@ -51,7 +51,8 @@ _SILENT_NUMBERS = [
         ),
     )
 ]
-# Latin letters (some look Russian only as capitals), numerals in Cyrillic, initials that are words.
+# These keep their capitals: Latin letters (some look Russian only as capitals), Roman numerals typed in
+# Cyrillic, and initials that are also words.
 _KEPT_IN_CAPITALS = re.compile(r"\w*[A-Z]|Х+\b|[АИОУ]\.")
 # Latin letters that pass for one-letter Russian words.
 _LATIN_WORDS = {"a": "а", "c": "с", "o": "о", "y": "у"}
@@ -92,7 +93,7 @@ def _clean(text: str, counts: Counter[str], unread: list[Unread]) -> str:
 
 
 def _read_ordinary(text: str) -> list[list[str]] | None:
-    """The same as `_read` and ten times faster, for text of modern words and punctuation alone."""
+    """Return what `_read` would, ten times faster. Return None if the text has more than ordinary words."""
     if _UNUSUAL.search(text) or _SHORTENED.search(text) or abbreviations.CONTRACTED.search(text):
         return None
     found = []
@@ -107,6 +108,11 @@ def _read_ordinary(text: str) -> list[list[str]] | None:
 
 
 def _read(text: str, unread: list[Unread], guessing: bool = False) -> list[list[str]]:
+    """Return the sentences of a cleaned text.
+
+    What cannot be read is added to `unread` and cuts its sentence. With `guessing`, it stays as `Unsure`
+    words.
+    """
     tokens, pre_reform = tokenize(text), is_pre_reform(text)
     found: list[list[str]] = [[]]
     at, count = 0, len(tokens)
@@ -182,7 +188,7 @@ def _touches_number(tokens: Tokens, at: int) -> bool:
 
 
 def _unread_end(tokens: Tokens, at: int) -> int:
-    """Letters and digits written together are left out together: 5а, Б2, mp3-плеер."""
+    """Return the end of an unreadable run. Letters and digits written together are one: 5а, mp3-плеер."""
     parts = ("word", "foreign", "number")
     while tokens[at].kind in parts:
         is_percent = tokens[at + 1].text == "%" and tokens.hyphen_at(at + 2)

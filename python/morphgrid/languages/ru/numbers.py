@@ -1,4 +1,4 @@
-"""Decides what kind of number stands in a text, and reads it."""
+"""Deciding what kind of number stands in a text, and reading it."""
 
 import re
 
@@ -21,7 +21,7 @@ _CONJUNCTIONS = ("и", "или")
 _CENTURY = ("век", "века", "веку", "веком", "веке")
 _SCORE = re.compile(r"(\d\d?):(\d\d?)")
 _LONGEST_LIST = 12
-# No words, so they are endings even after a space: 15 го, 90 х.
+# These are not words, so they are taken for endings even after a space: 15 го, 90 х.
 _ENDINGS = word_set("го ого му ому й ый ий ая ое ые е х ых ти ми")
 _BEFORE_M = {(case, gender) for case in ("ablt", "loct") for gender in ("masc", "neut")} | {("datv", "plur")}
 _APPROXIMATE = word_set("около более менее свыше больше меньше порядка")
@@ -75,7 +75,7 @@ def read_roman(tokens: Tokens, at: int, previous: str) -> Reading | None:
 
 
 def _read_amounts(tokens: Tokens, at: int, amounts: list[Amount], end: int, previous: str) -> Numbers | None:
-    """None if they count and number nothing."""
+    """Read amounts by the first rule that fits the words around them. Return None if no rule does."""
     values = [amount.whole for amount in amounts]
     if found := read_compound(tokens, at, amounts, end):
         return found
@@ -114,7 +114,10 @@ def _read_amounts(tokens: Tokens, at: int, amounts: list[Amount], end: int, prev
 def _counted_or_numbered(
     tokens: Tokens, at: int, values: list[int], end: int, counted: Numbers | None, previous: str
 ) -> Numbers | None:
-    """Decides between два класса and второго класса. `counted` is the former, if the noun allows it."""
+    """Choose between a cardinal (два класса) and an ordinal (второго класса).
+
+    `counted` is the reading as a cardinal, or None if the noun's form rules that out.
+    """
     cases, value, other = governed(tokens, at), values[-1], partner(tokens, at, end)
     if other is not None and other > at:
         is_numbering = tokens[end].key == "по" or is_numbered(tokens, other + 1)
@@ -166,7 +169,7 @@ def _counted_or_numbered(
 
 
 def _is_ending(tokens: Tokens, at: int, end: int) -> bool:
-    """Whether the letters at `end`, which have no hyphen before them, are an ending and not a unit."""
+    """Return whether the letters at `end`, which follow no hyphen, are an ending and not a unit."""
     key = tokens[end].key
     if key == "х" and tokens[end + 1].kind == "number":  # 2 х 3
         return False
@@ -183,7 +186,7 @@ def _is_ending(tokens: Tokens, at: int, end: int) -> bool:
 
 
 def _amounts(tokens: Tokens, at: int) -> tuple[list[Amount], list[str], int]:
-    """The amounts that share a noun (5–6 лет, 2, 3 или 4 дня), the words between them, and their end."""
+    """Return the amounts that share a noun (5–6 лет, 2, 3 или 4 дня), their linking words, and their end."""
     if not (first := parse_amount(tokens, at)):
         return [], [], at
     amounts, links, end = [first[0]], [], first[1]
@@ -216,7 +219,7 @@ def _read_signed(tokens: Tokens, at: int) -> Reading | None:
     amounts, links, end = _amounts(tokens, at + 1)
     if not amounts or _is_code(tokens, at + 1):
         return None
-    # A number with a sign is no year, date or ordinal.
+    # A number with a sign cannot be a year, a date or an ordinal.
     found = read_measured(tokens, at + 1, amounts, end) or read_counted(tokens, at + 1, amounts, end)
     if not found and _has_letters(tokens, end):
         return None
@@ -225,7 +228,7 @@ def _read_signed(tokens: Tokens, at: int) -> Reading | None:
 
 
 def _is_code(tokens: Tokens, at: int) -> bool:
-    """Three numbers joined by hyphens are no range: 555-35-35. Nor are two joined by an underscore."""
+    """Return whether numbers form a code: three joined by hyphens (555-35-35), or two by an underscore."""
     if tokens[at + 1].text == "_" and tokens[at + 2].kind == "number":
         return True
     return all(tokens.hyphen_at(at + step) and tokens[at + step + 1].kind == "number" for step in (1, 3))

@@ -50,7 +50,7 @@ def read_suffixed(tokens: Tokens, at: int, values: list[int], end: int) -> Numbe
     elif suffix in ("е", "ое") and 1 < value < 10:  # 3-е детей and их было 3-е are трое
         is_of_several = any((noun.case, noun.number) == ("gent", "plur") for noun in nouns)
         sure &= not is_of_several and (bool(nouns) or tokens[at - 1].key not in _BEFORE_COLLECTIVE)
-    if tokens[end + 1].key in ("г", "гг", "в", "вв", "кв"):  # the period's word has a case to show
+    if tokens[end + 1].key in ("г", "гг", "в", "вв", "кв"):  # the abbreviation is read in this case
         shown = year_case(tokens, at)
         case = shown if words.get((shown, gender)) == words[case, gender] else case
     tail = read_period(tokens, end + 1, case) or Reading([], end + 1)
@@ -60,7 +60,7 @@ def read_suffixed(tokens: Tokens, at: int, values: list[int], end: int) -> Numbe
 def agreeing_form(
     tokens: Tokens, at: int, end: int, words: Mapping[Agreement, str], is_plural: bool = False
 ) -> tuple[Agreement, bool]:
-    """Choose among the forms of the adjective written from `at` to `end`, and says whether that is sure.
+    """Choose among the forms of the adjective written from `at` to `end`, and say whether that is sure.
 
     `is_plural` decides the number where no noun does.
     """
@@ -77,7 +77,7 @@ def agreeing_form(
     before = cues.word_class(tokens[start - 1].key)
     # Without a preposition: the genitive after a noun, and after a verb its object or стал пятым.
     usual = {"NOUN": ("gent",), "VERB": ("accs", "ablt")}.get(before, ("nomn",))
-    left = list(words)
+    candidates = list(words)
     for wanted in (
         [form for form in words if form[0] in governed(tokens, start)],
         agreeing,
@@ -85,11 +85,11 @@ def agreeing_form(
         [form.agreement for form in nouns if form.lemma == nouns[0].lemma],
         [form for form in words if (form[1] == "plur") == is_plural],
     ):
-        left = [form for form in left if form in wanted] or left
-    likeliest = [form for form in left if form[0] in usual] or left
+        candidates = [form for form in candidates if form in wanted] or candidates
+    likeliest = [form for form in candidates if form[0] in usual] or candidates
     if before == "VERB" or (period and not governed(tokens, start)):
-        left = likeliest
-    return likeliest[0], len({words[form] for form in left}) == 1
+        candidates = likeliest
+    return likeliest[0], len({words[form] for form in candidates}) == 1
 
 
 def read_before_noun(tokens: Tokens, at: int, values: list[int], end: int) -> Numbers | None:
@@ -133,7 +133,7 @@ def is_numbered(tokens: Tokens, at: int) -> bool:
 
 
 def _whole_list(tokens: Tokens, start: int, end: int) -> tuple[int, int]:
-    """The bounds of the ordinals that share a preposition and a noun: в 1-й, 2-й и 3-й роте."""
+    """Return the bounds of the ordinals that share a preposition and a noun: в 1-й, 2-й и 3-й роте."""
     for _ in range(_LONGEST_LIST):
         if tokens[end].key in _LINKS and tokens[end + 1].kind == "number" and tokens.hyphen_at(end + 2):
             end += 4

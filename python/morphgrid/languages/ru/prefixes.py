@@ -42,7 +42,7 @@ def split_prefixes(stem: str, lemma: str) -> list[str]:
 
 @lru_cache(maxsize=500_000)
 def _lemma_prefixes(lemma: str) -> tuple[tuple[str, str], ...]:
-    """Each prefix with what follows it."""
+    """Return each prefix of a lemma, with the rest of the lemma after it."""
     splits = []
     for length in range(1, min(_LONGEST, len(lemma) - 3) + 1):
         prefix, rest = lemma[:length], lemma[length:]
@@ -57,7 +57,7 @@ def _lemma_prefixes(lemma: str) -> tuple[tuple[str, str], ...]:
 
 
 def _support(prefix: str, rest: str) -> int:
-    """How well the dictionary attests `rest` as a root; zero if too poorly to split."""
+    """Return how well the dictionary attests `rest` as a root, or 0 if too poorly to split off the prefix."""
     own = _classes(prefix + rest) or _classes(prefix + "ы" + rest[1:])
     if not own and analyser().word_is_known(prefix + rest):
         return 0
@@ -75,14 +75,14 @@ def _support(prefix: str, rest: str) -> int:
 
 @lru_cache(maxsize=100_000)
 def _relatives(rest: str) -> tuple[tuple[list[str], frozenset[str]], ...]:
-    """The prefixes that make a word with `rest`, and those words' classes."""
+    """Return the prefixes that make a word with `rest`, and the classes of those words."""
     rows = (row.split() for row in _VERBAL)
     found = ((row, frozenset().union(*(_classes(prefix + rest) for prefix in row))) for row in rows)
     return tuple((row, classes) for row, classes in found if classes)
 
 
 def _classes(lemma: str) -> frozenset[str]:
-    """The classes of the common words that have this dictionary form."""
+    """Return the classes of the common words that have this dictionary form."""
     morph = analyser()
     tags = (
         morph.dictionary.build_tag_info(paradigm, 0)

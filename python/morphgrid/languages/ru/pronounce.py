@@ -41,7 +41,7 @@ def pronounce(
 
 
 def _with_letter_names(word: str, weights: dict[Letters, float]) -> dict[Letters, float]:
-    """Adds the reading of an initialism, or puts it in the others' place."""
+    """Add a word's letter-by-letter pronunciation if it may be an initialism. For МГУ it is the only one."""
     if word in FREQUENT or not (share := spelt_share(word)):
         return weights
     scale = (1 - share) / sum(weights.values())
@@ -67,7 +67,7 @@ def _read(
 
 
 def _merged(word: str, transcribed: Iterable[Letters], weights: Iterable[float]) -> dict[Letters, float]:
-    """Takes one transcription per weight, drops a clitic's context, and adds up those that sound alike."""
+    """Take a transcription for each weight, cut off a clitic's context, and sum the weights of equals."""
     result: dict[Letters, float] = {}
     for weight, letters in zip(weights, transcribed, strict=False):
         own = letters[: len(word)]
@@ -76,13 +76,13 @@ def _merged(word: str, transcribed: Iterable[Letters], weights: Iterable[float])
 
 
 def _without_stress(word: str) -> dict[Letters, float]:
-    """A vowel-less clitic or interjection by its sounds; an abbreviation by its letters' names."""
+    """Pronounce a word without vowels: a clitic or interjection as written (гм), else by letter names."""
     if word in FREQUENT:
         return _merged(word, transcribe(list(FREQUENT[word])), FREQUENT[word].values())
     if not _SOUND.fullmatch(word):
         return {_spelt(word): 1.0}
     (letters,) = transcribe([Reading(word, -1)])
-    # Signs alone have no sound, but a lexicon entry needs a phone.
+    # A word of only ь or ъ has no sound, but a lexicon entry needs a phone.
     return {letters if any(letters) else (("j",), *letters[1:]): 1.0}
 
 

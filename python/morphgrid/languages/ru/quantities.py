@@ -124,7 +124,7 @@ def read_counted(tokens: Tokens, at: int, amounts: list[Amount], end: int) -> Nu
 
 
 def _is_sure(tokens: Tokens, at: int, amount: Amount, case: str, noun: Form) -> bool:
-    """Whether the case that the noun allows is also the one that the words before the number ask for."""
+    """Return whether the case that the noun allows is also the one that the preceding words govern."""
     cases, is_measure = quantity_cases(tokens, at), noun.lemma in cues.MEASURES
     if noun.number == "plur" and noun.case != "gent":
         return case in cases or not governed(tokens, at)
@@ -161,7 +161,10 @@ def read_fraction(tokens: Tokens, at: int, values: list[int], end: int) -> Numbe
 
 
 def _adjectival(nouns: Sequence[Form]) -> list[Form]:
-    """Only such a noun, or one that does not decline, has one form for the genitive and locative plural."""
+    """Return the genitive plurals of nouns that decline as adjectives (рабочих), or do not decline.
+
+    Only these have the same form in the genitive and locative plural.
+    """
     locative = {noun.lemma for noun in nouns if (noun.case, noun.number) == ("loct", "plur")}
     return [noun for noun in nouns if (noun.case, noun.number) == ("gent", "plur") and noun.lemma in locative]
 

@@ -2,7 +2,7 @@
 
 from morphgrid.languages.rewrite import Rule
 
-# Words whose -ого is no genitive ending, up to the г.
+# Words in which -ого is not the genitive ending (много, строго), written up to the г.
 _TRUE_G = (
     "#мно немно намно премно #стро нестро настро #доро недоро задоро втридоро #убо #поло #отло "
     "#о #ло #ле #пе #дие"
@@ -39,11 +39,11 @@ RESPELLING = [
     Rule("г", "в", left="#се", right="одн"),
     # Reflexive verbs: боится, бояться.
     Rule("тся ться", "ц_а ц__а", right="#"),
-    # ч before т and н.
+    # ч is ш before т and н in some words: что, конечно, скучно.
     Rule("ч", "ш", left="# #ни", right="то(?:б|бы)?#"),
     Rule("ч", "ш", left="коне", right="но#"),
     Rule("ч", "ш", left="ску наро яи скворе праче пустя горчи ини", right="н(?!ост)"),
-    # г: лёгкий, мягче, бог.
+    # г is х before к and ч, and in one word at its end: лёгкий, мягче, бог.
     Rule("г", "х", right="[кч]"),
     Rule("г", "х", left="#бо", right="#"),
     # Silent consonants: солнце, сердце, честный, поздно, счастливый, туристский, голландский, чувство.

@@ -25,13 +25,13 @@ Weights = dict[Reading, float]
 RUNNER_UP = 0.3
 """Analogy's second guess is kept if it is at least this likely, relative to the first."""
 MINOR = 0.1
-"""The least weight of an attested reading, and the share below which a new ё is taken for a typo."""
+"""The least weight of an attested reading. A new ё with a smaller share is taken for a typo."""
 FIRST_LISTED = 1.0
-"""What a homograph's reading gains by being the first in the lexicon."""
+"""The extra weight of the reading that the lexicon lists first for a homograph."""
 PRIOR = 0.9
-"""How many occurrences in a text our own readings are worth. It is under one, so that one mark wins."""
+"""Our own readings count as this many occurrences in a text. At under 1, a single stress mark wins."""
 OVERRULING = 0.9
-"""Analogy adds a reading that the lexicon lacks if it is this sure."""
+"""Analogy adds a reading that the lexicon lacks if its probability is at least this."""
 # First parts of compounds whose ё has only a secondary stress: трёхэта́жный.
 _COMPOUND = re.compile(f"(?:т|четы)р[её]х(?=.*[{VOWELS}ё])")
 
@@ -47,7 +47,7 @@ class Stresser:
         self._substitutes = morphology.char_substitutes
 
     def __call__(self, words: Sequence[str], spellings: Mapping[str, Mapping[str, int]]) -> list[Weights]:
-        """The weighted readings of plain words that have a vowel."""
+        """Return the weighted readings of each plain word. Every word must have a vowel."""
         offsets = [_offset(word) for word in words]
         keys = np.array(
             [word[at : at + WIDTH - 1].encode(ENCODING) for word, at in zip(words, offsets, strict=True)],
@@ -113,8 +113,8 @@ class Stresser:
 def _options(
     listed: list[int], joint: NDArray[np.float64], guesses: list[tuple[int, float]]
 ) -> list[tuple[int, float]]:
-    """Weighted columns: the lexicon's, and analogy's `guesses` where it has none or an unlikely one."""
-    if len(guesses) == 1 and listed == [guesses[0][0]]:  # most words, and quicker so
+    """Return the lexicon's columns with weights. Analogy's `guesses` fill a gap, or add a very likely one."""
+    if len(guesses) == 1 and listed == [guesses[0][0]]:  # a shortcut for most words
         return [(listed[0], 1.0)]
     guesses = sorted(guesses, key=lambda guess: -guess[1])
     if not listed:
@@ -129,7 +129,7 @@ def _options(
 
 
 def _offset(word: str) -> int:
-    """Where the part that bears the main stress begins. An overlong word is judged by its last vowels."""
+    """Return where the part with the main stress begins: трёх|этажный. In an overlong word, it is the end."""
     if len(word) >= WIDTH:
         return max(0, max(map(word.rfind, VOWELS)) - WIDTH // 2)
     first_part = _COMPOUND.match(word)
@@ -141,7 +141,7 @@ def _reading(word: str, stress: int, yo: int) -> Reading:
 
 
 def _respelt(spelling: str, weights: Weights, mass: float) -> Weights:
-    """`mass` shared among the readings of a spelling: stressed on its ё, or else where `weights` say."""
+    """Divide `mass` among a spelling's readings. It is stressed on its ё, or else where `weights` say."""
     yo = spelling.rfind("ё")
     secondary = _COMPOUND.match(spelling) and spelling.count("ё") == 1
     if yo >= 0 and not secondary:
@@ -154,7 +154,8 @@ def _respelt(spelling: str, weights: Weights, mass: float) -> Weights:
 def _with_evidence(word: str, prior: Weights, attested: bool, counts: Mapping[str, int]) -> Weights:
     """Add a text's marked spellings to the prior.
 
-    Most writers mark nothing, so plain spellings only back the prior, and back a guess very little.
+    Most writers mark nothing. So an unmarked spelling only adds weight to the prior, and very little if the
+    prior is a guess.
     """
     backing = (PRIOR + counts.get(word, 0)) * (1.0 if attested else MINOR) / sum(prior.values())
     weights = {reading: weight * backing for reading, weight in prior.items()}

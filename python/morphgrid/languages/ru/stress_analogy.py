@@ -1,7 +1,8 @@
 """Stress and ё by analogy with the dictionary words that begin alike and that end alike.
 
-Those that begin alike know the root's stress; those that end alike know the suffix's, and the same word
-under another prefix. Each side gives a distribution over the word's vowels, and the two are multiplied.
+Words that begin alike show the stress of the root. Words that end alike show that of the suffix, and of the
+same word with another prefix. Each side gives a distribution over the word's vowels, and the two are
+multiplied.
 """
 
 from typing import NamedTuple
@@ -19,8 +20,9 @@ _PLACES = np.arange(WIDTH)
 class Voting(NamedTuple):
     """How a word's neighbours in sorted order vote on its stress.
 
-    `reach` neighbours either way vote, each with weight `growth` ** letters shared.
-    `doubt` is the weight of a vote for every vowel, and `floor` the share that a side leaves to the other.
+    `reach` neighbours on each side vote, each with the weight `growth` ** (the number of letters shared).
+    `doubt` is the weight of a uniform vote over all vowels. `floor` is a uniform probability added at the
+    end, so that neither side can rule out a vowel alone.
     """
 
     reach: int
@@ -38,7 +40,7 @@ def _matrix(words: NDArray[np.bytes_]) -> NDArray[np.uint8]:
 
 
 def _vote(entries: Entries, words: NDArray[np.bytes_], voting: Voting) -> tuple[Floats, Floats, Floats]:
-    """Per letter: the probability of stress, the votes for that very letter, and those for ё there."""
+    """Return for each letter its probability of stress, the votes for exactly it, and those for ё there."""
     letters = _matrix(words)
     vowels = _IS_VOWEL[letters]
     # A word's own entries do not vote, so that analogy can also rank them.
@@ -72,7 +74,7 @@ class Analogy:
         self._forward, self._backward = forward, backward
 
     def __call__(self, words: NDArray[np.bytes_]) -> tuple[Floats, Floats]:
-        """For each letter of words that have a vowel: P(it is stressed), and P(it is ё, if stressed)."""
+        """Return P(stressed) and P(ё | stressed) for each letter. Every word must have a vowel."""
         chance, exact, yo = _vote(self._forward, words, BEGINNINGS)
         mirror = (np.char.str_len(words)[:, None] - 1 - _PLACES) % WIDTH
         end_chance, end_exact, end_yo = (

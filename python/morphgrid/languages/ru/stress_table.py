@@ -50,8 +50,8 @@ _SURNAMES = """
     бУнин булгАков гончарОв грибоЕдов карамзИн купрИн лЕрмонтов ломонОсов менделЕев набОков тургЕнев чЕхов
 """
 
-# What follows | stands for the next word, which decides voicing and reduction: под|О is под окном, с|бО is
-# с богом, and a bare под is под столом.
+# What follows | stands for the next word, which decides voicing and reduction. So под|О is под in под окном,
+# с|бО is с in с богом, and a bare под is as in под столом.
 _CLITICS = """
     в|О/в с/с|бО к/к|бО из|О/из без|О/без|тО от/от|бО под|О/под над|О/над об|О/об через|О/через|тО/чЕрез
     перед|О/перед|тО/пЕред пред|О/пред|тО чрез|О/чрез|тО близ|О/блИз сквОзь|мО/сквОзь прОтив/прОтив|мО
@@ -67,7 +67,7 @@ def reading(text: str) -> Reading:
 
 
 def _parse(table: str) -> dict[str, dict[Reading, float]]:
-    """Each reading is half as likely as the one before."""
+    """Return each plain word's weighted readings. Each is half as likely as the one before it."""
     return {
         entry.split("/")[0].split("|")[0].lower().replace("ё", "е"): {
             reading(text.replace("|", "")): 0.5**rank for rank, text in enumerate(entry.split("/"))

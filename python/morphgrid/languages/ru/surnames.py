@@ -1,4 +1,4 @@
-"""The stress of surnames, which the lexicon often misplaces though their form all but fixes it."""
+"""The stress of surnames. The lexicon often misplaces it, though a surname's form nearly determines it."""
 
 import re
 from collections.abc import Callable
@@ -21,7 +21,7 @@ _SOURCE_ENDINGS = {"ов": ("а", "ый"), "ев": ("я", "а"), "ин": ("а", 
 # After these, -ов is usually stressed: Поляко́в, Кузнецо́в.
 _BEFORE_STRESSED_OV = re.compile("(?:[кц]|[аяую][хнш])$")
 ENDINGS = (*_STRESSED_SUFFIXES, *(suffix + ending for suffix in _SOURCE_ENDINGS for ending in ("", *_CASES)))
-"""`surname_stress` changes no word that has none of these, which saves asking it."""
+"""`surname_stress` only changes words with one of these endings, so callers can skip all others."""
 
 
 def surname_stress(word: str, places: Places, listed: Lookup) -> Places:

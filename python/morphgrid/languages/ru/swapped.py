@@ -13,7 +13,7 @@ _TRIED = 4
 
 
 def swapped_words(line: str) -> list[str]:
-    """Return the words that the dictionary has only in the other encoding. The first few decide."""
+    """Return the words that are known only in the other encoding, provided one of the first few is."""
     for first in islice(_LONG_WORD.finditer(line), _TRIED):
         if _is_swapped(first[0]):
             return [word.lower() for word in _LONG_WORD.findall(line) if _is_swapped(word)]

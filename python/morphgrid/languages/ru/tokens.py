@@ -33,7 +33,7 @@ class Token(NamedTuple):
     """No space precedes it."""
     spelling: str = ""
     key: str = ""
-    """What tables are searched for: a word's plain form, or anything else's text."""
+    """The key for looking it up in tables: a word's plain form, or the text of any other token."""
 
 
 class Tokens(dict[int, Token]):
@@ -56,7 +56,7 @@ class Reading(NamedTuple):
     may_end_sentence: bool = True
     """False where an abbreviation's dot cannot also be a full stop: ул. Ленина."""
     sure: bool = True
-    """False if it is only the likeliest of several readings, which LM text must not learn."""
+    """False if this is only the likeliest of several readings. No language model is then trained on it."""
 
     def doubted(self, in_doubt: bool) -> "Reading":
         """Return the reading, marked as not sure if it is `in_doubt`."""

@@ -19,7 +19,7 @@ _AREAS_AND_VOLUMES = {
 }
 _SPOONS = {"ст": "столовый", "ч": "чайный"}
 _SPOON_FORMS = ("л", "ложка", "ложки", "ложку", "ложек")
-# Written forms token by token. What follows a comma does not decline.
+# The keys have a space between tokens. In a value, what follows a comma is not declined.
 UNITS = {
     **CURRENCIES, **LENGTHS,
     "руб": "рубль", "р": "рубль", "коп": "копейка", "к .": "копейка", "долл": "доллар", "грн": "гривна",
@@ -118,7 +118,7 @@ def unit_words(unit: str, case: str, number: str, whole: bool = True) -> list[st
 
 
 def _look_up(tokens: Tokens, at: int, table: dict[str, str]) -> tuple[str, int]:
-    """The longest entry that is written at `at`, or nothing, and the position after it and its dot."""
+    """Return the longest key that is written at `at`, if any, and the position after it and its dot."""
     for length in (3, 2, 1):
         written, end = " ".join(tokens[at + offset].key for offset in range(length)), at + length
         if written[-1:] in ("2", "3") and not tokens[at + 1].glued:

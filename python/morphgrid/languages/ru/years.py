@@ -99,7 +99,7 @@ def year_case(tokens: Tokens, at: int) -> str:
 
 
 def _is_year_of_noun(tokens: Tokens, at: int, values: list[int], end: int) -> bool | None:
-    """Before a form of год. Here and below, None means that it may be either."""
+    """Return whether a number before a form of год is a year (1812 года), or None if it may be either."""
     value, key = values[-1], tokens[end].key
     if values[0] >= 200 or _follows_month(tokens, at) or _follows_part(tokens, at):
         return True
@@ -114,7 +114,7 @@ def _is_year_of_noun(tokens: Tokens, at: int, values: list[int], end: int) -> bo
 
 
 def _is_year_of_letter(tokens: Tokens, at: int, values: list[int], end: int) -> bool | None:
-    """Before г, which is also a gram."""
+    """Return whether a number before г is a year and not grams, or None if it may be either."""
     dot = tokens[end + 1].text == "."
     after = tokens[end + 1 + dot]
     is_of_era = after.key == "н" or (after.key == "до" and tokens[end + 2 + dot].key == "н")
@@ -133,6 +133,7 @@ def _is_year_of_letter(tokens: Tokens, at: int, values: list[int], end: int) -> 
 
 
 def _is_bare_year(tokens: Tokens, at: int, values: list[int], end: int, counts: bool) -> bool | None:
+    """Return whether a number without год is a year and not a quantity, or None if it may be either."""
     preposition, measures = governor(tokens, at), counts and cues.is_among(tokens[end].key, cues.MEASURES)
     if _follows_month(tokens, at) or _follows_part(tokens, at) or tokens[at - 1].key in ("год", "году"):
         if tokens[at - 2].kind == "number" and tokens[at - 1].key in ("год", "году"):
@@ -183,7 +184,7 @@ def _is_measured(tokens: Tokens, at: int) -> bool:
 
 
 def _follows_month(tokens: Tokens, at: int) -> bool:
-    """The month may be shortened, or close a bracket: 26 марта (5 апреля) 1656."""
+    """Return whether a month precedes, even if shortened or in brackets: 26 марта (5 апреля) 1656."""
     if tokens[at - 1].text == ".":
         return tokens[at - 2].key in _SHORT_MONTHS
     after_comma = tokens[at - 1].text == "," and len(tokens[at].text) == 4 and not forms(tokens[at + 1].key)
@@ -195,5 +196,5 @@ def _follows_part(tokens: Tokens, at: int) -> bool:
 
 
 def _is_linked(tokens: Tokens, at: int) -> bool:
-    """Whether it continues a list, whose first member has the preposition: в 1990 г. и 1995 г."""
+    """Return whether the year continues a list whose first member has the preposition: в 1990 г. и 1995 г."""
     return tokens[at - 1].key in ("и", "или") or (tokens[at - 1].text == "," and tokens[at - 3].key == "г")
