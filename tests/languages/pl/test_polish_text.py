@@ -184,6 +184,12 @@ def test_what_is_left_out_is_counted_and_parts_its_neighbours(middle, cause):
     assert set(left_out) == {cause}
 
 
+@pytest.mark.parametrize("digit", "²①")
+def test_a_superscript_or_circled_digit_after_a_date_is_not_its_year(digit):
+    words = transcript(f"Było to dnia 3.05. {digit} Potem wyjechał")
+    assert words == ["było", "to", "dnia", "trzeciego", "maja", "potem", "wyjechał"]
+
+
 def test_a_transcript_is_read_whole_or_refused():
     assert transcript("Mam 2 psy. The Times!") == ["mam", "dwa", "psy", "the", "times"]
     with pytest.raises(UserError, match="szum"):

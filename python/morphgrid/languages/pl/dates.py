@@ -64,7 +64,7 @@ def read_date(tokens: list[str], at: int, clause: list[str]) -> Reading | None:
         return Reading(words, end + has_noun, bool(match[3]) or year[0] > 9)
     if is_counted(tokens, end) or last == "o" or last.startswith("godzin"):
         return None
-    has_year = tokens[end] == "." and tokens[end + 1].isdigit() and int(tokens[end + 1][:5]) in _YEARS
+    has_year = tokens[end] == "." and tokens[end + 1].isdecimal() and int(tokens[end + 1][:5]) in _YEARS
     if has_year or "dzień" in lemmas(last) or tokens[end] == "br":
         return Reading(words, end + has_year)
     if month in (5, 10) and day <= 24:  # 14.05 and 14.10 are just as likely times
