@@ -106,7 +106,7 @@ def test_a_clip_as_long_as_its_segment_has_been_cut_already(root, times, seconds
     write_lines(root / "t.csv", ["file,begin_time,end_time,text", f"a.wav,{times},да"])
     (u,) = detected(root, "table").utterances
     assert len(audio.load(u.audio, 8000).samples) == 8000 * seconds
-    assert audio.is_all_of_it(u.audio, int(8000 * seconds), 8000) == (seconds == 2)
+    assert audio.is_whole_recording(u.audio, int(8000 * seconds), 8000) == (seconds == 2)
     audio.forget()
 
 

@@ -1,4 +1,4 @@
-"""Unpacking tar and zip archives and Debian packages, which may come from anyone."""
+"""Unpacking tar and zip archives and Debian packages safely, since they may come from anyone."""
 
 import gzip
 import io
@@ -32,7 +32,10 @@ def unpack(source: Path, out: Path) -> list[str]:
     """
     is_package = source.name.endswith(".deb")
     if not (is_package or source.name.endswith(TAR_SUFFIXES)):
-        raise UserError(f"{source}: cannot unpack this. Give a folder, .deb or {', '.join(TAR_SUFFIXES)}.")
+        raise UserError(
+            f"{source}: cannot unpack this kind of file. "
+            f"Give a folder, or a file that ends in .deb, {', '.join(TAR_SUFFIXES)}."
+        )
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=out) as scratch:
         (top := Path(scratch, "files")).mkdir()
@@ -40,7 +43,7 @@ def unpack(source: Path, out: Path) -> list[str]:
             with _decompressed(_package_data(source, Path(scratch)) if is_package else source) as stream:
                 left_out = _extract(stream, top, source)
         except (_DamageError, tarfile.TarError, lzma.LZMAError, zlib.error, EOFError, OSError) as error:
-            if isinstance(error, OSError) and error.errno:  # the disk's fault; damage has no number
+            if isinstance(error, OSError) and error.errno:  # Only the system's errors have an errno.
                 raise
             raise UserError(f"{source} is damaged or incomplete ({error}). Obtain it again.") from error
         entries = list(top.iterdir())
@@ -52,7 +55,7 @@ def unpack(source: Path, out: Path) -> list[str]:
 
 
 def unzip(source: Path, out: Path) -> None:
-    """Unpack the files of a zip archive into `out`. The library keeps their paths inside it."""
+    """Unpack the files of a zip archive into `out`. `zipfile` ensures that none lands outside it."""
     with read_failures(source), zipfile.ZipFile(source) as archive:
         archive.extractall(out, zip_members(archive))
 
@@ -78,7 +81,7 @@ def _package_data(source: Path, scratch: Path) -> Path:
 @contextmanager
 def _decompressed(path: Path) -> Iterator[IO[bytes]]:
     if path.suffix == ".xz" and shutil.which("xz"):
-        # The program uses every core, the module only one.
+        # The xz program uses every core, while the lzma module uses only one.
         command = ["xz", "--decompress", "--stdout", "--threads=0"]
         with path.open("rb") as file:
             xz = subprocess.Popen(command, stdin=file, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
@@ -92,9 +95,12 @@ def _decompressed(path: Path) -> Iterator[IO[bytes]]:
 
 
 def _extract(stream: IO[bytes], top: Path, source: Path) -> list[str]:
-    """Write only folders and plain files, so that no path below `top` can lead out of it."""
+    """Extract a tar stream into `top`, and return the names of the members that were left out.
 
-    def place(name: str) -> Path:
+    Only folders and regular files are written, so no path below `top` can lead out of it.
+    """
+
+    def safe_path(name: str) -> Path:
         path = PurePosixPath(name)
         if path.is_absolute() or ".." in path.parts:
             raise UserError(f"{source}: {name!r} points outside the archive. Repack it with relative paths.")
@@ -103,7 +109,7 @@ def _extract(stream: IO[bytes], top: Path, source: Path) -> list[str]:
     left_out = []
     with tarfile.open(fileobj=stream, mode="r|", encoding="utf-8") as tar:
         for member in tar:
-            target = place(member.name)
+            target = safe_path(member.name)
             try:
                 if member.isdir():
                     target.mkdir(parents=True, exist_ok=True)
@@ -111,7 +117,7 @@ def _extract(stream: IO[bytes], top: Path, source: Path) -> list[str]:
                     target.parent.mkdir(parents=True, exist_ok=True)
                     with target.open("wb") as copy:
                         shutil.copyfileobj(cast(IO[bytes], tar.extractfile(member)), copy, _CHUNK)
-                elif member.islnk() and (original := place(member.linkname)).is_file():
+                elif member.islnk() and (original := safe_path(member.linkname)).is_file():
                     target.parent.mkdir(parents=True, exist_ok=True)
                     if original != target:
                         shutil.copyfile(original, target)
@@ -119,9 +125,9 @@ def _extract(stream: IO[bytes], top: Path, source: Path) -> list[str]:
                     left_out.append(member.name)
             except (FileExistsError, IsADirectoryError, NotADirectoryError) as error:
                 raise _DamageError(f"{member.name!r} needs one name as both file and folder") from error
-        # tarfile takes a cut or garbled header for the end, which is really two blocks of zeros.
+        # tarfile stops silently at a truncated or garbled header. The true end is two blocks of zeros.
         if not tar.fileobj or tar.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
             raise _DamageError("its list of files breaks off")
-    while stream.read(_CHUNK):  # the checksum comes last
+    while stream.read(_CHUNK):  # Read to the end, where the decompressor verifies its checksum.
         pass
     return left_out

@@ -17,9 +17,9 @@ from morphgrid.resources import ROOT
 
 class DataSet(NamedTuple):
     origin: str
-    """Completes "Obtain it from ..."."""
+    """Where the set comes from, in words that complete the message "Obtain it from ..."."""
     program: str | None = None
-    """What local/<name>.sh downloads with; None if the set cannot be downloaded."""
+    """The program that local/<name>.sh needs, or None if the set cannot be downloaded."""
 
 
 DATASETS = {
@@ -57,7 +57,7 @@ def find(name: str, data_dir: Path) -> Path | None:
 
 
 def download(name: str, folder: Path, data_dir: Path | None = None) -> Path:
-    """Download an open data set into `folder`, whole or not at all, and return its path.
+    """Download an open data set into `folder`, and return its path. A failure leaves no partial set.
 
     Messages ask the user to put the set in `data_dir`, which is `folder` unless given.
     """
@@ -91,7 +91,7 @@ def _run_script(name: str, folder: Path, descriptor: int, advice: str) -> Path:
     # Without flock, a killed run's script may still be writing, so each attempt has a folder of its own.
     partial = folder / f".{name}.partial.{secrets.token_hex(4)}"
     try:
-        # The script shares the lock, so one that outlives a killed run cannot write into the next attempt.
+        # The script inherits the lock, so if it outlives a killed run, the next attempt waits for it.
         result = subprocess.run(
             ["bash", ROOT / "local" / f"{name}.sh", partial.absolute()],
             stdin=subprocess.DEVNULL,

@@ -1,4 +1,4 @@
-"""The formats of text corpora. Each name is a module of text_formats."""
+"""Reading text corpora and tagged corpora. Each format is the module of that name in text_formats."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -32,12 +32,14 @@ def read_documents(
     """Read the file `root`, or the files below it that match a pattern of `files` and none of `exclude`.
 
     An archive is read as a folder. Its files are removed afterwards, so read each document before the next.
-    `reading` gives the language, and is told what was passed over.
+    `reading` gives the language, and records the files that were skipped.
     """
     from morphgrid.corpora.text_formats.documents import Source
 
     if channel != "all" and format not in get_args(TaggedFormat):
-        raise UserError(f"{root}: the format {format} does not tell speech from text. Leave the channel out.")
+        raise UserError(
+            f"{root}: the format {format} does not tell speech from text. Remove the `channel` setting."
+        )
     return Source(format, encodings, channel, reading or Reading()).read(root, files, exclude)
 
 
@@ -53,9 +55,9 @@ def read_tagged(
     workers: int = 1,
     left_out: Counter[str],
 ) -> Iterator[TaggedSentence]:
-    """Read the tagged sentences of the files that `read_documents` would read, written as hypotheses are.
+    """Yield the tagged sentences of the files that `read_documents` would read, normalised like hypotheses.
 
-    `noise` (by default `Noise()`) and `workers` bear on NKJP only.
+    `noise` (by default `Noise()`) and `workers` apply only to NKJP.
     """
     from morphgrid.corpora.text_formats.tagged import as_hypothesis
 

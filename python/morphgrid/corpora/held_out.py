@@ -1,4 +1,4 @@
-"""Dev and test for a study of text alone, from sentences as `Normalizer` leaves them."""
+"""Choosing dev and test for a study of text alone, from the sentences that `Normalizer` wrote."""
 
 from collections.abc import Mapping, Sequence
 from hashlib import blake2b
@@ -10,8 +10,8 @@ from morphgrid.files import own_lines
 from morphgrid.languages.base import Language
 
 MOST_SENTENCES = 100_000
-"""In a set. Each is resampled 10,000 times."""
-USUAL_SIZES = {"dev": 1000, "test": 2000}
+"""The most sentences in a set. The limit is there because the bootstrap resamples each set 10,000 times."""
+DEFAULT_SIZES = {"dev": 1000, "test": 2000}
 
 Sets = dict[str, dict[str, list[str]]]
 """The words of each sentence of each set."""
@@ -20,18 +20,21 @@ Sets = dict[str, dict[str, list[str]]]
 def draw_sets(
     sources: Sequence[Path], sizes: Mapping[str, int | None], language: Language, seed: int
 ) -> Sets:
-    """Draw distinct sentences. A size of None is the usual one, or a tenth of the text if that is less.
+    """Draw dev and test from the distinct sentences of the sources.
 
-    Sentences are ranked by a seeded hash, so that the order of files and repeats play no part, and the text
-    is never held in memory. Test takes the first, and so does not depend on the size of dev.
+    A size of None means the default size, or a tenth of the text if that is less. Sentences are ranked by a
+    seeded hash, so neither the order of the files nor repeats affect the draw, and the text is never held in
+    memory. Test takes the first sentences, so it does not depend on the size of dev.
     """
-    most = 10 * max(sizes[name] or usual for name, usual in USUAL_SIZES.items())
+    most = 10 * max(sizes[name] or default for name, default in DEFAULT_SIZES.items())
     ranks, salt = dict[str, bytes](), f"{seed} ".encode()
     for sentence in map(language.plain, chain.from_iterable(map(own_lines, sources))):
         ranks[sentence] = blake2b(salt + sentence.encode(), digest_size=8).digest()
         if len(ranks) > 4 * most:
-            ranks = {own: ranks[own] for own in sorted(ranks, key=ranks.__getitem__)[:most]}
-    dev, test = (sizes[name] or max(1, min(usual, len(ranks) // 10)) for name, usual in USUAL_SIZES.items())
+            ranks = {kept: ranks[kept] for kept in sorted(ranks, key=ranks.__getitem__)[:most]}
+    dev, test = (
+        sizes[name] or max(1, min(default, len(ranks) // 10)) for name, default in DEFAULT_SIZES.items()
+    )
     if 2 * (dev + test) > len(ranks):
         raise UserError(
             f"Dev and test would take {dev + test:,} of the text's {len(ranks):,} distinct sentences, which "
@@ -60,14 +63,15 @@ def read_sets(files: Mapping[str, Path], language: Language) -> Sets:
 def describe_sets(sets: Sets) -> list[str]:
     """Return remarks for the user."""
     notes = [
-        f"{name}: {len(own):,} sentences, {sum(map(len, own.values())):,} words" for name, own in sets.items()
+        f"{name}: {len(sentences):,} sentences, {sum(map(len, sentences.values())):,} words"
+        for name, sentences in sets.items()
     ]
     dev, test = _distinct(sets)
     return notes + [f"dev and test share {len(dev & test):,} sentences"] * bool(dev & test)
 
 
 def _distinct(sets: Sets) -> list[set[tuple[str, ...]]]:
-    return [set(map(tuple, sets[subset].values())) for subset in USUAL_SIZES]
+    return [set(map(tuple, sets[subset].values())) for subset in DEFAULT_SIZES]
 
 
 def _named(subset: str, sentences: Sequence[str]) -> dict[str, list[str]]:

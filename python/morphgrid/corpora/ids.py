@@ -1,4 +1,4 @@
-"""Matching the ids of one file to those of another, as people and programs write them."""
+"""Matching the utterance ids of one file to those of another, which may write them differently."""
 
 import re
 from collections import defaultdict
@@ -18,8 +18,8 @@ _UNUSUAL = re.compile(r"[^\w./-]")
 class Names:
     """An index of utterance ids, in which an id can be looked up by another spelling of it.
 
-    Ids agree if one is the end of the other's path, whatever their case and audio extension.
-    A run writes `digits/0` as `digits_0`, so those agree too. The fullest match wins.
+    Two ids match if one is the end of the other's path, ignoring case and any audio extension.
+    A run writes `digits/0` as `digits_0`, so those match too. The longest match wins.
     """
 
     def __init__(self, names: Iterable[str]) -> None:
@@ -41,7 +41,7 @@ class Names:
 
     @cached_property
     def _parts(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-        """The names by their whole paths, and by the ends of those. Most files need neither."""
+        """The names indexed by their whole paths, and by their paths' ends. Most files need neither index."""
         by_whole, by_end = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
         for name in self._exact:
             whole, *ends = _ends(_path(name))
@@ -54,21 +54,24 @@ class Names:
 def matched(
     origin: object, ids: Iterable[str], names: Collection[str], others: Collection[str] = ()
 ) -> tuple[dict[str, str], list[str]]:
-    """Return the id that stands for each of `names`, and the ids that fit none of `names` or `others`."""
-    index, own = Names([*names, *others]), set(names)
+    """Return a map from `names` to the `ids` that stand for them, and the ids that match nothing.
+
+    An id that matches one of `others` is in neither result. An ambiguous match raises UserError.
+    """
+    index, wanted = Names([*names, *others]), set(names)
     found: dict[str, str] = {}
-    strays = []
+    unmatched = []
     for written in ids:
-        if not (alike := index.fitting(written)):
-            strays.append(written)
-        fitting = [name for name in alike if name in own]
+        if not (candidates := index.fitting(written)):
+            unmatched.append(written)
+        fitting = [name for name in candidates if name in wanted]
         if len(fitting) > 1:
             raise UserError(
                 f"{origin}: '{written}' could be '{fitting[0]}' or '{fitting[1]}'. Write it in full."
             )
         if fitting and found.setdefault(fitting[0], written) != written:
             raise UserError(f"{origin}: both '{found[fitting[0]]}' and '{written}' stand for '{fitting[0]}'.")
-    return found, strays
+    return found, unmatched
 
 
 def _path(name: str) -> str:
@@ -76,7 +79,7 @@ def _path(name: str) -> str:
 
 
 def _ends(path: str) -> list[str]:
-    """The path as a run would write it, and then its ends, the longest first."""
+    """Return the path as a run would write it, followed by its ends, longest first."""
     parts = _UNUSUAL.sub("_", path).split("/")
     ends = {"_".join(parts[start:]) for start in range(len(parts))}
     if len(parts) == 1:

@@ -1,4 +1,4 @@
-"""Telling the user what went from which file of a text, and why."""
+"""Telling the user what was removed from each file of a text as a leak, and why."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -75,7 +75,7 @@ class LeakReport:
             yield f"{self._names[file]}\t{words}\t{' '.join(self._prompts[prompt])}"
 
     def notes(self) -> list[str]:
-        """Describe in a sentence each of the files that lost most."""
+        """Return a sentence about each of the files that lost the most words."""
         ranked = sorted(self._files, key=lambda row: (-row.words_of_source, -row.words_removed))
         notes = list(map(_note, ranked[:_MOST_NOTES]))
         if rest := ranked[_MOST_NOTES:]:
@@ -87,8 +87,8 @@ class LeakReport:
 def _note(row: _File) -> str:
     part = f"{row.words_removed:,} of its {row.words:,} words are left out"
     if not row.sentences_removed:
-        fate = "it is left out whole" if row.left_out_whole else part
-        return f"{row.file} goes on with the source of dev or test, so {fate}"
+        outcome = "it is left out whole" if row.left_out_whole else part
+        return f"{row.file} goes on with the source of dev or test, so {outcome}"
     quotes = f"{row.sentences_removed:,} sentences of {row.file} repeat dev or test"
     if row.sentences_removed == 1:
         quotes = f"1 sentence of {row.file} repeats dev or test"

@@ -23,15 +23,16 @@ from morphgrid.ngram.corpus import Corpus
 from morphgrid.ngram.stored import block, sentence_slices, slices
 
 SHORTEST_PART = 3
-"""A sentence inside a longer utterance is held out from this length on. Any text has "да" and "что ж"."""
+"""A sentence inside an utterance is held out if it has this many words. Any text has "да" and "что ж"."""
 _LONGEST_PROMPT = 50
-"""A longer utterance is cut into several prompts, so that one long recording can show its source."""
+"""An utterance of more words is cut into several prompts, so that one long recording can reveal its source.
+"""
 _LONGEST_SENTENCE = 300
-"""A longer line is running text without punctuation. It loses the words that leak, and keeps the others."""
+"""A line of more words is taken for text without punctuation, and loses only the words that leak."""
 _LARGEST_DRAWN_WORK = 300_000
-"""A simulation's source that is larger, or is most of the text, is taken for a collection and stays."""
-_OWN_LIST = 0.5
-"""A source of which the corpus's utterances make up more is taken for the corpus's list of sentences."""
+"""In a simulation, a source of more words, or of over half the text, counts as a collection and is kept."""
+_PROMPT_LIST_SHARE = 0.5
+"""If the corpus's utterances make up more than this share of a source, it is the corpus's own prompt list."""
 
 
 def parts(text: str, language: Language) -> list[list[str]]:
@@ -55,18 +56,21 @@ class Leaks:
 
     prompts: list[tuple[str, ...]]
     quotations: Quotations
-    """With the sentences that equal a prompt, however likely it is."""
+    """These include every sentence that equals a prompt, even if it could be chance."""
     quoting: Bools
     """The sentences that hold a quotation, or a part of one."""
     in_work: Bools
     """The sentences of the works from which the prompts were read."""
 
     def remains(self, boundaries: Ints) -> tuple[Ints, Bools]:
-        """Cut the sentences at the edges of what goes. Return the new boundaries, and which parts stay."""
+        """Split the sentences where a removed stretch begins or ends.
+
+        Return the new sentence boundaries, and a mask of the new sentences that are kept.
+        """
         cuts, was_gone = [boundaries[:0]], False
-        for own in slices(len(self.quoting)):
-            gone = self.quoting[own] | self.in_work[own]
-            cuts.append(own.start + np.flatnonzero(np.diff(gone, prepend=was_gone)))
+        for chunk in slices(len(self.quoting)):
+            gone = self.quoting[chunk] | self.in_work[chunk]
+            cuts.append(chunk.start + np.flatnonzero(np.diff(gone, prepend=was_gone)))
             was_gone = gone[-1]
         edges = np.concatenate(cuts)
         places = np.searchsorted(boundaries, edges)
@@ -81,8 +85,8 @@ class Leaks:
 def marked_words(boundaries: Ints, *masks: Bools) -> Ints:
     """Count the words that any of the masks marks, between each boundary and the next."""
     counts = np.zeros(len(boundaries) - 1, np.int32)
-    for own in slices(len(masks[0])):
-        marked = own.start + np.flatnonzero(np.any([mask[own] for mask in masks], axis=0))
+    for chunk in slices(len(masks[0])):
+        marked = chunk.start + np.flatnonzero(np.any([mask[chunk] for mask in masks], axis=0))
         np.add.at(counts, np.searchsorted(boundaries, marked, "right") - 1, 1)
     return counts
 
@@ -100,29 +104,34 @@ def find_leaks(
     A large text needs eight bytes a word in the folder `scratch`.
     """
     prompts = sorted({tuple(piece) for words in held_out.sentences for piece in _pieces(words)})
-    asked, fresh = _numbered_like(text, Corpus.from_sentences(prompts)), first_copies(text.tokens, scratch)
-    numbers = np.fromiter(map(number_words(language).__contains__, asked.vocabulary), np.bool_)
+    prompt_text, fresh = (
+        _numbered_like(text, Corpus.from_sentences(prompts)),
+        first_copies(text.tokens, scratch),
+    )
+    numbers = np.fromiter(map(number_words(language).__contains__, prompt_text.vocabulary), np.bool_)
 
-    found, words = find_quotations(text.tokens, fresh, asked, numbers, scratch), text.tokens[:works_end]
-    telling = _apart(found.only(found.telling & (found.ends <= len(words))))
-    width = np.ptp(telling.starts) if len(telling.starts) else 0
-    is_collection = held_out.drawn and width > min(_LARGEST_DRAWN_WORK, len(words) / 2)
-    works = [] if is_collection else find_works(Stream(words, text.vocabulary), fresh, telling, len(prompts))
+    found, words = find_quotations(text.tokens, fresh, prompt_text, numbers, scratch), text.tokens[:works_end]
+    shows_source = _merge_overlapping(found.only(found.shows_source & (found.ends <= len(words))))
+    extent = np.ptp(shows_source.starts) if len(shows_source.starts) else 0
+    is_collection = held_out.drawn and extent > min(_LARGEST_DRAWN_WORK, len(words) / 2)
+    works = (
+        [] if is_collection else find_works(Stream(words, text.vocabulary), fresh, shows_source, len(prompts))
+    )
 
-    found = Quotations.joined([found, _equal_sentences(text, asked)])
+    found = Quotations.joined([found, _equal_sentences(text, prompt_text)])
     starts, ends = np.array(works, np.int64).reshape(-1, 2).T
-    quoting = _sentences(text, found.starts, found.ends, 0)
-    in_work = _sentences(text, starts, ends, 0.5)
+    quoting = _mark_sentences(text, found.starts, found.ends, 0)
+    in_work = _mark_sentences(text, starts, ends, 0.5)
     if held_out.training and np.count_nonzero(in_work) > len(words) / 2:
-        # A text that is the corpus's own sentences stands in for its training transcripts, which may stay.
+        # If the text is the corpus's own prompt list, its training sentences are no leak and are kept.
         trained = find_leaks(text, HeldOut(held_out.training), language, 0, scratch).quoting
-        if (trained | quoting)[in_work].mean() > _OWN_LIST:
+        if (trained | quoting)[in_work].mean() > _PROMPT_LIST_SHARE:
             in_work &= ~trained
     return Leaks(prompts, found, quoting, in_work)
 
 
 def _numbered_like(text: Corpus, prompts: Corpus) -> Corpus:
-    """The prompts in the text's vocabulary, followed by the words that it lacks."""
+    """Return the prompts with the text's word ids. Words that the text lacks get new ids after those."""
     asked = set(prompts.vocabulary)
     index = {word: number for number, word in enumerate(text.vocabulary) if word in asked}
     new = [word for word in prompts.vocabulary if word not in index]
@@ -136,15 +145,15 @@ def _pieces(words: Sequence[str]) -> Iterator[Sequence[str]]:
     return (words[len(words) * n // count : len(words) * (n + 1) // count] for n in range(count))
 
 
-def _apart(found: Quotations) -> Quotations:
-    """Makes one of quotations that overlap, such as an utterance and its first sentence."""
+def _merge_overlapping(found: Quotations) -> Quotations:
+    """Merge the quotations that overlap, such as those of an utterance and of its first sentence."""
     first = np.flatnonzero(found.starts >= np.append(0, np.maximum.accumulate(found.ends))[:-1])
     return found.only(first)._replace(ends=np.maximum.reduceat(found.ends, first))
 
 
 def _equal_sentences(text: Corpus, prompts: Corpus) -> Quotations:
     def keys(corpus: Corpus) -> Ints:
-        """Equal for equal sentences, and seldom for others."""
+        """Return a cheap hash of each sentence."""
         totals = np.append(0, np.cumsum(corpus.tokens, dtype=np.int64))
         return np.asarray(np.diff(totals[corpus.boundaries]) * 64 + np.diff(corpus.boundaries))
 
@@ -161,8 +170,8 @@ def _equal_sentences(text: Corpus, prompts: Corpus) -> Quotations:
     return Quotations(starts, ends, which, np.zeros(len(found), np.bool_))
 
 
-def _sentences(text: Corpus, starts: Ints, ends: Ints, share: float) -> Bools:
-    """Marks the words of each sentence of which more than `share` lies in one of the spans."""
+def _mark_sentences(text: Corpus, starts: Ints, ends: Ints, share: float) -> Bools:
+    """Return a mask of the words of each sentence of which more than `share` lies in the spans."""
     marks, starts, ends = np.zeros(len(text.tokens), np.bool_), np.sort(starts), np.sort(ends)
     for sentences in sentence_slices(text.boundaries):
         boundaries = text.boundaries[sentences.start : sentences.stop + 1]
@@ -174,7 +183,7 @@ def _sentences(text: Corpus, starts: Ints, ends: Ints, share: float) -> Bools:
         np.add.at(steps, starts[slice(*begun)] - low, 1)
         np.subtract.at(steps, ends[slice(*ended)] - low, 1)
         marked = np.cumsum(steps) + (begun[0] - ended[0]) > 0
-        covered, endless = marked_words(boundaries - low, marked), lengths > _LONGEST_SENTENCE
+        covered, is_overlong = marked_words(boundaries - low, marked), lengths > _LONGEST_SENTENCE
         whole = np.repeat(covered > share * lengths, lengths)
-        marks[low:high] = np.where(np.repeat(endless, lengths), marked, whole)
+        marks[low:high] = np.where(np.repeat(is_overlong, lengths), marked, whole)
     return marks

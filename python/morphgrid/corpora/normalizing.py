@@ -1,8 +1,8 @@
 """Reading a source of text as normalised sentences, with an account of what was left out.
 
 One process reads the files, since paragraphs and broken words span lines. The paragraphs are normalised in
-shards, which may run anywhere. So a shard carries all that is known of its text, and the last one what is
-known of the source.
+shards, which may run anywhere. So each shard carries its own counts and errors, and the last one also carries
+the notes about the whole source.
 """
 
 from collections import Counter
@@ -18,9 +18,9 @@ from morphgrid.languages.base import Language
 from morphgrid.languages.garbled import Signs, read_paragraph
 
 SHARD = 1 << 20
-"""In characters."""
+"""The size of a shard, in characters."""
 SHARDS_PER_JOB = 64
-"""About 10 M words, which are worth a place in a cluster's queue."""
+"""A cluster job gets about 10 M words, which is enough work to be worth queueing for."""
 
 
 @dataclass
@@ -44,20 +44,24 @@ class Shard(NamedTuple):
 
 class Normalized(NamedTuple):
     shard: Shard
-    """Its stretches have their counts, in place of their paragraphs."""
+    """The shard, whose stretches now hold their sentence counts and no longer their paragraphs."""
     sentences: bytes
     damaged: bytes
     left_out: Counter[str]
 
 
 class Normalizer:
-    """Give `write` the result of `normalize` for each of the `shards`. That completes the attributes."""
+    """Normalises one source of text, in three steps.
+
+    Call `normalize` on each of the `shards`, and pass the results to `write`, which also fills the
+    attributes.
+    """
 
     def __init__(self, language: Language) -> None:
         self._language = language
         self.reading = Reading()
         self.documents: list[tuple[str, int]] = []
-        """Each one's name, and its number of sentences."""
+        """Each document's name and number of sentences."""
         self.left_out = Counter[str]()
 
     def shards(
@@ -100,7 +104,7 @@ class Normalizer:
     def write(self, results: Iterable[Normalized], root: Path, sentences: Path, damaged: Path) -> None:
         """Write the sentences, and each paragraph that lost something with its document and the causes.
 
-        The error at the end names every file with a fault.
+        If any files are faulty, one UserError at the end names them all.
         """
         errors, signs, count = [], Signs(), 0
         with sentences.open("wb") as sentences_file, damaged.open("wb") as damaged_file:
@@ -119,7 +123,10 @@ class Normalizer:
         if any(errors):
             raise UserError("\n".join(filter(None, errors)))
         if not any(count for _, count in self.documents):
-            raise UserError(f"{root} holds no sentence in the language '{self._language.code}'.")
+            raise UserError(
+                f"{root} holds no sentence in the language '{self._language.code}'. "
+                "Check the language and the text's format."
+            )
         if unread := len(self.reading.unread):
             self.left_out["files that are not read as text (unread.txt; `files` names others)"] = unread
 
@@ -129,5 +136,5 @@ class Normalizer:
 
 
 def counted(causes: Counter[str]) -> str:
-    """List things with their counts, the commonest first."""
+    """Return the causes with their counts as one line, commonest first."""
     return ", ".join(f"{cause} {count:,}" for cause, count in causes.most_common())

@@ -1,4 +1,4 @@
-"""Another recogniser's hypotheses or lists, under the ids that the utterances got when they were prepared."""
+"""Reading another recogniser's hypotheses or N-best lists, under the ids of the prepared utterances."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -16,7 +16,8 @@ from morphgrid.scoring.words import scored_words
 from morphgrid.scoring.written import Written
 
 _FEWEST_RISING = 4
-"""So many lists that start with their worst hypothesis are no accident, if next to none starts otherwise."""
+"""The scores' sign is taken to be wrong only if at least this many lists start with their worst hypothesis.
+"""
 
 
 def read_outside(
@@ -28,7 +29,11 @@ def read_outside(
     *,
     reconcile: bool = True,
 ) -> dict[str, Sequence[str]]:
-    """Read a set's hypotheses from a file that may have more. Unless `reconcile`, no reference is read."""
+    """Return a set's hypotheses, from a file that may also hold those of other sets.
+
+    With `reconcile`, digits and abbreviations are read as in the reference where possible. Without it, the
+    references' words play no part.
+    """
     texts, (names, others) = speech.sets[subset], _given_ids(speech, subset)
     hypotheses = read_hypotheses(
         path,
@@ -45,33 +50,41 @@ def read_outside(
 def read_outside_lists(
     path: Path, keys: ScoreKeys, language: Language, speech: Transcripts, subset: str, fold: str = ""
 ) -> tuple[dict[str, list[tuple[str, float]]], list[str]]:
-    """Return a set's texts with their scores, of which more is better, and remarks for the user."""
+    """Return a set's N-best lists as texts with scores (higher is better), and remarks for the user."""
     read = read_scored(path, keys, language.encodings)
-    # The tail of a list may be nonsense in any encoding, so the first hypothesis speaks for it.
-    refuse_garbled({own[0].line: own[0].text for own in read.lists.values() if own}, language, path)
+    # Check only the first hypothesis of each list, since later ones may be nonsense in any encoding.
+    refuse_garbled({nbest[0].line: nbest[0].text for nbest in read.lists.values() if nbest}, language, path)
     if keys == ScoreKeys():
         _check_direction(path, read)
     names, others = _given_ids(speech, subset)
     prepared = {pooled_name(fold, name) for name in chain(*speech.sets.values())}
     of_fold = {name for name in read.lists if name.startswith(pooled_name(fold, ""))}
     if read.has_own_ids and of_fold and of_fold <= prepared:
-        ids = {name: own for name in speech.sets[subset] if (own := pooled_name(fold, name)) in of_fold}
+        ids = {
+            name: file_id for name in speech.sets[subset] if (file_id := pooled_name(fold, name)) in of_fold
+        }
     else:
-        ids = {names[old]: own for old, own in hypothesis_ids(path, read.lists, names, others).items()}
+        ids = {
+            names[old]: file_id for old, file_id in hypothesis_ids(path, read.lists, names, others).items()
+        }
     _require_some(path, ids, subset, names)
-    lists = [read.lists[own] for own in ids.values()]
+    lists = [read.lists[file_id] for file_id in ids.values()]
     notes = [f"{len(ids):,} of {len(names):,} utterances, with {sum(map(len, lists)):,} hypotheses"]
     if unsorted := sum(not _starts_best(entries) for entries in lists):
         notes.append(f"{unsorted:,} lists do not start with their best score. The best score counts")
-    return {name: [(one.text, one.score) for one in read.lists[own]] for name, own in ids.items()}, notes
+    return {
+        name: [(one.text, one.score) for one in read.lists[file_id]] for name, file_id in ids.items()
+    }, notes
 
 
 def _given_ids(speech: Transcripts, subset: str) -> tuple[dict[str, str], set[str]]:
     """Return a set's utterances by the ids that their corpus gave them, and the ids of all others.
 
-    Utterances that share an id go by their new ones.
+    Utterances to which the corpus gave the same id are listed under their prepared ids.
     """
-    given = {name: speech.given.get(name, [name])[0] for own in speech.sets.values() for name in own}
+    given = {
+        name: speech.given.get(name, [name])[0] for utterances in speech.sets.values() for name in utterances
+    }
     uses = Counter(map(given.__getitem__, speech.sets[subset]))
     names = {given[name] if uses[given[name]] == 1 else name: name for name in speech.sets[subset]}
     return names, {*given.values(), *speech.unused} - uses.keys()
@@ -83,12 +96,14 @@ def _require_some(path: Path, found: Collection[str], subset: str, names: Collec
 
 
 def _starts_best(entries: Sequence[Scored]) -> bool:
-    return all(own.score <= entries[0].score for own in entries)
+    return all(entry.score <= entries[0].score for entry in entries)
 
 
 def _check_direction(path: Path, read: ScoredTexts) -> None:
-    """Recognisers list their best hypothesis first, so lists that start with the worst have a wrong sign."""
-    varied = [own for entries in read.lists.values() if len(set(own := [one.score for one in entries])) > 1]
+    """Raise UserError if nearly all lists start with their worst score, since its sign is then wrong."""
+    varied = [
+        values for entries in read.lists.values() if len(set(values := [one.score for one in entries])) > 1
+    ]
     rising = sum(scores[0] == min(scores) for scores in varied)
     if rising >= _FEWEST_RISING and rising >= 0.9 * len(varied):
         key = read.key or "score"

@@ -1,4 +1,4 @@
-"""Finding the stretches that a stream of words shares with the prompts, and that chance does not explain."""
+"""Finding the passages that a stream of words shares with the prompts, and that are unlikely to be chance."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -12,19 +12,19 @@ from morphgrid.ngram.corpus import Corpus
 from morphgrid.ngram.stored import slices
 
 _SEED = 3
-"""A match grows from so many words in a row."""
+"""A match starts from a seed of this many consecutive words."""
 _MOST_SEEDS = 8
-"""A seed is followed to so many of its places in the prompts, which keeps the time linear."""
+"""At most this many occurrences of a seed in the prompts are tried, which keeps the time linear."""
 _GAP = 4
-"""A match goes on after so many words that were misread, left out or put in."""
+"""A match may skip this many words that were misread, left out or inserted."""
 _GAP_COST = 4.0
 _SMALLEST_TEXT = 100_000
-"""A smaller text is judged as if it had so many words."""
+"""A smaller text is judged as if it had this many words."""
 
 # Lengths count the words that are not numbers. Margins are in nats, beyond ln(words of the text).
 _SHORTEST_WHOLE, _WHOLE_MARGIN, _ALWAYS_WHOLE = 2, 5.0, 6
 _SHORTEST_PIECE, _PIECE_MARGIN, _ALWAYS_PIECE = 5, 15.0, 10
-_TELLING_SHARE, _TELLING_MARGIN = 0.7, 12.0
+_SOURCE_SHARE, _SOURCE_MARGIN = 0.7, 12.0
 
 
 class Quotations(NamedTuple):
@@ -33,12 +33,14 @@ class Quotations(NamedTuple):
     starts: Ints
     ends: Ints
     prompts: Ints
-    telling: Bools
+    shows_source: Bools
     """Whether it is so complete and so unlikely that the prompt may have been read from this place."""
 
     def only(self, chosen: Bools | Ints) -> "Quotations":
         """Return the quotations that a mask or a list of indices selects."""
-        return Quotations(self.starts[chosen], self.ends[chosen], self.prompts[chosen], self.telling[chosen])
+        return Quotations(
+            self.starts[chosen], self.ends[chosen], self.prompts[chosen], self.shows_source[chosen]
+        )
 
     @staticmethod
     def joined(parts: Iterable["Quotations"]) -> "Quotations":
@@ -49,34 +51,34 @@ class Quotations(NamedTuple):
 def find_quotations(
     text: Ints, fresh: Bools, prompts: Corpus, numbers: Bools, scratch: Path | None = None
 ) -> Quotations:
-    """Return the quotations of `prompts` in `text`, in the text's order. Both number their words alike.
+    """Return the quotations of `prompts` in `text`, in the text's order. They share their word ids.
 
-    `fresh` marks the words of the text that are no copy, and `numbers` the numerals of the vocabulary.
+    `fresh` is the mask from `first_copies`, and `numbers` marks the numerals of the vocabulary.
     """
-    alone, after = surprisals(text, fresh, prompts, numbers, scratch)
-    chance = np.log(max(int(np.count_nonzero(fresh)), _SMALLEST_TEXT))
-    # No match is so long, even with a gap after every seed. So a block's neighbours change nothing beyond it.
+    unigram, bigram = surprisals(text, fresh, prompts, numbers, scratch)
+    log_size = np.log(max(int(np.count_nonzero(fresh)), _SMALLEST_TEXT))
+    # No match is longer than this, even with a gap after every seed, so blocks need overlap no further.
     margin = _GAP * (int(np.diff(prompts.boundaries).max(initial=0)) + _SEED)
 
-    def starting_in(own: slice) -> Quotations:
-        low = max(own.start - margin, 0)
-        found = _quotations(text[low : own.stop + margin], prompts, numbers, alone, after, chance)
+    def starting_in(block: slice) -> Quotations:
+        low = max(block.start - margin, 0)
+        found = _quotations(text[low : block.stop + margin], prompts, numbers, unigram, bigram, log_size)
         found = found._replace(starts=found.starts + low, ends=found.ends + low)
-        return found.only((found.starts >= own.start) & (found.starts < own.stop))
+        return found.only((found.starts >= block.start) & (found.starts < block.stop))
 
     return Quotations.joined(map(starting_in, slices(max(len(text), 1))))
 
 
 def _quotations(
-    text: Ints, prompts: Corpus, numbers: Bools, alone: Floats, after: Floats, chance: float
+    text: Ints, prompts: Corpus, numbers: Bools, unigram: Floats, bigram: Floats, log_size: float
 ) -> Quotations:
-    """The quotations in a stretch of a text, given the `surprisals` and the logarithm of its whole size."""
-    cost, counted = np.append(0, np.cumsum(after)), offsets((~numbers[prompts.tokens]).astype(np.int64))
+    """Return the quotations in a block of the text, given the `surprisals` and ln(words of the text)."""
+    cost, counted = np.append(0, np.cumsum(bigram)), offsets((~numbers[prompts.tokens]).astype(np.int64))
     owner = np.repeat(np.arange(len(prompts)), np.diff(prompts.boundaries))
 
     whole, exact = _whole_prompts(text, prompts), _exact_runs(text, prompts, owner)
     starts, places, lengths = (np.concatenate(pair) for pair in zip(whole, exact, strict=True))
-    surprise = alone[places] + cost[places + lengths] - cost[places + 1]
+    surprise = unigram[places] + cost[places + lengths] - cost[places + 1]
     words = counted[places + lengths] - counted[places]
 
     # Runs that follow each other closely, in the text and in one prompt, are one match.
@@ -88,24 +90,26 @@ def _quotations(
     starts, ends, prompt = starts[first], np.maximum.reduceat(ends, first), prompt[first]
     lengths, words, surprise = (np.add.reduceat(values, first) for values in (lengths, words, surprise))
 
-    margin, share = surprise - chance, lengths / np.diff(prompts.boundaries)[prompt]
+    margin, share = surprise - log_size, lengths / np.diff(prompts.boundaries)[prompt]
     is_whole = (words >= _ALWAYS_WHOLE) | ((words >= _SHORTEST_WHOLE) & (margin >= _WHOLE_MARGIN))
     is_piece = (words >= _ALWAYS_PIECE) | ((words >= _SHORTEST_PIECE) & (margin >= _PIECE_MARGIN))
-    telling = (words >= _ALWAYS_PIECE) | ((share >= _TELLING_SHARE) & (words >= _SEED))
-    telling &= margin >= _TELLING_MARGIN
+    shows_source = (words >= _ALWAYS_PIECE) | ((share >= _SOURCE_SHARE) & (words >= _SEED))
+    shows_source &= margin >= _SOURCE_MARGIN
     found = np.flatnonzero(is_piece | (is_whole & (share == 1)))
-    return Quotations(starts, ends, prompt, telling).only(found[np.argsort(starts[found], kind="stable")])
+    return Quotations(starts, ends, prompt, shows_source).only(
+        found[np.argsort(starts[found], kind="stable")]
+    )
 
 
 def _whole_prompts(text: Ints, prompts: Corpus) -> tuple[Ints, Ints, Ints]:
-    """Each whole prompt in the text: its start there, its start in the prompts, and its length.
+    """Find the whole prompts in the text. Return their starts there and in the prompts, and their lengths.
 
     All places of the text walk down the prompts' trie together. A prompt of one word is not looked for.
     """
     size, lengths = len(prompts.vocabulary), np.diff(prompts.boundaries)
     alive = np.flatnonzero(lengths > 1)
     nodes = prompts.tokens[prompts.boundaries[alive]].astype(np.int64)
-    starts = np.flatnonzero(_among(nodes, size)[text])
+    starts = np.flatnonzero(_vocabulary_mask(nodes, size)[text])
     reached = text[starts].astype(np.int64)
     found = [(starts[:0], starts[:0])]
     for depth in range(1, lengths.max(initial=0)):
@@ -123,9 +127,12 @@ def _whole_prompts(text: Ints, prompts: Corpus) -> tuple[Ints, Ints, Ints]:
 
 
 def _exact_runs(text: Ints, prompts: Corpus, owner: Ints) -> tuple[Ints, Ints, Ints]:
-    """As `_whole_prompts`, for the longest runs of seeds. They come by prompt, then in the text's order."""
+    """Find the maximal runs of matching seeds, and return them as `_whole_prompts` does.
+
+    They are sorted by prompt, and then by their place in the text.
+    """
     size = len(prompts.vocabulary)
-    known = _among(prompts.tokens, size)
+    known = _vocabulary_mask(prompts.tokens, size)
     digit, base = np.cumsum(known), np.count_nonzero(known) + 1
 
     def seeds(tokens: Ints, places: Ints) -> Ints:
@@ -154,7 +161,7 @@ def _exact_runs(text: Ints, prompts: Corpus, owner: Ints) -> tuple[Ints, Ints, I
     return starts[order], places[order], lengths[order]
 
 
-def _among(words: Ints, size: int) -> Bools:
+def _vocabulary_mask(words: Ints, size: int) -> Bools:
     marks = np.zeros(size, np.bool_)
     marks[words] = True
     return marks

@@ -1,4 +1,4 @@
-"""What the readers give."""
+"""The records that the readers of corpora return."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 Settings = Mapping[str, Any]
-"""A speech corpus's format, split and the keys of its format. An absent key has its default."""
+"""A speech corpus's recipe keys: its format, its split and the format's own. Any of them may be absent."""
 
 
 class Recording(NamedTuple):
@@ -24,7 +24,7 @@ class Recording(NamedTuple):
     cell: tuple[str, int] | None = None
     """Its column and row, if `path` is a Parquet table."""
     leeway: float = 0
-    """A recording whose length is within so many seconds of the span's has been cut already, and is whole."""
+    """If the file is within this many seconds of the span's length, it was cut already and is used whole."""
 
     @property
     def whole(self) -> "Recording":
@@ -38,9 +38,9 @@ class Utterance:
 
     id: str
     text: str
-    """As the corpus writes it."""
+    """The transcript as the corpus writes it."""
     origin: str
-    """file:line, for messages."""
+    """Where it is listed, as file:line, for messages."""
     speaker: str | None = None
     subset: str | None = None
     """Its set, where the corpus has a split of its own."""
@@ -49,7 +49,7 @@ class Utterance:
     """For a corpus without audio, a Kaldi archive and a place in it: `17`, or `17[0:99]` with a range."""
     phones: str = ""
     fault: str | None = None
-    """Why it cannot be used. It is split like the others, so that it counts against its own set."""
+    """Why it cannot be used, if so. It is still put in a set, so that the loss is counted for that set."""
     recording: str = ""
     """The corpus's name for the long recording that it is a part of, where that is not the file's name."""
     stands_for: int = 0
@@ -96,7 +96,7 @@ class Token(NamedTuple):
 
 class TaggedSentence(NamedTuple):
     segments: list[str]
-    """Lower-case and plain, without punctuation, as hypotheses are."""
+    """Normalised like hypotheses: in lower case, without stress marks or punctuation."""
     tags: list[str]
     """The full tag of each segment."""
     paragraph: str

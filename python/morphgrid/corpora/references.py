@@ -1,4 +1,4 @@
-"""The transcripts of dev and test where there is no audio, in any form that can be scored."""
+"""Reading the transcripts of dev and test for an experiment without audio."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,17 +13,17 @@ from morphgrid.languages.base import Language
 
 
 class ReferenceSet(NamedTuple):
-    """One set, under ids without spaces."""
+    """The references of one set. Spaces in its ids are replaced by underscores."""
 
     words: dict[str, list[str]]
     given: dict[str, str]
     """Each utterance's id as the file has it."""
     speakers: dict[str, str]
-    """Empty if none are named."""
+    """Each utterance's speaker. It is empty if no speakers are given."""
     sentences: list[list[str]]
-    """Those within its utterances."""
+    """The sentences within its utterances, which are also kept out of the LM text."""
     unscored: dict[str, str]
-    """The cause for which each other utterance is left out."""
+    """The utterances that are not scored, each with the reason."""
 
     @property
     def summary(self) -> str:
@@ -37,8 +37,10 @@ def read_set(path: Path, column: str | None, speakers: Path | None, language: La
     """Read the references of one set, and their speakers from a file like Kaldi's utt2spk."""
     read = read_transcripts(path, language, Wanted(REFERENCES, column, "`references.column` in the recipe"))
     if any(len(segments) > 1 for segments in read.recordings.values()):
-        raise UserError(f"{path}: its segments have no ids, which hypotheses could go by. Give each an id.")
-    if not any(own.words for own in read.utterances.values()):
+        raise UserError(
+            f"{path}: its segments have no ids, so hypotheses cannot be matched to them. Give each an id."
+        )
+    if not any(utterance.words for utterance in read.utterances.values()):
         raise UserError(f"{path} holds no words to score.")
     given: dict[str, str] = {}
     for name in read.utterances:
@@ -51,18 +53,18 @@ def read_set(path: Path, column: str | None, speakers: Path | None, language: La
         {name: read.utterances[old].words for name, old in given.items()},
         given,
         {name: _unspaced(named[old]) for name, old in given.items() if named},
-        [words for own in read.utterances.values() for words in parts(own.text, language)],
+        [words for utterance in read.utterances.values() for words in parts(utterance.text, language)],
         {name: f"{mark.text} may stand for words" for name, mark in read.unscored.items()},
     )
 
 
 def as_transcripts(sets: Mapping[str, ReferenceSet]) -> Transcripts:
-    """Return what preparing these sets would give."""
+    """Return the sets as `Transcripts`, as if they had been prepared from a speech corpus."""
     return Transcripts(
-        {name: own.words for name, own in sets.items()},
-        [words for own in sets.values() for words in own.sentences],
-        {name: (old, "") for own in sets.values() for name, old in own.given.items() if name != old},
-        [name for own in sets.values() for name in own.unscored],
+        {name: subset.words for name, subset in sets.items()},
+        [words for subset in sets.values() for words in subset.sentences],
+        {name: (old, "") for subset in sets.values() for name, old in subset.given.items() if name != old},
+        [name for subset in sets.values() for name in subset.unscored],
     )
 
 

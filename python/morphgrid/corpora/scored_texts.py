@@ -1,7 +1,7 @@
-"""Hypotheses with scores as JSON lines, in the shapes that the users of other recognisers write.
+"""Reading scored hypotheses from JSON lines, in the layouts that other recognisers' users write.
 
-A line holds one hypothesis, or all of an utterance: as a list of objects or pairs, or as a list of texts
-beside a list of scores. A key's name says whether more or less is better.
+A line holds one hypothesis, or an utterance's whole list: as a list of objects or pairs, or as a list of
+texts beside a list of scores. The key's name says whether higher or lower is better.
 """
 
 import math
@@ -50,11 +50,12 @@ def read_scored(
 ) -> ScoredTexts:
     """Read each utterance's hypotheses with their scores.
 
-    With `own_scores`, the names that recognisers give their scores count, beside `score` and `cost`.
-    Without, the file is an export with scores added, and its `words` count whatever other text it has gained.
+    With `own_scores`, recognisers' own keys, such as `logprob`, are accepted as well as `score` and `cost`.
+    Without it, the file is an exported list to which the user added scores, so `words` holds the hypothesis
+    even if other texts were added too.
     """
     lists, id_keys = dict[str, list[Scored]](), set[str]()
-    numbers, firsts = _Numbers(keys, own_scores), dict[str, tuple[int, object]]()
+    finder, firsts = _ScoreFinder(keys, own_scores), dict[str, tuple[int, object]]()
     texts = _TEXTS if own_scores else ("words", *_TEXTS)
     for number, line in enumerate(read_lines(path, encodings), 1):
         if not line.strip():
@@ -63,8 +64,8 @@ def read_scored(
             if (fields := json_object(line)) is None:
                 raise UserError("write JSON as one object a line, with an id, a text and a score.")
             id_key, name = _id(fields)
-            is_whole, entries = _entries(fields, numbers, texts)
-            # Lines of one id are rivals, unless they are whole lists or the segments of a recording.
+            is_whole, entries = _entries(fields, finder, texts)
+            # Lines with one id are competing hypotheses, so they must not be whole lists or differ in time.
             part = number if is_whole else [fields.get(key) for key in _TIMES]
             if (first := firsts.setdefault(name, (number, part)))[1] != part:
                 raise UserError(
@@ -78,17 +79,17 @@ def read_scored(
         lists.setdefault(name, []).extend(Scored(number, text, score) for text, score in entries)
     if not lists:
         raise UserError(f"{path} is empty.")
-    return ScoredTexts(lists, numbers.key, id_keys == {OWN_ID})
+    return ScoredTexts(lists, finder.key, id_keys == {OWN_ID})
 
 
-class _Numbers:
-    """Finds the number among a hypothesis's fields, under the same key throughout a file."""
+class _ScoreFinder:
+    """Finds the score among a hypothesis's fields. The key found first is used for the whole file."""
 
     def __init__(self, keys: ScoreKeys, own_scores: bool) -> None:
         self._own_scores = own_scores
         self.key, self._sign = keys.score or keys.cost or "", -1 if keys.cost else 1
 
-    def within(self, fields: Mapping[str, Any]) -> Any:
+    def raw_value(self, fields: Mapping[str, Any]) -> Any:
         if not self.key:
             self.key = self._usual_key(tuple(fields))
             self._sign = -1 if named([self.key], ("cost", "costs", *_OTHER_COSTS)) else 1
@@ -107,7 +108,7 @@ class _Numbers:
         return self._sign * number
 
     def _usual_key(self, keys: tuple[str, ...]) -> str:
-        # Beside its `score`, ESPnet has the `scores` that make it up.
+        # The singular comes first, because ESPnet also writes the components of `score` as `scores`.
         found = _named(keys, ("score", "cost")) or _named(keys, ("scores", "costs"))
         if not found and self._own_scores:
             # In pyctcdecode, lm_score is the sum of the acoustic score and the language model's.
@@ -137,7 +138,7 @@ def _id(fields: Mapping[str, Any]) -> tuple[str, str]:
 
 
 def _entries(
-    fields: Mapping[str, Any], numbers: _Numbers, texts: tuple[str, ...]
+    fields: Mapping[str, Any], finder: _ScoreFinder, texts: tuple[str, ...]
 ) -> tuple[bool, list[tuple[str, float]]]:
     """Return whether a line holds all of an utterance's list, and its texts with their scores."""
     holders = [key for key in _named(tuple(fields), LISTS) if isinstance(fields[key], list)]
@@ -145,13 +146,13 @@ def _entries(
         raise UserError(f"it has two lists, `{holders[0]}` and `{holders[1]}`. Keep one.")
     given = fields[holders[0]] if holders else _text(fields, texts)
     if isinstance(given, str):
-        return False, [(given, numbers.score(numbers.within(fields), given))]
+        return False, [(given, finder.score(finder.raw_value(fields), given))]
     if not given or not all(isinstance(item, str) for item in given):
-        return True, list(_listed(given, numbers))
-    values = numbers.within(fields)
+        return True, list(_list_items(given, finder))
+    values = finder.raw_value(fields)
     if not isinstance(values, list) or len(values) != len(given):
-        raise UserError(f"it has {len(given)} texts, so `{numbers.key}` must be a list of as many numbers.")
-    return True, [(text, numbers.score(value, text)) for text, value in zip(given, values, strict=True)]
+        raise UserError(f"it has {len(given)} texts, so `{finder.key}` must be a list of as many numbers.")
+    return True, [(text, finder.score(value, text)) for text, value in zip(given, values, strict=True)]
 
 
 def _text(fields: Mapping[str, Any], texts: tuple[str, ...] = _TEXTS) -> str | list[Any]:
@@ -164,13 +165,13 @@ def _text(fields: Mapping[str, Any], texts: tuple[str, ...] = _TEXTS) -> str | l
     )
 
 
-def _listed(items: Sequence[Any], numbers: _Numbers) -> Iterator[tuple[str, float]]:
+def _list_items(items: Sequence[Any], finder: _ScoreFinder) -> Iterator[tuple[str, float]]:
     for item in items:
         if isinstance(item, dict) and isinstance(text := _text(item), str):
-            yield text, numbers.score(numbers.within(item), text)
+            yield text, finder.score(finder.raw_value(item), text)
         elif isinstance(item, list) and len(item) > 1 and isinstance(item[0], str):
             # NeMo's pairs and pyctcdecode's beams both start with the text, and end with the whole score.
-            yield item[0], numbers.score(item[-1], item[0])
+            yield item[0], finder.score(item[-1], item[0])
         else:
             raise UserError(
                 'write each hypothesis of a list as {"text": ..., "score": ...} or [text, score].'

@@ -1,4 +1,4 @@
-"""Choosing the text that a model may learn from: none of dev and test, nor of the works behind them."""
+"""Choosing the text that a model may learn from, without dev, test or the works that they were read from."""
 
 import random
 from collections import Counter
@@ -26,24 +26,24 @@ T = TypeVar("T")
 
 
 class Sentences(NamedTuple):
-    """A source of text as `Normalizer` leaves it."""
+    """A source of text that `Normalizer` has written to `path`."""
 
     name: str
     path: Path
     documents: Sequence[tuple[str, int]]
-    """Each one's name, and its number of sentences."""
+    """Each document's name and number of sentences."""
 
 
 class Selected:
-    """The distinct sentences that stay of a text."""
+    """The distinct sentences of a text that remain after selection."""
 
     def __init__(self, text: SpelledText, kept: Bools, removed: Counter[str], report: LeakReport) -> None:
         self._text, self._kept, self.removed, self.report = text, kept, removed, report
-        counts, met = np.zeros(len(text.spellings), np.int64), []
+        counts, new_spellings = np.zeros(len(text.spellings), np.int64), []
         for part in text.blocks(kept):
-            met.append(_in_order(part.tokens[counts[part.tokens] == 0]))
+            new_spellings.append(_in_order(part.tokens[counts[part.tokens] == 0]))
             np.add.at(counts, part.tokens, 1)
-        self._spellings = np.concatenate(met)
+        self._spellings = np.concatenate(new_spellings)
         self._counts, self._words = counts[self._spellings], _in_order(text.plain[self._spellings])
         self.vocabulary = [text.words[word] for word in self._words.tolist()]
         """The plain words, in the order in which they first appear."""
@@ -83,9 +83,10 @@ def select_text(
     seed: int = 0,
     keeps_works: bool = False,
 ) -> Selected:
-    """Pool the sources and any `training` transcripts, remove leaks and repeats, and draw so many words.
+    """Pool the sources and any `training` transcripts, and remove leaks and repeated sentences.
 
-    The result reads its text from the folder `scratch`. With `keeps_works`, only quotations are leaks.
+    If `words` is given, draw a sample of that size. With `keeps_works`, only quotations are removed, and not
+    the works around them. The result reads its text from the folder `scratch`.
     """
     files = [(f"{source.name}/{name}", size) for source in sources for name, size in source.documents]
     written = sum(size for _, size in files)
@@ -116,7 +117,7 @@ def select_tagged(
     language: Language,
     left_out: Counter[str],
 ) -> list[TaggedSentence]:
-    """Return the sentences that are no leak, and count the others in `left_out`."""
+    """Return the tagged sentences that do not leak dev or test, and count the others in `left_out`."""
     segments, held_out = cache(language.segments), _held_out(speech)
     prompts = [list(chain(*map(segments, words))) for words in held_out.sentences]
     training = [list(chain(*map(segments, words))) for words in held_out.training]
@@ -143,18 +144,18 @@ def describe_tagged(sentences: Sequence[TaggedSentence], left_out: Counter[str])
 
 
 def sample(sentences: Sequence[T], lengths: Sequence[int], words: int, seed: int) -> list[T]:
-    """Draw whole sentences up to so many words. A smaller sample lies within a larger."""
+    """Draw whole sentences until they have `words` words. A smaller sample is a subset of a larger one."""
     return list(compress(sentences, _drawn(np.array(lengths, np.int64), words, seed)))
 
 
 def _drawn(lengths: Ints, words: int, seed: int) -> Bools:
-    """Marks the first sentences of a seeded shuffle, which stops as soon as they have enough words."""
+    """Return a mask of the first sentences of a seeded shuffle that together have `words` words."""
     if words > (total := int(lengths.sum())):
         raise UserError(f"A sample of {words:,} words is asked of a text of {total:,}. Lower `words`.")
-    chance, chosen = random.Random(seed), np.zeros(len(lengths), np.bool_)
+    rng, chosen = random.Random(seed), np.zeros(len(lengths), np.bool_)
     pool, left = np.arange(len(lengths)), len(lengths)
     while words > 0:
-        place = chance.randrange(left)
+        place = rng.randrange(left)
         sentence, left = pool.item(place), left - 1
         chosen[sentence], pool[place] = True, pool[left]
         words -= lengths.item(sentence)
@@ -162,7 +163,7 @@ def _drawn(lengths: Ints, words: int, seed: int) -> Bools:
 
 
 def _first_of_equals(text: SpelledText, among: Bools) -> Bools:
-    """Marks each of these sentences that repeats no earlier one.
+    """Return a mask of the sentences in `among` that do not repeat an earlier one.
 
     They are compared by 64-bit hashes. Among 50 M sentences, two share one by chance once in 15,000 texts.
     """
@@ -185,13 +186,13 @@ def _first_of_equals(text: SpelledText, among: Bools) -> Bools:
 
 
 def _in_order(numbers: Ints) -> Ints:
-    """The distinct numbers, in the order in which they first appear."""
+    """Return the distinct numbers, in the order in which they first appear."""
     ordered, places = stable_sort(numbers)
     return numbers[np.sort(places[run_starts(ordered)])]
 
 
 def _held_out(speech: Sequence[Transcripts]) -> HeldOut:
-    whole = [words for own in speech for subset in own.held_out.values() for words in subset.values()]
-    training = [words for own in speech for words in own.sets.get("train", {}).values()]
-    inner = [words for own in speech for words in own.sentences]
-    return HeldOut([*whole, *inner], any(own.simulated for own in speech), training)
+    whole = [words for corpus in speech for subset in corpus.held_out.values() for words in subset.values()]
+    training = [words for corpus in speech for words in corpus.sets.get("train", {}).values()]
+    inner = [words for corpus in speech for words in corpus.sentences]
+    return HeldOut([*whole, *inner], any(corpus.simulated for corpus in speech), training)

@@ -12,7 +12,7 @@ from morphgrid.ngram import stored
 
 Keys = NDArray[np.uint64]
 SCATTER = np.uint64(0x9E3779B97F4A7C15)
-"""An odd number, so that multiplying by it loses nothing, which spreads small numbers over the high bits."""
+"""A hash multiplier that spreads small numbers over the high bits. It is odd, so no two products collide."""
 
 
 def merged(runs: Iterable[Keys], most: int, scratch: Path | None) -> Iterator[Keys]:
@@ -32,6 +32,6 @@ def merged(runs: Iterable[Keys], most: int, scratch: Path | None) -> Iterator[Ke
             file.write(run.data)
         file.flush()
         for part in range(len(firsts)):
-            places = [(int(own[part]), int(own[part + 1])) for own in edges]
+            places = [(int(run_edges[part]), int(run_edges[part + 1])) for run_edges in edges]
             pieces = (os.pread(file.fileno(), end - start, start) for start, end in places)
             yield np.sort(np.frombuffer(b"".join(pieces), np.uint64))

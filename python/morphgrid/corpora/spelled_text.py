@@ -1,4 +1,4 @@
-"""Normalised sentences as numbered words in a file, and back as lines of text."""
+"""Storing normalised sentences in a file as word ids, and writing them back as lines of text."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,11 +16,11 @@ from morphgrid.ngram.corpus import Corpus
 MOST_WORDS = 2_000_000_000
 """In a larger text, a word's place would leave too few bits for the hash in `first_copies`."""
 _END = "\udc00"
-"""Stands for a line's end. UTF-8 cannot hold it, so it is no word."""
+"""The token for the end of a line. It cannot be encoded in UTF-8, so it cannot be a real word."""
 
 
 class SpelledText:
-    """The sentences of some files, whose words stay on disk as numbers in `spellings`."""
+    """The sentences of some files. Their words are kept on disk, as indices into `spellings`."""
 
     def __init__(self, paths: Sequence[Path], language: Language, scratch: Path) -> None:
         self._path, size, lengths = scratch / "spellings", 0, [np.zeros(0, np.int32)]
@@ -41,19 +41,19 @@ class SpelledText:
         self.words = list(index)
 
     def in_plain_words(self) -> Corpus:
-        """Return the whole text, at four bytes a word."""
+        """Load the whole text into memory as plain words, which takes four bytes a word."""
         tokens = np.fromfile(self._path, np.int32)
-        for own in stored.slices(len(tokens)):
-            tokens[own] = self.plain[tokens[own]]
+        for block in stored.slices(len(tokens)):
+            tokens[block] = self.plain[tokens[block]]
         return Corpus(self.words, tokens, self.boundaries)
 
     def blocks(self, chosen: Bools) -> Iterator[Corpus]:
         """Yield the chosen sentences as they are spelled, a block at a time."""
         with self._path.open("rb") as file:
-            for own in stored.sentence_slices(self.boundaries):
-                lengths = np.diff(self.boundaries[own.start : own.stop + 1])
-                tokens = np.fromfile(file, np.int32, lengths.sum())[np.repeat(chosen[own], lengths)]
-                yield Corpus(self.spellings, tokens, offsets(lengths[chosen[own]]))
+            for block in stored.sentence_slices(self.boundaries):
+                lengths = np.diff(self.boundaries[block.start : block.stop + 1])
+                tokens = np.fromfile(file, np.int32, lengths.sum())[np.repeat(chosen[block], lengths)]
+                yield Corpus(self.spellings, tokens, offsets(lengths[chosen[block]]))
 
 
 def write_sentences(path: Path, vocabulary: Sequence[str], parts: Iterable[Corpus]) -> None:
@@ -66,6 +66,6 @@ def write_sentences(path: Path, vocabulary: Sequence[str], parts: Iterable[Corpu
 
 
 def _lines(path: Path) -> Iterator[list[str]]:
-    """A file's lines, so few at a time that their words stay in the processor's cache."""
+    """Yield a file's lines in batches, small enough for their words to stay in the processor's cache."""
     with path.open(encoding="utf-8", newline="\n") as file:
         yield from iter(lambda: file.readlines(1 << 16), [])

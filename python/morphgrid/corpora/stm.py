@@ -26,7 +26,7 @@ class Segment(NamedTuple):
 
     @property
     def ignored(self) -> bool:
-        """Whether the file excludes this stretch of time, so that its text is no transcript."""
+        """Whether the file excludes this stretch of time from scoring."""
         return _IGNORED in self.text.casefold()
 
 

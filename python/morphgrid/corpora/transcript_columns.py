@@ -1,4 +1,4 @@
-"""Which column of a table, or key of JSON lines, holds the text to be scored. It is never a guess."""
+"""Finding the column of a table, or key of JSON lines, to score. An ambiguous file is refused."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -13,7 +13,7 @@ IDS = (
     "filename", "name",
 )  # fmt: skip
 TEXTS = ("text", "transcript", "transcription", "sentence")
-"""Either side may be called so."""
+"""Headings that may belong to either references or hypotheses."""
 REFERENCES = ("reference", "ref", "ref_text", "references", "target", "truth", "ground_truth", "gold")
 HYPOTHESES = (
     "pred_text", "hypothesis", "hyp", "hyp_text", "prediction", "predictions", "predicted", "predicted_text",
@@ -28,7 +28,7 @@ _ABOUT_SPEECH = (
     "model", "sentence_domain", "note", "notes", "comment", "comments", "remarks", "status", "error",
     "device", "engine", "task", "emotion", "domain", "genre", "dialect", "region", "country", "license",
 )  # fmt: skip
-# A number, a path or a code is no text: a text has a word of letters alone.
+# A text has at least one word of letters alone, unlike a number, a path or a code.
 _WORD = re.compile(r"(?<![\w./\\:-])[^\W\d_]+(?:-[^\W\d_]+)*(?![\w/\\-]|[.:]\w)")
 _NO_VALUE = ("nan", "na", "none", "null", "true", "false", "inf")
 
@@ -39,9 +39,9 @@ class Wanted(NamedTuple):
     headings: Sequence[str]
     """`REFERENCES`, `HYPOTHESES` or `SPEAKERS`."""
     column: str | None = None
-    """The user's choice."""
+    """The column that the user named, if any."""
     option: str = ""
-    """How the user makes that choice."""
+    """The option or recipe key that names a column, for messages."""
 
 
 def named(headings: Sequence[str], names: Sequence[str]) -> list[str]:
@@ -80,11 +80,11 @@ def chosen_column(path: Path, columns: Mapping[str, Sequence[str]], wanted: Want
 
 
 def _are_sentences(values: Sequence[str]) -> bool:
-    """Whether most rows have several words of their own, as `model` has where it holds a model's output."""
+    """Return whether most rows hold a distinct phrase, as when a column `model` holds a model's output."""
     return 2 * len({value for value in values if " " in value and _WORD.search(value)}) > len(values)
 
 
 def _is_text(values: Sequence[str]) -> bool:
-    """An empty column counts, since a recogniser may have heard nothing."""
+    """Return whether a column may hold text. An empty one may, since a recogniser can output nothing."""
     given = (value for value in values if value.casefold() not in _NO_VALUE)
     return not any(values) or any(map(_WORD.search, given))

@@ -1,6 +1,6 @@
-"""The forms in which recognisers and people save references and hypotheses.
+"""Reading references and hypotheses, in the forms in which recognisers and people save them.
 
-The form is told from the content: Kaldi `text`, name<TAB>words, sclite's trn, CTM and STM, JSON lines, a
+The form is detected from the content: Kaldi `text`, name<TAB>words, sclite's trn, CTM and STM, JSON lines, a
 table with a header, or Whisper's files.
 """
 
@@ -31,12 +31,12 @@ _COMMENT = re.compile(r"\s*(?:;;|#\s|```|$)")
 _LATIN = re.compile("[A-Za-z]")
 _DELIMITER = re.compile("[,;|]")
 _WORDS = re.compile(r"\s*\"?[^\W\d_]+(?:-[^\W\d_]+)*[.,:]?\"?(?:\s|$)")
-"""The start of a title. An id starts so only if its first part is letters alone."""
+"""Matches a first word of letters alone, which a title has and most ids do not."""
 _TITLE_TRAITS: list[Callable[[str], bool]] = [
     lambda word: word[:1].isupper(),
     lambda word: not word.isascii(),
 ]
-"""A first word with neither, such as `intro`, is an id wherever it stands."""
+"""What makes a first word look like a title's. A word with neither trait, such as `intro`, is an id."""
 _FEWEST_TO_COMPARE = 3
 _JSON = re.compile(r'\s*(?:\[\s*)?(?:\{\s*"|[\[{]\s*$)')
 _TRN = re.compile(r"(.*)\(\s*([^()\s][^()]*?)\s*\)\s*")
@@ -63,7 +63,7 @@ class Piece(NamedTuple):
     name: str
     text: str
     kind: Literal["utterance", "word", "cue", "segment", "ignored"] = "utterance"
-    """A word is CTM's, a cue is Whisper's, and the last two are STM's."""
+    """`word` comes from CTM, `cue` from Whisper's files, and `segment` and `ignored` from STM."""
     times: tuple[float, float] | None = None
     channel: str = ""
     speaker: str = ""
@@ -85,28 +85,32 @@ Source = Path | InMemory
 def read_pieces(
     path: Source, encodings: Sequence[str], wanted: Wanted, names: Collection[str] = ()
 ) -> dict[str, list[Piece]]:
-    """Return the pieces under each id, in order of time. A text file may be called after one of `names`."""
+    """Return the pieces of a file or folder under each id, in order of time.
+
+    `names` are the references' ids. A .txt file that is named after one of them is that recording's text.
+    """
     found = defaultdict[str, list[Piece]](list)
     for raw in _pieces(path, encodings, wanted, names):
         name, text = raw.name.strip(), _single_spaced(raw.text)
         piece = raw if name == raw.name and text == raw.text else raw._replace(name=name, text=text)
         if not piece.name:
             raise UserError(f"{path}:{piece.line}: it has no utterance id.")
-        if not (own := found[piece.name]) or piece.kind != "utterance":
-            own.append(piece)
-        elif own[0].text != piece.text:
+        if not (same_id := found[piece.name]) or piece.kind != "utterance":
+            same_id.append(piece)
+        elif same_id[0].text != piece.text:
             raise UserError(
-                f"{path}:{piece.line}: the id '{piece.name}' is on line {own[0].line} too, with other words. "
+                f"{path}:{piece.line}: the id '{piece.name}' is on line {same_id[0].line} too, with other "
+                "words. "
                 "Give each utterance one line, with an id of its own."
             )
-    for own in (own for own in found.values() if len(own) > 1):
+    for same_id in (same_id for same_id in found.values() if len(same_id) > 1):
         # Whisper's cues are in the order in which it heard them, whatever their times.
-        own.sort(key=lambda piece: piece.times[0] if piece.times and piece.kind != "cue" else 0)
+        same_id.sort(key=lambda piece: piece.times[0] if piece.times and piece.kind != "cue" else 0)
     return dict(found)
 
 
 def _single_spaced(text: str) -> str:
-    # No white space but the plain space counts as printable.
+    # A fast check: the plain space is the only white space that counts as printable.
     return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
@@ -114,32 +118,34 @@ def _pieces(
     path: Source, encodings: Sequence[str], wanted: Wanted, names: Collection[str]
 ) -> Iterable[Piece]:
     if isinstance(path, InMemory):
-        _no_columns(path, wanted)
+        _refuse_column_choice(path, wanted)
         return (Piece(number, name, text) for number, (name, text) in enumerate(path.texts.items(), 1))
     if path.is_dir():
-        _no_columns(path, wanted)
+        _refuse_column_choice(path, wanted)
         return _cues(whisper.read_folder(path, encodings))
     written = list(read_lines(path, encodings))
     lines = {number: line for number, line in enumerate(written, 1) if not _COMMENT.match(line)}
     is_json = any(map(_JSON.match, lines.values()))
     if (cues := whisper.parse_cues(path, written)) is not None and not (is_json and _has_id(lines)):
-        _no_columns(path, wanted)
+        _refuse_column_choice(path, wanted)
         return _cues({path.stem: cues})
     if is_json:
         return _json(path, lines, wanted)
     if (table := _table(path, written, wanted)) is not None:
         return table
-    _no_columns(path, wanted)
+    _refuse_column_choice(path, wanted)
     if (timed := _timed(path, lines)) is not None:
         return timed
-    closed = {
+    trn_lines = {
         number: match for number, line in lines.items() if ")" in line and (match := _TRN.fullmatch(line))
     }
-    if _is_one_recording(path, lines, closed, names):
+    if _is_one_recording(path, lines, trn_lines, names):
         return _cues({path.stem: whisper.plain_cues(path, written)})
-    if 2 * len({match[2] for match in closed.values()}) > len(lines):
-        _check_all(path, lines, closed, "trn: words, then (id)")
-        return (Piece(n, match[2], _without_alternatives(path, n, match[1])) for n, match in closed.items())
+    if 2 * len({match[2] for match in trn_lines.values()}) > len(lines):
+        _require_form(path, lines, trn_lines, "trn: words, then (id)")
+        return (
+            Piece(n, match[2], _without_alternatives(path, n, match[1])) for n, match in trn_lines.items()
+        )
     with_tabs = sum("\t" in line.strip() for line in lines.values())
     tabbed = bool(with_tabs) and 2 * with_tabs > sum(
         len(line.split()) > 1 for line in lines.values() if not line.endswith("\t") or "\t" in line.strip()
@@ -147,19 +153,19 @@ def _pieces(
     return _id_first(path, _without_titles(lines) if tabbed else lines, tabbed)
 
 
-def _no_columns(path: Source, wanted: Wanted) -> None:
+def _refuse_column_choice(path: Source, wanted: Wanted) -> None:
     if wanted.column is not None:
         raise UserError(f"{path}: it has no header with an id column and '{wanted.column}'.")
 
 
 def _is_one_recording(
-    path: Path, lines: Lines, closed: Mapping[int, re.Match[str]], names: Collection[str]
+    path: Path, lines: Lines, trn_lines: Mapping[int, re.Match[str]], names: Collection[str]
 ) -> bool:
-    """Whether the file is called after a reference, and none of its lines is given to one."""
+    """Return whether the file is named after a reference, and none of its lines has a reference's id."""
     if path.suffix.lower() != ".txt" or not names:
         return False
     ids = (line.strip().split("\t" if "\t" in line else None)[0] for line in lines.values())
-    index, closing = Names(names), (match[2] for match in closed.values())
+    index, closing = Names(names), (match[2] for match in trn_lines.values())
     return not any(map(index.fitting, chain(closing, ids))) and bool(index.fitting(path.stem))
 
 
@@ -170,7 +176,10 @@ def _cues(recordings: Mapping[str, Sequence[whisper.Cue]]) -> Iterator[Piece]:
 
 
 def _timed(path: Path, lines: Lines) -> Iterable[Piece] | None:
-    """CTM or STM. A form that most lines have is the file's, and a line without it is then a fault."""
+    """Return the pieces of a CTM or STM file, or None for any other.
+
+    A file has one of these forms if most of its lines do. Any other line is then an error.
+    """
     suffix = path.suffix.lower()
     if suffix not in (".ctm", ".stm") and not any(map(_DOTTED.search, lines.values())):
         return None
@@ -178,7 +187,7 @@ def _timed(path: Path, lines: Lines) -> Iterable[Piece] | None:
     dotted = any("." in match[3] + match[4] for match in words.values())
     is_named = suffix == ".ctm" and bool(words)
     if is_named or (2 * len(words) > len(lines) and dotted and suffix != ".stm"):
-        _check_all(path, lines, words, "CTM: id, channel, start, duration, word")
+        _require_form(path, lines, words, "CTM: id, channel, start, duration, word")
         return _ctm(words)
     segments = [line.split() for number, line in lines.items() if stm.parse_segment(number, line)]
     dotted = any("." in row[3] + row[4] for row in segments)
@@ -187,7 +196,7 @@ def _timed(path: Path, lines: Lines) -> Iterable[Piece] | None:
     return None
 
 
-def _check_all(path: Path, lines: Lines, fitting: Mapping[int, object], form: str) -> None:
+def _require_form(path: Path, lines: Lines, fitting: Mapping[int, object], form: str) -> None:
     if odd := lines.keys() - fitting.keys():
         raise UserError(f"{path}:{min(odd)}: the other lines are {form}, and this one is not.")
 
@@ -200,22 +209,33 @@ def _ctm(lines: Mapping[int, re.Match[str]]) -> Iterator[Piece]:
 
 
 def _stm(path: Path, lines: Sequence[str]) -> Iterator[Piece]:
-    for one in stm.parse_segments(path, lines):
-        text = "" if one.ignored else _without_alternatives(path, one.line, one.text)
-        kind: Literal["ignored", "segment"] = "ignored" if one.ignored else "segment"
-        yield Piece(one.line, one.recording, text, kind, (one.start, one.end), one.channel, one.speaker)
+    for segment in stm.parse_segments(path, lines):
+        text = "" if segment.ignored else _without_alternatives(path, segment.line, segment.text)
+        kind: Literal["ignored", "segment"] = "ignored" if segment.ignored else "segment"
+        yield Piece(
+            segment.line,
+            segment.recording,
+            text,
+            kind,
+            (segment.start, segment.end),
+            segment.channel,
+            segment.speaker,
+        )
 
 
 def _has_id(lines: Lines) -> bool:
     return bool(named(list(json_object(next(iter(lines.values()))) or ()), IDS))
 
 
-def _text_within(value: object) -> str:
-    """A JSON value as a table's cell. A list of hypotheses is a text too, and a list of numbers is none."""
+def _json_as_cell(value: object) -> str:
+    """Return a JSON value as a table's cell.
+
+    A list of hypotheses becomes a text, and a list of numbers does not.
+    """
     if isinstance(value, dict):
-        return _text_within([value[key] for key in named(list(value), (*TEXTS, *HYPOTHESES))])
+        return _json_as_cell([value[key] for key in named(list(value), (*TEXTS, *HYPOTHESES))])
     if isinstance(value, list):
-        return " ".join(map(_text_within, value)) or "0"
+        return " ".join(map(_json_as_cell, value)) or "0"
     return "" if value is None else str(value)
 
 
@@ -226,7 +246,7 @@ def _json(path: Path, lines: Lines, wanted: Wanted) -> Iterator[Piece]:
             raise UserError(f"{path}:{number}: write JSON as one object a line, with an id and a text.")
         rows[number] = fields
         for key, value in fields.items():
-            columns[key].append("0" if key in _PARTS and isinstance(value, list) else _text_within(value))
+            columns[key].append("0" if key in _PARTS and isinstance(value, list) else _json_as_cell(value))
     ids, text = named(list(columns), IDS), chosen_column(path, columns, wanted)
     for number, fields in rows.items():
         values = []
@@ -253,7 +273,7 @@ def _table(path: Path, lines: Sequence[str], wanted: Wanted) -> list[Piece] | No
 
 
 def _header(lines: Sequence[str], wanted: Wanted) -> list[str]:
-    """The headings of the first row that names an id and a text. Titles may stand above it."""
+    """Return the headings of the first row that names an id and a text. Titles may stand above it."""
     texts = (*TEXTS, *REFERENCES, *HYPOTHESES, *SPEAKERS, *filter(None, [wanted.column]))
     for place, line in enumerate(islice(filter(str.strip, lines), MOST_TITLE_LINES)):
         for delimiter in "\t;,|":
@@ -272,7 +292,7 @@ def _without_alternatives(path: Path, number: int, text: str) -> str:
 
 
 def _without_titles(lines: Lines) -> Lines:
-    """Drop the opening rows of a sheet whose one cell reads as a title, unless an id below is words too."""
+    """Drop the title rows at the top of a table, unless the ids below them look like words too."""
     cells = {number: line.rstrip().partition("\t") for number, line in lines.items()}
     opening = list(takewhile(lambda number: not cells[number][1], cells))[:MOST_TITLE_LINES]
     ids = [name for name, tab, _ in cells.values() if tab]
@@ -288,7 +308,10 @@ def _is_title(cell: str) -> bool:
 
 
 def _check_first_id(path: Path, first: Piece, others: Sequence[str]) -> None:
-    """Refuse a title or unknown headings: a word with a capital, or not Latin, above ids with digits."""
+    """Raise UserError if the first id looks like a title or a heading, and the others do not.
+
+    That is a capitalised or non-Latin word, above ids that have digits.
+    """
     if len(others) < _FEWEST_TO_COMPARE or not _WORDS.match(first.name):
         return
     stands_out = any(has(first.name) and not any(map(has, others)) for has in _TITLE_TRAITS)
@@ -300,7 +323,7 @@ def _check_first_id(path: Path, first: Piece, others: Sequence[str]) -> None:
 
 
 def _id_first(path: Path, lines: Lines, tabbed: bool) -> list[Piece]:
-    """Before a tab, an id may hold spaces."""
+    """Parse lines that have an id and then words. If `tabbed`, the id ends at a tab and may hold spaces."""
     advice = f"Give an id, a space or tab, and the words; or add a header, such as {IDS[0]} and {TEXTS[0]}."
     if not tabbed:
         _check_ids(path, [line.split(maxsplit=1) for line in lines.values()])
@@ -318,7 +341,10 @@ def _id_first(path: Path, lines: Lines, tabbed: bool) -> list[Piece]:
 
 
 def _check_ids(path: Path, rows: Sequence[Sequence[str]]) -> None:
-    """Most ids have a digit or the like, or are single letters, or are Latin where the words are not."""
+    """Raise UserError if the lines seem to start with words instead of ids.
+
+    Ids usually have a digit or a sign, or are single letters, or are Latin where the words are not.
+    """
     names = [row[0] for row in rows if row[0].isalpha()]
     if 2 * len(names) < len(rows) or not any(name[1:] for name in names):
         return

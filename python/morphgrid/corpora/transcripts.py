@@ -1,4 +1,4 @@
-"""References, and hypotheses under the references' ids, as the words that are scored."""
+"""Reading references and hypotheses as the words that are scored, and matching their ids."""
 
 import re
 from bisect import bisect_right
@@ -28,21 +28,21 @@ class References:
     """The references of a set, as they are scored."""
 
     utterances: dict[str, Written]
-    """Those that are scored."""
+    """The utterances that are scored."""
     unscored: dict[str, Mark] = field(default_factory=dict)
     """The others, each with the mark for which it is left out."""
     recordings: dict[str, list[Piece]] = field(default_factory=dict)
-    """Of an STM file, the segments of each recording, named as its utterances are."""
+    """For an STM file, the segments of each recording, each under the name of its utterance."""
     noises: Collection[str] = ()
 
     @property
     def words(self) -> dict[str, list[str]]:
-        return {name: own.words for name, own in self.utterances.items()}
+        return {name: utterance.words for name, utterance in self.utterances.items()}
 
     @property
     def speakers(self) -> dict[str, str] | None:
         """Each utterance's speaker, if the references came as STM."""
-        return {one.name: one.speaker for one in chain(*self.recordings.values())} or None
+        return {segment.name: segment.speaker for segment in chain(*self.recordings.values())} or None
 
     @property
     def ids(self) -> list[str]:
@@ -52,7 +52,7 @@ class References:
 
 class _Hypothesis(NamedTuple):
     utterances: list[str]
-    """Several, if the text has no word times by which to share it among them."""
+    """The utterances that the text covers. There are several if it cannot be divided among them by time."""
     text: str
 
 
@@ -85,9 +85,9 @@ def read_hypotheses(
     *,
     reconcile: bool = True,
 ) -> dict[str, list[str]]:
-    """Return a recogniser's words for each reference that it covers. The ids of `others` are passed over.
+    """Return a recogniser's words for each reference that it covers. The ids of `others` are skipped.
 
-    Where its digits or abbreviations can be read as the reference has them, they are, if `reconcile`.
+    With `reconcile`, digits and abbreviations are read as the reference has them, if that is a valid reading.
     """
     given = _read(path, language, wanted or Wanted(HYPOTHESES), names := references.ids)
     hypotheses: list[_Hypothesis] = []
@@ -96,30 +96,33 @@ def read_hypotheses(
             hypotheses += _by_segment(path, given[written], references.recordings[name], references.unscored)
         elif name in references.utterances:
             hypotheses.append(_Hypothesis([name], _joined(path, given[written])))
-    read = hypothesis_words([one.text for one in hypotheses], language, references.noises)
+    read = hypothesis_words([entry.text for entry in hypotheses], language, references.noises)
     found: dict[str, list[str]] = {}
-    for (own, _), hypothesis in zip(hypotheses, read, strict=True):
-        parts, words = [references.utterances[name] for name in own], hypothesis.words
+    for (covered, _), hypothesis in zip(hypotheses, read, strict=True):
+        parts, words = [references.utterances[name] for name in covered], hypothesis.words
         if language and reconcile:
             reference = [word for part in parts for word in part.words]
             whole = Written(reference, " ".join(part.text for part in parts).strip())
             words = reconciled(whole, hypothesis, language)
         if len(parts) == 1:
-            found[own[0]] = words
+            found[covered[0]] = words
         else:
-            found.update(zip(own, cut_as([part.words for part in parts], words), strict=True))
+            found.update(zip(covered, cut_as([part.words for part in parts], words), strict=True))
     return found
 
 
 def hypothesis_ids(
     path: Source, given: Iterable[str], names: Collection[str], others: Collection[str] = ()
 ) -> dict[str, str]:
-    """Return the id that a file gives each of `names`. An id that fits no name or other is refused."""
-    ids, strays = matched(path, given, names, others)
-    if strays:
+    """Return the id that a file gives each of `names`.
+
+    An id that matches no name and none of `others` is refused.
+    """
+    ids, unmatched = matched(path, given, names, others)
+    if unmatched:
         raise UserError(
-            f"{path}: no reference has the id '{strays[0]}'"
-            + f", or {len(strays) - 1} more of its ids" * (len(strays) > 1)
+            f"{path}: no reference has the id '{unmatched[0]}'"
+            + f", or {len(unmatched) - 1} more of its ids" * (len(unmatched) > 1)
             + f". The references' ids look like '{next(iter(names), '')}'. Check that both are of one set."
         )
     return ids
@@ -136,11 +139,13 @@ def read_speakers(path: Source, references: References, language: Language | Non
     """Read the speaker of each reference from a file like Kaldi's utt2spk, which may list more."""
     given = _read(path, language, Wanted(SPEAKERS))
     ids, _ = matched(path, given, references.ids)
-    recordings = {one.name: name for name, segments in references.recordings.items() for one in segments}
+    recordings = {
+        segment.name: name for name, segments in references.recordings.items() for segment in segments
+    }
     listed = {name: given[written][0].text for name, written in ids.items()}
     speakers = {name: listed.get(recordings.get(name, name), "") for name in references.utterances}
-    if lost := [name for name, speaker in speakers.items() if not speaker]:
-        raise UserError(f"{path}: it gives no speaker for {len(lost)} utterances, such as '{lost[0]}'.")
+    if missing := [name for name, speaker in speakers.items() if not speaker]:
+        raise UserError(f"{path}: it gives no speaker for {len(missing)} utterances, such as '{missing[0]}'.")
     return speakers
 
 
@@ -150,7 +155,7 @@ def _read(
     found = read_pieces(path, language.encodings if language else (), wanted, names)
     if language:
         lines = grouped(chain(*found.values()), lambda piece: piece.line)
-        texts = {number: " ".join(piece.text for piece in own) for number, own in lines.items()}
+        texts = {number: " ".join(piece.text for piece in pieces) for number, pieces in lines.items()}
         refuse_garbled(texts, language, path)
     return found
 
@@ -176,62 +181,70 @@ def _joined(path: Source, pieces: Sequence[Piece]) -> str:
 def _named(segments: Sequence[Piece]) -> list[Piece]:
     if len(segments) == 1:
         return list(segments)
-    return [one._replace(name=f"{one.name}, line {one.line}") for one in segments]
+    return [segment._replace(name=f"{segment.name}, line {segment.line}") for segment in segments]
 
 
 def _by_segment(
     path: Source, pieces: Sequence[Piece], segments: Sequence[Piece], unscored: Mapping[str, Mark]
 ) -> Iterator[_Hypothesis]:
-    """The hypotheses of the scored segments of one recording."""
+    """Divide one recording's recognised words among its scored reference segments."""
     channels, hypotheses = _by_channel(segments), _by_channel(pieces)
     if "" in hypotheses:
         channels = {"": list(segments)}
-    if strange := hypotheses.keys() - channels.keys():
-        raise UserError(f"{path}: the references have no channel {min(strange)} of '{pieces[0].name}'.")
-    for channel, own in channels.items():
-        scored = [one.kind == "segment" and one.name not in unscored for one in own]
-        names = [one.name for one, counts in zip(own, scored, strict=True) if counts]
+    if unknown := hypotheses.keys() - channels.keys():
+        raise UserError(f"{path}: the references have no channel {min(unknown)} of '{pieces[0].name}'.")
+    for channel, channel_segments in channels.items():
+        scored = [segment.kind == "segment" and segment.name not in unscored for segment in channel_segments]
+        names = [
+            segment.name for segment, is_scored in zip(channel_segments, scored, strict=True) if is_scored
+        ]
         if not names:
             continue
         if not all(piece.times for piece in pieces):
-            hiding = [one for one, counts in zip(own, scored, strict=True) if not counts]
-            if hiding and any(piece.text for piece in pieces):
+            excluded = [
+                segment for segment, is_scored in zip(channel_segments, scored, strict=True) if not is_scored
+            ]
+            if excluded and any(piece.text for piece in pieces):
                 raise UserError(
                     f"{path}: '{pieces[0].name}' has no times, so its words cannot be kept out of the "
-                    f"stretch that line {hiding[0].line} of the references leaves unscored. "
+                    f"stretch that line {excluded[0].line} of the references leaves unscored. "
                     "Give CTM, or Whisper's json, tsv, srt or vtt."
                 )
             yield _Hypothesis(names, _joined(path, pieces))
             continue
         # As in sclite, a word goes to the first segment that ends after its middle, or else to the last.
-        ends = list(accumulate((round(one.times[1], 6) for one in own if one.times), max))
+        ends = list(
+            accumulate((round(segment.times[1], 6) for segment in channel_segments if segment.times), max)
+        )
         placed = [
-            (min(bisect_right(ends, round(middle, 6)), len(own) - 1), word)
+            (min(bisect_right(ends, round(middle, 6)), len(channel_segments) - 1), word)
             for middle, word in _middles(hypotheses.get(channel, ()))
         ]
         if pieces[0].kind != "word":  # Times within a cue are only estimates.
             yield _Hypothesis(names, " ".join(word for place, word in placed if scored[place]))
             continue
-        words: list[list[str]] = [[] for _ in own]
+        words: list[list[str]] = [[] for _ in channel_segments]
         for place, word in placed:
             words[place].append(word)
-        for turn in _turns(own, scored):
-            yield _Hypothesis([own[n].name for n in turn], " ".join(word for n in turn for word in words[n]))
+        for turn in _turns(channel_segments, scored):
+            yield _Hypothesis(
+                [channel_segments[n].name for n in turn], " ".join(word for n in turn for word in words[n])
+            )
 
 
 def _turns(segments: Sequence[Piece], scored: Sequence[bool]) -> list[list[int]]:
-    """The places of the scored segments, in groups that one speaker says without a gap.
+    """Return the indices of the scored segments, in groups that one speaker says without a gap.
 
     A boundary inside such a group is arbitrary, so a word is not wrong for lying on its other side.
     """
     turns: list[list[int]] = []
     last = None
-    for place, one in enumerate(segments):
-        if scored[place] and one.times:
-            if last != (place - 1, one.speaker, one.times[0]):
+    for place, segment in enumerate(segments):
+        if scored[place] and segment.times:
+            if last != (place - 1, segment.speaker, segment.times[0]):
                 turns.append([])
             turns[-1].append(place)
-            last = place, one.speaker, one.times[1]
+            last = place, segment.speaker, segment.times[1]
     return turns
 
 
@@ -240,7 +253,7 @@ def _by_channel(pieces: Iterable[Piece]) -> dict[str, list[Piece]]:
 
 
 def _middles(pieces: Iterable[Piece]) -> Iterator[tuple[float, str]]:
-    """Each word with the middle of its time. The words of a cue share its time equally."""
+    """Yield the middle time of each word, and the word. The words of a cue share its time equally."""
     for piece in pieces:
         (start, end), words = piece.times or (0, 0), piece.text.split()
         yield from ((start + (end - start) * (n + 0.5) / len(words), word) for n, word in enumerate(words))

@@ -1,4 +1,4 @@
-"""Files of one recording each, as Whisper writes them: json, tsv, srt, vtt and txt."""
+"""Reading the files that Whisper writes for each recording: json, tsv, srt, vtt and txt."""
 
 import json
 import re
@@ -13,7 +13,7 @@ from morphgrid.folders import visible_files
 from morphgrid.grouping import grouped
 
 SUFFIXES = (".json", ".tsv", ".csv", ".srt", ".vtt", ".txt")
-"""Those that tell the most come first."""
+"""In order of preference: the formats with the most information come first."""
 _HEADER = re.compile(r'(?i)\s*"?start"?([\t,;])"?end"?\1"?text"?\s*')
 _SUBTITLES = re.compile(r"WEBVTT|\s*\d+\s*\n.*-->")
 _CUE = re.compile(r"^(.*-->.*\n)((?:.+\n)*)", re.MULTILINE)
@@ -50,7 +50,7 @@ def parse_cues(path: Path, lines: Sequence[str]) -> list[Cue] | None:
         return _subtitles(path, lines)
     if filled and (header := _HEADER.fullmatch(filled[0])):
         return [_row(path, line, header[1]) for line in filled[1:]]
-    # What Whisper prints as it goes, where lines without times are its messages.
+    # Whisper's console output, in which the lines without times are its messages.
     if printed := [match for line in filled if "-->" in line and (match := _PRINTED.fullmatch(line))]:
         return [Cue(match[3], (_seconds(match[1]), _seconds(match[2]))) for match in printed]
     if not filled or not filled[0].lstrip().startswith("{"):
@@ -75,8 +75,8 @@ def _read(path: Path, encodings: Sequence[str]) -> list[Cue]:
     if path.suffix.lower() == ".txt":
         return plain_cues(path, lines)
     raise UserError(
-        f"{path}: it is not as Whisper writes it. A folder holds a file for each recording; "
-        "a file of many utterances is given by its own name."
+        f"{path}: it is not as Whisper writes it. A folder must hold one file for each recording. "
+        "If this file holds many utterances, give its own path instead of the folder's."
     )
 
 
@@ -89,7 +89,7 @@ def _letters(cues: Sequence[Cue]) -> str:
 
 
 def _row(path: Path, line: str, delimiter: str) -> Cue:
-    """Whisper quotes nothing, so a quotation mark is only punctuation."""
+    """Parse a row of Whisper's tsv. Whisper quotes nothing, so a quotation mark is only punctuation."""
     if not (match := re.fullmatch(rf'\s*"?([\d.]+)"?{delimiter}"?([\d.]+)"?(?:{delimiter}(.*))?', line)):
         raise UserError(f"{path}: '{line[:40]}' is not a start and an end in milliseconds, and a text.")
     # Other programs write seconds under the same header, so times with a point are not used.
@@ -98,7 +98,7 @@ def _row(path: Path, line: str, delimiter: str) -> Cue:
 
 
 def _json_cues(result: Any) -> list[Cue] | None:
-    """Of Whisper, of whisper.cpp, or with nothing but a text."""
+    """Return the cues in the JSON of Whisper or whisper.cpp, or in one with only a text. Otherwise None."""
     if isinstance(parts := result.get("segments"), list) and parts:
         return [Cue(" " + part["text"], (float(part["start"]), float(part["end"]))) for part in parts]
     if isinstance(parts := result.get("transcription"), list):
@@ -114,9 +114,12 @@ def _subtitles(path: Path, lines: Sequence[str]) -> list[Cue]:
     if 2 * content.count("<u>") >= content.count("-->") > 0:
         content = _CUE.sub(lambda cue: f"{cue[1]}{' '.join(_UNDERLINED.findall(cue[2]))}\n", content)
     try:
-        intervals = [one for tier in subtitle_tiers(content) for one in tier.intervals]
+        intervals = [interval for tier in subtitle_tiers(content) for interval in tier.intervals]
     except UserError as error:
         raise UserError(f"{path}: {error}.") from error
     if not intervals and content.strip() not in ("", "WEBVTT"):
         raise UserError(f"{path}: it has no subtitles with times.")
-    return [Cue(one.text, (one.start, one.end)) for one in sorted(intervals, key=lambda one: one.start)]
+    return [
+        Cue(interval.text, (interval.start, interval.end))
+        for interval in sorted(intervals, key=lambda interval: interval.start)
+    ]

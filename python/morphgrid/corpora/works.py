@@ -16,16 +16,16 @@ from morphgrid.corpora.quotations import Quotations
 _LONGEST_GAP = 100_000
 """Quotations that are farther apart belong to different clusters."""
 _ONE_VOCABULARY = 200_000
-"""A wider cluster may lie in several works, so its parts learn their key words apart."""
+"""A cluster of more words may span several works, so key words are learnt separately for its parts."""
 _COLLECTION = 2_000_000
-"""Quotations that run on for more words were drawn from a collection, and show no work."""
+"""A cluster of more words was drawn from a whole collection, and does not point to one work."""
 _FEWEST = 3
 
 
 def find_works(text: Stream, fresh: Bools, quotations: Quotations, prompts: int) -> list[Span]:
     """Find the spans of the works that hold these quotations, which come in order and do not overlap.
 
-    `prompts` is the number of prompts, and `fresh` marks the words that are no copy of an earlier passage.
+    `prompts` is the number of prompts, and `fresh` is the mask from `first_copies`.
     """
     search = _Search(text, fresh, quotations, min(10, max(_FEWEST, prompts / 100)))
     everything = np.arange(len(quotations.starts))
@@ -36,7 +36,7 @@ def find_works(text: Stream, fresh: Bools, quotations: Quotations, prompts: int)
 
 
 class _Search:
-    """A cluster is the numbers of some quotations that follow each other."""
+    """Finds works from clusters. A cluster is an array of the indices of consecutive quotations."""
 
     def __init__(self, text: Stream, fresh: Bools, quotations: Quotations, needed: float) -> None:
         self._text, self._fresh, self._needed = text, fresh, needed
@@ -46,9 +46,9 @@ class _Search:
         return np.split(cluster, np.flatnonzero(np.diff(self._starts[cluster]) > gap) + 1)
 
     def crowds(self, cluster: Ints, words: int) -> Iterator[Ints]:
-        """The runs of quotations that lie closer together than chance would put them among so many words."""
+        """Yield the runs of quotations that lie closer together than by chance among `words` words."""
         for run in self.split(cluster, words / len(cluster) / 2):
-            # The Poisson chance that so many follow one of the quotations so closely.
+            # The Poisson probability that this many quotations follow another one this closely.
             expected, others = len(cluster) * self._width(run) / words, len(run) - 1
             unlikely = others * log(expected) - expected - lgamma(len(run)) < log(1e-3 / len(cluster))
             if unlikely and others > expected and len(self._quoted(run)) >= self._needed:
@@ -58,7 +58,7 @@ class _Search:
         spans, explained, most = list[Span](), set[int](), 0
         for cluster in sorted(clusters, key=lambda cluster: -len(self._quoted(cluster))):
             quoted = self._quoted(cluster)
-            # An essay that quotes a few lines of the source is no source. A second copy of it is.
+            # An essay that quotes a few lines of the source is not a source, but a second copy of it is.
             is_copy = len(quoted) >= max(self._needed, min(most, 20) / 2)
             if is_copy or len(quoted - explained) >= self._needed:
                 explained |= quoted
@@ -75,11 +75,12 @@ class _Search:
         spans = union([span for found, _ in reached for span in found])
         running = _is_running_text(np.concatenate([words[a:b][self._fresh[a:b]] for a, b in spans]))
         if running is None:
-            # Too little text to tell. It is a work if its words or its many quotations set it apart.
+            # With too little text for that test, it is a work if its words or its many quotations set it
+            # apart.
             share, count = width / len(words), len(cluster)
             by_chance = count * share ** (count - 1) - (count - 1) * share**count
             apart = by_chance < 0.05 or any(stands_out for _, stands_out in reached)
-            # Most of a text cannot be told from the little that lies outside it.
+            # If the spans cover most of the text, too little is left to compare their vocabulary with.
             running = apart if size(spans) < 0.7 * len(words) else by_chance < 0.001
         if running:
             return spans
@@ -96,9 +97,9 @@ class _Search:
 
 
 def _is_running_text(words: Ints) -> bool | None:
-    """Whether rare words come back within a chapter, as they do in a work and not in shuffled sentences.
+    """Return whether rare words recur within a chapter, as they do in a work but not in shuffled sentences.
 
-    None if there are too few to tell. In novels they do so 1.4 to 3 times as often as chance would have it.
+    In novels they recur 1.4 to 3 times as often as by chance. Return None if there are too few words to tell.
     """
     if len(words) < 2_000:
         return None
@@ -106,7 +107,7 @@ def _is_running_text(words: Ints) -> bool | None:
     counts = np.bincount(ordered)[ordered][1:]
     gaps, nearest = np.diff(places) / len(words), np.clip(len(words) / 200, 40, 500) / len(words)
     farthest = 6 * nearest
-    # Those that come back at once, in the same sentence or the next of a sorted list, prove nothing.
+    # Ignore words that recur at once, since that also happens within a sentence and in a sorted list.
     rare = ~run_starts(ordered)[1:] & (counts <= 5) & (gaps > nearest)
     expected = np.sum(1 - ((1 - farthest) / (1 - nearest)) ** counts[rare])
     seen, error = np.count_nonzero(gaps[rare] <= farthest), np.sqrt(expected)

@@ -1,4 +1,4 @@
-"""Recordings as Kaldi wants them: 16-bit mono WAV at one sample rate."""
+"""Loading recordings as mono samples at one sample rate, and writing them as 16-bit WAV for Kaldi."""
 
 import io
 import math
@@ -22,9 +22,9 @@ LONGEST_SEGMENTED_SECONDS = 12 * 3600
 LONGEST_WHOLE_SECONDS = 48 * 3600
 _RATES = range(4000, 768001)
 _DEAD_CHANNEL = 1e-4
-"""In power: 40 dB below the loudest."""
+"""A channel with less than this share of the loudest one's power (40 dB below it) is ignored."""
 _SLACK_SECONDS = 0.5
-"""By so much a header or a segment may overstate a length: encoders pad, and times are rounded."""
+"""A header or a segment may overstate a length by this much, since encoders pad and times are rounded."""
 _ROUNDED_END_SECONDS = 0.05
 
 
@@ -42,7 +42,7 @@ def read(path: Path, sample_rate: int) -> Samples:
 
 
 def load(recording: Recording, sample_rate: int) -> Sound:
-    """Decode an utterance to mono samples. Segments of one recording are quickest if loaded in a row."""
+    """Decode an utterance to mono samples. The last recording is cached, so load its segments in a row."""
     try:
         if recording.span is None:
             channels, rate = _decode(recording, sample_rate, LONGEST_SECONDS)
@@ -66,7 +66,7 @@ def load(recording: Recording, sample_rate: int) -> Sound:
     return Sound(_mono(channels), rate)
 
 
-def is_all_of_it(recording: Recording, length: int, sample_rate: int) -> bool:
+def is_whole_recording(recording: Recording, length: int, sample_rate: int) -> bool:
     """Return whether the `length` samples that `load` has just given are the whole recording."""
     if recording.span is None:
         return True
@@ -92,7 +92,7 @@ def write(path: Path, samples: Samples, sample_rate: int) -> None:
 
 @lru_cache(1)
 def _segmented(recording: Recording, sample_rate: int) -> Sound | str:
-    """The recording, or its fault."""
+    """Decode a recording that has segments. A fault is returned as a message, so that it is cached too."""
     try:
         return _decode(recording, sample_rate, LONGEST_SEGMENTED_SECONDS)
     except AudioError as error:
@@ -139,7 +139,10 @@ def _open(recording: Recording) -> BinaryIO:
 
 
 def _decode(recording: Recording, sample_rate: int, longest: int) -> Sound:
-    """Frames by channels. Blocks are resampled as they come, so only the result is ever held whole."""
+    """Decode and resample a recording of at most `longest` seconds, to an array of frames by channels.
+
+    Each block is resampled as it is read, so only the result is ever held in memory whole.
+    """
     with _open(recording) as file:
         rate, stated, blocks = open_stream(file, recording.path.name)
         if rate not in _RATES:
@@ -169,13 +172,13 @@ def _decode(recording: Recording, sample_rate: int, longest: int) -> Sound:
 
 
 def _mono(channels: Samples) -> Samples:
-    """The mean of the live channels, which may each hold a speaker; or the loudest, if they cancel."""
+    """Return the mean of the live channels, which may each hold a speaker, or the loudest if they cancel."""
     if channels.shape[1] == 1:
         return channels[:, 0]
     powers = np.array([channel.var() for channel in channels.T])
     live = powers >= _DEAD_CHANNEL * powers.max()
     total: Samples = channels.sum(axis=1, where=live)
-    # The powers of unrelated channels add up.
+    # The powers of unrelated channels add up, so a much weaker sum means that they are in opposite phase.
     if 2 * total.var() < powers[live].sum():
         return channels[:, powers.argmax()]
     return total / np.float32(live.sum())

@@ -1,6 +1,7 @@
-"""Telling apart the pieces of a recording that have different levels of noise.
+"""Grouping the pieces of a recording by their level of background noise.
 
-Raising a distant speaker raises the room's noise too. Such speech needs a mean and transform of its own.
+Amplifying a distant speaker amplifies the room's noise too. Such speech needs its own cepstral mean and fMLLR
+transform.
 """
 
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ from morphgrid.corpora.speech.pauses import FRAMES_PER_SECOND, Span, frame_power
 _BACKGROUND_QUANTILE = 0.03
 _APART_DB = 12
 _LEAST_SECONDS = 20
-"""Less speech than this gives too rough a mean and transform."""
+"""A group needs this much speech for a reliable mean and transform."""
 
 
 def background_groups(samples: Samples, pieces: Sequence[Span], sample_rate: int) -> list[int]:
@@ -22,11 +23,14 @@ def background_groups(samples: Samples, pieces: Sequence[Span], sample_rate: int
     powers = (frame_powers(samples[first:end], sample_rate // FRAMES_PER_SECOND) for first, end in pieces)
     decibels = 10 * np.log10([max(np.quantile(power, _BACKGROUND_QUANTILE), 1e-12) for power in powers])
     seconds, order = np.array([end - first for first, end in pieces]) / sample_rate, np.argsort(decibels)
-    return list(map(int, np.searchsorted(_limits(decibels[order], seconds[order]), decibels, "right")))
+    return list(map(int, np.searchsorted(_thresholds(decibels[order], seconds[order]), decibels, "right")))
 
 
-def _limits(decibels: NDArray[np.float64], seconds: NDArray[np.float64]) -> list[float]:
-    """Return the values at which to part rising `decibels`: each cut explains most of its variance."""
+def _thresholds(decibels: NDArray[np.float64], seconds: NDArray[np.float64]) -> list[float]:
+    """Return the levels at which to split the sorted `decibels` into groups.
+
+    Each split maximises the variance between its two sides, weighted by duration, as in Otsu's method.
+    """
     below, sums = np.cumsum(seconds)[:-1], np.cumsum(seconds * decibels)[:-1]
     above = seconds.sum() - below
     apart = (seconds @ decibels - sums) / above - sums / below
@@ -34,4 +38,8 @@ def _limits(decibels: NDArray[np.float64], seconds: NDArray[np.float64]) -> list
     if not merit.any() or apart[merit.argmax()] < _APART_DB:
         return []
     cut = int(merit.argmax()) + 1
-    return [*_limits(decibels[:cut], seconds[:cut]), decibels[cut], *_limits(decibels[cut:], seconds[cut:])]
+    return [
+        *_thresholds(decibels[:cut], seconds[:cut]),
+        decibels[cut],
+        *_thresholds(decibels[cut:], seconds[cut:]),
+    ]

@@ -15,7 +15,7 @@ _PARTICULAR = re.compile(
 
 
 def by_cause(items: Iterable[LeftOut]) -> Iterator[str]:
-    """Yield a line with the count of each cause, commonest first, each above a few indented examples."""
+    """Yield a line with the count of each cause, commonest first, each followed by indented examples."""
     groups = grouped(items, lambda item: _PARTICULAR.sub("…", item.cause))
     for kind, group in sorted(groups.items(), key=lambda pair: -len(pair[1])):
         is_alike = all(item.cause == group[0].cause for item in group)

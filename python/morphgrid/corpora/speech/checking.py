@@ -1,4 +1,4 @@
-"""Opening each utterance's recording or features, and judging how many may fail."""
+"""Opening each utterance's recording or features, and checking that not too many of them fail."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -16,10 +16,10 @@ class Measured(NamedTuple):
     """An utterance whose recording or features could be read, with its duration."""
 
     member: Member
-    """Without a span, if its recording turned out to be cut already."""
+    """Its span is removed if the recording turned out to be cut already."""
     seconds: float
     source_rate: int | None
-    """None for features."""
+    """The recording's original sample rate, or None for features."""
 
 
 def measure(
@@ -39,7 +39,7 @@ def measure(
                 raise UserError(utterance.fault)
             if utterance.audio:
                 samples, rate = audio.load(utterance.audio, sample_rate)
-                if audio.is_all_of_it(utterance.audio, len(samples), sample_rate):
+                if audio.is_whole_recording(utterance.audio, len(samples), sample_rate):
                     utterance = replace(utterance, audio=utterance.audio._replace(span=None))
                 seconds = len(samples) / sample_rate
                 usable.append(Measured(member._replace(utterance=utterance), seconds, rate))
@@ -56,7 +56,7 @@ def measure(
 
 
 def _reading_order(member: Member) -> tuple[str, str, int]:
-    """By recording, so that each is decoded once for all its segments, and a Parquet table is read once."""
+    """Return a key that sorts by recording, so that each recording or Parquet table is read only once."""
     source = member.utterance.audio
     if not source or not (source.span or source.cell):
         return "", "", 0
@@ -76,7 +76,7 @@ def corpus_errors(gathered: Gathered, most_left_out: float) -> Iterator[str]:
 
 
 def _unread_recordings(name: str, utterances: Sequence[Utterance], most_left_out: float) -> Iterator[str]:
-    """A long recording that is left out whole counts as all the utterances that it probably holds."""
+    """Yield an error if a set loses too much, counting a lost recording as the utterances it may hold."""
     unread = [utterance for utterance in utterances if utterance.stands_for > 1]
     lost = sum(utterance.stands_for or 1 for utterance in utterances if utterance.fault)
     total = lost + sum(not utterance.fault for utterance in utterances)
@@ -84,7 +84,7 @@ def _unread_recordings(name: str, utterances: Sequence[Utterance], most_left_out
         causes = by_cause(LeftOut(u.id, u.origin, str(u.fault)) for u in unread)
         yield (
             f"{name} loses about {lost / total:.0%} of its utterances, since {len(unread):,} recording(s) "
-            "are left out whole. Mend the corpus, or raise speech.most_left_out."
+            "are left out whole. Correct the corpus, or raise speech.most_left_out."
         ) + "".join(f"\n  {line}" for line in causes)
 
 
@@ -101,6 +101,7 @@ def excess(name: str, usable: int, lost: Sequence[LeftOut], most_left_out: float
     if not usable or len(lost) > most_left_out * (usable + len(lost)):
         listed = "".join(f"\n  {line}" for line in by_cause(lost))
         yield (
-            f"{name} has {usable} usable utterances of {usable + len(lost)}. Mend the corpus or its split, "
+            f"{name} has {usable} usable utterances of {usable + len(lost)}. "
+            "Correct the corpus or its split, "
             f"or raise speech.most_left_out.{listed}"
         )

@@ -40,7 +40,7 @@ def forget() -> None:
 
 @lru_cache(1)
 def _table(path: Path) -> tuple[Any, list[int]]:
-    """The open table, and the first row of each of its row groups."""
+    """Return the open table, and the first row of each of its row groups."""
     from pyarrow.parquet import ParquetFile
 
     table = ParquetFile(path)

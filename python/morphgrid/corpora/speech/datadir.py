@@ -1,4 +1,4 @@
-"""Kaldi data directories, cut into shards that depend on the data alone."""
+"""Writing and reading Kaldi data directories, split into shards that depend only on the data."""
 
 import math
 from collections import defaultdict
@@ -19,7 +19,7 @@ class Entry(NamedTuple):
     words: list[str]
     seconds: float
     location: str
-    """The line of wav.scp or feats.scp."""
+    """What follows the id in wav.scp or feats.scp."""
 
 
 def write_data_directory(folder: Path, entries: Sequence[Entry], script: str) -> None:
@@ -34,7 +34,7 @@ def read_data_directory(folder: Path) -> tuple[dict[str, Entry], str]:
     """Return the entries, by their ids, and the `script` that `write_data_directory` was given."""
     script = "wav.scp" if (folder / "wav.scp").exists() else "feats.scp"
     speakers, words, seconds, places = (
-        read_table(folder / own) for own in ("utt2spk", "text", "utt2dur", script)
+        read_table(folder / file) for file in ("utt2spk", "text", "utt2dur", script)
     )
     return {
         key: Entry(key, speakers[key][0], words[key], float(seconds[key][0]), places[key][0]) for key in words
@@ -52,10 +52,10 @@ def _write(folder: Path, entries: Sequence[Entry], script: str) -> None:
 
 
 def shards(entries: Sequence[Entry]) -> list[list[Entry]]:
-    """Split the utterances into shards of about equal duration, at most a power of two of them.
+    """Split the utterances into shards of about equal duration.
 
-    fMLLR is estimated within a shard, so only a speaker with more than a shard of speech is ever cut,
-    and then into equal parts.
+    Their number is a power of two, or less if some would be empty. fMLLR is estimated within a shard, so a
+    speaker is split only if they have more than a shard of speech, and then into equal parts.
     """
     total = sum(entry.seconds for entry in entries)
     count = min(MOST_SHARDS, 2 ** max(0, math.ceil(math.log2(total / SHARD_SECONDS))))
@@ -69,7 +69,7 @@ def shards(entries: Sequence[Entry]) -> list[list[Entry]]:
 
 
 def _deal(blocks: Sequence[list[Entry]], count: int) -> list[list[Entry]]:
-    """Join neighbouring blocks into at most `count` runs: each goes where its middle falls."""
+    """Join neighbouring blocks into at most `count` runs of about equal duration, by their midpoints."""
     seconds = [sum(entry.seconds for entry in block) for block in blocks]
     size, elapsed = sum(seconds) / count, 0.0
     runs = defaultdict[int, list[Entry]](list)

@@ -1,4 +1,4 @@
-"""Audio files as blocks of samples. libsndfile reads the plain formats, and FFmpeg the rest."""
+"""Decoding audio files to blocks of samples. libsndfile reads the plain formats, and FFmpeg the rest."""
 
 import io
 import re
@@ -19,12 +19,13 @@ _SPHERE = (
     f"NIST_1A\n   1024\nchannel_count -i 1\nsample_rate -i {_ADC_RATE}\nsample_n_bytes -i 2\n"
     "sample_byte_format -s2 01\nsample_coding -s26 pcm,embedded-shorten-v2.00\nend_head\n"
 ).encode()
-# FFmpeg ends a cut Shorten stream quietly, but fails if it runs on into zeros. A whole one stops before them.
+# FFmpeg does not report a truncated Shorten stream, unless it runs on into these zeros. A whole one ends
+# first.
 _AFTER_SHORTEN = bytes(1 << 16)
 # No playlists: they would make FFmpeg open other files and addresses.
 _CONTAINERS = "aac,aiff,amr,asf,au,caf,flac,matroska,mov,mp3,nistsphere,ogg,shn,w64,wav"
 _SIZES = re.compile(r"^\s*(?:data|SSND) : (\d+) \(should be (\d+)\)", re.MULTILINE)
-_UNKNOWN_SIZE = 0x7F000000  # what a program writes into a header that it cannot come back to
+_UNKNOWN_SIZE = 0x7F000000  # programs that write to a pipe put this size or more in the header
 _MOST_PADDING = 4096  # bytes that some programs add to fill a block
 _CHUNK = re.compile(rb"ID3|TAG|APETAGEX|RIFF|[A-Za-z_][\w ]{3}...\x00", re.DOTALL)
 
@@ -36,13 +37,13 @@ class AudioError(Exception):
 class Stream(NamedTuple):
     rate: int
     seconds: float | None
-    """By the header, if it can be trusted."""
+    """The length that the header gives, or None if that cannot be trusted."""
     blocks: Iterator[Samples]
-    """Frames by channels."""
+    """The samples, as arrays of frames by channels."""
 
 
 def open_stream(file: BinaryIO, name: str) -> Stream:
-    """Open an audio file for decoding, by its content or, if it has no header, by its `name`."""
+    """Open an audio file for decoding. Its format comes from its header or, without one, from `name`."""
     start = file.read(1 << 16)
     file.seek(0)
     if not start:
@@ -56,14 +57,14 @@ def open_stream(file: BinaryIO, name: str) -> Stream:
         if start.startswith(b"ajkg"):
             return _compressed(io.BytesIO(_SPHERE.ljust(1024) + file.read() + _AFTER_SHORTEN), start)
         return _plain(file, samplerate=_ADC_RATE, channels=1, format="RAW", subtype="PCM_16", endian="LITTLE")
-    # Nor have those of telephone systems.
+    # Telephone systems' .gsm and .g722 files have no header either.
     if name.lower().endswith(".gsm"):
         return _compressed(file, start, "gsm")
     return _compressed(file, start, "g722" if name.lower().endswith(".g722") else None)
 
 
 def _is_unfinished(file: BinaryIO, start: bytes) -> bool:
-    """Whether samples go on past the length in a WAV header, as when the recorder was stopped by force."""
+    """Return whether samples continue past the length in a WAV header, as after a recorder crashed."""
     if not start.startswith(b"RIFF"):
         return False
     place, name = 12, b""

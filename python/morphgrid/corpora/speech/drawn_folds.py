@@ -1,4 +1,7 @@
-"""Folds that test every utterance once, and keep sentences apart, and speakers and recordings if they can."""
+"""Drawing cross-validation folds, which test every utterance once.
+
+The sets of a fold share no sentence. Where possible, they share no speaker or recording either.
+"""
 
 import heapq
 from collections import Counter, defaultdict
@@ -10,27 +13,34 @@ from morphgrid.corpora.speech.subsets import MOST_FOLDS
 from morphgrid.errors import UserError
 
 _APART = (("speaker", "recording"), ("speaker",), ("recording",), ())
-"""What a fold's test set shares with no other set, besides sentences, from the most wanted to the least."""
+"""The choices of what to keep apart between a fold's test set and its other sets, best first."""
 _LEAST_KEPT = 2 / 3
-"""Of what equal folds would leave outside a test set, each fold must keep this share."""
+"""A fold's training and dev sets must keep this share of what they would have with equal folds."""
 _LEAST_TRAINING = 0.7
-"""Of what a fold keeps outside its test set, dev must leave this share."""
+"""Training must get this share of the utterances that a fold has for training and dev."""
 
 
 class Partition(NamedTuple):
     tested_in: list[int]
     """The fold, counted from 0, that tests each utterance."""
     apart: tuple[str, ...]
+    """What the test sets keep apart, besides sentences: an entry of `_APART`."""
 
 
 def partition(utterances: Sequence[Spoken], count: int, seed: int) -> Partition:
-    """Deal the utterances into `count` test sets, keeping apart as much as leaves enough to train on."""
+    """Divide the utterances into `count` test sets.
+
+    Speakers and recordings are kept apart as far as that leaves enough data to train on.
+    """
     utterances = [u._replace(speaker=person(u.speaker)) for u in utterances]
     enough = _LEAST_KEPT * len(utterances) * (count - 1) / count
     for apart in _APART:
-        # Keeping a sentence's readings together loses none of them, but one "да" may join all speakers.
+        # Try both with and without grouping by sentence. Grouping loses none of a sentence's readings, but
+        # one
+        # "да" that everybody says would join all the speakers into one group.
         tries = [
-            _deal(utterances, _groups(utterances, own), count, seed) for own in ((*apart, "sentence"), apart)
+            _deal(utterances, _groups(utterances, fields), count, seed)
+            for fields in ((*apart, "sentence"), apart)
         ]
         kept = [_least_kept(utterances, tested_in, count) for tested_in in tries]
         if max(kept) >= enough or (kept[0] and not apart):
@@ -41,16 +51,18 @@ def partition(utterances: Sequence[Spoken], count: int, seed: int) -> Partition:
 
 def fold_sets(utterances: Sequence[Spoken], parts: Partition, fold: int, seed: int) -> list[str | None]:
     """Return each utterance's set in one fold. It is None if its sentence belongs to another set."""
-    tested = {u.sentence for u, own in zip(utterances, parts.tested_in, strict=True) if own == fold}
+    tested = {
+        u.sentence for u, test_fold in zip(utterances, parts.tested_in, strict=True) if test_fold == fold
+    }
     rest = {n: u for n, u in enumerate(utterances) if u.sentence not in tested}
-    # Of three speakers, one would be too much for dev, which then shares speakers with training.
-    for apart in (own for own in _APART if set(own) <= set(parts.apart)):
-        hidden: dict[str, Any] = dict.fromkeys({"speaker", "recording"} - set(apart))
-        drawn = draw([u._replace(**hidden) for u in rest.values()], ["dev"], {}, seed * MOST_FOLDS + fold)
+    # With few speakers, a whole one would be too much for dev, so dev may share speakers with training.
+    for apart in (fields for fields in _APART if set(fields) <= set(parts.apart)):
+        ignored: dict[str, Any] = dict.fromkeys({"speaker", "recording"} - set(apart))
+        drawn = draw([u._replace(**ignored) for u in rest.values()], ["dev"], {}, seed * MOST_FOLDS + fold)
         if "dev" in drawn and drawn.count("train") >= _LEAST_TRAINING * len(rest):
             break
     sets = dict(zip(rest, drawn, strict=True))
-    return ["test" if own == fold else sets.get(n) for n, own in enumerate(parts.tested_in)]
+    return ["test" if test_fold == fold else sets.get(n) for n, test_fold in enumerate(parts.tested_in)]
 
 
 def describe(utterances: Sequence[Spoken], sets: Sequence[str | None]) -> str:
@@ -92,7 +104,9 @@ def _groups(utterances: Sequence[Spoken], fields: Sequence[str]) -> list[list[in
         for n in group:  # It grows while it is read.
             for field in fields:
                 joined = [
-                    own for own in sharing.pop((field, getattr(utterances[n], field)), ()) if own not in seen
+                    other
+                    for other in sharing.pop((field, getattr(utterances[n], field)), ())
+                    if other not in seen
                 ]
                 seen.update(joined)
                 group += joined
@@ -100,15 +114,18 @@ def _groups(utterances: Sequence[Spoken], fields: Sequence[str]) -> list[list[in
 
 
 def _deal(utterances: Sequence[Spoken], groups: Sequence[list[int]], count: int, seed: int) -> list[int]:
-    """Give each group to the fold that has least so far: the large ones first, and the others by lot."""
+    """Return each utterance's fold. Each group in turn goes to the fold that is smallest so far.
+
+    Large groups are dealt first, and the others in a seeded random order.
+    """
     small = len(utterances) / count / 4
 
-    def turn(group: list[int]) -> tuple[float, bytes]:
+    def dealing_order(group: list[int]) -> tuple[float, bytes]:
         name = min(f"{utterances[n].sentence} {utterances[n].speaker}" for n in group)
         return -max(len(group), small), lot(seed, f"fold {name}")
 
     sizes, tested_in = [(0, fold) for fold in range(count)], [0] * len(utterances)
-    for group in sorted(groups, key=turn):
+    for group in sorted(groups, key=dealing_order):
         size, fold = sizes[0]
         heapq.heapreplace(sizes, (size + len(group), fold))
         for n in group:

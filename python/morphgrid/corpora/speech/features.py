@@ -7,7 +7,7 @@ from morphgrid import kaldi
 from morphgrid.files import read_table
 
 FRAME_SECONDS = 0.01
-_SPARE_FRAMES = 3  # Kaldi lets a range of rows end so far past the matrix, since segments' times are rounded.
+_SPARE_FRAMES = 3  # Kaldi lets a range end this many rows past the matrix, since times are rounded.
 
 Stored = Mapping[str, tuple[Path, str]]
 """An archive and an offset, perhaps with a range, for each utterance."""
@@ -25,7 +25,7 @@ def _measured(program: str, features: Stored) -> dict[str, int]:
 
 
 def _without_bad_ranges(features: Stored) -> Stored:
-    """A range that lies outside its matrix would stop Kaldi, even where it passes over other faults."""
+    """Drop the utterances whose range lies outside its matrix, which stops Kaldi even in permissive mode."""
     ranged = {key: (path, place.partition("[")[0]) for key, (path, place) in features.items() if "[" in place}
     if not ranged:
         return features
@@ -59,6 +59,10 @@ def copy_features(features: Stored, folder: Path) -> dict[str, str]:
 
 
 def _script(features: Stored) -> bytes:
-    """An absolute path with an offset is never taken for a command. A line break would begin a new entry."""
+    """Return an scp file for the features.
+
+    Paths are made absolute, so that Kaldi never takes one for a command. An entry with a line break is
+    dropped, since the break would begin a new entry.
+    """
     lines = (f"{key} {path.absolute()}:{offset}" for key, (path, offset) in sorted(features.items()))
     return "".join(f"{line}\n" for line in lines if "\n" not in line).encode("utf-8", "surrogateescape")

@@ -1,4 +1,4 @@
-"""Speech corpora read, split, merged and named: all that can be known without opening a recording."""
+"""Reading speech corpora, and splitting, merging and naming their utterances, without opening any audio."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -25,10 +25,10 @@ class Member(NamedTuple):
     corpus: str
     utterance: Utterance
     stretches: list[list[str]]
-    """Its spellings, parted where unknown words were said."""
+    """Its words with their stress marks, split wherever a mark stands for unknown words."""
     marks: list[Mark]
     text: str
-    """As written, but for the marks."""
+    """Its transcript as written, without the transcriber's marks."""
 
     @property
     def spelled(self) -> list[str]:
@@ -43,11 +43,13 @@ class Member(NamedTuple):
 
 @dataclass
 class Gathered:
+    """The sets that `gather` made, with everything that it has to tell the user."""
+
     sets: dict[str, list[Member]]
     """Train, dev, then the test sets. A member whose utterance has a fault is there only to be counted."""
     corpora: dict[str, SpeechCorpus] = field(default_factory=dict)
     unused: list[LeftOut] = field(default_factory=list)
-    """Sound utterances that are in no set."""
+    """The utterances that have no fault but are in no set."""
     marks: Counter[Mark] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
@@ -107,7 +109,7 @@ def gather(corpora: Mapping[str, Settings], language: Language, seed: int) -> Ga
     if to_fold:
         placed = _apart_across_corpora(placed, to_fold, language, result)
 
-    placed = _settle_marks(placed, result)
+    placed = _drop_unscorable(placed, result)
 
     result.notes += _unsure_words(member for _, member in placed)
 
@@ -123,30 +125,31 @@ def gather(corpora: Mapping[str, Settings], language: Language, seed: int) -> Ga
 def _mark_garbled(utterances: list[Utterance], language: Language, root: Path) -> list[Utterance]:
     found = garbled.judged((utterance.text for utterance in utterances), language, root)
     judged, cause = zip(utterances, found, strict=True), f"its transcript is {garbled.CAUSE}"
-    return [replace(one, fault=one.fault or cause) if bad else one for one, (_, bad) in judged]
+    return [replace(u, fault=u.fault or cause) if bad else u for u, (_, bad) in judged]
 
 
 def _sets(
     utterances: list[Utterance], split: subsets.Split, is_folded: bool
 ) -> tuple[list[str | None], list[str]]:
-    """Each utterance's set, and the sets that are yet to be drawn from train."""
+    """Return each utterance's set, and the names of the sets that must still be drawn from train."""
     if split:
         return subsets.assign(utterances, split), []
-    own = [utterance.subset or "train" for utterance in utterances]
-    if not set(own) & set(subsets.USUAL_SETS):
+    given = [utterance.subset or "train" for utterance in utterances]
+    if not set(given) & set(subsets.USUAL_SETS):
         if is_folded:
-            return ["train" for _ in own], []
+            return ["train" for _ in given], []
         raise UserError(
-            f"its sets are called {', '.join(sorted(set(own))[:9])}. Choose among them in `split`, as in "
-            f"`test: {{set: {own[0]}}}`."
+            f"its sets are called {', '.join(sorted(set(given))[:9])}. Choose among them in `split`, as in "
+            f"`test: {{set: {given[0]}}}`."
         )
-    lacking = [name for name in ("dev", "test") if name not in own]
-    return [name if name in subsets.USUAL_SETS else None for name in own], lacking
+    lacking = [name for name in ("dev", "test") if name not in given]
+    return [name if name in subsets.USUAL_SETS else None for name in given], lacking
 
 
 def _member(
     corpus: str, utterance: Utterance, language: Language, noises: Collection[str], seen: set[object]
 ) -> Member:
+    """Normalise an utterance's transcript, and record any fault. `seen` collects ids and recordings."""
     stretches, source = [], utterance.audio or utterance.features
     texts, marks = without_marks(language.replaced(utterance.text), noises)
     try:
@@ -168,8 +171,12 @@ def _member(
     return Member(utterance.id, speaker, corpus, utterance, stretches, marks, " ".join(texts))
 
 
-def _settle_marks(placed: list[tuple[str, Member]], result: Gathered) -> list[tuple[str, Member]]:
-    """Unknown words train as a pause. In a set that is scored, whatever is heard there would be an error."""
+def _drop_unscorable(placed: list[tuple[str, Member]], result: Gathered) -> list[tuple[str, Member]]:
+    """Drop the utterances that transcribers' marks make unusable, and count the marks in `result`.
+
+    In training, a mark that stands for unknown words is treated as a pause. In a set that is scored, anything
+    recognised there would count as an error, so the utterance is dropped.
+    """
     kept, unscored = [], 0
     for subset, member in placed:
         utterance, cause = member.utterance, None
@@ -197,7 +204,7 @@ def _settle_marks(placed: list[tuple[str, Member]], result: Gathered) -> list[tu
 
 
 def _unsure_words(members: Iterable[Member]) -> list[str]:
-    """A note on the words that stand as written or are guessed, if there are any."""
+    """Return a note about the words whose spoken form is not known for certain, if there are any."""
     words = Counter(word for member in members for word in member.spelled if isinstance(word, Unsure))
     if not words:
         return []
@@ -218,10 +225,11 @@ def _draw(
     seed: int,
     result: Gathered,
 ) -> list[tuple[str, Member]]:
+    """Draw the `lacking` sets from a corpus's training `pool`, and return its members with their sets."""
     spoken = [_spoken(member, language) for member in pool]
     owners = {_spoken(member, language).sentence: subset for subset, member in placed}
     drawn = list(zip(seeded_split.draw(spoken, lacking, owners, seed), pool, strict=True))
-    kept = _in_a_set(drawn, result)
+    kept = _drop_unassigned(drawn, result)
     is_apart = seeded_split.by_speaker(spoken, lacking)
     shared = "" if is_apart else "; too few speakers are named to keep them apart"
     result.notes.append(
@@ -234,6 +242,7 @@ def _draw(
 def _draw_fold(
     name: str, pool: list[Member], fold: Sequence[int], language: Language, seed: int, result: Gathered
 ) -> list[tuple[str, Member]]:
+    """Draw one fold, given as [number, count], from `pool`, and return its members with their sets."""
     spoken, (number, count) = [_spoken(member, language) for member in pool], fold
     try:
         parts = drawn_folds.partition(spoken, count, seed)
@@ -244,13 +253,16 @@ def _draw_fold(
     replaced = ", in place of its own split" * any(m.utterance.subset in ("dev", "test") for m in pool)
     facts = drawn_folds.describe(spoken, sets)
     result.notes.append(f"{name}: fold {number} of {count} drawn with seed {seed}{replaced}; {facts}")
-    return _in_a_set(list(zip(sets, pool, strict=True)), result)
+    return _drop_unassigned(list(zip(sets, pool, strict=True)), result)
 
 
 def _apart_across_corpora(
     placed: list[tuple[str, Member]], folded: Collection[str], language: Language, result: Gathered
 ) -> list[tuple[str, Member]]:
-    """Keep a drawn fold's sentence in test rather than in dev, and in dev rather than in training."""
+    """Drop utterances so that no sentence of a drawn fold is in two sets, even through another corpus.
+
+    Such a sentence stays in test rather than dev, and in dev rather than training.
+    """
     ranks = [{"train": 0, "dev": 1}.get(subset, 2) for subset, _ in placed]
     sentences = [_spoken(member, language).sentence for _, member in placed]
     highest, highest_drawn = Counter[str](), Counter[str]()
@@ -264,7 +276,7 @@ def _apart_across_corpora(
         )
         for rank, sentence, (subset, member) in zip(ranks, sentences, placed, strict=True)
     ]
-    kept = _in_a_set(judged, result)
+    kept = _drop_unassigned(judged, result)
     if lost := len(placed) - len(kept):
         result.notes.append(
             f"keeping sentences apart between corpora and given sets costs {lost:,} utterances"
@@ -278,7 +290,9 @@ def _spoken(member: Member, language: Language) -> seeded_split.Spoken:
     return seeded_split.Spoken(utterance.speaker, sentence, utterance.cut_from, bool(utterance.stands_for))
 
 
-def _in_a_set(drawn: Sequence[tuple[str | None, Member]], result: Gathered) -> list[tuple[str, Member]]:
+def _drop_unassigned(
+    drawn: Sequence[tuple[str | None, Member]], result: Gathered
+) -> list[tuple[str, Member]]:
     """Return the members that have a set, and list the others as unused."""
     lost = (member.utterance for subset, member in drawn if subset is None)
     result.unused += (LeftOut(u.id, u.origin, "its sentence belongs to another set") for u in lost)

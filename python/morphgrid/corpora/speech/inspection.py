@@ -1,4 +1,4 @@
-"""What can be told of a folder of speech before it has a recipe."""
+"""Finding the format, language and sample rates of a folder of speech that has no recipe yet."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -14,7 +14,8 @@ from morphgrid.errors import UserError
 from morphgrid.languages import load_language
 
 _OPENED = 100
-# A language's letters, and groups of them of which its texts have one each and its neighbours' do not.
+# Each language's alphabet, and groups of letters that distinguish it from its neighbours. A text in the
+# language has letters of every group.
 _LETTERS = {
     "ru": ("абвгдеёжзийклмнопрстуфхцчшщъыьэюя", ["ыэ"]),
     "pl": ("aąbcćdeęfghijklłmnńoópqrsśtuvwxyzźż", ["ł", "ąęż"]),
@@ -45,14 +46,16 @@ def inspect(root: Path, encodings: Sequence[str]) -> Inspection:
 
 def evident_language(root: Path) -> tuple[str, Inspection] | None:
     """Return "ru" or "pl" and the corpus as read in it, if the transcripts' letters leave no doubt."""
-    for code, (alphabet, signs) in _LETTERS.items():
+    for code, (alphabet, distinctive) in _LETTERS.items():
         found = inspect(root, load_language(code).encodings)
         texts = (utterance.text for utterance in (found.corpus.utterances if found.corpus else ()))
         letters = Counter(filter(str.isalpha, normalize("NFC", " ".join(texts).lower())))
-        own = sum(letters[letter] for letter in alphabet)
+        native = sum(letters[letter] for letter in alphabet)
         foreign = sum(n for letter, n in letters.items() if letter not in alphabet and not letter.isascii())
-        has_signs = all(sum(letters[letter] for letter in group) > own / 500 for group in signs)
-        if has_signs and own > 0.8 * letters.total() and foreign < own / 1000:
+        has_distinctive = all(
+            sum(letters[letter] for letter in group) > native / 500 for group in distinctive
+        )
+        if has_distinctive and native > 0.8 * letters.total() and foreign < native / 1000:
             return code, found
     return None
 

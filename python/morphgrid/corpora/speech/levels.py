@@ -1,7 +1,8 @@
 """Bringing the speech of a recording to one level.
 
-A speaker's mean is taken from the features, which removes one level but not two. The level is measured on
-vowels alone, so that a pause or a breath is not taken for quiet speech, nor a click for loud speech.
+Subtracting a speaker's cepstral mean removes a constant level, but not a change of level. The level is
+measured only on vowels, so that a pause or a breath is not taken for quiet speech, nor a click for loud
+speech.
 """
 
 from itertools import pairwise
@@ -21,21 +22,21 @@ _VOICED = 0.5
 """The least correlation of a vowel with itself one period later."""
 _LEVELS_DB = np.arange(-100.0, 1.0)
 _OUTLIER_DB = 15
-"""A vowel further than this from a level counts against it no more."""
+"""A vowel's distance from a level is capped at this, so that outliers cannot move the level."""
 _CHANGE_DB = 20
-"""A change of level must bring the vowels so much nearer to their levels, in sum."""
+"""The cost of a change of level. It must reduce the vowels' total distance from their levels by more."""
 _TARGET_DB = -22
-"""Of full scale. It leaves room for the peaks of stressed vowels."""
+"""The level of the result, relative to full scale. It leaves room for the peaks of stressed vowels."""
 _QUIET_DB = -34
 """Below this level, the pauses of a 16-bit recording may have been rounded to zero."""
 _FILLING = 0.15 / 32768
-"""The strength of the noise that stands in for such a pause."""
+"""The standard deviation of the noise with which such a pause is filled."""
 
 
 def levelled(samples: Samples, sample_rate: int) -> Samples:
     """Return the recording with all its speech scaled to one level.
 
-    An even one is returned as it is, unless it is very quiet.
+    A recording whose level does not change is returned as it is, unless it is very quiet.
     """
     hop = sample_rate // FRAMES_PER_SECOND
     powers = frame_powers(samples, hop)
@@ -71,13 +72,13 @@ def _is_voiced(samples: Samples, centre: int, sample_rate: int) -> bool:
 
 
 def _steps(decibels: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Return a level for each vowel: the steps that lie nearest to the vowels, by a Viterbi search."""
+    """Return a level for each vowel, by a Viterbi search for the step function that fits them best."""
     costs = np.zeros(len(_LEVELS_DB))
     changed = np.empty((len(decibels), len(_LEVELS_DB)), bool)
     best = np.empty(len(decibels), int)
-    for number, own in enumerate(decibels):
+    for number, vowel_db in enumerate(decibels):
         changed[number] = costs > _CHANGE_DB
-        costs = np.minimum(costs, _CHANGE_DB) + np.minimum(np.abs(_LEVELS_DB - own), _OUTLIER_DB)
+        costs = np.minimum(costs, _CHANGE_DB) + np.minimum(np.abs(_LEVELS_DB - vowel_db), _OUTLIER_DB)
         best[number] = costs.argmin()
         costs -= costs[best[number]]
     path = best.copy()

@@ -18,7 +18,7 @@ _UNKNOWN_WORDS = (
     "unk oov spn spoken_noise unintelligible inaudible нрзб неразборчиво niezrozumiałe niezrozumiały"
 )
 _IS_SPEECH = dict.fromkeys(_NOISES.split(), False) | dict.fromkeys(_UNKNOWN_WORDS.split(), True)
-# A longer stretch in brackets is more likely said than a mark.
+# A mark has at most three words. A longer stretch in brackets is more likely to have been spoken.
 _NAME = r"[^\s<>\[\]{}()]+(?: [^\s<>\[\]{}()]+){0,2}"
 _MARK = (
     rf"(?<!<)<{_NAME}>|\[ ?{_NAME} ?\]|\{{ ?{_NAME} ?\}}|\(\([^()]*\)\)|\+\+\w+\+\+|(?<!\S)#0(?!\S)"
@@ -32,22 +32,22 @@ _MAY_HAVE_MARK = re.compile(r"<|\[|\{|\(|\+|#|!\w|xxx|ххх")
 class Mark(NamedTuple):
     text: str
     is_speech: bool
-    """Whether it may stand for words. A mark that is not known to be a noise does."""
+    """Whether it may stand for words, which is assumed of any mark that is not known to be a noise."""
 
 
 def without_marks(text: str, noises: Collection[str] = ()) -> tuple[list[str], list[Mark]]:
-    """Remove a transcript's marks, and return the stretches between unknown words and the marks.
+    """Remove a transcript's marks, and return the remaining text and the marks.
 
-    `noises` are further marks that stand for no word.
+    The text is split at each mark that may stand for words. `noises` are more marks that stand for no word.
     """
     text = decode(text, Counter())
     if not noises and not _MAY_HAVE_MARK.search(text):
         return [text], []
-    own = {"#0", *(noise.casefold() for noise in noises)}
+    known_noises = {"#0", *(noise.casefold() for noise in noises)}
     patterns = [rf"(?<!\w){re.escape(noise)}(?!\w)" for noise in sorted(noises, key=len, reverse=True)]
     stretches, marks, start = [""], [], 0
     for match in re.finditer("|".join([*patterns, _MARK]), text, re.IGNORECASE):
-        is_speech = False if match["pause"] or match[0].casefold() in own else _is_speech(match)
+        is_speech = False if match["pause"] or match[0].casefold() in known_noises else _is_speech(match)
         if is_speech is not None:
             marks.append(Mark(match[0], is_speech))
             stretches[-1] += f"{text[start : match.start()]} "
@@ -58,7 +58,10 @@ def without_marks(text: str, noises: Collection[str] = ()) -> tuple[list[str], l
 
 
 def _is_speech(match: re.Match[str]) -> bool | None:
-    """None for what only looks like a mark: an aside in parentheses, <i>, a footnote's [12], М<ария>."""
+    """Return whether a mark may stand for words, or None if the match only looks like a mark.
+
+    Examples of the latter are an aside in parentheses, <i>, a footnote's [12] and М<ария>.
+    """
     name = "_".join(re.findall(r"[^\W_]+", match[0].casefold().replace("ё", "е")))
     if name in _IS_SPEECH:
         return _IS_SPEECH[name]

@@ -1,4 +1,4 @@
-"""Ids that are unique, safe in Kaldi's tables and as file names, and sorted as their speakers are."""
+"""Making ids that are unique, safe in Kaldi's tables and as file names, and sorted by speaker."""
 
 import re
 from collections import defaultdict
@@ -43,7 +43,8 @@ def rename(given: Sequence[Given]) -> list[tuple[str, str]]:
         for s in {u.subset for u in given}
     ):
         return pairs
-    # - sorts before every other character of a name, so speaker-id sorts by speaker if no speaker holds one.
+    # A hyphen sorts before all other characters of a name, so <speaker>-<id> sorts by speaker, provided that
+    # no speaker's name contains a hyphen.
     speakers = _distinct({key: name.replace("-", "_") for key, name in names.items()}, _MOST_SPEAKER_BYTES)
     return [(f"{speakers[person]}-{ids[n]}", speakers[person]) for n, person in enumerate(people)]
 
@@ -54,7 +55,10 @@ def _in_order(pairs: Iterable[tuple[str, str]]) -> bool:
 
 
 def _distinct(names: Mapping[K, str], most_bytes: int) -> dict[K, str]:
-    """A safe name keeps itself, and any other takes a number if it must."""
+    """Make the names safe and unique, by replacing characters and adding numbers.
+
+    Names that are already safe choose first, so they change only if two are equal.
+    """
 
     def is_safe(name: str) -> bool:
         return bool(_SAFE.fullmatch(name)) and len(name.encode()) <= most_bytes
@@ -63,8 +67,8 @@ def _distinct(names: Mapping[K, str], most_bytes: int) -> dict[K, str]:
     for key in sorted(names, key=lambda key: not is_safe(names[key])):
         name = base = names[key]
         if not is_safe(name):
-            mended = re.sub(r"^[.-]|[^\w.-]", "_", normalize("NFC", name)) or "_"
-            name = base = mended.encode()[:most_bytes].decode("utf-8", "ignore")
+            cleaned = re.sub(r"^[.-]|[^\w.-]", "_", normalize("NFC", name)) or "_"
+            name = base = cleaned.encode()[:most_bytes].decode("utf-8", "ignore")
         while name in taken:
             numbers[base] += 1
             name = f"{base}_{numbers[base]}"

@@ -18,7 +18,7 @@ _MOST_BYTES = 200
 class Origin(NamedTuple):
     corpus: str
     file: str
-    """Below the corpus's folder. Empty for features, and for audio from a command, an archive or a table."""
+    """The path within the corpus. Empty for features, and for audio from a command, archive or table."""
     recording: str
     """The corpus's own name for the long recording, if it has one."""
     channel: int | None
@@ -36,7 +36,7 @@ def write_origins(data: Path, members: Iterable[Member], roots: Mapping[str, Pat
 
 
 def was_renamed(member: Member) -> bool:
-    """Whether an utterance's id or speaker is no longer as its corpus gave it."""
+    """Return whether an utterance's id or speaker differs from what its corpus gave."""
     return member.id != member.utterance.id or member.speaker != (member.utterance.speaker or member.id)
 
 
@@ -58,7 +58,7 @@ def recording_names(origins: Mapping[str, Origin]) -> dict[str, str]:
     """Return the name of the long recording, for each utterance that is a segment of one.
 
     It is the corpus's own name, or the file's stem, or its path if stems clash. No two recordings share a
-    name, nor a recording and a whole utterance, and a name can be a file's.
+    name, nor do a recording and a whole utterance. Every name is safe as a file name.
     """
     segments = {name: origin for name, origin in origins.items() if origin.start is not None}
     files = sorted({origin.file for origin in segments.values()})
@@ -71,7 +71,9 @@ def recording_names(origins: Mapping[str, Origin]) -> dict[str, str]:
         base = re.sub(r"^\.|[/\\\x00-\x1f]", "_", key[0]).encode("utf-8", "replace")[:_MOST_BYTES]
         name = base.decode("utf-8", "ignore")
         numbered = chain([name], (f"{name}_{number}" for number in count(2)))
-        chosen[key] = next(one for one in numbered if re.sub(r"\s", "_", one.casefold()) not in taken)
+        chosen[key] = next(
+            option for option in numbered if re.sub(r"\s", "_", option.casefold()) not in taken
+        )
         taken.add(re.sub(r"\s", "_", chosen[key].casefold()))
     return {name: chosen[key] for name, key in keys.items()}
 

@@ -1,4 +1,4 @@
-"""Cutting a recording into pieces of speech: long silences go, and the rest is cut where it is quietest."""
+"""Cutting a recording into pieces of speech, by dropping long silences and splitting at pauses."""
 
 from itertools import pairwise
 
@@ -15,9 +15,9 @@ _MARGIN_FRAMES = 75
 _BACKGROUND_FRAMES = 300
 _LAST_BIT = (1 / 32768) ** 2
 _DEAD_BELOW_PEAK = 1e-8
-"""In power: 80 dB. The pauses of a quiet recording are below the last bit too, but are not dead."""
+"""Digital silence is below the last bit and also 80 dB below the peak, unlike a quiet recording's pauses."""
 _ABOVE_BACKGROUND = 4
-"""In power: 6 dB."""
+"""A sound must have this many times the background's power (6 dB)."""
 
 Span = tuple[int, int]
 
@@ -32,15 +32,15 @@ def speech_pieces(samples: NDArray[np.float32], sample_rate: int) -> list[Span]:
     power = frame_powers(samples, hop)
     if (power > _LAST_BIT).sum() < _SYLLABLE_FRAMES:
         return []
-    peak = np.quantile(power[power > _LAST_BIT], 0.98)  # A click is no measure of the speech.
+    peak = np.quantile(power[power > _LAST_BIT], 0.98)  # A quantile, so that clicks are ignored.
     live = power > min(_LAST_BIT, _DEAD_BELOW_PEAK * peak)
     level = np.zeros(len(power))
     level[live] = _moving_mean(power[live], _SYLLABLE_FRAMES)
-    # The background may change too. An opening follows its steps, and passes under shorter sounds.
+    # The background may change. A morphological opening follows such steps, but ignores shorter sounds.
     background = np.maximum(ndimage.grey_opening(level, _BACKGROUND_FRAMES), np.quantile(level[live], 0.05))
     loud = level > _ABOVE_BACKGROUND * background
     wanted = _moving_mean(loud, 2 * _MARGIN_FRAMES + 1) > 0
-    # Digital silence is like nothing that a model has heard, so it is no use even as a margin.
+    # Models are not trained on digital silence, so it is not kept even as a margin.
     for first, end in _runs(~live):
         if end - first >= _SYLLABLE_FRAMES:
             wanted[first:end] = False
@@ -67,7 +67,7 @@ def cut_at_pauses(samples: NDArray[np.float32], sample_rate: int) -> list[Span]:
 
 
 def frame_powers(samples: NDArray[np.float32], hop: int) -> NDArray[np.float64]:
-    """Return the power of each frame, about its own mean: a sound card's offset is no sound."""
+    """Return the power of each frame, after subtracting its mean to remove any DC offset."""
     frames = samples[: len(samples) // hop * hop].reshape(-1, hop)
     squares = np.einsum("ij,ij->i", frames, frames, dtype=np.float64)
     return np.asarray(squares / hop - frames.mean(axis=1, dtype=np.float64) ** 2)

@@ -1,4 +1,7 @@
-"""Reading prepared speech. An argument `data` has each fold's folder, or that of the fold ""."""
+"""Reading prepared speech.
+
+Where `data` is a mapping, it gives each fold's folder. An experiment without folds has the one fold "".
+"""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -36,7 +39,7 @@ class Transcripts(NamedTuple):
     @property
     def held_out(self) -> dict[str, Mapping[str, list[str]]]:
         """Dev and the test sets."""
-        return {name: own for name, own in self.sets.items() if name != "train"}
+        return {name: utterances for name, utterances in self.sets.items() if name != "train"}
 
 
 def training_spellings(folder: Path) -> list[list[str]]:
@@ -50,7 +53,7 @@ def durations(data: Path) -> dict[str, float]:
 
 
 def pooled_name(fold: str, name: str) -> str:
-    """Name something of one fold among those of all."""
+    """Return the name of a fold's utterance among those of all folds: <fold>/<name>, or just the name."""
     return f"{fold}/{name}" if fold else name
 
 
@@ -64,18 +67,18 @@ def pooled_field(data: Mapping[str, Path], subset: str, file: str) -> dict[str, 
     pooled: dict[str, str] = {}
     for fold, folder in data.items():
         if (path := folder / subset / file).exists():
-            pooled |= {pooled_name(fold, name): " ".join(own) for name, own in read_table(path).items()}
+            pooled |= {pooled_name(fold, name): " ".join(fields) for name, fields in read_table(path).items()}
     return pooled
 
 
 def listed(path: Path) -> list[dict[str, str]]:
-    """Read one of the lists beside the data directories, such as left_out.tsv, which are not quoted."""
+    """Return the rows of a table beside the data directories, such as left_out.tsv. It may be missing."""
     header, *rows = [line.split("\t") for line in own_lines(path)] if path.exists() else [[]]
     return [dict(zip(header, row, strict=False)) for row in rows]
 
 
 def speakers_of(data: Mapping[str, Path], subset: str) -> dict[str, str] | None:
-    """Return each utterance's speaker, or None if the corpus names none and each was made its own."""
+    """Return each utterance's speaker, or None if the corpus names no speakers."""
     speakers, unnamed = pooled_field(data, subset, "utt2spk"), set()
     for fold, folder in data.items():
         rows = listed(folder / "renamed.tsv")

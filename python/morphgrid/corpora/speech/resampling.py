@@ -11,7 +11,7 @@ from morphgrid.matrices import write_matrix
 
 USUAL_RATES = (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000, 88200, 96000)
 _REACH = 128
-"""The filter dies away within so many samples, at the lower of the two rates."""
+"""The filter's response dies away within this many samples, at the lower of the two rates."""
 _MOST_NUMBERS = 1 << 21
 
 
@@ -25,9 +25,10 @@ def write_resamplers(folder: Path, sample_rate: int) -> None:
 
 
 def _matrix(old_rate: int, new_rate: int) -> NDArray[np.float32] | None:
-    """Return what takes three blocks of old samples to the new samples of the middle block.
+    """Return the matrix that maps three blocks of old samples to the new samples of the middle block.
 
-    Resampling is linear, so column n is its response to a single 1 at sample n.
+    Resampling is linear, so column n is its response to an impulse at sample n. Return None if the matrix
+    would be too large.
     """
     old, new = (rate // math.gcd(old_rate, new_rate) for rate in (old_rate, new_rate))
     periods = math.ceil(_REACH / min(old, new))

@@ -7,7 +7,7 @@ from morphgrid.errors import UserError
 
 
 def sample(seconds: Mapping[str, float], hours: float, seed: int) -> list[str]:
-    """Return utterances that last about so long. With one seed, a larger sample holds every smaller one."""
+    """Return utterances that last about `hours` in all. With one seed, smaller samples lie within larger."""
     total = sum(seconds.values()) / 3600
     if hours > 1.01 * total:  # The set's own length, rounded up, means all of it.
         raise UserError(

@@ -1,4 +1,4 @@
-"""A split for a corpus that has none, which keeps speakers, recordings and sentences each in one set."""
+"""Drawing a split for a corpus that has none. Each speaker, recording and sentence stays in one set."""
 
 import hashlib
 from collections import Counter, defaultdict
@@ -11,7 +11,7 @@ from morphgrid.corpora.records import Recording
 HELD_OUT_SHARE = 0.1
 MOST_HELD_OUT = 3000
 _TRAINING_WEIGHT = 4
-"""Of sentences that everyone reads, training gets so many for each one that a held-out set gets."""
+"""When sentences that several sets read are shared out, a training utterance has this weight."""
 
 
 class Spoken(NamedTuple):
@@ -20,7 +20,7 @@ class Spoken(NamedTuple):
     speaker: str | None
     sentence: str
     recording: Recording | None = None
-    """That of which it is a segment."""
+    """The long recording of which it is a segment, if any."""
     is_unread: bool = False
     """Whether it stands for a whole recording that was left out, and so can fill no held-out set."""
 
@@ -31,23 +31,25 @@ def by_speaker(utterances: Sequence[Spoken], held_out: Sequence[str]) -> bool:
 
 
 def person(speaker: str | None) -> str | None:
-    """Anna, anna and "Anna." may be one person, so they stay together."""
+    """Return a speaker's name in a form that joins spellings of one person: Anna, anna and "Anna."."""
     return speaker and (normalize("NFKC", speaker).casefold().strip(" .") or speaker)
 
 
 def lot(seed: int, name: str) -> bytes:
-    """Return a key that sorts names at random, whatever their order and whichever others there are."""
+    """Return a seeded random sort key for a name. It depends on neither the other names nor their order."""
     return hashlib.sha256(f"{seed} {name}".encode("utf-8", "replace")).digest()
 
 
 def _groups(utterances: Sequence[Spoken], held_out: Sequence[str], wanted: float) -> list[str]:
-    """For each utterance, the name of the group with which it is drawn.
+    """Return, for each utterance, the name of the group with which it is drawn.
 
     A group is a speaker or, failing that, a sentence. Groups that share a recording are joined, unless too
     little is then left for the held-out sets, as when one interviewer is heard in every recording.
     """
     apart = by_speaker(utterances, held_out)
-    own = [f"speaker {u.speaker}" if apart and u.speaker else f"sentence {u.sentence}" for u in utterances]
+    unjoined = [
+        f"speaker {u.speaker}" if apart and u.speaker else f"sentence {u.sentence}" for u in utterances
+    ]
     segments, leaders = Counter(u.recording for u in utterances), dict[str, str]()
 
     def leader(name: str) -> str:
@@ -56,14 +58,14 @@ def _groups(utterances: Sequence[Spoken], held_out: Sequence[str], wanted: float
             name = leaders[name]
         return name
 
-    # A recording goes by its first sentence, since its path changes when the corpus is moved.
+    # A recording is named by its first sentence, since its path changes when the corpus is moved.
     firsts = dict[Recording, str]()
     for u in sorted(utterances, key=lambda u: u.sentence):
         if u.recording and segments[u.recording] > 1 and u.recording not in firsts:
             firsts[u.recording] = f"the recording {u.recording.path.name} {u.sentence}"
-    # Without a speaker, a segment goes with its recording alone: a "да" in each must not join them all.
+    # Without a speaker, a segment is grouped only by recording, or a "да" in each would join them all.
     names = []
-    for u, name in zip(utterances, own, strict=True):
+    for u, name in zip(utterances, unjoined, strict=True):
         recording = firsts.get(u.recording) if u.recording else None
         names.append(name if apart and u.speaker else recording or name)
         first, second = sorted([leader(names[-1]), leader(recording or names[-1])])
@@ -73,7 +75,7 @@ def _groups(utterances: Sequence[Spoken], held_out: Sequence[str], wanted: float
     sizes = Counter(name for name, u in zip(joined, utterances, strict=True) if not u.is_unread)
     smaller = sorted(sizes.values())[:-1]
     is_enough = len(smaller) >= len(held_out) and 2 * sum(smaller) >= len(held_out) * wanted
-    return joined if is_enough else own
+    return joined if is_enough else unjoined
 
 
 def draw(
@@ -87,7 +89,7 @@ def draw(
     wanted = min(MOST_HELD_OUT, max(1, HELD_OUT_SHARE * len(utterances)))
     groups = _groups(utterances, held_out, wanted)
     sizes = Counter(group for group, u in zip(groups, utterances, strict=True) if not u.is_unread)
-    # A speaker with far more than a set's share is held out only for want of a smaller one.
+    # A speaker with far more than a set's share is held out only if there is no smaller one.
     waiting = sorted(sizes, key=lambda group: (max(sizes[group], 2 * wanted), lot(seed, group)), reverse=True)
     places = {}
     for later, subset in reversed(list(enumerate(held_out))):

@@ -1,4 +1,4 @@
-"""A split that is given: which set an utterance's id, speaker or place puts it in."""
+"""Applying the recipe's `split`, which assigns utterances to sets by id, speaker or folder."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -21,7 +21,7 @@ def set_names(splits: Iterable[Iterable[str]]) -> list[str]:
 
 
 def filled(corpus: Settings) -> list[str]:
-    """Name the sets of a corpus's `split`, with those of its drawn `fold`."""
+    """Return the names of the sets that a corpus's `split` and its drawn `fold` fill."""
     return [*corpus.get("split", ()), *(USUAL_SETS if "fold" in corpus else ())]
 
 
@@ -29,13 +29,13 @@ def assign(utterances: Sequence[Utterance], split: Split) -> list[str | None]:
     """Return the set that `split` puts each utterance in, or None. Without `train`, the rest is train."""
     speakers = {utterance.speaker for utterance in utterances}
     known = ", ".join(sorted(filter(None, speakers))[:5]) or "none"
-    # Each mistake once, by the sets that it concerns.
+    # Keyed by the sets concerned, so that each mistake is reported once.
     errors: dict[tuple[str, ...], str] = {}
     for name, subset in split.items():
         if unknown := ", ".join(s for s in subset.get("speakers", ()) if s not in speakers):
             errors[name,] = f"the split's {name} names the speaker {unknown}, but the corpus has {known}, ..."
     empty = dict.fromkeys(split)
-    # A split that builds on the corpus's own must not train on what that holds out.
+    # A split that refers to the corpus's own sets must not train on the corpus's own dev and test.
     keeps_own = any(subset.get("set") for subset in split.values())
     sets: list[str | None] = []
     for utterance in utterances:

@@ -1,4 +1,4 @@
-"""Everything that preparing speech corpora would find, without writing anything."""
+"""Finding everything that preparing the speech corpora would find, without writing anything."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -21,13 +21,13 @@ class SetSurvey:
     seconds: dict[str, float]
     """The length of each usable utterance."""
     speakers: set[str]
-    """Without the utterances that name none."""
+    """The speakers that the corpus names."""
     sample_rates: Counter[int]
     transcripts: dict[str, list[str]]
     """The plain words of each usable utterance."""
     sentences: list[list[str]]
     recordings: set[Recording]
-    """Those that it has segments of."""
+    """The long recordings of which the set has segments."""
 
     @property
     def hours(self) -> float:
@@ -50,13 +50,13 @@ class Survey:
     sets: dict[str, SetSurvey]
     overlaps: dict[tuple[str, str], Overlap]
     unexpected_characters: Counter[str]
-    """Those of the transcripts that are neither the language's letters nor punctuation."""
+    """The characters of the transcripts that are neither the language's letters nor punctuation."""
 
     def transcripts(self) -> Transcripts:
         """Return the transcripts that preparing the corpora would give."""
         return Transcripts(
-            {name: own.transcripts for name, own in sorted(self.sets.items())},
-            [words for name, own in self.sets.items() if name != "train" for words in own.sentences],
+            {name: subset.transcripts for name, subset in sorted(self.sets.items())},
+            [words for name, subset in self.sets.items() if name != "train" for words in subset.sentences],
             {m.id: (m.utterance.id, m.utterance.speaker or "") for m in self.used if was_renamed(m)},
             [item.id for item in (*self.left_out, *self.gathered.unused)],
         )
@@ -73,7 +73,7 @@ def survey(
 ) -> Survey:
     """Read the corpora and decode every recording. Each corpus's settings include `root`, its folder.
 
-    Unless a model `trains` on it, the training set may be empty.
+    If `trains` is false, no model is trained, so the training set may be empty.
     """
     gathered = gather(corpora, language, seed)
     errors, sets, left_out = list(corpus_errors(gathered, most_left_out)), {}, list[LeftOut]()
