@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from morphgrid.corpora.speech_formats.subtitles import subtitle_tiers
+from morphgrid.corpora.speech_formats.times import parse_time
 from morphgrid.errors import UserError
 from morphgrid.files import read_lines
 from morphgrid.folders import visible_files
@@ -52,7 +53,7 @@ def parse_cues(path: Path, lines: Sequence[str]) -> list[Cue] | None:
         return [_row(path, line, header[1]) for line in filled[1:]]
     # Whisper's console output, in which the lines without times are its messages.
     if printed := [match for line in filled if "-->" in line and (match := _PRINTED.fullmatch(line))]:
-        return [Cue(match[3], (_seconds(match[1]), _seconds(match[2]))) for match in printed]
+        return [Cue(match[3], (parse_time(match[1]), parse_time(match[2]))) for match in printed]
     if not filled or not filled[0].lstrip().startswith("{"):
         return None
     try:
@@ -78,10 +79,6 @@ def _read(path: Path, encodings: Sequence[str]) -> list[Cue]:
         f"{path}: it is not as Whisper writes it. A folder must hold one file for each recording. "
         "If this file holds many utterances, give its own path instead of the folder's."
     )
-
-
-def _seconds(time: str) -> float:
-    return sum(float(part) * 60.0**place for place, part in enumerate(reversed(time.split(":"))))
 
 
 def _letters(cues: Sequence[Cue]) -> str:

@@ -1,4 +1,4 @@
-"""The tiers of Praat's TextGrids and ELAN's files."""
+"""Reading the tiers of Praat's TextGrids and ELAN's files."""
 
 import re
 from collections import defaultdict
@@ -21,7 +21,8 @@ def textgrid_tiers(content: str, seconds: float | None = None) -> list[Tier]:
     from praatio.utilities.errors import PraatioException
     from praatio.utilities.textgrid_io import parseTextgridStr
 
-    # praatio reads no exponent in a time, counts the header's lines, and needs the last line's end.
+    # praatio cannot read exponents in times, expects a header of exactly three lines, and needs a final
+    # newline.
     content = _EXPONENT.sub(lambda match: f"{match[1]}{float(match[2]):.9f}", content)
     content = re.sub(r'\A\s*(.*"ooTextFile.*)\s*(.*"TextGrid")\s*', r"\1\n\2\n\n", content)
     content = "".join(f"{line.rstrip()}\n" for line in content.split("\n"))
@@ -51,7 +52,7 @@ def _shifted(tiers: list[Tier], shift: float) -> list[Tier]:
 
 
 def elan_tiers(path: Path, recording: str = "") -> tuple[list[Tier], list[str]]:
-    """Return an ELAN file's tiers, timed for the file `recording`, and its linked recordings' names."""
+    """Return an ELAN file's tiers, with times in the file `recording`, and its linked recordings' names."""
     from pympi.Elan import Eaf
 
     try:
@@ -77,7 +78,7 @@ def _file_name(medium: dict[str, str]) -> str:
 
 
 def _tier(document: Any, name: str) -> Tier:
-    """The tier with its participant, or that of the nearest tier above it."""
+    """Return the named tier. Its speaker is its own participant, or else its nearest ancestor's."""
     aligned, referring, attributes, _ = document.tiers[name]
     lineage = [attributes]
     while (parent := lineage[-1].get("PARENT_REF")) and len(lineage) <= len(document.tiers):
@@ -92,7 +93,7 @@ def _tier(document: Any, name: str) -> Tier:
 
 
 def _aligned(document: Any, annotations: dict[str, Any]) -> Iterator[Interval]:
-    """Annotations whose shared boundary has no time are joined."""
+    """Yield the time-aligned annotations, joining those whose shared boundary has no time."""
     starting = {first: (last, text) for first, last, text, _ in annotations.values()}
     for first, last, text, _ in annotations.values():
         if (start := document.timeslots[first]) is not None:
@@ -104,7 +105,7 @@ def _aligned(document: Any, annotations: dict[str, Any]) -> Iterator[Interval]:
 
 
 def _referring(document: Any, annotations: dict[str, Any]) -> Iterator[Interval]:
-    """Annotations that take their times from another tier. Those that share its annotation are joined."""
+    """Return the annotations that take their times from another tier, joining those with one parent."""
     texts = defaultdict[tuple[int, int], list[str]](list)
     for parent, text, _, _ in annotations.values():
         key = parent

@@ -1,4 +1,4 @@
-"""Tables with named columns, as spreadsheets and scripts save them."""
+"""Reading tables with named columns, as spreadsheets and scripts save them."""
 
 import csv
 import re
@@ -16,24 +16,24 @@ _DELIMITERS = "\t;,|"
 MOST_TITLE_LINES = 20
 
 Names = Mapping[str, Sequence[str]]
-"""For each role, the headings that it may have. It takes the first of them that no earlier role took."""
+"""For each role, such as `audio` or `text`, its possible headings. The first that is still free is used."""
 
 
 class Row(NamedTuple):
     line: int
     cells: dict[str, str]
-    """By role, for the columns that the table has."""
+    """The row's cells by role, for the roles that the table has."""
     fault: str | None
 
 
 class Table(NamedTuple):
     headings: dict[str, str]
-    """The heading that each role took."""
+    """The heading of each role's column."""
     unused: list[str]
     """The other headings."""
     rows: list[Row]
     sheet: str = ""
-    """Its name, in a workbook."""
+    """The sheet's name, if the table is in a workbook."""
 
 
 class NoColumnsError(UserError):
@@ -56,9 +56,9 @@ def read_tables(path: Path, encodings: Sequence[str], names: Names, required: Se
         filled = [(number, cells) for number, cells in grid if any(cells)]
         for place, (number, header) in enumerate(filled[:MOST_TITLE_LINES]):
             first = first or header
-            if places := _places(f"{path}:{number}", header, names, required):
+            if places := _role_columns(f"{path}:{number}", header, names, required):
                 rows = ((n, cells + [""] * (len(header) - len(cells))) for n, cells in filled[place + 1 :])
-                tables.append(_table(header, places, rows)._replace(sheet=sheet))
+                tables.append(_make_table(header, places, rows)._replace(sheet=sheet))
                 break
     if not tables:
         raise _no_columns(path, first, names, required)
@@ -71,9 +71,9 @@ def parse_table(path: Path, lines: Sequence[str], names: Names, required: Sequen
     for start in filled[:MOST_TITLE_LINES]:
         for delimiter in _DELIMITERS:
             header = _cells(lines, start, delimiter, 2)[0]
-            if places := _places(f"{path}:{start + 1}", header, names, required):
+            if places := _role_columns(f"{path}:{start + 1}", header, names, required):
                 width = max(place for place, heading in enumerate(header, 1) if heading)
-                return _table(header, places, _split(lines, start + 1, delimiter, width))
+                return _make_table(header, places, _split_rows(lines, start + 1, delimiter, width))
     raise _no_columns(path, [lines[number] for number in filled[:1]], names, required)
 
 
@@ -87,12 +87,14 @@ def _no_columns(path: Path, first: Sequence[str], names: Names, required: Sequen
     wanted = " and ".join(f"{role} ({', '.join(names[role][:6])})" for role in required)
     return NoColumnsError(
         f"{path}: no row names the columns for {wanted}. Its first row is {', '.join(first)[:120]!r}. "
-        "Add a row of headings, or name yours in the corpus's `columns`."
+        "Add a row of headings, or give your headings in the corpus's `columns`."
     )
 
 
-def _places(origin: str, header: Sequence[str], names: Names, required: Sequence[str]) -> dict[str, int]:
-    """Each role's column, or nothing if a required one is not in this row."""
+def _role_columns(
+    origin: str, header: Sequence[str], names: Names, required: Sequence[str]
+) -> dict[str, int]:
+    """Return the index of each role's column, or {} if this row lacks the heading of a required role."""
     keys, places = list(map(heading_key, header)), dict[str, int]()
     for role in dict.fromkeys([*required, *names]):
         present = (keys.index(key) for key in map(heading_key, names[role]) if key in keys)
@@ -108,7 +110,7 @@ def _places(origin: str, header: Sequence[str], names: Names, required: Sequence
     return {role: places[role] for role in names if role in places}
 
 
-def _table(header: list[str], places: Mapping[str, int], body: Iterable[tuple[int, list[str]]]) -> Table:
+def _make_table(header: list[str], places: Mapping[str, int], body: Iterable[tuple[int, list[str]]]) -> Table:
     rows = []
     for number, cells in body:
         if any(cells) and cells != header:
@@ -120,7 +122,9 @@ def _table(header: list[str], places: Mapping[str, int], body: Iterable[tuple[in
     return Table({role: header[place] for role, place in places.items()}, unused, rows)
 
 
-def _split(lines: Sequence[str], start: int, delimiter: str, width: int) -> Iterator[tuple[int, list[str]]]:
+def _split_rows(
+    lines: Sequence[str], start: int, delimiter: str, width: int
+) -> Iterator[tuple[int, list[str]]]:
     while start < len(lines):
         cells, taken = _cells(lines, start, delimiter, width)
         yield start + 1, cells
@@ -128,7 +132,10 @@ def _split(lines: Sequence[str], start: int, delimiter: str, width: int) -> Iter
 
 
 def _cells(lines: Sequence[str], start: int, delimiter: str, width: int) -> tuple[list[str], int]:
-    """A row, and how many lines it takes. A quotation mark that would swallow other rows is only text."""
+    """Parse the row that begins at line `start`, and return its cells and its number of lines.
+
+    A quotation mark is taken as plain text if, as CSV quoting, it would swallow other rows.
+    """
     if '"' in lines[start]:
         ahead = (f"{lines[number].rstrip(' ')}\n" for number in range(start, len(lines)))
         unpadded = (re.sub(rf'" +(?={re.escape(delimiter)})', '"', line) for line in ahead)
@@ -141,7 +148,10 @@ def _cells(lines: Sequence[str], start: int, delimiter: str, width: int) -> tupl
 
 
 def _swallows_a_row(cell: str, delimiter: str, width: int) -> bool:
-    """Whether a quoted cell runs over delimiters enough for a row. In prose, a space follows a comma."""
+    """Return whether a quoted cell of several lines seems to contain another row of the table.
+
+    A delimiter that is followed by a space is taken for punctuation.
+    """
     if "\n" not in cell or cell.count(delimiter) < width - 1:
         return False
     mark = re.escape(delimiter)

@@ -12,7 +12,8 @@ def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
     paths = set_tables(folder) or folder.matching("validated.tsv")
     if len({path.parent for path in paths}) != 1:
         raise UserError(
-            f"{folder.top} should hold one language's train.tsv or validated.tsv. Name it in `folder`."
+            f"{folder.top} should hold one language's train.tsv or validated.tsv. "
+            "Name that language's folder in the corpus's `folder`."
         )
     corpus = SpeechCorpus()
     for path in paths:

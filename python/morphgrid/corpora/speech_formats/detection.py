@@ -1,4 +1,4 @@
-"""The format of a folder of speech, from the files in it."""
+"""Detecting the format of a folder of speech from the files in it."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -26,7 +26,7 @@ from morphgrid.files import read_lines
 from morphgrid.grouping import grouped
 
 Detected = tuple[str, dict[str, Any]]
-_ANY_BYTES = ["latin_1"]  # enough where only headings and field names are looked at
+_ANY_BYTES = ["latin_1"]  # It decodes anything, which is enough to find headings and field names.
 _MOST_TABLES = 50
 
 
@@ -63,7 +63,7 @@ def detect_format(path: Path, encodings: Sequence[str] = ()) -> Detected | None:
     if detected := _tables(folder):
         return detected
     beside = _beside_recordings(folder)
-    # A few notes beside recordings do not outweigh a list of them all.
+    # Prefer a list of prompts, unless most recordings have a text file of their own.
     notes = sum(len(files) for files in beside.values() if not recognition.foreign_files(files[:1]))
     if 2 * notes <= len(folder.recordings) and prompts.lists(folder):
         return "prompts", {}
@@ -71,7 +71,7 @@ def detect_format(path: Path, encodings: Sequence[str] = ()) -> Detected | None:
 
 
 def why_unknown(path: Path, encodings: Sequence[str] = ()) -> list[str]:
-    """Explain what the files of a folder in no known layout seem to be, as far as that can be told."""
+    """Return the likely reasons why the layout of a folder was not recognised."""
     folder = CorpusFolder(path, encodings=encodings or _ANY_BYTES)
     causes = []
     for files in _beside_recordings(folder).values():
@@ -86,28 +86,29 @@ def why_unknown(path: Path, encodings: Sequence[str] = ()) -> list[str]:
 
 def _tables(folder: CorpusFolder) -> Detected | None:
     beside = set(map(pairing_key, folder.recordings))
-    for place, every in enumerate(table.table_groups(folder)):
-        tried = every[:_MOST_TABLES]
+    for place, group in enumerate(table.table_groups(folder)):
+        tried = group[:_MOST_TABLES]
         if usable := [path for path in tried if not _table_fault(folder, path)]:
             if len(usable) > 1 and all(pairing_key(path) in beside for path in usable):
                 continue  # Each is the transcript of one recording.
-            # Where shards are of several corpora, the reader asks for one, since a single shard is not it.
-            is_shards = every[0].suffix == ".parquet" and len(every) > 1
-            is_whole = usable == tried and (is_shards or table.belong_together(folder, every))
+            # Never choose a single Parquet shard. If the shards are of several corpora, the reader asks
+            # which.
+            is_shards = group[0].suffix == ".parquet" and len(group) > 1
+            is_whole = usable == tried and (is_shards or table.belong_together(folder, group))
             if is_whole and not place:
                 return "table", {}
-            return "table", {"file": _pattern(folder, every) if is_whole else folder.origin(usable[0])}
+            return "table", {"file": _pattern(folder, group) if is_whole else folder.origin(usable[0])}
     return None
 
 
 def _pattern(folder: CorpusFolder, paths: Sequence[Path]) -> str:
-    """The one file, or a pattern for those of its kind at its depth."""
+    """Return the value for the key `file`: the one table's path, or a pattern that matches them all."""
     depth = len(paths[0].relative_to(folder.top).parts)
     return folder.origin(paths[0]) if len(paths) == 1 else "/".join("*" * depth) + paths[0].suffix
 
 
 def _beside_recordings(folder: CorpusFolder) -> dict[str, list[Path]]:
-    """The files that are named as recordings are, by extension. The commonest comes first."""
+    """Return the files that are named after a recording, by extension, commonest extension first."""
     stems = set(map(pairing_key, folder.recordings))
     others = (file for file in folder.files if file.suffix and not AUDIO.search(file.name))
     found = grouped((file for file in others if pairing_key(file) in stems), lambda f: f.suffix[1:].lower())

@@ -33,7 +33,10 @@ def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
 
 
 def _stressed_words(voice: Path, encodings: Sequence[str]) -> Iterator[str]:
-    """The Russian voice's entries, ("абажур" n (3)), count syllables up to the stressed one."""
+    """Yield the words of the voice's dictionary with their stress marked.
+
+    In an entry such as ("абажур" n (3)), the number is that of the stressed syllable.
+    """
     for dictionary in sorted(voice.glob("dict/*_dict.scm")):
         for line in read_lines(dictionary, encodings):
             for word, syllable, with_yo in _ENTRY.findall(line):

@@ -1,6 +1,6 @@
 """FLEURS: train.tsv, dev.tsv and test.tsv without headings, and recordings in audio/<set>/.
 
-The columns are the sentence's number, the file, the text as written, the text in small letters, its
+The columns are the sentence's number, the file, the text as written, the text in lower case, its
 characters, the number of samples and the speaker's sex. Speakers are not named.
 """
 
@@ -20,7 +20,7 @@ def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
     for path in paths:
         audio, subset = path.parent / "audio" / path.stem, path.stem.lower() if len(paths) > 1 else None
         if (archive := audio.with_suffix(".tar.gz")).is_file() and not audio.is_dir():
-            raise UserError(f"Unpack {archive} where it lies.")
+            raise UserError(f"The recordings are still packed. Unpack {archive} in the folder that holds it.")
         base = audio if audio.is_dir() else path.parent
         for origin, line in folder.lines(path):
             if row := LINE.fullmatch(line):

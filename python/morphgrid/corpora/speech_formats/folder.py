@@ -20,7 +20,7 @@ def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
 
 
 def _without_own_id(utterance: Utterance) -> Utterance:
-    """A transcript may be a line of Kaldi's `text`, such as "u12 мама видит реку" in u12.txt."""
+    """Remove the id from a transcript that is a line of Kaldi's `text`, such as "u12 мама" in u12.txt."""
     first, _, rest = utterance.text.partition(" ")
     name = stem(first.removesuffix(":"))
     is_id = rest and name == stem(utterance.id) and not name.isalpha() and not name.isdigit()

@@ -78,7 +78,7 @@ def _standard_sets(code: str) -> dict[int, str]:
 
 
 def _utterances(path: Path, encodings: Sequence[str]) -> Iterator[tuple[int, int | None, str]]:
-    """The line, number and text of each."""
+    """Yield the line number, the utterance number and the text of each utterance in a speaker's file."""
     start, number, text = 1, None, ""
     for count, line in enumerate(read_lines(path, encodings), 1):
         if heading := _NUMBER.fullmatch(line):

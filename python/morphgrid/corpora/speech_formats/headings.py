@@ -1,4 +1,4 @@
-"""What the columns of a table of speech are usually called, and the times that they give."""
+"""The usual headings of a table of speech, and reading the times in its columns."""
 
 import re
 from collections.abc import Mapping
@@ -17,8 +17,8 @@ _LIKE_A_TIME = re.compile(r"(?!\d{1,4}([-./])\d\d?\1\d{2,4}(?:$|[ T]))\W?\d")  #
 _SIDE = re.compile(r"[0-8A-HLR]?|left|right", re.IGNORECASE)
 
 
-def _timed(names: str) -> str:
-    """The names with what is written around them, as in segment_start and `Start time (ms)`."""
+def _time_headings(names: str) -> str:
+    """Return the names with every usual prefix and unit, as in segment_start and `Start time (ms)`."""
     before, units = ("", "segment", "seg", "utterance", "utt", "time", "t"), _SECONDS + _MILLISECONDS
     return " ".join(
         a + name + b + unit for name, a, unit, b in product(names.split(), before, units, ("", "time"))
@@ -35,9 +35,9 @@ _COLUMNS = {
     "sex": "sex gender",
     "age": "age",
     "channel": "channel канал kanał",
-    "start": _timed("start begin onset offset начало początek") + " tmin xmin from",
-    "end": _timed("end stop finish конец koniec offset") + " tmax xmax to",
-    "duration": _timed("duration dur length длительность"),
+    "start": _time_headings("start begin onset offset начало początek") + " tmin xmin from",
+    "end": _time_headings("end stop finish конец koniec offset") + " tmax xmax to",
+    "duration": _time_headings("duration dur length длительность"),
 }
 COLUMNS = {role: usual.split() for role, usual in _COLUMNS.items()}
 
@@ -57,8 +57,8 @@ def ignores_times(settings: Settings) -> bool:
 
 def describe_columns(table: Table) -> str:
     """Describe for the user which column has which role, and which columns are unused."""
-    idle = ["duration"] if "start" not in table.headings or "end" in table.headings else []
-    table = without_roles(table, *idle)
+    ignored = ["duration"] if "start" not in table.headings or "end" in table.headings else []
+    table = without_roles(table, *ignored)
     roles = ", ".join(f"{role} is '{heading}'" for role, heading in table.headings.items())
     return roles + (f"; unused columns: {', '.join(table.unused)}" if table.unused else "")
 
@@ -71,13 +71,16 @@ def without_roles(table: Table, *roles: str) -> Table:
 
 
 def without_namesakes(table: Table) -> Table:
-    """Return the table without columns that only share a role's heading, such as `from` with towns."""
-    idle = [
+    """Return the table without the columns that have a role's heading but not its kind of values.
+
+    An example is a column `from` that holds towns instead of times.
+    """
+    ignored = [
         role for role in _TIMES if not any(_LIKE_A_TIME.match(row.cells.get(role, "")) for row in table.rows)
     ]
-    has_sides = all(_SIDE.fullmatch(row.cells.get("channel", "")) for row in table.rows)
-    is_cut = "start" in table.headings and "start" not in idle
-    return without_roles(table, *idle, *([] if has_sides and is_cut else ["channel"]))
+    has_channels = all(_SIDE.fullmatch(row.cells.get("channel", "")) for row in table.rows)
+    is_cut = "start" in table.headings and "start" not in ignored
+    return without_roles(table, *ignored, *([] if has_channels and is_cut else ["channel"]))
 
 
 def has_times(table: Table) -> bool:
@@ -102,7 +105,10 @@ def has_unknown_unit(table: Table) -> bool:
 
 
 def row_span(cells: Mapping[str, str], headings: Mapping[str, str], unit: float = 1) -> tuple[float, float]:
-    """Return a row's start and end in seconds. Its times count `unit` seconds, unless the heading says ms."""
+    """Return a row's start and end in seconds.
+
+    The cells count units of `unit` seconds, unless their heading says milliseconds.
+    """
 
     def seconds(role: str) -> float:
         key = heading_key(headings[role])

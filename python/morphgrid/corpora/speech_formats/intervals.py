@@ -1,4 +1,4 @@
-"""Stretches of a recording with their text: how they overlap, and how words join into utterances."""
+"""Timed stretches of text: measuring their overlap, and joining words into utterances."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -29,7 +29,10 @@ def utterances(intervals: Sequence[Interval]) -> list[Interval]:
 
 
 def _short_runs(run: Sequence[Interval]) -> Iterator[Sequence[Interval]]:
-    """A run without a pause is cut at the longest gap in the second half of each stretch that is allowed."""
+    """Cut a run of words into parts of at most `LONGEST_JOINED_SECONDS`.
+
+    Each cut is at the longest gap in the second half of the words that would fit.
+    """
     first = 0
     while run[-1].end - run[first].start > LONGEST_JOINED_SECONDS and first + 1 < len(run):
         last = first + 1

@@ -43,7 +43,9 @@ def _utterances(
     has_audio = (directory / "wav.scp").is_file() and not settings.get("use_features")
     script = directory / ("wav.scp" if has_audio else "feats.scp")
     if not script.is_file():
-        raise UserError(f"{script} is missing. Leave `use_features` out.")
+        raise UserError(
+            f"{script} is missing. Remove `use_features` from the corpus's settings to use its audio."
+        )
     speakers, sources = _table(directory / "utt2spk", folder.encodings), _table(script, folder.encodings)
     segments = _table(directory / "segments", folder.encodings) if has_audio else {}
     if any(source.endswith("|") for source in sources.values()) and has_audio:
@@ -52,15 +54,15 @@ def _utterances(
 
     def locate(utterance: Utterance) -> Utterance:
         if has_speakers and not utterance.speaker:
-            raise UserError("utt2spk gives it no speaker, or two")
+            raise UserError("utt2spk gives it no speaker, or two different ones")
         if not has_audio:
             if not (entry := _FEATURES.fullmatch(sources.get(utterance.id, ""))):
-                raise UserError("feats.scp gives it no archive:offset, or two")
+                raise UserError("feats.scp gives it no archive:offset, or two different ones")
             return replace(utterance, features=(folder.find(entry[1], *bases), entry[2]))
         whole = utterance.id, None, None
         key, span, channel = _segment(segments.get(utterance.id, "")) if segments else whole
         if not (source := sources.get(key)):
-            raise UserError("wav.scp gives it no recording, or two")
+            raise UserError("wav.scp gives it no recording, or two different ones")
         utterance = replace(utterance, recording=key if segments else "")
         if entry := _IN_ARCHIVE.fullmatch(source):
             archive = folder.find(entry[1], *bases)
@@ -85,7 +87,7 @@ def _utterances(
 def check_permission(script: Path, settings: Settings) -> None:
     """Refuse the commands in `script` unless both the recipe and the environment allow them.
 
-    The recipe alone is not enough, since it may come from the same stranger as the corpus.
+    The recipe alone is not enough, since it may come from the same untrusted source as the corpus.
     """
     if not settings.get("allow_commands") or os.environ.get(PERMISSION) != "1":
         raise UserError(
@@ -95,19 +97,22 @@ def check_permission(script: Path, settings: Settings) -> None:
 
 
 def _segment(line: str) -> tuple[str, tuple[float, float | None], int | None]:
-    """Recording, start, end (-1 for the recording's own) and perhaps a channel."""
+    """Parse a line of `segments` after its id: a recording, a start, an end and perhaps a channel.
+
+    An end of -1 means the end of the recording, and is returned as None.
+    """
     try:
         key, first, last, *rest = line.split()
         start, end, channel = float(first), float(last), int(" ".join(rest)) if rest else None
     except ValueError as error:
-        raise UserError("segments gives it no recording, start and end, or two") from error
+        raise UserError("segments gives it no recording, start and end, or two different lines") from error
     if not (0 <= start < math.inf and (start < end < math.inf or end == -1)):
         raise UserError(f"its segment runs from {first} to {last}")
     return key, (start, None if end == -1 else end), channel
 
 
 def _table(path: Path, encodings: Sequence[str]) -> dict[str, str]:
-    """A key with two different values has none."""
+    """Read a Kaldi table, which may be missing. A key with two different values gets the value ""."""
     table: dict[str, str] = {}
     for _, key, value in _rows(path, encodings) if path.is_file() else ():
         table[key] = value if table.get(key, value) == value else ""

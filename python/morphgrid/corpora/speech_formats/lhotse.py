@@ -49,7 +49,7 @@ def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
     paths = found["supervisions" if has_pairs else "cuts"]
     if not paths:
         raise UserError(f"{folder.top} holds neither Lhotse's recordings and supervisions, nor its cuts.")
-    # Sets may number their recordings alike.
+    # Different sets may use the same recording ids.
     recordings = {
         (subset, item.get("id")): item
         for path in found["recordings"]
@@ -66,14 +66,14 @@ def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
                     name = item["recording_id"]
                     parts = [(item, recordings.get((subset, name)) or recordings.get((None, name)), 0)]
                 else:
-                    parts = [(one, item.get("recording"), item["start"]) for one in item["supervisions"]]
+                    parts = [(sup, item.get("recording"), item["start"]) for sup in item["supervisions"]]
                 for supervision, recording, shift in parts:
                     if _is_perturbed(recording):
                         copies += 1
                         continue
                     utterance = _utterance(supervision, origin, subset if has_sets else None)
                     if (utterance.subset, utterance.id) in seen and not has_pairs:
-                        continue  # A supervision stands in each cut that it reaches into.
+                        continue  # A supervision is repeated in each cut that it overlaps.
                     seen.add((utterance.subset, utterance.id))
                     if any(source["type"] == "command" for source in (recording or {}).get("sources", ())):
                         check_permission(path, settings)
@@ -89,7 +89,10 @@ def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
 
 
 def _items(path: Path) -> Iterator[tuple[int, Item]]:
-    """Each with its line, or its place in a JSON list. A damaged one is empty."""
+    """Yield each item of a manifest with its line number, or its place in a JSON list.
+
+    A damaged one is {}.
+    """
     lines = read_lines(path)
     for number, line in enumerate(lines if ".jsonl" in path.name else ["".join(lines)], 1):
         try:
@@ -101,7 +104,7 @@ def _items(path: Path) -> Iterator[tuple[int, Item]]:
 
 
 def _is_perturbed(recording: Item | None) -> bool:
-    """Whether Lhotse changes the audio as it reads it, in speed or otherwise. The original is listed too."""
+    """Return whether this is a perturbed copy, such as in speed, of a recording that is also listed."""
     return any(step["name"] != "Resample" for step in (recording or {}).get("transforms") or ())
 
 
@@ -125,7 +128,7 @@ def _located(
     folder: CorpusFolder,
     path: Path,
 ) -> Utterance:
-    """The utterance with its audio. A supervision's times count from `shift`, where its cut starts."""
+    """Return the utterance with its audio or a fault. Its times count from `shift`, the start of its cut."""
     try:
         if not recording:
             raise UserError("no manifest gives its recording")
@@ -137,8 +140,8 @@ def _located(
         source = next(sources, None)
         if not source:
             raise UserError(f"its recording has no channel {wanted[0]}")
-        own = [n for n, channel in enumerate(source["channels"]) if channel in wanted]
-        channel = own[0] if len(own) == 1 else None
+        indices = [n for n, channel in enumerate(source["channels"]) if channel in wanted]
+        channel = indices[0] if len(indices) == 1 else None
         if source["type"] == "command":
             return replace(utterance, audio=Recording(folder.root, source["source"], span, channel))
         if source["type"] != "file":

@@ -59,7 +59,7 @@ def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
 
 
 def _are_seconds(entries: Sequence[dict[str, Any]]) -> bool:
-    """Whether the durations can be seconds. People say about 15 characters in one."""
+    """Return whether the durations can be in seconds, given that people say about 15 characters a second."""
     paces = [len(entry["text"]) / entry["duration"] for entry in entries]
     return not paces or 0.2 <= median(paces) <= 100
 

@@ -1,4 +1,4 @@
-"""Which timed transcript belongs to which recording."""
+"""Pairing timed transcripts with their recordings."""
 
 import re
 from collections import defaultdict
@@ -18,45 +18,45 @@ _LANGUAGE_TAG = re.compile(r"\.[a-z]{2,3}(-\w+)?$")
 class Pair(NamedTuple):
     audio: Path | None
     texts: list[Path]
-    """More than one if it is not known which is meant, as with talk.ru.vtt and talk.en.vtt."""
+    """Its transcript, or several if it is not known which is meant, as with talk.ru.vtt and talk.en.vtt."""
 
 
 def pairs(folder: CorpusFolder, extensions: Sequence[str]) -> list[Pair]:
     """Pair each recording with its transcript, and list the transcripts that have no recording too.
 
-    Of a recording's transcripts, that with the earliest of the `extensions` is taken.
+    If a recording has several transcripts, the one whose extension comes first in `extensions` is taken.
     """
-    # Of a.wav and a.mp4, the first is the one to listen to.
+    # If a recording exists as both a.wav and a.mp4, use the lossless file.
     ordered = sorted(folder.recordings, key=lambda path: path.suffix.lower() in (".wav", ".flac"))
     recordings = {pairing_key(path): path for path in ordered}
     with_audio = {path.parent for path in ordered}
     by_stem = grouped(recordings, stem)
-    texts, lost = dict[str, list[Path]](), dict[str, Path]()
+    texts, unpaired = dict[str, list[Path]](), dict[str, Path]()
     for extension in extensions:
-        own, found, strays = dict[str, list[Path]](), defaultdict[str, list[Path]](list), []
+        beside, found, without_audio = dict[str, list[Path]](), defaultdict[str, list[Path]](list), []
         for path in folder.files:
             if not path.name.lower().endswith(f".{extension.lower().lstrip('.')}"):
                 continue
             if (key := pairing_key(path)) in recordings:
-                own[key] = [path]
+                beside[key] = [path]
             elif owner := next(_owners(path, recordings, by_stem, path.parent in with_audio), None):
                 found[owner].append(path)
             elif not ABOUT_THE_CORPUS.match(path.name):
-                strays.append((key, path))
-        # Files of a kind that no recording needs are not transcripts.
-        if (found | own).keys() - texts.keys():
-            lost = dict(strays) | lost
-        texts = found | own | texts
+                without_audio.append((key, path))
+        # If this extension gives no recording its transcript, its other files are not transcripts either.
+        if (found | beside).keys() - texts.keys():
+            unpaired = dict(without_audio) | unpaired
+        texts = found | beside | texts
     return [
         *(Pair(recordings[key], texts.get(key, [])) for key in sorted(recordings)),
-        *(Pair(None, [path]) for path in lost.values()),
+        *(Pair(None, [path]) for path in unpaired.values()),
     ]
 
 
 def _owners(
     path: Path, recordings: Mapping[str, Path], by_stem: Mapping[str, list[str]], is_among_audio: bool
 ) -> Iterator[str]:
-    """The recordings that a transcript may be of, if none of its name lies beside it."""
+    """Yield the recordings to which a transcript may belong, when none of the same name lies beside it."""
     folder = pairing_key(path).rpartition("/")[0]
     for name in _names(path):
         if f"{folder}/{name}" in recordings:
@@ -70,7 +70,10 @@ def _owners(
 
 
 def _names(path: Path) -> Iterator[str]:
-    """Its own name, that name without a language's code, and those of an ELAN file's linked recordings."""
+    """Yield the names that a transcript's recording may have.
+
+    They are its own name, that name without a language code, and those of an ELAN file's linked recordings.
+    """
     yield (name := stem(pairing_key(path)))
     yield _LANGUAGE_TAG.sub("", name)
     if path.suffix.lower() == ".eaf":

@@ -1,4 +1,4 @@
-"""Finding a speech corpus's files. They must lie inside its folder, where a change to them is noticed."""
+"""Finding a speech corpus's files. They must lie inside its folder, so that a run notices their changes."""
 
 import os
 import re
@@ -44,7 +44,7 @@ class CorpusFolder:
 
     @cached_property
     def _everything(self) -> list[Path]:
-        """Without the telephone codecs' copies of recordings that are there in better quality."""
+        """All files below `root`, except .gsm and .g722 copies of recordings that exist in better quality."""
         paths = visible_files(self.root)
         if any(path.suffix in _CODECS for path in paths):
             ranks = {path: _CODECS.get(path.suffix, 0) for path in paths if AUDIO.search(path.name)}
@@ -55,7 +55,7 @@ class CorpusFolder:
 
     @cached_property
     def files(self) -> list[Path]:
-        return self._once(self._everything)
+        return self._deduplicated(self._everything)
 
     @cached_property
     def recordings(self) -> list[Path]:
@@ -63,10 +63,13 @@ class CorpusFolder:
 
     def matching(self, pattern: str) -> list[Path]:
         """Return the files whose paths end as the lower-case `pattern` does."""
-        return self._once(p for p in self._everything if PurePosixPath(str(p).lower()).match(pattern))
+        return self._deduplicated(p for p in self._everything if PurePosixPath(str(p).lower()).match(pattern))
 
-    def _once(self, paths: Iterable[Path]) -> list[Path]:
-        """Those below `top`, each under a name that gives its set if one does, as a link test -> eval92."""
+    def _deduplicated(self, paths: Iterable[Path]) -> list[Path]:
+        """Return the paths below `top`, with only one name for a file that links give several.
+
+        A name that shows the file's set is preferred, such as that through a link test -> eval92.
+        """
         below = [path for path in paths if path.is_relative_to(self.top)]
         kept = by_real_place(below)
         if len(kept) < len(below):
@@ -101,21 +104,22 @@ class CorpusFolder:
         return found or [self.named(pattern, self.top)]
 
     def subset_of(self, path: Path) -> str | None:
-        """Return the set that a path's words name: dev for dev-clean/a.json or dev_manifest.json."""
+        """Return the set that a word of the path names: dev for dev-clean/a.json or dev_manifest.json."""
         words = re.split(r"[\W_]+", path.relative_to(self.top).as_posix().lower())
         return next((SETS[word] for word in words if word in SETS), None)
 
     def with_audio(self, utterance: Utterance, name: str, *bases: Path) -> Utterance:
-        """Return the utterance with the recording that `find` finds, or with the fault that it raises."""
+        """Return the utterance with the recording called `name`, or with a fault if `find` fails."""
         try:
             return replace(utterance, audio=Recording(self.find(name, *bases)))
         except UserError as error:
             return replace(utterance, fault=utterance.fault or str(error))
 
     def find(self, name: str, *bases: Path) -> Path:
-        """Find the file that a corpus calls `name`, counted from one of `bases`.
+        """Return the file that the corpus calls `name`, relative to one of `bases`.
 
-        Failing that, the one file with such a path: corpora get moved, and their audio converted.
+        If there is none, look for a single file whose path ends the same way, ignoring case and the audio
+        extension, since corpora get moved and their audio gets converted. Raise UserError if that fails too.
         """
         written = PurePosixPath(re.sub(r"^[A-Za-z]:(?=/)", "", name.replace("\\", "/")))
         if not written.name or "\0" in name:
@@ -124,19 +128,22 @@ class CorpusFolder:
             if (path := self._inside(base / written)) and os.path.isfile(path):  # noqa: PTH113 (never raises)
                 return path
         if any(os.path.isfile(base / written) and not self._inside(base / written) for base in bases):  # noqa: PTH113
-            raise UserError(f"{name} is outside the corpus folder: link its folder in, or widen `path`")
+            raise UserError(
+                f"{name} is outside the corpus folder: put a link to its folder there, or set `path` to a "
+                "folder that holds both"
+            )
         wanted = _folded(written.parts)
         # A path that lacks only its extension is exact too: `a` is a.wav, even beside x/a.wav.
         places = filter(None, (self._inside(base / written) for base in bases))
         found = next(filter(None, (self._by_path.get(tuple(_folded(p.parts))) for p in places)), [])[:]
         for path in () if found else self._by_stem.get(wanted[-1], ()):
-            own = _folded(path.relative_to(self.root).parts)
-            below = path.is_relative_to(bases[0]) and own[-len(wanted) :] == wanted
-            moved = wanted[-len(own) :] == own and (len(own) > 1 or written.is_absolute())
+            parts = _folded(path.relative_to(self.root).parts)
+            below = path.is_relative_to(bases[0]) and parts[-len(wanted) :] == wanted
+            moved = wanted[-len(parts) :] == parts and (len(parts) > 1 or written.is_absolute())
             if below or moved:
                 found.append(path)
         found = [path for path in found if written.name in (path.name, stem(path.name))] or found
-        if len(found) > 1:  # They may be names of one file, which only the disk can tell.
+        if len(found) > 1:  # They may be links to the same file.
             found = list(by_real_place(found).values())
         if len(found) > 1:
             raise UserError(f"{name} could be {self.origin(found[0])} or {self.origin(found[1])}")
@@ -159,7 +166,7 @@ class CorpusFolder:
         return [(self.root, self.root), *((Path(os.path.realpath(link)), link) for link in links)]
 
     def _inside(self, path: Path) -> Path | None:
-        """The path as one below the root, perhaps through a link at its top."""
+        """Return the path as one below `root`, perhaps through a link in `root`, or None if it is outside."""
         path = Path(os.path.normpath(path))
         if path.is_relative_to(self.root):
             return path
@@ -192,7 +199,7 @@ def pairing_key(path: Path) -> str:
 
 
 def speaker_folders(paths: Sequence[Path]) -> list[str | None]:
-    """Return each recording's speaker, the highest folder that varies: anna in train/anna/book/1.wav."""
+    """Return each recording's speaker: the highest folder that varies, as anna in train/anna/book/1.wav."""
     folders = [[part for part in path.parent.parts if part.lower() not in _NOT_SPEAKERS] for path in paths]
     if all(parts[1:] and re.fullmatch(r"dr[1-8]", parts[-2], re.IGNORECASE) for parts in folders):
         return [parts[-1] for parts in folders]  # TIMIT puts its speakers in folders by dialect region.

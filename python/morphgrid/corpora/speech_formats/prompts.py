@@ -60,7 +60,7 @@ def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
             if utterance.audio and (other := listed_in.setdefault(utterance.audio.path, path)) != path:
                 raise UserError(f"{other} and {path} both list {row[1]}. Name one in the corpus's `file`.")
             found.append((utterance, row[1]))
-    # Folders in a name, as in digits/1, sort the prompts. Folders above the name tell speakers apart.
+    # Folders within a listed name, as in digits/1, only group the prompts. Folders above it are speakers.
     homes = [_home(u.audio.path, name) for u, name in found if u.audio]
     in_folders = iter(places.speaker_folders(homes))
     speakers = [next(in_folders) if u.audio else None for u, _ in found]
@@ -85,7 +85,7 @@ def _entries(folder: CorpusFolder, path: Path) -> Iterator[tuple[str, str]]:
 
 
 def _best_pattern(lines: Sequence[str], stems: set[str]) -> tuple[int, re.Pattern[str]]:
-    """The way to part the lines that gives most of them a recording and a text, and how many those are."""
+    """Return the most lines that one pattern splits into a recording and a text, and that pattern."""
 
     def count(pattern: re.Pattern[str]) -> int:
         rows = (pattern.fullmatch(line[:1000]) for line in lines)
@@ -105,12 +105,15 @@ def _check_columns(path: Path, texts: Sequence[str]) -> None:
 
 
 def _home(recording: Path, name: str) -> Path:
-    """A path in the folder at which the recording's name starts."""
+    """Return a dummy file's path in the folder to which the recording's listed name is relative."""
     return recording.parents[min(name.replace("\\", "/").count("/"), len(recording.parents) - 1)] / "_"
 
 
 def _base(folder: CorpusFolder, path: Path, names: Iterable[str]) -> Path:
-    """The folder at which most names start. Debian keeps the list and the recordings far apart."""
+    """Return the folder to which most listed names are relative.
+
+    It may be far from the list, as in Debian.
+    """
     wanted, votes = {AUDIO.sub("", name.replace("\\", "/")) for name in names}, Counter[Path]()
     for recording in {Path(AUDIO.sub("", str(recording))) for recording in folder.recordings}:
         for depth in range(1, len(recording.relative_to(folder.top).parts) + 1):

@@ -1,4 +1,4 @@
-"""Telling plain transcripts from those with times, and from formats that morphgrid does not read."""
+"""Recognising whether a transcript is plain text, has times, or is in a format that is not supported."""
 
 import re
 from collections import Counter
@@ -63,7 +63,7 @@ _OPENING = 4000
 
 
 def timed_kind(content: str) -> str | None:
-    """Return the kind of timed transcript that this surely is, or None."""
+    """Return the kind of timed transcript that the content is, or None if it is not clearly one."""
     for kind, sign in _TIMED.items():
         if re.search(sign, content[:_OPENING], re.MULTILINE):
             return kind
@@ -76,7 +76,7 @@ def timed_kind(content: str) -> str | None:
 
 
 def label_lines(content: str) -> list[re.Match[str]]:
-    """Parse the file's lines as `LABEL`s, or return none unless each has a start and an end."""
+    """Parse the file's lines as `LABEL`s. Return [] unless every line has a start and an end."""
     labels = []
     for line in content.split("\n"):
         if line.strip() and not line.startswith("\\\t"):
@@ -89,7 +89,10 @@ def label_lines(content: str) -> list[re.Match[str]]:
 
 
 def _is_a_quantity(label: re.Match[str]) -> bool:
-    """As in "1-2 раза", "0,5 1,5 литра" and "1941 1945 годы". Samples and milliseconds lie further apart."""
+    """Return whether the line opens with spoken numbers, as in "1-2 раза" or "1941 1945 годы".
+
+    Times in samples or milliseconds would be further apart.
+    """
     start, end = parse_time(label[1]), parse_time(label[2])
     is_plain = re.match(r" *\d+(?:,\d\d?)?[ –-]+\d+(?:,\d\d?)? ", label[0])
     return bool(is_plain) and start > 0 and end - start < 100
@@ -120,6 +123,6 @@ def foreign_files(paths: Iterable[Path]) -> list[str]:
         if name := _BY_SUFFIX.get(suffix):
             counts[name] += 1
             examples.setdefault(name, path.name)
-    # Most formats come with some JSON or XML.
+    # Most corpora have some JSON or XML files, so name those only if there is nothing else.
     names = [name for name, _ in counts.most_common() if name not in ("JSON", "XML")] or list(counts)
     return [f"{examples[name]} looks like {name}" for name in names]

@@ -1,4 +1,4 @@
-"""GlobalPhone's ASCII spellings, by its prefix for the language."""
+"""Converting GlobalPhone's romanised text to native letters. The tables are keyed by its language codes."""
 
 import re
 from functools import cache
@@ -23,6 +23,7 @@ def _rules(code: str) -> tuple[dict[str, str], re.Pattern[str]]:
     fields = _TABLES[code].split()
     letters = dict(zip(fields[::2], fields[1::2], strict=True))
     letters |= {key[0].upper() + key[1:]: letter for key, letter in letters.items()}
-    # The longest first, but otschyel~nik is от-шельник: c alone is no letter, so ts cannot stand before it.
+    # Match the longest spelling first, except ts before c, since c alone is no letter: otschyel~nik is
+    # отшельник.
     keys = sorted(letters, key=len, reverse=True)
     return letters, re.compile("|".join(re.escape(key) + "(?!c)" * (key.lower() == "ts") for key in keys))

@@ -13,7 +13,7 @@ from morphgrid.files import json_object, read_failures, read_lines
 Grid = list[tuple[int, list[str]]]
 """Each row's number, as its user sees it, and its cells."""
 EMBEDDED = "\0"
-"""Opens a Parquet cell that holds the audio itself. The name of the audio's file follows, if it has one."""
+"""The prefix that marks a Parquet cell with embedded audio. The audio's file name follows, if it has one."""
 
 
 def workbook(path: Path) -> dict[str, Grid]:
@@ -33,7 +33,10 @@ def workbook(path: Path) -> dict[str, Grid]:
 
 
 def json_lines(path: Path, encodings: Sequence[str]) -> Grid:
-    """Read JSON lines as a header of keys and rows of values. A damaged line gives too wide a row."""
+    """Read JSON lines as a header of keys and rows of values.
+
+    A damaged line gives a row that is wider than the header, which is then reported as a fault.
+    """
     lines = enumerate(read_lines(path, encodings), 1)
     objects = [(number, json_object(line)) for number, line in lines if line.strip()]
     keys = list({key: None for _, item in objects for key in item or ()})
@@ -56,7 +59,10 @@ def parquet(path: Path) -> Grid:
 
 
 def _column(table: Any, field: Any) -> Iterator[str]:
-    """Hugging Face stores audio as {bytes, path}, and leaves `bytes` empty where the file lies outside."""
+    """Return a Parquet column's cells as text, without loading any audio.
+
+    Hugging Face stores audio as {bytes, path}, and leaves `bytes` empty if the audio is a separate file.
+    """
     from pyarrow import types
 
     parts = {part.name for part in field.type} if types.is_struct(field.type) else set()
@@ -81,7 +87,7 @@ def _has_values(table: Any, leaf: str) -> bool:
 
 
 def _text(value: object) -> str:
-    """A cell as CSV would hold it."""
+    """Return a cell's value as text, as a CSV file would hold it."""
     if isinstance(value, dict):
         value = value.get("path")
     if isinstance(value, datetime.timedelta):

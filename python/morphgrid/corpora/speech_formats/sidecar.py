@@ -52,15 +52,18 @@ def parse_fields(content: str, patterns: Mapping[str, re.Pattern[str]]) -> dict[
 
 
 def _continuation(lines: Sequence[str], indent: int, patterns: Mapping[str, re.Pattern[str]]) -> list[str]:
-    """The lines up to the next field. One that is indented further goes on with the value, colon or not."""
-    taken, is_parted = [], False
+    """Return the lines that continue a value, up to the next field.
+
+    A line that is indented further than the key continues the value, even if it has a colon.
+    """
+    taken, after_blank_line = [], False
     for line in lines:
         is_indented = _indent(line) > indent
         if not line.strip():
-            is_parted = True
+            after_blank_line = True
         elif any(p.search(line) for p in patterns.values()) or (_ANY_FIELD.match(line) and not is_indented):
             break
-        elif is_parted and not is_indented and line.lstrip()[0] not in "#;":
+        elif after_blank_line and not is_indented and line.lstrip()[0] not in "#;":
             raise UserError(
                 "its file has a line after the text that belongs to no field: indent or remove it"
             )
@@ -82,9 +85,9 @@ def read_pairs(
     """Read each recording's file of fields with `parse`. Some file must have each `required` field."""
     pairs = _pairs(folder, [f".{extension.lower().lstrip('.')}" for extension in extensions])
     fields = [_fields(folder, audio, text, parse) for audio, text in pairs]
-    found = {field for own in fields for field in own}
+    found = {field for values in fields for field in values}
     if pairs and (absent := [field for field in ("text", *required) if field not in found]):
-        faults = ((text, own.get("fault")) for (_, text), own in zip(pairs, fields, strict=True))
+        faults = ((text, values.get("fault")) for (_, text), values in zip(pairs, fields, strict=True))
         first = next((f" {folder.origin(text)}: {fault}." for text, fault in faults if text and fault), "")
         raise UserError(
             f"{folder.top}: no .{extensions[0].lstrip('.')} file beside a recording gives the {absent[0]}."
@@ -93,29 +96,29 @@ def read_pairs(
     paths = [(audio or cast(Path, text).with_suffix("")).relative_to(folder.top) for audio, text in pairs]
     keys, speakers = places.ids_of([path.as_posix() for path in paths]), places.speaker_folders(paths)
     corpus = SpeechCorpus()
-    for (audio, text), own, path, key, speaker in zip(pairs, fields, paths, keys, speakers, strict=True):
-        lacking = (field for field in ("text", "speaker", "set") if field in found and not own.get(field))
-        fault = own.get("fault") or next((f"its file gives no {field}" for field in lacking), None)
-        named = own.get("speaker") or speaker
+    for (audio, text), values, path, key, speaker in zip(pairs, fields, paths, keys, speakers, strict=True):
+        lacking = (field for field in ("text", "speaker", "set") if field in found and not values.get(field))
+        fault = values.get("fault") or next((f"its file gives no {field}" for field in lacking), None)
+        named = values.get("speaker") or speaker
         corpus.utterances.append(
             Utterance(
                 key,
-                own.get("text", ""),
+                values.get("text", ""),
                 folder.origin(text or folder.top / path),
                 named,
-                places.set_name(own.get("set", "")) or places.set_folder(path),
+                places.set_name(values.get("set", "")) or places.set_folder(path),
                 Recording(audio) if audio else None,
-                phones=own.get("phones", ""),
+                phones=values.get("phones", ""),
                 fault=fault,
             )
         )
         if named and not fault:
-            corpus.speakers.setdefault(named, {k: own[k] for k in ("sex", "age") if own.get(k)})
+            corpus.speakers.setdefault(named, {k: values[k] for k in ("sex", "age") if values.get(k)})
     return corpus
 
 
 def _pairs(folder: CorpusFolder, suffixes: Sequence[str]) -> list[tuple[Path | None, Path | None]]:
-    """Each recording with its text, and each text that has lost its own."""
+    """Pair recordings with their text files. Either is None if the other has no partner."""
     recordings = grouped(folder.recordings, places.pairing_key)
     texts: dict[str, Path] = {}
     for suffix in reversed(suffixes):

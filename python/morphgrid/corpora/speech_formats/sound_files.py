@@ -1,4 +1,4 @@
-"""What a recording's header says, where a transcript cannot be read without it."""
+"""Reading a recording's header, for the transcripts that cannot be interpreted without it."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -23,7 +23,10 @@ def header(recording: Path) -> Header | None:
 
 
 def channels(recording: Path, labels: Collection[str]) -> dict[str, int]:
-    """Map labels in capitals to channel numbers. A lone 1 or 0 names none, nor does a mono file's label."""
+    """Map upper-case channel labels, such as A, 1 or LEFT, to the recording's channel numbers.
+
+    Return {} for a mono recording, or if the only label is 0 or 1. Then all channels are used.
+    """
     is_mono = found.channels == 1 if (found := header(recording)) else len(labels) == 1
     if is_mono or set(labels) in ({"0"}, {"1"}):
         return {}

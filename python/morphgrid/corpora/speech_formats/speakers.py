@@ -1,4 +1,4 @@
-"""Speakers' labels that mean someone else in each recording."""
+"""Handling speaker labels such as A and B, which mean different people in each recording."""
 
 import re
 from collections import defaultdict
@@ -13,9 +13,10 @@ _LABEL = re.compile(r"(?i:speaker|спикер|говорящий|mówca)[ _](?:
 
 
 def set_labels_apart(corpus: SpeechCorpus) -> None:
-    """Put its recording's name before a speaker such as A or SPEAKER_00, if the labels start anew in each.
+    """Prefix speaker labels such as A or SPEAKER_00 with their recording's name, if they restart in each.
 
-    They do if several occur in one recording, and the whole corpus has no more of them than that one.
+    They are taken to restart if one recording has several labels, and no other recording has any further
+    ones.
     """
     labels_in = defaultdict[Recording, set[str]](set)
     for utterance in corpus.utterances:
@@ -24,7 +25,7 @@ def set_labels_apart(corpus: SpeechCorpus) -> None:
     labels = set[str]().union(*labels_in.values())
     if len(labels_in) < 2 or len(labels) < 2 or labels not in labels_in.values():
         return
-    # The folders that all recordings share are no part of a name.
+    # Leave out the folders that all recordings share.
     top = len(PurePath(commonpath([recording.path.parent for recording in labels_in])).parts)
     paths = ["/".join(recording.path.parts[top:]) for recording in labels_in]
     names = dict(zip(labels_in, ids_of(paths), strict=True))

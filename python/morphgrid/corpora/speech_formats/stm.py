@@ -21,7 +21,7 @@ def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
     for path in paths:
         listed = parse_segments(path, read_lines(path, folder.encodings))
         by_recording = grouped(
-            (one for one in listed if one.text and not one.ignored), lambda one: one.recording
+            (entry for entry in listed if entry.text and not entry.ignored), lambda entry: entry.recording
         )
         subset = folder.subset_of(path) if has_sets else None
         for name, segments in by_recording.items():

@@ -21,7 +21,7 @@ _MOST_NAMED, _SOME_NAMED = 0.8, 0.1
 
 
 def subtitle_tiers(content: str) -> list[Tier]:
-    """Parse the cues, without markup, into a tier per speaker. A name holds until the next name."""
+    """Parse the cues, without markup, into a tier for each speaker. A name applies until the next name."""
     cues = list(_cues(content))
     named = [_NAMED.fullmatch(cue.text) for _, cue in cues]
     labels = _speakers(Counter(match[1] or match[3] for match in named if match), len(cues))
@@ -34,11 +34,14 @@ def subtitle_tiers(content: str) -> list[Tier]:
         else:
             text = inner.sub("", cue.text)
         tiers.setdefault(voice or last, []).append(cue._replace(text=text))
-    return [Tier("", _in_turn(intervals), speaker) for speaker, intervals in tiers.items()]
+    return [Tier("", _trim_overlaps(intervals), speaker) for speaker, intervals in tiers.items()]
 
 
 def _speakers(openings: Counter[str], cues: int) -> set[str]:
-    """Those of the words before a colon that are names. One cue's "Внимание: ..." is speech."""
+    """Return which of the words that open cues before a colon are speakers' names.
+
+    A single cue's "Внимание: ..." is speech, not a name.
+    """
     possible = {name for name in openings if name.isupper() or name.istitle()}
     if openings.total() > 1 and openings.total() >= _MOST_NAMED * cues:
         return possible | {name for name, count in openings.items() if count > 1 or openings.total() == cues}
@@ -50,8 +53,8 @@ def _speakers(openings: Counter[str], cues: int) -> set[str]:
     return numbered | (capitals if sum(openings[name] for name in capitals) > 1 else set())
 
 
-def _in_turn(cues: list[Interval]) -> list[Interval]:
-    """Automatic captions stay on the screen while the next is said. Such a cue ends where that one starts."""
+def _trim_overlaps(cues: list[Interval]) -> list[Interval]:
+    """End each cue where the next starts, if most cues overlap, as automatic captions do."""
     lingering = {n for n, (cue, after) in enumerate(pairwise(cues)) if cue.start < after.start < cue.end}
     if len(lingering) < max(2, len(cues) / 2):
         return cues
@@ -74,8 +77,8 @@ def _cues(content: str) -> Iterator[tuple[str | None, Interval]]:
     shown = [_lines(event.text) for event in cues]
     # YouTube's automatic captions scroll: each cue repeats the last line of the one before.
     repeats = [bool(lines) and lines[:1] == before[-1:] for before, lines in pairwise([[], *shown])]
-    tall = [is_repeat for is_repeat, lines in zip(repeats, shown, strict=True) if len(lines) > 1]
-    is_rolling = sum(tall) >= max(1 if _WORD_TIME.search(content) else 2, len(tall) / 2)
+    multiline = [is_repeat for is_repeat, lines in zip(repeats, shown, strict=True) if len(lines) > 1]
+    is_rolling = sum(multiline) >= max(1 if _WORD_TIME.search(content) else 2, len(multiline) / 2)
     for event, lines, is_repeat in zip(cues, shown, repeats, strict=True):
         new = lines[1:] if is_rolling and is_repeat else lines
         voices = list(dict.fromkeys(voice.strip() for voice in _VOICE.findall(event.text)))
@@ -89,7 +92,7 @@ def _lines(text: str) -> list[str]:
 
 
 def _bare_cues(content: str) -> str:
-    """WebVTT without its comments, styles, cue names and word times, which pysubs2 would take for text."""
+    """Remove WebVTT's comments, styles, cue names and word times, which pysubs2 would take for text."""
     blocks = re.split(r"\n\n+|\n[ \t]+\n(?=(?:.*\n)?.*-->)", _WORD_TIME.sub("", content))
     cues = (re.search(r"^.*-->(?s:.*)", block, re.MULTILINE) for block in blocks)
     # pysubs2 takes a number at the end of a cue for the next cue's, so each cue gets one.

@@ -53,7 +53,8 @@ def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
     paths = folder.all_named(named) if named else next(iter(table_groups(folder)), [])
     if not paths or not belong_together(folder, paths):
         raise UserError(
-            f"{folder.top} holds {len(paths)} tables. Name one in the corpus's `file`, or theirs in `folder`."
+            f"{folder.top} holds {len(paths)} tables. "
+            "Name one in the corpus's `file`, or name their folder in `folder`."
         )
     corpus, subsets = SpeechCorpus(), _subsets(folder, paths)
     notes = dict[str, str]()
@@ -63,23 +64,28 @@ def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
         bases = [folder.named(inner, folder.top)] if inner else [path.parent, folder.top]
         for table in tables:
             is_fleurs = {"raw_transcription", "num_samples"} <= set(table.unused)
-            own = headings.without_namesakes(table)
-            own = headings.without_roles(own, "id") if is_fleurs else own  # FLEURS's id is the sentence's.
-            columns = headings.describe_columns(own)
-            notes.setdefault(columns + table.sheet, f"{_name(path, own)}: {columns}")
+            cleaned = headings.without_namesakes(table)
+            cleaned = (
+                headings.without_roles(cleaned, "id") if is_fleurs else cleaned
+            )  # FLEURS's id is the sentence's.
+            columns = headings.describe_columns(cleaned)
+            notes.setdefault(columns + table.sheet, f"{_name(path, cleaned)}: {columns}")
             sheet_set = SETS.get(table.sheet.strip().lower()) if len(tables) > 1 else None
             try:
-                is_timed = not headings.ignores_times(settings) and headings.has_times(own)
+                is_timed = not headings.ignores_times(settings) and headings.has_times(cleaned)
             except UserError as error:
                 raise UserError(f"{path}: {error}") from error
-            add_rows(corpus, folder, path, own, bases, sheet_set or subset, len(paths) > 1, is_timed)
+            add_rows(corpus, folder, path, cleaned, bases, sheet_set or subset, len(paths) > 1, is_timed)
     corpus.notes += notes.values()
     set_labels_apart(corpus)
     return corpus
 
 
 def _subsets(folder: CorpusFolder, paths: Sequence[Path]) -> list[str | None]:
-    """Each table's set. A shard such as other-00000-of-00002.parquet names its set whatever that is."""
+    """Return each table's set.
+
+    A Parquet shard's name gives any set: other in other-00000-of-00002.parquet.
+    """
     shards = (_SHARD.fullmatch(path.name) for path in paths)
     found = [
         folder.subset_of(path) or (shard and shard[1]) for path, shard in zip(paths, shards, strict=True)
@@ -101,8 +107,8 @@ def add_rows(
     has_siblings: bool = False,
     is_timed: bool = False,
 ) -> None:
-    """Add the table's rows to the corpus. Their recordings' paths start at one of `bases`."""
-    # An utterance without a speaker or a set, among others that have one, could be put on the wrong side.
+    """Add the table's rows to the corpus. Their recordings' paths are relative to one of `bases`."""
+    # An utterance without a speaker or a set, among others that have one, could end up in the wrong set.
     expected = [role for role in ("speaker", "set") if any(row.cells.get(role) for row in table.rows)]
     given = [row.cells["id"] if "id" in table.headings else "" for row in table.rows]
     if is_timed and len(set(given)) < len(given):  # Segments may be numbered anew in each recording.
@@ -113,13 +119,15 @@ def add_rows(
         corpus.notes.append(
             f"{_name(path, table)}: by the recordings' lengths, a second is {1 / unit:,.0f} units"
         )
-    sides = {row.cells["channel"].upper() for row in table.rows if "channel" in table.headings} - {""}
-    numbers = cache(lambda recording: channels(recording, sides) if sides else {})
-    for (line, cells, misfit), own_id, stem in zip(table.rows, given, stems, strict=True):
+    channel_labels = {row.cells["channel"].upper() for row in table.rows if "channel" in table.headings} - {
+        ""
+    }
+    numbers = cache(lambda recording: channels(recording, channel_labels) if channel_labels else {})
+    for (line, cells, fault), own_id, stem in zip(table.rows, given, stems, strict=True):
         key, origin, speaker = own_id or stem, folder.origin(path, line), cells.get("speaker") or None
         try:
-            if misfit:
-                raise UserError(misfit)
+            if fault:
+                raise UserError(fault)
             if empty := [role for role in expected if not cells[role]]:
                 raise UserError(f"its {empty[0]} is empty")
             has_span = is_timed and any(cells.get(role) for role in ("start", "end"))
@@ -127,9 +135,9 @@ def add_rows(
         except UserError as error:
             corpus.leave_out(origin, str(error), key)
             continue
-        side = cells["channel"].upper() if sides else ""
+        channel_label = cells["channel"].upper() if channel_labels else ""
         if span and not own_id:
-            key = segment_id(f"{stem}_{side}" if len(sides) > 1 else stem, span[0])
+            key = segment_id(f"{stem}_{channel_label}" if len(channel_labels) > 1 else stem, span[0])
         utterance = Utterance(key, cells["text"], origin, speaker, set_name(cells.get("set", "")) or subset)
         if cells["audio"].startswith(EMBEDDED):
             embedded = Recording(path, cell=(table.headings["audio"], line - 1))
@@ -137,7 +145,7 @@ def add_rows(
         else:
             utterance = folder.with_audio(utterance, cells["audio"], *bases)
         if span and utterance.audio:
-            channel = numbers(utterance.audio.path).get(side)
+            channel = numbers(utterance.audio.path).get(channel_label)
             segment = utterance.audio._replace(span=span, channel=channel, leeway=_CUT_ALREADY)
             utterance = replace(utterance, audio=segment)
         corpus.utterances.append(utterance)
@@ -146,7 +154,7 @@ def add_rows(
 
 
 def _unit(folder: CorpusFolder, table: Table, bases: Sequence[Path]) -> float:
-    """The seconds in a unit of whole-numbered times: that which fits most of the first recordings."""
+    """Return the unit of whole-numbered times, in seconds: the one that fits most of the first recordings."""
     lasts, votes = dict[str, float](), Counter[float]()
     for row in table.rows:
         with suppress(UserError):
@@ -161,7 +169,10 @@ def _unit(folder: CorpusFolder, table: Table, bases: Sequence[Path]) -> float:
 
 
 def _stems(path: Path, table: Table, with_folder: bool) -> list[str]:
-    """A name for each row's recording. `with_folder` keeps it apart from those of other tables in its set."""
+    """Return a name for each row's recording.
+
+    With `with_folder`, the names of a metadata table start with its folder's, to differ from other tables'.
+    """
     names = [row.cells["audio"] for row in table.rows]
     if any(name.startswith(EMBEDDED) for name in names):
         names = [name.removeprefix(EMBEDDED) for name in names]

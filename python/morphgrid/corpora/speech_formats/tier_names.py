@@ -10,7 +10,7 @@ _SPEECH = word_set(
     "trn слово слова текст речь фраза фразы реплики расшифровка транскрипция орфография "
     "słowo słowa wyrazy tekst wypowiedzi zdania transkrypcja"
 )
-# By how a word of the tier's name begins.
+# These match the start of a word in the tier's name.
 _NOT_SPEECH = re.compile(
     "phon|syll|transla|translit|gloss|morph|lemma|comment|remark|prosod|intonat|gestur|emotion|segnum|sampa"
     "|фонем|фонет|перевод(?!чи)|глосс|морф|коммент|примеч|заметк|интонац|эмоци|(?:звук|слог|жест|шум)[иы]?$"
@@ -18,7 +18,7 @@ _NOT_SPEECH = re.compile(
     "|(?:notes?|noises?|events?|tones?|breaks|stress|misc|other|background|topics?|title|gaze|vad|pauses?"
     "|silences?|pos|ipa|kan|mas|gls|ref|tags?|lang|language|interlinear|free)$"
 )
-# Short names that are initials when they stand alone in capitals.
+# These mark annotations too, except in capitals and without an @, where they may be a speaker's initials.
 _SHORT_NOT_SPEECH = word_set(
     "ph phn ft fte ftr ftn fe fr tr tl lit ge gr gl gn mb mp ps nt com cmt id cf hn msa"
 )
@@ -30,7 +30,7 @@ _SPEAKER = word_set("speaker speakers spk диктор говорящий mówca
 
 
 def _name_words(name: str) -> list[str]:
-    """tx@Anna, `Anna - words` and orthT each have two words."""
+    """Split a tier's name into words. tx@Anna, `Anna - words` and orthT each have two."""
     return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
 
 
@@ -71,5 +71,5 @@ def speaker_in(name: str) -> str | None:
     if "@" in name:
         return name.partition("@")[2].strip() or None
     roles, parts = _SPEECH | _NO_NAME, re.findall(r"[^\W_]+", name)
-    own = [part for part in parts if part.casefold() not in roles and part not in _LANGUAGES]
-    return name.strip() or None if own == parts else "_".join(own) or None
+    name_parts = [part for part in parts if part.casefold() not in roles and part not in _LANGUAGES]
+    return name.strip() or None if name_parts == parts else "_".join(name_parts) or None

@@ -1,4 +1,4 @@
-"""Which tiers of a timed transcript hold what was said, and who said it."""
+"""Choosing the tiers of a timed transcript that hold speech, and finding their speakers."""
 
 import re
 from collections import Counter
@@ -28,11 +28,11 @@ class Tier(NamedTuple):
     name: str
     intervals: list[Interval]
     speaker: str | None = None
-    """Where the file names one apart from the tier's name."""
+    """The speaker, if the file gives one separately from the tier's name."""
     kind: str = ""
     """ELAN's linguistic type."""
     root: str = ""
-    """In ELAN, the tier at the top of those that it annotates, as a translation annotates the text."""
+    """For a dependent tier in ELAN, such as a translation, the name of its top-level ancestor."""
 
 
 def speech_tiers(tiers: Iterable[Tier], wanted: Sequence[str] = ()) -> list[Tier]:
@@ -40,7 +40,9 @@ def speech_tiers(tiers: Iterable[Tier], wanted: Sequence[str] = ()) -> list[Tier
 
     `wanted` are patterns for their names. Without them, the tiers' names and contents decide.
     """
-    filled = [tier._replace(intervals=own) for tier in tiers if (own := _without_pauses(tier.intervals))]
+    filled = [
+        tier._replace(intervals=intervals) for tier in tiers if (intervals := _without_pauses(tier.intervals))
+    ]
     names = ", ".join(tier.name for tier in filled if tier.name)
     labelled = next((tier for tier in filled if tier_names.lists_speakers(tier.name)), None)
     if wanted:
@@ -56,7 +58,7 @@ def speech_tiers(tiers: Iterable[Tier], wanted: Sequence[str] = ()) -> list[Tier
             else EMPTY
         )
     if labelled and len(chosen) == 1 and chosen[0] is not labelled and not _speaker(chosen[0]):
-        return _dealt_out(chosen[0], labelled)
+        return _split_by_speaker(chosen[0], labelled)
     has_participants = all(tier.speaker for tier in chosen)
     chosen = [tier._replace(speaker=_speaker(tier)) for tier in chosen]
     # Subtitles and tables have no tiers of their own, only speakers.
@@ -64,11 +66,11 @@ def speech_tiers(tiers: Iterable[Tier], wanted: Sequence[str] = ()) -> list[Tier
         chosen = _without_repeats(chosen)
         is_crowded = overlap(interval for tier in chosen for interval in tier.intervals) > _MOST_OVERLAP
         if len(chosen) > 1 and (_has_a_copy(chosen) or (is_crowded and not has_participants)):
-            raise _same_time(chosen)
+            raise _same_time_error(chosen)
     return chosen
 
 
-def _same_time(tiers: Iterable[Tier]) -> UserError:
+def _same_time_error(tiers: Iterable[Tier]) -> UserError:
     return UserError(
         f"its tiers ({', '.join(tier.name for tier in tiers)}) cover the same time, as a translation would: "
         "name those that hold speech in the corpus's `tiers`"
@@ -76,7 +78,7 @@ def _same_time(tiers: Iterable[Tier]) -> UserError:
 
 
 def _without_pauses(intervals: Iterable[Interval]) -> list[Interval]:
-    """Without pauses. Aligners write spn for a word that they do not know."""
+    """Drop the pauses, and turn an aligner's `spn`, which stands for an unknown word, into a mark."""
     texts = ((interval, " ".join(interval.text.split())) for interval in intervals)
     return [
         interval._replace(text="<spn>" if text == "spn" else text)
@@ -86,18 +88,18 @@ def _without_pauses(intervals: Iterable[Interval]) -> list[Interval]:
 
 
 def _are_ids(intervals: Sequence[Interval]) -> bool:
-    """Such as "talk 12" or "talk.012"."""
+    """Return whether all the texts look like ids, such as "talk 12" or "talk.012"."""
     return all(interval.text[-1].isdigit() and interval.text.count(" ") < 2 for interval in intervals)
 
 
 def _are_tags(intervals: Sequence[Interval]) -> bool:
-    """Ids, or a few words over and over, as in a tier that marks each turn with A or B."""
+    """Return whether the texts are ids or a few repeated words, as in a tier that marks turns A and B."""
     texts = {interval.text for interval in intervals}
     return _are_ids(intervals) or (are_words(intervals) and len(texts) <= min(5, len(intervals) / 2))
 
 
 def _are_phones(intervals: Sequence[Interval]) -> bool:
-    """Labels of up to three characters that last as long as phones do. HTK's triphones are written a-b+c."""
+    """Return whether the labels are brief and look like phones: up to three characters, or HTK's a-b+c."""
     short = sum(
         len(i.text) <= 3 or bool(re.fullmatch(r"\S+-\S+\+\S+|\S{1,3}_[BIES]", i.text)) for i in intervals
     )
@@ -136,9 +138,9 @@ def _by_name_and_content(tiers: Sequence[Tier]) -> list[Tier]:
 
 
 def _holds_comments(tier: Tier, tiers: Sequence[Tier]) -> bool:
-    """Whether a sparse tier of unknown name is unlike a speaker's.
+    """Return whether a sparse tier with an unknown name holds comments rather than speech.
 
-    It is if it lies within the others' speech, is in another script, or cannot be said in its time.
+    It does if it lies within the others' speech, is in another script, or cannot be said in its time.
     """
     if tier.speaker or _is_named_speech(tier):
         return False
@@ -157,44 +159,46 @@ def _letters(intervals: Iterable[Interval]) -> Counter[str]:
 
 
 def _script(intervals: Iterable[Interval]) -> list[str]:
-    """That of the commonest letter, such as CYRILLIC, if there is a letter."""
+    """Return the script of the commonest letter, such as ["CYRILLIC"], or [] if there are no letters."""
     return [character_name(letter, "?").split()[0] for letter, _ in _letters(intervals).most_common(1)]
 
 
 def _has_speech_rate(intervals: Sequence[Interval]) -> bool:
-    """People say about 13 letters a second."""
+    """Return whether there are 1 to 40 letters a second. People say about 13."""
     return covered(intervals) <= _letters(intervals).total() <= 40 * covered(intervals)
 
 
 def _without_repeats(tiers: Sequence[Tier]) -> list[Tier]:
-    """One tier for each stretch of a speaker's speech: their utterances, if they have words too."""
+    """Keep one tier where several hold the same speech, preferring utterances to single words."""
 
     def rank(tier: Tier) -> tuple[bool, bool, bool]:
         return _are_tags(tier.intervals), not _is_named_speech(tier), not tier_names.is_orthography(tier.name)
 
     kept: list[Tier] = []
     for tier in sorted(tiers, key=lambda t: (rank(t), are_words(t.intervals))):
-        rival = next((n for n, other in enumerate(kept) if _are_rivals(tier, other)), None)
+        rival = next((n for n, other in enumerate(kept) if _cover_same_speech(tier, other)), None)
         if rival is None:
             kept.append(tier)
             continue
-        best, own = _vocabulary(kept[rival]), _vocabulary(tier)
+        rival_words, words = _vocabulary(kept[rival]), _vocabulary(tier)
         # Of `text` and `transcription`, or `text_en` and `text_ru`, either may be what was said.
-        if rank(tier) == rank(kept[rival]) and 2 * len(best & own) < min(len(best), len(own)):
-            raise _same_time([kept[rival], tier])
+        if rank(tier) == rank(kept[rival]) and 2 * len(rival_words & words) < min(
+            len(rival_words), len(words)
+        ):
+            raise _same_time_error([kept[rival], tier])
         is_longer = are_words(kept[rival].intervals) and not are_words(tier.intervals)
-        if is_longer and len(best & own) >= 0.8 * len(best):
+        if is_longer and len(rival_words & words) >= 0.8 * len(rival_words):
             kept[rival] = tier
     return kept
 
 
-def _are_rivals(a: Tier, b: Tier) -> bool:
+def _cover_same_speech(a: Tier, b: Tier) -> bool:
     shorter = min(covered(a.intervals), covered(b.intervals))
     return a.speaker == b.speaker and shared_time(a.intervals, b.intervals) >= 0.5 * shorter
 
 
 def _has_a_copy(tiers: Sequence[Tier]) -> bool:
-    """Whether one has most of its boundaries in common with others."""
+    """Return whether some tier shares most of its intervals' times with other tiers."""
     spans = Counter(span for tier in tiers for span in {interval[:2] for interval in tier.intervals})
     copies = ((sum(spans[i[:2]] > 1 for i in tier.intervals), len(tier.intervals)) for tier in tiers)
     return any(shared > 1 and shared >= 0.8 * count for shared, count in copies)
@@ -204,14 +208,14 @@ def _vocabulary(tier: Tier) -> set[str]:
     return {word for interval in tier.intervals for word in re.findall(r"\w+", interval.text.casefold())}
 
 
-def _dealt_out(transcript: Tier, speakers: Tier) -> list[Tier]:
-    """A tier for each speaker, where the labels of one tier tell who says the words of another."""
+def _split_by_speaker(transcript: Tier, speakers: Tier) -> list[Tier]:
+    """Split the transcript into a tier for each speaker, by the labels of the tier `speakers`."""
     turns, place = sorted(speakers.intervals), 0
-    own: dict[str | None, list[Interval]] = {}
+    by_speaker: dict[str | None, list[Interval]] = {}
     for interval in sorted(transcript.intervals):
         middle = (interval.start + interval.end) / 2
         while place + 1 < len(turns) and turns[place + 1].start <= middle:
             place += 1
         is_inside = turns[place].start <= middle <= turns[place].end
-        own.setdefault(turns[place].text if is_inside else None, []).append(interval)
-    return [Tier(transcript.name, intervals, speaker) for speaker, intervals in own.items()]
+        by_speaker.setdefault(turns[place].text if is_inside else None, []).append(interval)
+    return [Tier(transcript.name, intervals, speaker) for speaker, intervals in by_speaker.items()]

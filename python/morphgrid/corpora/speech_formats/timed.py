@@ -26,7 +26,7 @@ ALWAYS_TIMED = ("textgrid", "eaf", "srt", "vtt", "ass", "ssa")
 _TABLES = ("tsv", "csv", "xlsx")
 _PERHAPS_TIMED = ("txt", "wrd", "lab")
 EXTENSIONS = (*ALWAYS_TIMED, *_TABLES, *_PERHAPS_TIMED)
-"""Of a recording's several transcripts, the first in this order is read."""
+"""If a recording has several transcripts, the first in this order is read."""
 _SAMPLE = 20
 
 
@@ -60,18 +60,21 @@ def read(folder: CorpusFolder, settings: Settings) -> SpeechCorpus:
         origin = folder.origin(pair.texts[0] if pair.texts else folder.top / path)
         found.append(reader.utterances(Utterance(key, "", origin, None, places.set_folder(path)), pair))
     # One name in every file, such as Praat's "Mary", is that of a tier and not of a person.
-    in_folders, names = places.speaker_folders(paths), {u.speaker for own in found for u in own} - {None}
+    in_folders, names = (
+        places.speaker_folders(paths),
+        {u.speaker for segments in found for u in segments} - {None},
+    )
     has_one_name, unnamed = len(names) == 1 and any(in_folders) and not names & reader.participants, 0
     found = _with_sizes(found, paired, folder.encodings)
-    for own, in_folder, key in zip(found, in_folders, keys, strict=True):
-        fallback = in_folder or (key if len(own) > 1 else None)
-        unnamed += bool(fallback and not in_folder and not all(u.speaker for u in own))
+    for segments, in_folder, key in zip(found, in_folders, keys, strict=True):
+        fallback = in_folder or (key if len(segments) > 1 else None)
+        unnamed += bool(fallback and not in_folder and not all(u.speaker for u in segments))
         corpus.utterances += (
-            replace(u, speaker=(None if has_one_name else u.speaker) or fallback) for u in own
+            replace(u, speaker=(None if has_one_name else u.speaker) or fallback) for u in segments
         )
     corpus.notes += reader.notes()
     set_labels_apart(corpus)
-    if lost := sum(all(u.fault for u in own) for own in found):
+    if lost := sum(all(u.fault for u in segments) for segments in found):
         corpus.notes.append(f"{lost:,} of {len(found):,} recordings are left out whole")
     if unnamed:
         corpus.notes.append(
@@ -86,9 +89,9 @@ def _with_sizes(
 ) -> list[list[Utterance]]:
     """Mark each recording that gave only a fault with the number of utterances that are lost with it.
 
-    That is judged by its length and the other recordings. One that was never transcribed counts as one.
+    The number is estimated from its length and the other recordings. An untranscribed one counts as one.
     """
-    spans = [[u.audio.span[1] or 0 for u in own if u.audio and u.audio.span] for own in found]
+    spans = [[u.audio.span[1] or 0 for u in segments if u.audio and u.audio.span] for segments in found]
     counts, seconds = [len(ends) for ends in spans if ends], sum(max(ends, default=0) for ends in spans)
 
     def size(utterance: Utterance, pair: Pair) -> int:
@@ -98,20 +101,22 @@ def _with_sizes(
         return max(1, round(sum(counts) * (sound.seconds / seconds if sound else 1 / len(counts))))
 
     return [
-        [replace(own[0], stands_for=size(own[0], pair))] if counts and len(own) == 1 and own[0].fault else own
-        for own, pair in zip(found, paired, strict=True)
+        [replace(segments[0], stands_for=size(segments[0], pair))]
+        if counts and len(segments) == 1 and segments[0].fault
+        else segments
+        for segments, pair in zip(found, paired, strict=True)
     ]
 
 
 class _Reader:
-    """Reads a corpus's transcripts, and keeps count of what it made of them."""
+    """Reads a corpus's transcripts, and counts the tiers that it used and skipped."""
 
     def __init__(self, folder: CorpusFolder, settings: Settings) -> None:
         self._folder, self._settings = folder, settings
         self._read, self._passed_over = Counter[str](), Counter[str]()
         self._columns: dict[str, None] = {}
         self.participants: set[str | None] = set()
-        """The speakers that the transcripts name apart from their tiers' names."""
+        """The speakers that the transcripts give separately from their tiers' names."""
 
     def notes(self) -> Iterator[str]:
         yield from islice(self._columns, 5)
@@ -121,7 +126,7 @@ class _Reader:
                 yield f"{title}: {', '.join(listed[:_SAMPLE])}{more}"
 
     def utterances(self, whole: Utterance, pair: Pair) -> list[Utterance]:
-        """The utterances of one recording, or `whole` with the fault that hides them."""
+        """Return the utterances of one recording. If it cannot be read, return `whole` with the fault."""
         audio, texts = pair
         try:
             if not texts:
@@ -158,7 +163,7 @@ class _Reader:
         return found
 
     def _tiers(self, path: Path, audio: Path) -> list[Tier] | str:
-        """The transcript's tiers, or its text if it has no times."""
+        """Return the transcript's tiers, or its text if it has no times."""
         if _extension(path) == "eaf":
             return elan_tiers(path, audio.name)[0]
         if _extension(path) in _TABLES:
@@ -216,7 +221,7 @@ def _by_speaker(table: Table, unit: float) -> list[Tier]:
 
 
 def _label_tier(labels: Sequence[re.Match[str]], path: Path, audio: Path) -> Tier:
-    """TIMIT's, HTK's or Audacity's labels. HTK may write a score after each."""
+    """Return a tier from TIMIT's, HTK's or Audacity's labels. HTK may write a score after each."""
     unit = 1.0
     if all(match[1].isdigit() and match[2].isdigit() for match in labels):
         unit = whole_number_unit(max(int(match[2]) for match in labels), audio, label_unit(path))

@@ -7,7 +7,7 @@ from morphgrid.corpora.speech_formats.sound_files import header
 from morphgrid.errors import UserError
 
 TIME = r"(?:\d{1,3}:){0,2}\d{1,15}(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?"
-"""Seconds such as 1.5 or 1,5, or a clock's 1:02:03.5."""
+"""Matches seconds, such as 1.5 or 1,5, or a clock time such as 1:02:03.5."""
 _HTK_UNIT = 1e-7
 
 
@@ -29,8 +29,8 @@ def checked_span(start: float, end: float) -> tuple[float, float]:
 def whole_number_unit(last: float, recording: Path, usual: float | None = None) -> float:
     """Return the length in seconds of the unit of whole-numbered times, of which `last` is the largest.
 
-    TIMIT counts samples, HTK 100 ns and Whisper milliseconds. The unit is the one by which the times reach
-    the second half of the recording, or else the `usual` one of the file's format.
+    TIMIT counts samples, HTK 100 ns and Whisper milliseconds. The unit chosen is the one that puts `last`
+    in the second half of the recording, or else the `usual` one of the file's format.
     """
     if not (sound := header(recording)):
         if usual:
