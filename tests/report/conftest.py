@@ -31,6 +31,13 @@ def chromium():
     return _module("chromium")
 
 
+@pytest.fixture(scope="module")
+def browser(chromium, need, tmp_path_factory):
+    need(chromium.installed(), "Chromium or its driver")
+    with chromium.start(tmp_path_factory.mktemp("profile")) as started:
+        yield started
+
+
 @pytest.fixture(scope="session")
 def hostile(generated, tmp_path_factory):
     """Two test sets in a language without rules, a failed cell, an outside system, and markup everywhere."""

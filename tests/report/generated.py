@@ -2,17 +2,20 @@
 
 import random
 from contextlib import chdir
-from itertools import accumulate
+from itertools import accumulate, product
 from pathlib import Path
 
-from morphgrid.files import write_json, write_lines, write_table
+from morphgrid.engine.task import Folder
+from morphgrid.files import read_json, write_json, write_lines, write_table
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.results.ranking import Rank
 from morphgrid.pipeline.results.report import Report
 from morphgrid.pipeline.results.scoring import Score
+from morphgrid.pipeline.results.text_alone import RankTexts
 from morphgrid.report.page import DRAFT, finished_page
 from morphgrid.report.results import read_results
 from morphgrid.scoring.alignments import align_all
+from morphgrid.scoring.code_length import characters
 from morphgrid.scoring.stored import save_alignments, save_word_scores
 
 ENDINGS = ("а", "у", "ой", "ами", "ы", "е")
@@ -57,7 +60,7 @@ class Experiment:
 
     def __init__(self, root, said, speakers=1, sets=("test",), language="ru", by="sentence"):
         self.root, self.said, self.sets, self.language, self.by = root, said, ("dev", *sets), language, by
-        self.page, self.cells = root / "report.html", []
+        self.page, self.cells, self.points, self.networks = root / "report.html", [], {}, {}
         for subset in self.sets:
             write_table(root / "data" / subset / "text", said)
             if speakers:
@@ -82,6 +85,50 @@ class Experiment:
                 )
         self.cells.append({"labels": labels, "scores": scores})
         return self
+
+    def add_cell(self, name, level, replicates=1, **figures):
+        """Add a cell, `am.unit.lm[.rescoring]`, with errors of its own on each set and in each replicate.
+
+        `level` is its share of wrong words, or a share for each set. For a cell of text alone, `unit.lm`, it
+        is the bits per character. `figures` are further columns of results.tsv.
+        """
+        am, unit, lm, rescoring, *_ = [*[""] * (name.count(".") == 1), *name.split("."), "none"]
+        trainings = [{} for _ in range(replicates)]
+        for (number, scores), subset in product(enumerate(trainings), self.sets):
+            out = scores[subset] = folders.Scores(Path("score", name, str(number), subset))
+            own, seed = level[subset] if isinstance(level, dict) else level, str(out.path)
+            with chdir(self.root):
+                if am:
+                    self._score(out.path, subset, misheard(self.said, own, seed), seed)
+                else:
+                    self._bits(out, own, seed)
+                write_json(out.figures, read_json(out.figures) | figures)
+        labels = {"cell": name, "acoustic_model": am, "unit": unit, "lm": lm, "rescoring": rescoring}
+        first, *later = trainings
+        self.cells.append({"labels": labels, "scores": first} | ({"later": later} if later else {}))
+        if rescoring == "none":
+            kind, dash, sample = unit.partition("-")
+            point = {"series": f"{kind}.{lm}", "model": am.partition("-")[0], "sample": dash + sample}
+            self.points[name] = point | {"is_word": kind == "word"}
+
+    def add_network(self, name, updates, checked_every=None):
+        """Add a network whose loss falls. A language model is checked on held-out text."""
+        rng, lines = random.Random(name), ["update\tloss\theld_out_loss"]
+        for update in range(1, updates + 1):
+            loss = 1 + 5 * update**-0.4
+            held_out = f"{loss + 0.2:.4f}" if checked_every and update % checked_every == 0 else ""
+            lines.append(f"{update}\t{loss + rng.gauss(0, 0.1):.4f}\t{held_out}")
+        write_lines(self.root / name / "curve.tsv", lines)
+        self.networks[name] = Folder(Path(name))
+
+    def _bits(self, out, level, seed):
+        rng, sizes = random.Random(seed), list(map(characters, self.said.values()))
+        bits, words = [size * rng.gauss(level, 0.1) for size in sizes], sum(map(len, self.said.values()))
+        write_table(out.references, self.said)
+        save_word_scores(out.path, [])
+        figures = {"bits": sum(bits), "characters": sum(sizes), "bits_per_char": sum(bits) / sum(sizes)}
+        write_json(out.figures, figures | {"sentence_bits": bits, "ref_words": words, "lost": 0})
+        write_json(out.curves, [])
 
     def _score(self, out, subset, heard, _):
         write_table(out / "words.txt", heard)
@@ -113,8 +160,8 @@ class Experiment:
         points = [[weight, wer + (weight - 14) ** 2 / 9] for weight in range(10, 19)]
         write_json(out / "curves.json", [{"weight": "lm_weight", "chosen": 14, "points": points}])
 
-    def rank(self):
-        task = Rank(cells=self.cells, data=DATA, by=self.by, seed=0)
+    def rank(self, text_alone=False):
+        task = (RankTexts if text_alone else Rank)(cells=self.cells, data=DATA, by=self.by, seed=0)
         task.name = "score/_all"
         with chdir(self.root):
             task.make(self.root / task.name)
@@ -135,6 +182,8 @@ class Experiment:
                 texts={"text/all": folders.Text(Path("text/all"))},
                 tables=tables or {},
                 published=published or {},
+                points=self.points,
+                networks=self.networks,
                 **{key: {} for key in ("sources", "cuts", "analyses", "assets")},
             ).make(out)
         page = finished_page((out / DRAFT).read_text(encoding="utf-8"), self.root.name, PROVENANCE)

@@ -6,56 +6,14 @@ import shutil
 from itertools import chain
 
 import pytest
-from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 
 from morphgrid.files import read_table
 
 
-@pytest.fixture(scope="module")
-def browser(chromium, need, tmp_path_factory):
-    need(chromium.installed(), "Chromium or its driver")
-    with chromium.start(tmp_path_factory.mktemp("profile")) as started:
-        yield started
-
-
-class Page:
-    def __init__(self, browser, chromium, path):
-        self.browser, self.wait = browser, lambda condition: chromium.wait(browser, condition)
-        browser.get("about:blank")
-        for log in ("browser", "performance"):
-            browser.get_log(log)
-        chromium.open_page(browser, path)
-
-    def find(self, selector):
-        return self.browser.find_element(By.CSS_SELECTOR, selector)
-
-    def texts(self, selector):
-        script = "return [...document.querySelectorAll(arguments[0])].map((found) => found.textContent)"
-        return self.browser.execute_script(script, selector)
-
-    def change(self, action):
-        """Act, and wait for the list to be drawn anew."""
-        self.browser.execute_script("document.getElementById('list').innerHTML = '<p>'")
-        action()
-        self.wait("!document.querySelector('#list > p')")
-
-    def choose(self, control, label):
-        self.change(lambda: Select(self.find(f"[name={control}]")).select_by_visible_text(label))
-
-    def search(self, query):
-        script = "const box = document.forms[0].search; box.value = arguments[0]; box.oninput()"
-        self.change(lambda: self.browser.execute_script(script, query))
-
-    def line(self, number):
-        """Line 1 is the reference, 2 is cell A and 3 is cell B."""
-        words = self.texts(f"#list .words > div:not(.lines) > :nth-child({number}):not(.D)")
-        return list(filter(None, words))
-
-
 @pytest.fixture
 def page(browser, chromium, hostile):
-    yield Page(browser, chromium, hostile.page)
+    yield chromium.Page(browser, hostile.page)
     assert browser.get_log("browser") == []
 
 
@@ -136,7 +94,7 @@ def test_search_marks_what_it_found(page):
     assert page.texts("#list mark") == ["gęślą", "語"]
 
 
-def test_after_back_the_menus_and_the_list_are_as_they_were_left(page, chromium):
+def test_after_back_the_menus_and_the_list_are_as_they_were_left(page):
     page.choose("set", "test_far")
     page.choose("a", "outside.w")
     page.search("u0001")
@@ -166,9 +124,7 @@ def test_a_sentence_explains_any_cells_gap_to_the_winner(page, hostile):
 
 @pytest.mark.parametrize("width", [360, 390])
 def test_on_a_phone_only_tables_and_plots_scroll_and_they_keep_their_names(page, width):
-    metrics = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
-    page.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
-    try:
+    with page.narrowed(width):
         page.wait("document.getElementById('table-cells.test').classList.contains('overflows')")
         found = page.browser.execute_script(
             """const box = document.querySelector("[id='table-cells.test'] .scroll");
@@ -185,8 +141,6 @@ def test_on_a_phone_only_tables_and_plots_scroll_and_they_keep_their_names(page,
                 tops(words.querySelectorAll(".lines > div")).slice(0, lines.length),
             ]"""
         )
-    finally:
-        page.browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
     sideways, name_from_left, plot_width, lines, labels = found
     assert (sideways, name_from_left) == (0, pytest.approx(0, abs=1))
     assert 7 * plot_width / (7 * 72) >= 10  # The labels have 7 points, and a plot 7 inches.
@@ -201,7 +155,7 @@ def test_utterances_can_come_by_their_errors(page):
 
 
 def test_audio_plays_in_the_experiment_folder(browser, chromium, small):
-    page = Page(browser, chromium, small.exp / "report.html")
+    page = chromium.Page(browser, small.exp / "report.html")
     page.find(".play").click()
     page.wait("document.getElementById('player').currentTime > 0")
     seconds = float(read_table(small.exp / "data/test/utt2dur")[page.texts("#list b")[0]][0])
@@ -212,7 +166,7 @@ def test_audio_plays_in_the_experiment_folder(browser, chromium, small):
 
 
 def test_a_page_that_was_sent_alone_says_that_the_audio_is_elsewhere(browser, chromium, small, tmp_path):
-    page = Page(browser, chromium, shutil.copy(small.exp / "report.html", tmp_path / "sent.html"))
+    page = chromium.Page(browser, shutil.copy(small.exp / "report.html", tmp_path / "sent.html"))
     page.find(".play").click()
     page.wait("document.querySelector('.absent') !== null")
     assert "No audio here" in page.find(".absent").text

@@ -27,7 +27,7 @@ def ranked(generated, tmp_path):
 
 @pytest.mark.parametrize(
     ("word", "sentence"),
-    [(0.4, "keep their order"), (0.05, "depends on the acoustic model for word.kn and syllable.kn")],
+    [(0.4, "keep their order"), (0.05, "word.kn beats syllable.kn on ctc, but loses to it on gmm")],
 )
 def test_the_plot_of_models_says_whether_units_keep_their_order(ranked, word, sentence):
     rates = {"gmm.word.kn": 0.6, "gmm.syllable.kn": 0.4, "ctc.word.kn": word, "ctc.syllable.kn": 0.2}

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from morphgrid.report.results import BITS, WER, Measure, Row, formatted
+from morphgrid.report.results import WER, Measure, Row, formatted
 from morphgrid.report.tables import write_tsv
 from morphgrid.scoring.comparison import By, Comparison, Verdict
-from morphgrid.scoring.significance import Difference, why_no_interval
+from morphgrid.scoring.significance import why_no_interval
 
 PAIR_COLUMNS = {
     "set": "", "cell": "", "other": "", "wer_difference": ".2f", "ci_low": ".2f", "ci_high": ".2f",
@@ -18,18 +18,29 @@ PAIR_COLUMNS = {
 UNTESTED = "untested"
 
 
-class Pairs:
+class PairTest(NamedTuple):
+    """The bootstrap's p value for two systems, and the 95 % interval of their difference. Any may be NaN."""
+
+    p_value: float
+    low: float
+    high: float
+
+    def interval(self, digits: str) -> str:
+        """Return the interval as `low to high`, or an empty string if there is none."""
+        return f"{self.low:{digits}} to {self.high:{digits}}" if self.low <= self.high else ""
+
+
+class PairTests:
     """The tests that comparisons.tsv has for one set."""
 
     def __init__(self, rows: Iterable[Row], subset: str) -> None:
         self._rows = {(row["cell"], row["other"]): row for row in rows if row["set"] == subset}
 
-    def between(self, a: str, b: str) -> Difference:
-        """Return the test of a less b, whichever the file names first."""
-        sign, row = (1, self._rows[a, b]) if (a, b) in self._rows else (-1, self._rows[b, a])
-        keys = (WER if WER.difference in row else BITS).difference, "ci_low", "ci_high"
-        difference, *limits = (sign * float(row.get(key) or "nan") for key in keys)
-        return Difference(float(row["p_bootstrap"] or "nan"), difference, *limits[::sign])
+    def between(self, a: str, b: str) -> PairTest:
+        """Return the test of `a` minus `b`, whichever of them the file names first."""
+        row = self._rows.get((a, b)) or self._rows[b, a]
+        p_value, low, high = (float(row[key] or "nan") for key in ("p_bootstrap", "ci_low", "ci_high"))
+        return PairTest(p_value, low, high) if row["cell"] == a else PairTest(p_value, -high, -low)
 
 
 def against_winner(
@@ -48,7 +59,7 @@ def against_winner(
             "p_holm": verdict.p_holm,
             "words_to_settle": ties.get((name, winner)),
         }
-        # Where the WER itself has no interval, the row says why already.
+        # Without a p value the WER has no interval either, and the row's `no_interval` says why already.
         yield name, columns | ({} if math.isnan(verdict.p_value) else _no_interval(verdict, by))
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypedDict
 
 from morphgrid.grouping import grouped
 from morphgrid.report.caveats import listed
-from morphgrid.report.comparisons import Pairs
+from morphgrid.report.comparisons import PairTest, PairTests
 from morphgrid.report.results import Row
 from morphgrid.report.standing import Entry, Standing
 from morphgrid.report.tables import Table, p_text
@@ -25,7 +25,7 @@ class Point(TypedDict):
     model: str
     """Its acoustic model, without the sample of speech."""
     sample: str
-    """The end of its unit's name, for a sample of text."""
+    """The end of its unit's name that gives the sample of text, such as `-10kw`. It is empty for all text."""
     is_word: bool
 
 
@@ -35,10 +35,12 @@ class Duel(NamedTuple):
     size: float
     word: Entry
     subword: Entry
-    difference: float
-    low: float
-    high: float
+    test: PairTest
     p_holm: float
+
+    @property
+    def difference(self) -> float:
+        return self.word.exact - self.subword.exact
 
     @property
     def leader(self) -> str:
@@ -47,17 +49,17 @@ class Duel(NamedTuple):
 
 class Curve(NamedTuple):
     name: str
-    """Of its files."""
+    """The name of its files, without an extension."""
     title: str
     axis: str
-    """A column of results.tsv."""
+    """The column of results.tsv that has the sizes."""
     series: dict[str, list[Entry]]
     duels: list[Duel]
 
 
 def learning_curves(standing: Standing, points: Mapping[str, Point], pairs: Sequence[Row]) -> Iterator[Curve]:
     """Yield a curve over text for each acoustic model, and one over speech for each sample of text."""
-    tests = Pairs(pairs, standing.set)
+    tests = PairTests(pairs, standing.set)
     groups = defaultdict[tuple[str, str], list[Entry]](list)
     for axis in AXES:
         for entry in (own for own in standing.scored if own.name in points and own.row[axis]):
@@ -82,7 +84,7 @@ def learning_curves(standing: Standing, points: Mapping[str, Point], pairs: Sequ
 
 
 def overtaking(curve: Curve) -> str:
-    """Say where words overtake sub-words, by the verdicts alone. Without both kinds, say nothing."""
+    """Return sentences on where words significantly overtake sub-words, if two or more sizes have both."""
     if len(duels := curve.duels) < 2:
         return ""
     noun, last = AXES[curve.axis], amount(duels[-1].size)
@@ -109,7 +111,7 @@ def overtaking(curve: Curve) -> str:
 
 
 def duels_table(curve: Curve) -> Table | None:
-    """Return the tests behind `overtaking`."""
+    """Return the table of the tests on which `overtaking` rests."""
     if not curve.duels:
         return None
     measure = curve.duels[0].word.measure
@@ -122,16 +124,19 @@ def duels_table(curve: Curve) -> Table | None:
             duel.word.row[measure.key],
             duel.subword.row[measure.key],
             f"{duel.difference:+{measure.digits}}",
-            f"{duel.low:{measure.digits}} to {duel.high:{measure.digits}}" if duel.low <= duel.high else "",
+            duel.test.interval(measure.digits),
             p_text(f"{duel.p_holm:.3g}" if duel.p_holm <= 1 else ""),
             duel.leader,
         ]
         for duel in curve.duels
     ]
-    note = "At each size, dev chose one cell of words and one of sub-words. The difference is words less "
-    note += "sub-words, and p is corrected over these sizes and over the pairs that dev could have chosen."
+    note = (
+        "Each row compares the word cell and the sub-word cell that were best on dev at that size. The "
+        "difference is words minus sub-words, and p is corrected over these sizes and over the pairs that "
+        "dev could have chosen."
+    )
     header += [measure.difference, "95 % interval", "p_holm", "Ahead"]
-    return Table(curve.name, f"Words against sub-words: {curve.title}", header, rows, note, 0)
+    return Table(curve.name, f"{curve.title}: words and sub-words compared", header, rows, note, 0)
 
 
 def amount(size: float) -> str:
@@ -140,16 +145,17 @@ def amount(size: float) -> str:
     return f"{rounded:,.0f}" if rounded >= 100 else f"{rounded:g}"
 
 
-def _duels(entries: Sequence[Entry], axis: str, points: Mapping[str, Point], tests: Pairs) -> list[Duel]:
-    """`entries` are in their order on dev. Two cells meet only if they had as much text and speech."""
+def _duels(entries: Sequence[Entry], axis: str, points: Mapping[str, Point], tests: PairTests) -> list[Duel]:
+    """Test words against sub-words at each amount of text and speech. `entries` are in their order on dev."""
     duels, p_values = [], []
     for alike in grouped(entries, lambda entry: tuple(entry.row[key] for key in AXES)).values():
         if len(sides := grouped(alike, lambda entry: points[entry.name]["is_word"])) < 2:
             continue
         word, subword = sides[True][0], sides[False][0]
-        p_value, _, low, high = tests.between(word.name, subword.name)
-        duels.append(Duel(word.number(axis), word, subword, word.exact - subword.exact, low, high, 1))
-        # Dev's choice is not blind to test: it judged the same trainings, and with folds the same sentences.
-        p_values.append(p_value * len(sides[True]) * len(sides[False]))
+        test = tests.between(word.name, subword.name)
+        duels.append(Duel(word.number(axis), word, subword, test, 1))
+        # p is multiplied by the pairs that dev could have chosen, since dev is not independent of test:
+        # it scored the same trainings, and with folds the same sentences.
+        p_values.append(test.p_value * len(sides[True]) * len(sides[False]))
     corrected = (duel._replace(p_holm=p) for duel, p in zip(duels, holm(p_values), strict=True))
     return sorted(corrected, key=lambda duel: duel.size)

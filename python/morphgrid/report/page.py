@@ -49,8 +49,14 @@ def _render(template: str, content: Mapping[str, Any]) -> str:
         lstrip_blocks=True,
     )
     environment.filters |= {"typeset": typeset, "data_url": _data_url, "latex": latex, "markdown": markdown}
+    environment.filters["breakable"] = _breakable
     environment.globals["asset"] = lambda name: Markup((ASSETS / name).read_text(encoding="utf-8"))
     return environment.get_template(template).render(content)
+
+
+def _breakable(text: str) -> Markup:
+    """Escape a text, and let a cell's name in it wrap between its parts, as in tri2.<wbr>word.<wbr>kn3."""
+    return Markup("<wbr>").join(re.split(r"(?<=\w[.+])(?=[^\W\d])", text))
 
 
 def _data_url(content: bytes | Iterable[str], kind: str) -> str:

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 
-from morphgrid.report.comparisons import Pairs
+from morphgrid.report.comparisons import PairTests
 from morphgrid.report.results import Row
 from morphgrid.report.standing import Entry, Standing
 from morphgrid.report.tables import Table, p_text
 
 
 def steps_table(standing: Standing, pairs: Sequence[Row]) -> Table | None:
-    """Return a row for each rescored cell, against the one with the most of its rescorings but not all."""
-    tests, rows = Pairs(pairs, standing.set), []
+    """Return a table that tests each rescored cell against the one that it builds on, or None if it is empty.
+
+    That is the cell with the same unit and LM which has the most of its rescorings, but not all of them.
+    """
+    tests, rows = PairTests(pairs, standing.set), []
     stacks = {entry.name: _stack(entry) for entry in standing.scored if not entry.combines}
     cells = {entry.name: entry for entry in standing.scored}
     for name, (base, steps) in sorted(stacks.items(), key=lambda item: (item[1][0], len(item[1][1]))):
@@ -26,12 +29,13 @@ def steps_table(standing: Standing, pairs: Sequence[Row]) -> Table | None:
                 cells[before].figure,
                 cells[name].figure,
                 f"{cells[name].exact - cells[before].exact:+.2f}",
-                f"{test.low:.2f} to {test.high:.2f}" if test.low <= test.high else "",
+                test.interval(".2f"),
                 p_text(f"{test.p_value:.3g}" if test.p_value <= 1 else ""),
             ]
         )
     header = ["cell", "Added", "Before", "After", "wer_difference", "95 % interval", "p"]
-    note = "WERs in percent. Each step is tested by the paired bootstrap, and p is not corrected."
+    note = "Each row gives a cell's WER in percent before and after a rescoring is added, so a negative "
+    note += "Δ WER is a gain. The test is the paired bootstrap, and p is not corrected for the other rows."
     title = f"What each rescoring adds on {standing.set}"
     return Table(f"steps.{standing.set}", title, header, rows, note, labels=2) if rows else None
 

@@ -59,7 +59,9 @@ class Table:
                 values = ["<0.0001" if value == "0.0000" else value for value in values]
             numeric = place >= self.labels and all(map(_FIGURE.fullmatch, values))
             start, _, last = key.rpartition(" ")
-            heading = f"{start} {_HEADINGS.get(last, last)}".strip()
+            heading = _HEADINGS.get(last, last)
+            if start:  # Test WER, but Test bits/char.
+                heading = f"{start} {heading.lower() if last in ('cell', 'bits_per_char') else heading}"
             columns.append(Column(heading, values, numeric, self.published.get(key, [])))
         return columns
 

@@ -50,11 +50,11 @@ class Report(Task):
     """Those that the first replicate trained."""
 
     def run(self) -> None:
-        from morphgrid.pipeline.results.summary import data_tables
+        from morphgrid.pipeline.results.summary import HELD_OUT_TEXT, data_tables
         from morphgrid.report.diagnosis import cuts_table
         from morphgrid.report.papers import with_published
         from morphgrid.report.standing import standings
-        from morphgrid.report.writing import Recognised, write_report
+        from morphgrid.report.writing import Contents, Recognised, write_report
         from morphgrid.scoring.pairing import by_likeness
 
         if not self.ranking:
@@ -89,34 +89,28 @@ class Report(Task):
             if (count := read_json(folder.figures)["lost"])
         }
         tuned = [name for name in ranked(results) if "dev" in scores.get(name, ())]
-        curves = {name: read_json(scores[name]["dev"].curves) for name in tuned}
-        words = self._words(sets, seen)
-        cuts = cuts_table(segmented, seen) if segmented else None
         subsets = list(dict.fromkeys(row["set"] for row in results))
         title = "Sentences, heard as noisy letters" if self.simulated else "Speech"
         if measure_of(results[0]) is BITS:
-            title = "Held-out text"
-        used = data_tables(data, subsets, texts, _made(self.sources), lost, title)
+            title = HELD_OUT_TEXT
         caveat = "No audio was recognised: the input is text with simulated noise." * self.simulated
         if self.reused and any(own.standing.replicates > 1 for own in sets):
             caveat = "The acoustic model was reused, and so is the same in every training."
-        losses = {
-            name: read_results(own.path / "curve.tsv") for name, own in _made(self.networks or {}).items()
-        }
-        write_report(
-            self.path,
-            sets,
-            pairs,
-            words,
-            curves,
-            papers,
-            cuts,
-            used,
-            self.by,
-            caveat,
-            self.points or {},
-            losses,
+        networks = _made(self.networks or {})
+        contents = Contents(
+            sets=sets,
+            pairs=pairs,
+            by=self.by,
+            caveat=caveat,
+            words=self._words(sets, seen),
+            tuning_curves={name: read_json(scores[name]["dev"].curves) for name in tuned},
+            curve_points=self.points or {},
+            losses={name: read_results(folder.path / "curve.tsv") for name, folder in networks.items()},
+            papers=papers,
+            cuts=cuts_table(segmented, seen) if segmented else None,
+            data=data_tables(data, subsets, texts, _made(self.sources), lost, title),
         )
+        write_report(self.path, contents)
         for name in sorted(self.published.keys() - {table.name for table in papers if table.published}):
             self.notes.append(f"the published figures for {name} match no table's rows and columns")
 

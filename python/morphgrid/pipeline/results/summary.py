@@ -10,6 +10,8 @@ from morphgrid.languages.cleaning import DECODED
 from morphgrid.pipeline.folders import Normalized, Text
 from morphgrid.report.tables import Table
 
+HELD_OUT_TEXT = "Held-out text"
+"""The title of the table of sets in a study of text alone."""
 _MOST_CAUSES = 8
 
 
@@ -54,7 +56,7 @@ def _sets_table(data: Mapping[str, Path], sets: Sequence[str], title: str) -> Ta
             seconds = sum(float(n) for (n,) in read_table(durations).values()) if durations.exists() else 0
             counts = {
                 "Speakers": len(set((speakers_of({fold: folder}, subset) or {}).values())),
-                "Utterances": len(texts),
+                "Sentences" if title == HELD_OUT_TEXT else "Utterances": len(texts),
                 "Distinct sentences": len(set(map(tuple, texts))),
                 "Words": sum(map(len, texts)),
             }

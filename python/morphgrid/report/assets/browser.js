@@ -1,12 +1,14 @@
-// The utterance browser. browser.py describes its data. Text enters the page only as text nodes.
+// The utterance browser, and the menus that choose a cell to explain. browser.py describes the data.
+// A user's text enters the page only as text nodes, so it can never be run.
 (() => {
   const PAGE = 10;
   const byId = (id) => document.getElementById(id);
   const sets = JSON.parse(byId("sets").textContent);
   const controls = byId("controls").elements;
   const player = byId("player");
+  const explainers = [...document.querySelectorAll(".why select")];
   let page = 0;
-  let latest = 0;
+  let latest = 0; // Counts the calls of `show`, so that a slow one cannot draw over a later one.
   let playing = null;
 
   async function unpack(packed) {
@@ -22,7 +24,7 @@
     return { words, utterances };
   }
 
-  // For each utterance: its steps, and the hypothesis's word at each.
+  // Returns, for each utterance, the steps of its alignment and the hypothesis's word at each step.
   async function readCell(cell, { words, utterances }) {
     const [steps, planes] = await Promise.all([unpackText(cell.steps), unpack(cell.wrong)]);
     const size = planes.length / 4;
@@ -44,7 +46,7 @@
     return made;
   }
 
-  // A column for each reference word, and one for each insertion, which the two cells may share.
+  // Returns a column for each reference word, and one for each insertion, which the two cells may share.
   // `hits` has the places that the search found, in the reference and then in each hypothesis.
   function columns(ref, results, hits) {
     const places = results.map(() => 0);
@@ -101,7 +103,7 @@
     return element("li", "", about, element("div", "words", element("div", "lines", ...words.map(labels)), ...words));
   }
 
-  // Words are held as scored: in lower case, with е for ё, and without stress marks or punctuation.
+  // The search compares words in their scored form: in lower case, with е for ё, and without stress marks or punctuation.
   const lowered = (text) => text.normalize("NFC").toLowerCase();
   const plain = (text) =>
     lowered(text)
@@ -184,15 +186,19 @@
     controls.b.selectedIndex = 1;
   }
 
+  // Each option's value is the sentence that explains its cell.
+  const explain = (menu) => (menu.nextElementSibling.textContent = menu.value);
+
   // The browser would restore the menus on Back without telling the list, so the page keeps them itself.
   function remember() {
     const values = Object.fromEntries([...controls].map((control) => [control.name, control.value]));
+    const explained = explainers.map((menu) => menu.selectedIndex);
     try {
-      history.replaceState({ values, page }, "");
+      history.replaceState({ values, page, explained }, "");
     } catch {} // Safari refuses when it is asked too often.
   }
 
-  function restore({ values, page: number }) {
+  function restore({ values, page: number, explained }) {
     const put = (control) => {
       const offered = control.options && [...control.options].map((option) => option.value);
       if (!offered || offered.includes(values[control.name])) control.value = values[control.name];
@@ -201,6 +207,10 @@
     offerCells();
     [...controls].forEach(put);
     page = number;
+    explainers.forEach((menu, place) => {
+      menu.selectedIndex = menu.options[explained?.[place]]?.index ?? 0;
+      explain(menu);
+    });
   }
 
   function turnTo(number) {
@@ -218,6 +228,12 @@
     offerCells();
     turnTo(0);
   };
+  for (const menu of explainers) {
+    menu.onchange = () => {
+      explain(menu);
+      remember();
+    };
+  }
   for (const control of controls) control.setAttribute("autocomplete", "off");
   addEventListener("hashchange", remember);
   offerCells();

@@ -1,1 +1,1 @@
-"""The plots. Each is None where the run gives it nothing to show. Call them under `figures.styled`."""
+"""The plots. A function returns None if the run gives it nothing to show. Call it under `figures.styled`."""

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, NullLocator
 
-from morphgrid.report.caveats import BITS_NOTE
+from morphgrid.report.caveats import BITS_NOTE, listed
 from morphgrid.report.plots.figures import Plot, add_legend, kind_look, new_figure, saved
 from morphgrid.report.results import WER
 from morphgrid.report.standing import UNIT_KINDS, Standing
@@ -44,14 +44,17 @@ def costs(standing: Standing) -> Plot | None:
         _number(ax, points)
     axes[0].set_ylabel(measure.axis.format(standing.set))
     add_legend(figure, looks)
-    note = "Numbers are places on dev, where there is room. A panel has the cells that have its measure."
+    note = "The number beside a point is the cell's rank on dev, and is left out where there is no room."
+    note += " A cell that lacks a panel's measure is missing from that panel." * any(
+        len(entries) < len(standing.scored) for entries in panels.values()
+    )
     note += f" {BITS_NOTE}" * ("bits_per_char" in panels)
-    title = f"What {'accuracy' if measure is WER else 'a better fit'} costs on {standing.set}"
+    title = f"{measure.title} on {standing.set} against {listed([names[key].lower() for key in panels])}"
     return saved(figure, f"costs.{standing.set}", title, note)
 
 
 def _set_scale(ax: Axes, values: Sequence[float]) -> None:
-    """Logarithmic where the values span a power of ten."""
+    """Set the ticks of the x axis, and make it logarithmic if the values span a power of ten."""
     if (span := max(values) / min(values)) >= 10:
         ax.set_xscale("log")
         ax.xaxis.set_major_locator(LogLocator(subs=(1, 3) if span < 200 else (1,)))
@@ -62,18 +65,16 @@ def _set_scale(ax: Axes, values: Sequence[float]) -> None:
 
 
 def _number(ax: Axes, points: Mapping[int, tuple[float, float]]) -> None:
-    """Each point's number, on a side where it covers no other point or number."""
+    """Write each point's number beside it, on a side where it covers no other point or number."""
     ax.autoscale_view()
     spots = (ax.transScale + ax.transLimits).transform(list(points.values()))
     taken = list(spots)
     for (place, point), spot in zip(points.items(), spots, strict=True):
         for side in (1, -1):
-            wanted = spot + np.array([0.055 * side, 0])
-            if not any((abs(wanted - other) < (0.05, 0.05)).all() for other in taken):
+            wanted = spot + np.array([0.06 * side, 0])
+            if not any((abs(wanted - other) < (0.058, 0.05)).all() for other in taken):
                 align: dict[str, Any] = {"ha": "left" if side > 0 else "right", "va": "center_baseline"}
-                label = ax.annotate(
-                    str(place), point, (4 * side, 0), textcoords="offset points", size=6, **align
-                )
+                label = ax.annotate(str(place), point, (4 * side, 0), textcoords="offset points", **align)
                 label.set_in_layout(False)
                 taken.append(wanted)
                 break

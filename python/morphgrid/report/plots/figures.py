@@ -16,9 +16,9 @@ from matplotlib.lines import Line2D
 from morphgrid.report.results import OUTSIDE
 from morphgrid.report.standing import UNIT_KINDS
 
-WIDTH = 7.0
-"""In inches: both columns of a paper."""
-# Okabe and Ito's colours, which every kind of colour vision tells apart. Shapes repeat what they say.
+WIDE, NARROW = 7.0, 3.1
+"""The widths of plots in inches: both columns of a paper, or one."""
+# Okabe and Ito's colours, which are safe for colour blindness. Each kind of unit also has its own marker.
 BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY = "#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9"
 INK, GREY, PALE = "#1c2024", "#6b7178", "#d9dce0"
 _COLOURS = BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, INK, SKY, ORANGE
@@ -40,11 +40,17 @@ _STYLE: dict[Any, Any] = {
 
 class Plot(NamedTuple):
     name: str
-    """Of its files."""
+    """The name of its files, without an extension."""
     title: str
     note: str
     svg: bytes
     pdf: bytes
+    inches: float
+    """Its width."""
+
+    def noted(self, more: str) -> "Plot":
+        """Return the plot with a sentence added to its note."""
+        return self._replace(note=f"{self.note} {more}".strip())
 
 
 @contextmanager
@@ -60,8 +66,8 @@ def styled() -> Iterator[None]:
         yield
 
 
-def new_figure(height: float) -> Figure:
-    return Figure((WIDTH, height), layout="constrained")
+def new_figure(height: float, width: float = WIDE) -> Figure:
+    return Figure((width, height), layout="constrained")
 
 
 def kind_look(kind: str) -> dict[str, Any]:
@@ -76,24 +82,33 @@ def line_looks(kinds: Mapping[str, str]) -> dict[str, dict[str, Any]]:
     return {name: kind_look(kind) | {"linestyle": next(dashes[kind])} for name, kind in kinds.items()}
 
 
+def dodge(number: int, count: int) -> float:
+    """Return the share of the axis by which to shift one of `count` lines, so that no bar hides another."""
+    return 0.008 * min(1, 6 / count) * (number - (count - 1) / 2)
+
+
 def add_legend(figure: Figure, entries: dict[str, dict[str, Any]]) -> None:
-    """Put a legend above the figure. `entries` has the properties of each label's line."""
+    """Put a legend above the figure. `entries` has the properties of each label's line.
+
+    It starts on the left, which is the part of a plot that a phone shows first.
+    """
     has_lines = any("linestyle" in look for look in entries.values())
-    columns = max(1, min(5, 115 // (max(map(len, entries)) + 10))) if has_lines else 8
+    letters_across = round(115 * figure.get_figwidth() / WIDE)
+    columns = max(1, min(5, letters_across // (max(map(len, entries)) + 10))) if has_lines else 8
     handles: Sequence[Line2D] = [Line2D([], [], **{"linestyle": "", **look}) for look in entries.values()]
     figure.legend(
-        handles, list(entries), loc="outside upper center", ncols=columns, handlelength=2 + 2 * has_lines
+        handles, list(entries), loc="outside upper left", ncols=columns, handlelength=2 + 2 * has_lines
     )
 
 
 def saved(figure: Figure, name: str, title: str, note: str) -> Plot:
     """Render the figure as SVG and PDF."""
     svg, pdf = io.BytesIO(), io.BytesIO()
-    # With a layout engine, even the one called "none", savefig would draw each figure twice.
-    FigureCanvasSVG(figure)  # It attaches itself, so that text is measured as it is written.
+    FigureCanvasSVG(figure)  # The canvas attaches itself, so that the layout measures text as SVG does.
     figure.set_dpi(72)
     figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
+    # With a layout engine, even the one called "none", savefig would draw each figure twice.
     figure.set_layout_engine(None)
     figure.savefig(svg, format="svg", metadata={"Date": None})
     figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
-    return Plot(name, title, note, svg.getvalue(), pdf.getvalue())
+    return Plot(name, title, note, svg.getvalue(), pdf.getvalue(), figure.get_figwidth())

@@ -20,7 +20,7 @@ from morphgrid.report.tables import Table, typeset
 from morphgrid.scoring.significance import LEVEL
 
 _FEW = 24
-"""Up to so many cells, each has room for its figures."""
+"""The most cells for which a plot has room to print each one's figure."""
 _VERDICTS: dict[str, tuple[str, dict[str, Any]]] = {
     "winner": ("winner on dev", {"marker": "D", "color": BLUE}),
     "tied": ("tied with it", {"marker": "o", "color": BLUE, "markerfacecolor": "white"}),
@@ -67,9 +67,11 @@ def intervals(standing: Standing, by: str) -> Plot:
     figure.get_layout_engine().set(wspace=0.06)  # type: ignore[union-attr, call-arg]
     figures.add_legend(figure, legend)
     shown = [entry.row for entry in entries]
-    paired = "Those on the right are paired. The marks, unlike the intervals, allow for Holm's correction."
+    paired = "Those on the right are paired. The markers show the verdicts after Holm's correction, which "
+    paired += "the intervals do not include."
     note = notes(
         "The cells are in their order on dev.",
+        f"Figures are means over {standing.replicates} trainings." * (standing.replicates > 1),
         f"Bars are 95 % intervals by {by}." if shown[0]["ci_low"] else "",
         paired if any(row["difference_low"] for row in shown) else "",
         intervals_note(shown),
@@ -103,10 +105,11 @@ def matrix(standing: Standing, pairs: Sequence[Row]) -> Plot | None:
         ax.add_collection(PolyCollection(boxes[shade], facecolors=colour, linewidths=0))
     for lines in (ax.hlines, ax.vlines):
         lines(np.arange(count) + 0.5, -0.5, count - 0.5, color="white", lw=1.2 if count <= _FEW else 0.3)
-    shown = "+z.1f" if standing.measure is WER else "+z.3f"
-    for y, x in permutations(range(count), 2) if (figured := count <= 14) else ():
-        label, colour = typeset(f"{differences[y, x]:{shown}}"), "white" if shades[y, x] == -2 else INK
-        ax.text(x, y, label, ha="center", va="center_baseline", color=colour, size=6.5, in_layout=False)
+    spec, has_figures = "+z.1f" if standing.measure is WER else "+z.3f", count <= 14
+    size = 7 if count <= 10 else 6.5
+    for y, x in permutations(range(count), 2) if has_figures else ():
+        label, colour = typeset(f"{differences[y, x]:{spec}}"), "white" if shades[y, x] == -2 else INK
+        ax.text(x, y, label, ha="center", va="center_baseline", color=colour, size=size, in_layout=False)
     _rows(ax, [f"{entry.name} ({entry.place})" for entry in entries], banded=False)
     columns = [x for x, entry in enumerate(entries) if count <= 30 or entry.place % 5 == 0 or not x]
     ax.set_xticks(columns, [str(entries[x].place) for x in columns])
@@ -115,11 +118,11 @@ def matrix(standing: Standing, pairs: Sequence[Row]) -> Plot | None:
     ax.spines[:].set_visible(False)
     ax.grid(False)
     figures.add_legend(figure, {label: _swatch(colour) for label, colour in _SHADES.values()})
-    note = (
-        f"Each figure is the {standing.measure.name} of the row less that of the column. "
-        * figured
-        + f"Strong colours pass Holm's correction over all {len(pairs):,} pairs, which asks more than the "
-        "tests against the winner do. Pale ones have p below 0.05 only before it."
+    note = notes(
+        "The columns are the same cells as the rows, by their numbers.",
+        f"Each figure is the {standing.measure.name} of the row minus that of the column." * has_figures,
+        f"Strong colours are significant after Holm's correction over all {len(pairs):,} pairs, which is "
+        "stricter than the tests against the winner. Pale ones have p below 0.05 only before it.",
     )
     return figures.saved(figure, f"matrix.{standing.set}", f"Significant differences on {standing.set}", note)
 
@@ -145,7 +148,7 @@ def _height(rows: int) -> float:
 
 
 def _rows(ax: Axes, names: Sequence[str], named: bool = True, banded: bool = True) -> None:
-    """A row for each name, from the top down. Too long a name loses its middle, or it would leave no plot."""
+    """Give the axes a row for each name, from the top down. A very long name is shortened in the middle."""
     labels = [name if len(name) <= 56 else f"{name[:24]}…{name[-31:]}" for name in names] if named else []
     ax.set_yticks(range(len(labels)), labels, size=7 if len(names) <= 36 else 5.5)
     ax.set_ylim(len(names) - 0.4, -0.6)

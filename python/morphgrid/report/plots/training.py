@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from morphgrid.report.caveats import notes
 from morphgrid.report.plots.figures import GREY, INK, Plot, add_legend, new_figure, saved
 from morphgrid.report.results import Row
 
@@ -37,9 +38,12 @@ def training_curves(networks: Mapping[str, Sequence[Row]]) -> Plot | None:
         ax.grid(axis="y")
     if any(row.get("held_out_loss") for rows in shown.values() for row in rows):
         add_legend(figure, _LOOKS)
-    note = (
-        f"The loss is per frame or token, and averaged over neighbouring updates into {_MOST_POINTS} points."
+    note = notes(
+        "The loss is per frame or token.",
+        f"A curve of more than {_MOST_POINTS} updates is smoothed by averaging neighbouring ones."
+        * any(len(rows) > _MOST_POINTS for rows in shown.values()),
+        "Networks with different outputs have different losses, so the panels cannot be compared."
+        * (len(shown) > 1),
+        f"Only the first {_MOST_PANELS} networks are drawn." * (len(networks) > _MOST_PANELS),
     )
-    note += " Models with different outputs have different losses, so the panels cannot be compared."
-    note += f" Only the first {_MOST_PANELS} networks are drawn." * (len(networks) > _MOST_PANELS)
     return saved(figure, "training", "Training of the networks", note)

@@ -45,15 +45,15 @@ def tuning(curves: Mapping[str, Sequence[Mapping[str, Any]]], kinds: Mapping[str
         ax.locator_params(nbins=5)
         ax.grid(axis="y")
     add_legend(figure, looks)
-    note = "One weight varies while the others stay as tuned. A mark shows the value chosen."
+    note = "In each panel, one weight varies while the others stay as tuned. A marker shows the value chosen."
     smooth = any(
         dict(own["points"])[own["chosen"]] > min(dict(own["points"]).values())
         for own in chain(*curves.values())
     )
-    note += " Smooth tuning does not seek a curve's lowest point, which may be luck." * smooth
+    note += " Smooth tuning may pass over a curve's lowest point, since that point may be luck." * smooth
     folds = any(len({curve["weight"] for curve in own}) < len(own) for own in curves.values())
-    note += " Each fold has its curve." * folds
-    note += " Further cells are grey." * (len(leaders) > len(looks))
+    note += " Each fold has a curve of its own." * folds
+    note += " The cells that the legend does not name are grey." * (len(leaders) > len(looks))
     return saved(figure, "tuning", "Tuning on dev", note)
 
 
