@@ -1,8 +1,8 @@
-"""Results, for people and for programs."""
+"""The results of a run as tables, plots and a page."""
 
 from pathlib import Path
 
 ASSETS = Path(__file__).with_name("assets")
 """The page's templates, style and scripts."""
 OUT_OF_DATE = "out_of_date"
-"""The column that results.tsv has while a later run has left it behind. It says why."""
+"""A column that is added to results.tsv when a later run has made it out of date. It gives the reason."""

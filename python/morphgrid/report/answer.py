@@ -1,12 +1,11 @@
 """The sentences that open the report: who won, and whether the lead is real."""
 
-import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from morphgrid.report.caveats import intervals_note
+from morphgrid.report.caveats import REPLICATES_NEEDED, intervals_note, listed, words_needed
 from morphgrid.report.results import WER
 from morphgrid.report.standing import Entry, Standing
 
@@ -17,7 +16,7 @@ class Answer(NamedTuple):
     headline: Markup
     finding: Markup
     scope: Markup
-    """The size of the test, and whom it speaks for."""
+    """The size of the test set, and the speakers and trainings for which the result holds."""
 
 
 def answer(standing: Standing, by: str, caveat: str = "") -> Answer:
@@ -27,7 +26,11 @@ def answer(standing: Standing, by: str, caveat: str = "") -> Answer:
     winner, *others = standing.entries
     if not winner.scored:
         headline = Markup("{} won on dev, but failed on {}.").format(_names([winner]), standing.set)
-        return Answer(headline, Markup("No cell is tested against it. Its log gives the cause."), Markup())
+        return Answer(
+            headline,
+            Markup("No cell can be tested against it. Its log gives the cause of the failure."),
+            Markup(),
+        )
     rivals = [entry for entry in others if entry.scored and not entry.outside]
     sentence = "{} won on dev, and has {} on {}." if rivals else "{} has {} on {}."
     if winner.by_fold:
@@ -38,7 +41,7 @@ def answer(standing: Standing, by: str, caveat: str = "") -> Answer:
         *_best_single(standing),
         *(_against_outside(entry) for entry in others if entry.scored and entry.outside),
     ]
-    findings += _to_settle([entry for entry in others if entry.scored and entry.verdict == "tied"])
+    findings += _to_settle(standing)
     if ahead := standing.ahead_on_dev:
         passed_over = Markup("On dev, {} {} ahead of the winner, but {}.")
         findings.append(passed_over.format(_names(ahead), _are(ahead), standing.why_passed_over))
@@ -57,7 +60,7 @@ def answer(standing: Standing, by: str, caveat: str = "") -> Answer:
     )
 
 
-def counted(number: int, noun: str) -> str:
+def _counted(number: int, noun: str) -> str:
     """Return the number with its noun: 1 word, 1,200 words."""
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
@@ -100,25 +103,18 @@ def _choices(winner: Entry) -> Iterator[Markup]:
         yield sentence.format(cell, "fold" if len(folds) == 1 else "folds", ", ".join(folds))
 
 
-def _to_settle(tied: Sequence[Entry]) -> Iterator[Markup]:
-    """Say what would settle the tie that is nearest to being settled. The table has the others."""
-    if finite := [entry for entry in tied if math.isfinite(entry.to_settle)]:
-        nearest = min(finite, key=lambda entry: entry.to_settle)
-        sentence = Markup("About {} test words would settle the tie with {}.")
-        if nearest.replicates > 1:
-            sentence = Markup(
-                "At least {} test words, and perhaps more replicates, would settle the tie with {}."
-            )
-        yield sentence.format(f"{nearest.to_settle:,.0f}", _names([nearest]))
-    if noisy := [e for e in tied if math.isinf(e.to_settle) and e.difference]:
-        sentence = Markup("More test words would not settle the tie with {}: that needs more replicates.")
-        yield sentence.format(_names(noisy))
+def _to_settle(standing: Standing) -> Iterator[Markup]:
+    """Say what would settle the tie that needs the fewest test words. The table has the others."""
+    if ties := standing.ties_needing_words:
+        words = words_needed(f"{ties[0].to_settle:,.0f}", ties[0].replicates)
+        yield Markup("{} would settle the tie with {}.").format(words, _names(ties[:1]))
+    if ties := standing.ties_needing_replicates:
+        yield Markup(REPLICATES_NEEDED).format(_names(ties))
 
 
 def _training(standing: Standing) -> Iterator[str]:
     if standing.replicates > 1:
-        luck = "intervals and verdicts allow for the luck of training"
-        yield f"{standing.measure.plural} are means over the trainings, and {luck}."
+        yield standing.means_note
     elif any(entry.row["acoustic_model"] for entry in standing.entries):
         yield "Each cell was trained once, and another training may rank them otherwise."
 
@@ -148,9 +144,9 @@ def _scope(winner: Entry, by: str) -> Iterator[str]:
     words, utterances, sentences = (int(winner.row[key]) for key in ("ref_words", "utterances", "sentences"))
     speakers = int(winner.row["speakers"] or 0)
     noun = "utterance" if winner.measure is WER else "sentence"
-    size = f"{counted(words, 'word')} in {counted(utterances, noun)}"
-    size += f" of {counted(sentences, 'distinct sentence')}" * (sentences < utterances)
-    size += f" by {counted(speakers, 'speaker')}" * bool(speakers)
+    size = f"{_counted(words, 'word')} in {_counted(utterances, noun)}"
+    size += f" of {_counted(sentences, 'distinct sentence')}" * (sentences < utterances)
+    size += f" by {_counted(speakers, 'speaker')}" * bool(speakers)
     if not winner.row["ci_low"]:
         yield f"The set has {size}. {intervals_note([winner.row])}"
         return
@@ -164,15 +160,16 @@ def _scope(winner: Entry, by: str) -> Iterator[str]:
 def _level_on_dev(winner: Entry, rivals: Sequence[Entry]) -> Iterator[Markup]:
     total = winner.measure.total
     if level := [entry for entry in rivals if entry.dev[total] == winner.dev[total]]:
-        sentence = Markup("On dev it is level with {}, and wins by coming first in the recipe.")
+        sentence = Markup("On dev it is level with {}, and wins only because it comes first in the recipe.")
         yield sentence.format(_names(level))
 
 
 def _names(entries: Sequence[Entry]) -> Markup:
+    """Return the entries' names as a list in a sentence. A long list ends in "and 4 more"."""
     names = [Markup('<span class="cell">{}</span>').format(entry.name) for entry in entries]
     if len(names) > _MOST_NAMED:
         names[_MOST_NAMED - 1 :] = [Markup("{} more").format(len(names) - _MOST_NAMED + 1)]
-    return Markup(" and ").join(filter(None, [Markup(", ").join(names[:-1]), names[-1]]))
+    return Markup(listed(names))  # Each name is escaped already.
 
 
 def _are(entries: Sequence[Entry]) -> str:

@@ -19,9 +19,9 @@ def browser_data(
     speakers: Mapping[str, str],
     audio: Mapping[str, str],
 ) -> dict[str, Any]:
-    """Pack the references, and each system's steps (C, S, I, D) and wrong words, for the page.
+    """Return the references, and each system's alignment steps (C, S, I, D) and wrong words, compressed.
 
-    `audio` has paths relative to the page.
+    Words are stored as numbers in one shared list. `audio` has paths relative to the page.
     """
     words = list(dict.fromkeys(chain(*references.values(), *(own.vocabulary for own in systems.values()))))
     numbers = {word: number for number, word in enumerate(words)}
@@ -29,7 +29,7 @@ def browser_data(
     for name, system in systems.items():
         shared = np.array([numbers[word] for word in system.vocabulary], dtype="<u4")
         wrong = shared[system.heard[(system.steps != CORRECT) & (system.heard >= 0)]]
-        # The numbers' first bytes, then their second ones and so on: the last planes are nearly all zeros.
+        # All first bytes come first, then all second ones and so on. The high bytes then compress well.
         planes = wrong.view(np.uint8).reshape(-1, 4).T.tobytes()
         cells.append(
             {"name": name, "steps": _packed("\n".join(system.scripts()).encode()), "wrong": _packed(planes)}

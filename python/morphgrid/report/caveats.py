@@ -1,4 +1,7 @@
-"""What must stand beside a result wherever it is shown. A results.tsv of 0.2.0 has neither column."""
+"""The notes that go with a result, in the terminal and in the report alike.
+
+`at_limit` and `no_interval` are read with `get`, since a results.tsv of release 0.2.0 has neither column.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -7,7 +10,8 @@ from morphgrid.report.results import Row
 AT_LIMIT = "*"
 """Marks a cell with a weight on a limit of its range."""
 LIMITS = "Tuning stopped at the limit of a weight's range, so the best weight may lie beyond it"
-BITS_NOTE = "Bits per character are over all of the set's text, with unknown words spelled out."
+BITS_NOTE = "Bits per character cover all of the set's text, with unknown words spelled out."
+REPLICATES_NEEDED = "Only more replicates would settle the tie with {}."
 
 
 def marked(name: str, row: Row) -> str:
@@ -25,9 +29,16 @@ def limits_note(rows: Iterable[Row], most: int | None = 6) -> str:
 
 
 def intervals_note(rows: Iterable[Row]) -> str:
-    """Return why any intervals of these rows are left out."""
+    """Return a note on why any of these rows have no interval."""
     reasons = dict.fromkeys(row["no_interval"] for row in rows if row.get("no_interval"))
     return " ".join(f"Not shown: {reason}." for reason in reasons)
+
+
+def words_needed(amount: str, replicates: int) -> str:
+    """Return the start of a sentence on what would settle a tie. With replicates, it is a lower bound."""
+    if replicates > 1:
+        return f"At least {amount} test words, and perhaps more replicates,"
+    return f"About {amount} test words"
 
 
 def listed(items: Sequence[str]) -> str:

@@ -6,12 +6,12 @@ from morphgrid.report.standing import Entry, Standing
 from morphgrid.report.tables import Table, p_text
 
 _EXPLAINED = {
-    "words_to_settle": "A test set with the words to settle would show a tied cell's difference four times "
-    "in five, if that stayed as it is. With inf, none would.",
+    "words_to_settle": "Words to settle is the size of test set that would find a tied cell's difference "
+    "significant four times in five, if the difference stayed as it is. With inf, no size would.",
     "cer": "CER is the character error rate.",
     "Lattice oracle": "The lattice oracle is the WER of the best paths that the cell's lattices hold.",
-    "List oracle": "The list oracle is the WER of the best hypotheses that its N-best lists hold.",
-    "oov": "OOV is the percentage of reference words that its units cannot spell.",
+    "List oracle": "The list oracle is the WER of the best hypotheses that the cell's N-best lists hold.",
+    "oov": "OOV is the percentage of reference words that the cell's units cannot spell.",
     "bits_per_char": BITS_NOTE,
     "rtf": "RTF is the real-time factor, in CPU seconds for a second of speech.",
     "at_limit": f"{LIMITS}.",
@@ -23,12 +23,12 @@ def cells_table(standing: Standing, by: str) -> Table:
     rows, measure = [_row(entry, standing.set) for entry in standing.entries], standing.measure
     header = [key for key in rows[0] if any(row[key] for row in rows)]
     means = f"Figures are means over {standing.replicates} trainings, and SD is their standard deviation."
-    bound = "With replicates, that many words are the least, and more replicates may be needed too."
+    bound = "With replicates, the words to settle are a lower bound, and more replicates may be needed too."
     note = notes(
         "Rates are in percent." * (measure is WER),
-        f"Δ {measure.name} is a cell's {measure.name} on {standing.set} less the winner's, and p is that of "
+        f"Δ {measure.name} is a cell's {measure.name} on {standing.set} minus the winner's, and p comes from "
         f"a paired bootstrap by {by}, with Holm's correction. A cell is tied unless p is below 0.05.",
-        f"{means} Intervals and p allow for the luck of training." * (measure.sd in header),
+        f"{means} Intervals and p allow for the differences between trainings." * (measure.sd in header),
         *(text for key, text in _EXPLAINED.items() if key in (*header, measure.key)),
         bound * (measure.sd in header and "words_to_settle" in header),
         intervals_note(entry.row for entry in standing.entries if not entry.row["ci_low"]),

@@ -1,4 +1,4 @@
-"""Tables of why the systems err. `systems` go by name, the winner first."""
+"""Tables that show where the systems' errors lie. An argument `systems` has the winner first."""
 
 from collections.abc import Container, Mapping, Sequence
 from itertools import islice, zip_longest
@@ -42,7 +42,7 @@ class Words(NamedTuple):
     unseen: set[str]
     """Reference words that no LM text has."""
     dictionary: bool
-    """Whether a dictionary helped to say which are real."""
+    """Whether the language's dictionary was consulted for `real`."""
 
 
 def kind_rates(system: Alignments, words: Words) -> dict[str, float]:
@@ -54,23 +54,24 @@ def kind_rates(system: Alignments, words: Words) -> dict[str, float]:
 
 
 def kinds_table(subset: str, systems: Mapping[str, Alignments], rates: Rates, words: Words) -> Table:
-    """Return each system's errors by kind."""
+    """Return the table of each system's errors by kind."""
     stems, _, unseen, dictionary = words
     rows, share = [], None
     for name, system in systems.items():
         share = recall(system, unseen)
         row = {"cell": name} | {key: f"{rate:.2f}" for key, rate in rates[name].items()}
         rows.append(row | ({"Unseen words recalled": f"{share.percent:.1f}"} if share.total else {}))
-    endings = "A wrong ending is on the right stem."
+    endings = "A wrong ending is a word with the right stem and another ending."
     if stems is None:
         endings = "Endings are not known in this language."
     note = notes(
-        "Errors per 100 reference words. Each takes the first kind that fits.",
+        "Figures are errors per 100 reference words, and each error counts under one kind only.",
         endings,
         f"A non-word is in no LM text and no reference{', nor in the dictionary' * dictionary}.",
-        "An unseen word is one that no LM text has, and the errors at it are all those between the correct "
-        "words on either side. Other errors are real words that were confused, left out or added.",
-        f"Recall is the percentage recognised of the {share.total:,} unseen reference words."
+        "An unseen word is a reference word that no LM text has. The errors at it are all that lie between "
+        "the nearest correct words on either side. Other errors are real words that were confused, "
+        "left out or added.",
+        f"The last column gives the percentage of the {share.total:,} unseen words that were recognised."
         if share and share.total
         else "Every reference word is in an LM text.",
     )
@@ -118,7 +119,8 @@ def confusions_table(subset: str, systems: Mapping[str, Alignments]) -> Table | 
         return None
     rows = [[field for pair in row for field in pair] for row in zip_longest(*columns, fillvalue=("", ""))]
     header = [heading for name in names for heading in (name, "Times")]
-    note = "The reference's word and the hypothesis's, where that happened more than once. ∅ is no word."
+    note = "Each entry is a reference word and what was recognised in its place, with ∅ for no word."
+    note += " Errors that occur only once are left out."
     note += f" Only the {len(names)} leading cells of {len(systems)} are listed." * (
         len(systems) > len(names)
     )
@@ -126,12 +128,14 @@ def confusions_table(subset: str, systems: Mapping[str, Alignments]) -> Table | 
 
 
 def cuts_table(cuts: Mapping[str, Mapping[str, Sequence[str]]], seen: Container[str]) -> Table:
-    """Show the tokens, `cuts[unit][word]`, of four words of about ten letters, of which two are `seen`."""
+    """Return a table of the tokens, `cuts[unit][word]`, of two seen and two unseen words."""
     first = next(iter(cuts.values()))
     fitting = sorted(first, key=lambda word: (abs(len(word) - 10), word[::-1]))
     groups = [[word for word in fitting if (word not in seen) == new][:40] for new in (False, True)]
     words = [word for group in groups for word in group[len(group) // 4 :: len(group) // 2 + 1]]
     header = ["Unit", *(word + "*" * (word not in seen) for word in words)]
     rows = [[unit, *(" ".join(own[word]) for word in words)] for unit, own in cuts.items()]
-    note = "The tokens, with their marks." + " A word with * is in no LM text." * bool(groups[1])
+    note = "The tokens are shown with their boundary marks." + " A word with * is in no LM text." * bool(
+        groups[1]
+    )
     return Table("units.cuts", "How each unit cuts the same words", header, rows, note, len(header))

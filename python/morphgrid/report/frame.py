@@ -20,7 +20,7 @@ def load_results(exp: str | PathLike[str]) -> pd.DataFrame:
         )
     types = {key: {"": "str", "d": "Int64"}.get(spec, "float64") for key, spec in BITS.columns.items()}
     frame = pd.read_csv(path, sep="\t", dtype=types, keep_default_na=False, na_values=[""])
-    # Only a mean over replicates has a fraction.
+    # The errors are whole numbers, unless they are means over replicates.
     if "errors" in frame and not (frame["errors"] % 1).any():
         frame["errors"] = frame["errors"].astype("Int64")
     if OUT_OF_DATE in frame:

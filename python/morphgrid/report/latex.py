@@ -10,7 +10,7 @@ PREAMBLE = (r"\usepackage[T2A,T1]{fontenc}", r"\usepackage{booktabs,graphicx}")
 _ROWS_ON_A_PAGE = 45
 _COMMANDS = {
     **{sign: f"\\{sign}" for sign in "#$%&_{}"},
-    **{sign: f"{{{sign}}}" for sign in "[]*"},  # After \\, these would be its options.
+    **{sign: f"{{{sign}}}" for sign in "[]*"},  # After \\, LaTeX would read these as its options.
     "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}",
     "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\textquotedbl{}",
     "−": "$-$", "α": r"$\alpha$", "Δ": r"$\Delta$", "∅": r"$\emptyset$", "→": r"$\to$",

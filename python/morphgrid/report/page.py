@@ -15,25 +15,25 @@ from morphgrid.report.latex import latex
 from morphgrid.report.tables import markdown, typeset
 
 DRAFT = "page.part"
-"""The page, less what `finished_page` adds."""
+"""The file of the page before `finished_page` has added the name and the provenance."""
 
 
 def draft_page(**content: Any) -> str:
-    """Render the page, with marks where `finished_page` puts the name and the provenance."""
+    """Render the page, with placeholders where `finished_page` puts the name and the provenance."""
     return _render("page.html", content | {"figure_numbers": count(1), "table_numbers": count(1)})
 
 
 def finished_page(draft: str, name: str, provenance: Mapping[str, Any]) -> str:
-    """Add the name and the provenance. A user's text cannot imitate their marks, since its < is escaped."""
+    """Add the name and the provenance. A user's text cannot pass for a placeholder: its < is escaped."""
     recipe = json.dumps(provenance["recipe"], ensure_ascii=False, indent=2)
     section = _render("provenance.html", {**provenance, "recipe": recipe})
     return draft.replace("<!--name-->", escape(name)).replace("<!--provenance-->", section)
 
 
 def with_notice(page: str, notice: str) -> str:
-    """Open a finished page with this notice, in place of any earlier one.
+    """Return a finished page with this notice at its top, in place of any earlier notice.
 
-    It brings its own style, since the page may be an earlier release's.
+    The notice brings its own style, since the page may come from an earlier release.
     """
     style = "margin: 1.5rem 0 0; padding: 0.75rem 1rem; border: 2px solid #b44b00; overflow-wrap: anywhere"
     paragraph = f'<p id="notice" role="alert" style="{style}">{escape(notice)}</p>'

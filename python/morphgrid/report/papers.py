@@ -38,7 +38,7 @@ def chosen_table(
             row["p_t_test"] = p_values.get((subset, *sorted([row["cell"], other["cell"]])), "")
         return [row.get(key, "") for key in keys]
 
-    # Outside systems, and combinations across models, go by their whole names and have no block of their own.
+    # The rows are repeated for each acoustic model. Outside systems and combinations across models have none.
     of_models = [row for row in results if row["cell"].startswith(f"{row['acoustic_model']}.")]
     blocks = dict.fromkeys(
         (row["set"], row["acoustic_model"] if of_models else "") for row in of_models or results
@@ -53,7 +53,7 @@ def chosen_table(
             lines.append([subset, f"{label} ({am})" if several else label, *values])
     note = f"The reduction is in points of WER from {baseline}, and p is not corrected." * bool(baseline)
     if baseline and any(int(row.get("replicates") or 1) > 1 for row in shown):
-        note += " The t-test is of the replicates' mean, and leaves out the luck of training."
+        note += " The t-test is of the replicates' mean, and ignores how the trainings differ."
     # The labels are the recipe's own, and published figures are found by them, so they take no mark.
     note = notes(note, limits_note(shown, None).removeprefix(f"{AT_LIMIT} "))
     limits = [key for key in columns if key.endswith(("_low", "_high"))]
@@ -71,12 +71,13 @@ def with_published(
 ) -> Table:
     """Return the table with a paper's figures beside ours.
 
-    `rows` go by a row's first fields. `shared` names the paper's data sets, if the run has them.
+    The keys of `rows` are a row's first fields, such as `test SylE`. `shared` names the paper's data sets
+    if the run uses them too.
     """
 
     def figures(row: Sequence[str]) -> Sequence[str]:
         starts = [" ".join(row[:length]) for length in range(len(row), 0, -1)]
-        starts += [re.sub(r" \([\w-]+\)$", "", start) for start in starts]  # less the acoustic model
+        starts += [re.sub(r" \([\w-]+\)$", "", start) for start in starts]  # without the acoustic model
         return next((rows[start] for start in starts if start in rows), [""] * len(columns))
 
     found = zip(columns, zip(*map(figures, table.rows), strict=True), strict=False)

@@ -19,14 +19,14 @@ COLUMNS = {
     "at_limit": "", "no_interval": "", "replicates": "d", "wer_sd": ".2f", "words_to_settle": ".0f",
     "bits_per_char": ".4f", "text_words": "d", "speech_hours": ".3f",
 }  # fmt: skip
-"""Each with its number format."""
+"""The columns, each with its number format."""
 _OF_TEXT = {"bits": ".3f", "characters": "d"} | dict.fromkeys(
     ("bits_sd", "bits_difference", "ci_low", "ci_high", "difference_low", "difference_high"), ".4f"
 )
 
 
 class Measure(NamedTuple):
-    """What cells are ranked by: its columns of results.tsv, and the words for it."""
+    """What cells are ranked by: its columns in results.tsv, and how the report names it."""
 
     key: str
     total: str
@@ -63,7 +63,7 @@ BITS = Measure(
     "bits/char", "Bits per character", "Bits per character", "Bits per character on {}",
     " bits per character", "bits per character",
 )  # fmt: skip
-"""For text alone."""
+"""The measure of a study of text alone."""
 
 OUTSIDE = "outside"
 """The `unit` of a system whose hypotheses came from elsewhere."""
@@ -88,7 +88,7 @@ def formatted(value: Any, spec: str) -> str:
 
 
 def as_text(columns: Iterable[str], rows: Iterable[Row]) -> str:
-    """Return rows of text as a table with a header."""
+    """Return the rows as tab-separated text with a header."""
     writer = csv.DictWriter(text := io.StringIO(), list(columns), delimiter="\t", lineterminator="\n")
     writer.writeheader()
     writer.writerows(rows)
@@ -107,19 +107,21 @@ def read_results(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file, delimiter="\t"))
 
 
-def is_yardstick(row: Mapping[str, Any]) -> bool:
-    """Return whether a row is an outside system as it came, which the others are measured against."""
+def is_plain_outside(row: Mapping[str, Any]) -> bool:
+    """Return whether a row is an outside system without rescoring. It is shown for comparison only."""
     return bool(row["unit"] == OUTSIDE and row.get("rescoring", "") in ("none", ""))
 
 
 def ranked(rows: Collection[Mapping[str, Any]]) -> list[str]:
-    """Return the rows that may win, by their figures on dev, the best first. Ties keep the recipe's order.
+    """Return the names of the cells that may win, the best on dev first. Ties keep the recipe's order.
 
-    A yardstick competes only in a recipe that has nothing else, and only if it has every set.
+    A plain outside system competes only in a recipe that has nothing else, and only if it has every set.
     """
     sets = Counter(row["cell"] for row in rows)
     most = max(sets.values(), default=0)
     dev = [row for row in rows if row["set"] == "dev"]
-    dev = [row for row in dev if not is_yardstick(row)] or [row for row in dev if sets[row["cell"]] == most]
+    dev = [row for row in dev if not is_plain_outside(row)] or [
+        row for row in dev if sets[row["cell"]] == most
+    ]
     dev.sort(key=lambda row: float(row[measure_of(row).total]) if row["status"] == "ok" else float("inf"))
     return [row["cell"] for row in dev]

@@ -1,12 +1,14 @@
-"""How the systems stand on one test set."""
+"""The systems on one test set, in their order on dev."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from morphgrid.report.caveats import marked
-from morphgrid.report.results import BY_FOLD, COMBINATION, Measure, Row, is_yardstick, measure_of, ranked
+from morphgrid.report.results import BY_FOLD, COMBINATION, Measure, Row, is_plain_outside, measure_of, ranked
 from morphgrid.report.tables import p_text
 
+# In the order of their colours and markers in the plots.
 UNIT_KINDS = (
     "word",
     "syllable",
@@ -24,7 +26,7 @@ class Entry(NamedTuple):
     """One system's results on a test set and on dev."""
 
     place: int
-    """On dev, from 1. Outside systems follow the grid's."""
+    """Its rank on dev, from 1. Outside systems come after those of the grid."""
     name: str
     dev: Row
     """Its row on dev, which an outside system may lack."""
@@ -41,8 +43,8 @@ class Entry(NamedTuple):
 
     @property
     def outside(self) -> bool:
-        """Whether it is an outside system as it came."""
-        return is_yardstick(self.row)
+        """Whether it is an outside system without any rescoring."""
+        return is_plain_outside(self.row)
 
     @property
     def combines(self) -> bool:
@@ -97,7 +99,7 @@ class Entry(NamedTuple):
 
     @property
     def difference(self) -> float:
-        """Its figure less the winner's, or NaN if it was not tested."""
+        """Its figure minus the winner's, or NaN if it was not tested."""
         return self.number(self.measure.difference)
 
     def number(self, key: str) -> float:
@@ -137,8 +139,25 @@ class Standing(NamedTuple):
         return max(entry.replicates for entry in self.entries)
 
     @property
+    def means_note(self) -> str:
+        """The sentence which says that the figures are means over replicates."""
+        means = f"{self.measure.plural} are means over {self.replicates} trainings"
+        return f"{means}, whose spread the verdicts allow for."
+
+    @property
+    def ties_needing_words(self) -> list[Entry]:
+        """The ties with the winner that a larger test set would settle, the one that needs least first."""
+        ties = (entry for entry in self.entries if math.isfinite(entry.to_settle))
+        return sorted(ties, key=lambda entry: entry.to_settle)
+
+    @property
+    def ties_needing_replicates(self) -> list[Entry]:
+        """The ties with the winner that no test set would settle, since the trainings differ too much."""
+        return [entry for entry in self.entries if math.isinf(entry.to_settle) and entry.difference]
+
+    @property
     def best_single(self) -> Entry | None:
-        """If a combination won, the best on dev of the rows that are none and could have won."""
+        """If a combination won, the single system that was best on dev among those that compete."""
         singles = (entry for entry in self.scored if not entry.combines and not entry.outside)
         return next(singles, None) if self.entries[0].combines else None
 
@@ -150,7 +169,7 @@ class Standing(NamedTuple):
 
     @property
     def why_passed_over(self) -> str:
-        """Why those did not win."""
+        """Why the systems of `ahead_on_dev` did not win."""
         which = "a system that lacks a set" if self.entries[0].outside else "an outside system"
         return f"{which} does not compete"
 

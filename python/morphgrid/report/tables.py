@@ -30,19 +30,19 @@ class Column(NamedTuple):
     values: list[str]
     numeric: bool
     published: list[str]
-    """The paper's figure for each row; or none at all."""
+    """The paper's figure for each row. The list is empty if the paper has none for this column."""
 
 
 @dataclass
 class Table:
     name: str
-    """Of its files."""
+    """The name of its files, without an extension."""
     title: str
     header: list[str]
     rows: list[list[str]]
     note: str = ""
     labels: int = 1
-    """So many columns on the left are text, even where they look like numbers."""
+    """The number of columns on the left that are text, even where they look like numbers."""
     published: dict[str, list[str]] = field(default_factory=dict)
     """For some headings, a paper's figure in each row."""
 
@@ -67,7 +67,7 @@ class Table:
 
 
 def typeset(figure: str) -> str:
-    """Return the figure with its thousands parted, and with a true minus sign."""
+    """Return the figure with commas between its thousands, and with a true minus sign."""
     return re.sub(r"(?<!e)-", "−", re.sub(r"(?<![.\d])\d{4,}", lambda whole: f"{int(whole[0]):,}", figure))
 
 
@@ -78,7 +78,7 @@ def p_text(value: str) -> str:
 
 def write_tsv(path: Path, rows: Iterable[Sequence[str]]) -> None:
     def text(value: str) -> str:
-        """A spreadsheet would run what starts like a formula."""
+        """Put an apostrophe before a text that a spreadsheet would run as a formula."""
         return f"'{value}" if re.match(r"\s*[=+@-].", value, re.S) and not _FIGURE.fullmatch(value) else value
 
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -87,7 +87,7 @@ def write_tsv(path: Path, rows: Iterable[Sequence[str]]) -> None:
 
 
 def tsv_rows(table: Table) -> list[list[str]]:
-    """Return the header and the rows. A paper's figures come last, so that they move no column."""
+    """Return the header and the rows. A paper's figures come last, so that ours keep their places."""
     added = [[f"published {key}", *figures] for key, figures in table.published.items()]
     return [[*row, *(column[n] for column in added)] for n, row in enumerate([table.header, *table.rows])]
 

@@ -19,6 +19,8 @@ _ROUNDED = ("lexicon_size", "lm_tokens", "order", "ngrams", "text_words")
 
 
 class TrainSpelling(Task, folders.Spelling):
+    """Count a text's letters, for the model that spells out unknown words."""
+
     stage = 10
 
     text: folders.Text
@@ -44,9 +46,9 @@ class Modelled(TypedDict):
     reference: folders.Segmentation
     lm: folders.Lm
     texts: NotRequired[Mapping[str, Sequence[folders.Text]]]
-    """What the model learnt from, for each candidate of its `choose`, or else under an empty name."""
+    """The model's training texts, for each candidate of its `choose`. Without any, the key is empty."""
     vocabulary: NotRequired[Vocabulary]
-    """Only for a cell whose score is a probability of words."""
+    """It is given only for a cell without rescoring, whose score is a probability of words."""
 
 
 def fit_measures(
@@ -77,7 +79,7 @@ def fit_measures(
 
 
 def fit_figures(pooled: "Measures") -> dict[str, Any]:
-    """Return the columns of results.tsv that `fit_measures` of all folds give. A lacking measure is empty."""
+    """Return columns of results.tsv from the `fit_measures` of all folds, without those that are missing."""
     figures: dict[str, Any] = {name: round(fmean(pooled[name])) for name in _ROUNDED if pooled.get(name)}
     figures["chosen"] = ",".join(dict.fromkeys(pooled.get("chosen", ())))
     if pooled.get("oov"):

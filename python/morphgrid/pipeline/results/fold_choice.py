@@ -42,7 +42,7 @@ def choices(rivals: Sequence[Row]) -> dict[str, Row]:
 
 
 def joined(chosen: Mapping[str, Row], out: Path, seed: int) -> Row:
-    """Score the folds' choices as one row, in the folder `out`."""
+    """Return the row that takes each fold from that fold's choice, and write its scores into `out`."""
     rows, names = chosen.values(), ",".join(f"{fold}={row['labels']['cell']}" for fold, row in chosen.items())
     subsets = [
         subset for subset in next(iter(rows))["scores"] if all(subset in row["scores"] for row in rows)

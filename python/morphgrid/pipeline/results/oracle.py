@@ -16,6 +16,8 @@ from morphgrid.units.tokens import Tokens
 
 
 class FindOracle(Task, folders.Oracle):
+    """Count each utterance's errors on the best path of its lattice, or in the best entry of its list."""
+
     stage = 10
 
     inventory: folders.Inventory | None = None
@@ -24,7 +26,7 @@ class FindOracle(Task, folders.Oracle):
     data: folders.Speech
     subset: str
     language: str | None = None
-    """For another recogniser's lists, whose digits are read as the reference has them."""
+    """It is given for an outside recogniser's lists, whose digits are then read to fit the reference."""
     replacements: Source | None = None
 
     def run(self) -> None:

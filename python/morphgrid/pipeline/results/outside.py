@@ -1,4 +1,7 @@
-"""Another recogniser's words as they are scored. A copy of the folder can then be scored without its file."""
+"""An outside recogniser's words, in the form in which they are scored.
+
+They are stored, so that a copy of the experiment can be scored without the user's file.
+"""
 
 import shutil
 
@@ -14,7 +17,7 @@ class ReadOutside(ReadGiven, folders.Hypotheses):
 
     column: str | None = None
     reconcile: bool = True
-    """Whether digits are read as the reference has them, which a member of a combination may not know."""
+    """Whether to read digits to fit the reference. A member of a combination must not see the reference."""
 
     def run(self) -> None:
         from morphgrid.corpora.outside import read_outside
@@ -26,7 +29,7 @@ class ReadOutside(ReadGiven, folders.Hypotheses):
 
 
 class Reconcile(Task, folders.Hypotheses):
-    """Read the digits and abbreviations of the hypotheses chosen from outside lists as the references do."""
+    """Read the digits and abbreviations in the hypotheses chosen from outside lists to fit the references."""
 
     stage = 10
 

@@ -69,7 +69,7 @@ class Plan(RescoringPlan):
         return with_needs([self.add(REPORT, self._report(self.add(RANKING, task)))])
 
     def modelled(self, cell: Cell, lm: folders.Lm) -> Modelled:
-        """Return what measuring a cell's model, `lm`, on a text needs."""
+        """Return the inputs that are needed to measure a cell's model, `lm`, on a text."""
         text, candidates = self.unit(cell.unit).text, self.study.lms[cell.lm].variants("choose").items()
         own = Modelled(
             inventory=self.inventory(cell.unit),
@@ -84,7 +84,10 @@ class Plan(RescoringPlan):
         return own
 
     def _vocabulary(self, unit: str, lm: folders.Lm) -> Vocabulary:
-        """All that is added for it is of stage 10, so that any finished experiment can give the figure."""
+        """Return the inputs that are needed to spell out a unit's unknown words.
+
+        Any task that is added belongs to stage 10, so that `--stage 10` gives bits per character too.
+        """
         name, inventory = self.unit(unit).text, self.inventory(unit)
         text, made = self.text(name), (task for task in with_needs([lm]) if isinstance(task, CountNgrams))
         counts = next((task for task in made if task.text is text and task.inventory is inventory), None)
@@ -108,12 +111,13 @@ class Plan(RescoringPlan):
         return "+".join(self.study.rescoring[name].label for name in names) or "none"
 
     def _row(
-        self, labels: dict[str, str], part: Callable[["Plan", str], Fold], lacking: Sequence[str] = ()
+        self, labels: dict[str, str], fold_inputs: Callable[["Plan", str], Fold], lacking: Sequence[str] = ()
     ) -> Row:
+        """Return a row that scores what `fold_inputs` gives for each fold and set, except `lacking`."""
         seed, by = self.study.seeds.bootstrap, self.study.statistics.resample
 
         def score(whole: Plan, subset: str) -> folders.Scores:
-            folds = {fold.fold: _marked(part(fold, subset)) for fold in whole.folds}
+            folds = {fold.fold: _mark_untimed(fold_inputs(fold, subset)) for fold in whole.folds}
             task = Score(folds=folds, subset=subset, seed=seed, by=by)
             return whole.add(f"score/{labels['cell']}/{subset}", task)
 
@@ -178,8 +182,8 @@ class Plan(RescoringPlan):
         )
 
 
-def _marked(fold: Fold) -> Fold:
-    """Mark a row as untimed if it rescores or combines what a user computed."""
+def _mark_untimed(fold: Fold) -> Fold:
+    """Mark a fold as untimed if it rescores or combines what a user computed elsewhere, and return it."""
     earlier = with_needs([fold["hypotheses"]])[:-1]
     if any(isinstance(task, ReadOutside | ReadLists | ReadScores) for task in earlier):
         fold["untimed"] = True

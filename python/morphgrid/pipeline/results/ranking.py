@@ -13,7 +13,7 @@ from morphgrid.errors import MorphgridError
 from morphgrid.files import read_json, read_table
 from morphgrid.pipeline import folders
 from morphgrid.pipeline.results.rows import Row, mean_figures, replicates_of
-from morphgrid.report.results import BY_FOLD, WER, is_yardstick, ranked, write_results
+from morphgrid.report.results import BY_FOLD, WER, is_plain_outside, ranked, write_results
 from morphgrid.scoring.perplexity import common_perplexities
 from morphgrid.scoring.stored import load_alignments, load_word_scores
 
@@ -24,6 +24,8 @@ _Figures = dict[str, Any]
 
 
 class Rank(Task, folders.Ranking):
+    """Write results.tsv, replicates.tsv and comparisons.tsv from the scores of all cells."""
+
     stage, allow_failed_inputs = 10, True
     measure = WER
 
@@ -36,7 +38,7 @@ class Rank(Task, folders.Ranking):
         from morphgrid.report.comparisons import write_pairs
 
         cells = list(self.cells)
-        rivals = [cell for cell in cells if not is_yardstick(cell["labels"])] or cells
+        rivals = [cell for cell in cells if not is_plain_outside(cell["labels"])] or cells
         if not any(replicates_of(cell, "dev") for cell in rivals):
             raise MorphgridError("no cell was scored.")
         # An outside system may lack a set.
@@ -59,7 +61,13 @@ class Rank(Task, folders.Ranking):
         write_results(self.replicates, (one for row in rows for one in row.get("each", ())), of_each)
         write_pairs(self.comparisons, pairs, self.measure)
 
-    def compare(self, subset: str, cells: Sequence[Row], references: Mapping[str, list[str]]) -> "Comparison":
+    def compare(
+        self,
+        subset: str,
+        cells: Sequence[Row],
+        references: Mapping[str, list[str]],
+        speakers: dict[str, str] | None,
+    ) -> "Comparison":
         """Return the comparison of these cells on a set."""
         from morphgrid.scoring.comparison import Comparison, Trainings
 
@@ -71,19 +79,19 @@ class Rank(Task, folders.Ranking):
             for cell in cells
         }
         folds = list(map(fold_of, references)) if len(self.data) > 1 else []
-        return Comparison(references, systems, speakers_of(self._data, subset), self.seed, folds)
+        return Comparison(references, systems, speakers, self.seed, folds)
 
     @property
     def _data(self) -> dict[str, Path]:
         return {fold: folder.path for fold, folder in self.data.items() if folder}
 
     def _by_fold(self, subsets: Sequence[str]) -> list[Row]:
-        """Return the row of the folds' own choices, if they must choose for themselves and do not agree."""
+        """Return the row of the folds' own choices, if each must choose by itself and they disagree."""
         from morphgrid.pipeline.results import fold_choice
 
         if not fold_choice.dev_is_tested(self._data, subsets[1:]):
             return []
-        rivals = [cell for cell in self.cells if not is_yardstick(cell["labels"])]
+        rivals = [cell for cell in self.cells if not is_plain_outside(cell["labels"])]
         rivals = rivals or [cell for cell in self.cells if len(cell["scores"]) == len(subsets)]
         chosen = fold_choice.choices([cell for cell in rivals if replicates_of(cell, "dev")])
         if len({row["labels"]["cell"] for row in chosen.values()}) == 1:
@@ -91,7 +99,7 @@ class Rank(Task, folders.Ranking):
         return [fold_choice.joined(chosen, self.path / BY_FOLD, self.seed)]
 
     def _rows(self, subset: str, cells: Sequence[Row]) -> list[_Figures]:
-        """Return each row's figures. Those of its replicates stand under `each`."""
+        """Return each row's figures on a set, with those of its replicates under the key `each`."""
         rows: list[_Figures] = [{"set": subset, "status": "failed", **cell["labels"]} for cell in cells]
         every = {cell["labels"]["cell"]: replicates_of(cell, subset) for cell in cells}
         words = {(name, n): load_word_scores(one.path) for name in every for n, one in enumerate(every[name])}
@@ -105,12 +113,12 @@ class Rank(Task, folders.Ranking):
             row.update(mean_figures(each, self.measure), status="ok", ref=f"{self.name}/ref.{subset}")
             for number, (own, scores) in enumerate(zip(each, every[row["cell"]], strict=True), 1):
                 own.update(cell=row["cell"], set=subset, replicate=number, folds_apart=apart.get(row["cell"]))
-                own["hyp"] = self._kept(scores.hypotheses) if self.measure is WER else ""
+                own["hyp"] = self._final_path(scores.hypotheses) if self.measure is WER else ""
             row.update(each=each, hyp=each[0]["hyp"])
         return rows
 
-    def _kept(self, path: Path) -> Path:
-        """Return where a file will be once this task's folder is in its place."""
+    def _final_path(self, path: Path) -> Path:
+        """Return where a file will be once this task's scratch folder has been renamed."""
         return Path(self.name, path.relative_to(self.path)) if path.is_relative_to(self.path) else path
 
     def _test(
@@ -124,13 +132,13 @@ class Rank(Task, folders.Ranking):
         shutil.copy(first := next(iter(every.values()))[0].references, self.path / f"ref.{subset}")
         references = read_table(first)
         speakers = speakers_of(self._data, subset)
-        # Any other row has its interval already, and dev is not tested.
-        unfinished = [
+        # `Score` gave every other row its interval. Dev has no tests, so only these rows are compared there.
+        no_interval = [
             name for name in scored if len(every[name]) > 1 or name == BY_FOLD or self.measure is not WER
         ]
-        compared = [cells[name] for name in (unfinished if subset == "dev" else scored)]
-        comparison = self.compare(subset, compared, references)
-        for name in unfinished:
+        compared = [cells[name] for name in (no_interval if subset == "dev" else scored)]
+        comparison = self.compare(subset, compared, references, speakers)
+        for name in no_interval:
             scored[name]["ci_low"], scored[name]["ci_high"] = comparison.interval(name, self.by)
         sizes = {"utterances": len(references), "sentences": comparison.groups()}
         for row in scored.values():

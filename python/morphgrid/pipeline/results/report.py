@@ -26,6 +26,8 @@ _Rows = Sequence[dict[str, str]]
 
 
 class Report(Task):
+    """Write the report's tables and plots, and the draft of its page."""
+
     stage, allow_failed_inputs = 10, True
 
     ranking: folders.Ranking | None
@@ -47,7 +49,7 @@ class Report(Task):
     points: "Mapping[str, Point] | None" = None
     """The place of each cell among the learning curves."""
     networks: Mapping[str, Folder | None] | None = None
-    """Those that the first replicate trained."""
+    """The networks that the first replicate trained."""
 
     def run(self) -> None:
         from morphgrid.pipeline.results.summary import HELD_OUT_TEXT, data_tables
@@ -79,7 +81,7 @@ class Report(Task):
         seen = {line.partition(" ")[0] for text in texts.values() for line in own_lines(text.words)}
         papers = [
             with_published(table, **self.published[table.name]) if table.name in self.published else table
-            for table in self._asked_for(results, pairs)
+            for table in self._recipe_tables(results, pairs)
         ]
         lost = {
             f"{cell['labels']['cell']}, {subset}{f', replicate {number}' * ('later' in cell)}": count
@@ -127,7 +129,7 @@ class Report(Task):
         listed = set(filter(language.is_word, wrong - seen))
         return Words(stems(systems, language.morphemes), wrong & seen | listed, unseen, dictionary=True)
 
-    def _asked_for(self, results: _Rows, pairs: _Rows) -> Iterator["Table"]:
+    def _recipe_tables(self, results: _Rows, pairs: _Rows) -> Iterator["Table"]:
         from morphgrid.report.papers import chosen_table
         from morphgrid.report.tables import Table
 
@@ -139,4 +141,5 @@ class Report(Task):
 
 
 def _made(inputs: Mapping[str, Made | None]) -> dict[str, Made]:
+    """Return the inputs without those whose tasks failed."""
     return {name: folder for name, folder in inputs.items() if folder}

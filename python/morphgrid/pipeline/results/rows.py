@@ -8,21 +8,24 @@ from morphgrid.pipeline import folders
 from morphgrid.report.results import Measure
 
 BySet = Mapping[str, folders.Scores | None]
-"""A cell that failed has None, and gets a row without figures."""
+"""The scores on each set. A cell that failed has None, and gets a row without figures."""
 
 
 class Row(TypedDict):
     labels: dict[str, str]
     scores: BySet
-    """Of the first replicate."""
+    """The scores of the first replicate."""
     later: NotRequired[Sequence[BySet]]
-    """Of the further replicates, if anything in the row is random."""
+    """The scores of the further replicates, if anything in the row is random."""
     folds_apart: NotRequired[bool]
     """Whether the folds of a replicate share nothing random."""
 
 
 def replicates_of(row: Row, subset: str) -> list[folders.Scores]:
-    """Return the row's scores on a set, or none if any replicate failed, since the rest would flatter it."""
+    """Return the row's scores on a set, one for each replicate.
+
+    The list is empty if any replicate failed, since the mean of the others could be too good.
+    """
     every = [own.get(subset) for own in (row["scores"], *row.get("later", ()))]
     return list(filter(None, every)) if all(every) else []
 

@@ -24,7 +24,7 @@ _AVERAGED = ("lm_weight", "word_penalty", "rescoring_weight", "alpha", "speech_h
 
 
 class System(Modelled):
-    """What a cell of the grid has, and a combination or an outside recogniser has not."""
+    """The inputs that only a cell of the grid has. A combination or an outside recogniser lacks them."""
 
     oracle: folders.Oracle
     word_probabilities: bool
@@ -36,14 +36,16 @@ class Fold(TypedDict):
     data: folders.Speech
     system: System | None
     oracle: NotRequired[folders.Oracle]
-    """That of lists which come from no cell of the grid."""
+    """The oracle errors of an outside recogniser's lists."""
     training: NotRequired[folders.Speech]
-    """The speech that its acoustic model was trained on here."""
+    """The speech that its acoustic model was trained on, unless that model was reused."""
     untimed: NotRequired[bool]
-    """Whether a part of the recognition ran elsewhere, so that the time of the rest would mislead."""
+    """Whether a part of the recognition ran elsewhere, so that a real-time factor would mislead."""
 
 
 class Score(Task, folders.Scores):
+    """Align a cell's hypotheses with the references of a set, and write its figures."""
+
     stage = 10
 
     folds: Mapping[str, Fold]
@@ -93,6 +95,7 @@ class Score(Task, folders.Scores):
             self.notes.append(f"{figures['lost']} utterances could not be decoded, and count as errors")
 
     def _measures(self, fold_name: str, fold: Fold, words: int) -> "Measures":
+        """Return one fold's times, weights, oracle errors and fit. `words` counts its reference words."""
         from morphgrid.scoring.figures import tuning_curves
 
         found, system = fold["hypotheses"], fold["system"]
@@ -133,6 +136,6 @@ def _seconds(data: Path) -> list[float]:
 
 def _at_limit(weights: Mapping[str, float], stuck: list[str]) -> list[str]:
     """Return each weight that dev's tuning left on a limit of its range, as `name=value`."""
-    # A rescored cell may keep these two from its lattices, and then has no record of their tuning.
+    # A rescored cell may keep the LM weight and word penalty of its lattices, with no record of their tuning.
     kept = [name for name, own in search_ranges(1).items() if weights.get(name) in (own.lowest, own.highest)]
     return [f"{name}={value:g}" for name, value in weights.items() if name in stuck + kept]

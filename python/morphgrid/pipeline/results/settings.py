@@ -10,22 +10,22 @@ from morphgrid.settings.fields import Name, Section, Several, mistake
 class Statistics(Section):
     resample: Literal["sentence", "speaker"] = Field(
         "sentence",
-        description="What intervals and tests draw anew. By `speaker`, they also hold for other speakers.",
+        description="What the bootstrap resamples. With `speaker`, the results also hold for new speakers.",
     )
 
 
 class Table(Section):
-    title: str = Field(description="Its caption.")
+    title: str = Field(description="The table's caption.")
     rows: dict[str, str] = Field(
         min_length=1, description="Each row's label, and its cell as `unit.lm[.rescoring]`."
     )
-    columns: Several[str] = Field(["wer"], description="Columns of results.tsv.")
+    columns: Several[str] = Field(["wer"], description="The columns of results.tsv to show.")
     baseline: str | None = Field(
-        None, description="A cell against which to add the WER reduction and its t-test."
+        None, description="A cell to compare each row with. It adds the WER reduction and a t-test."
     )
     across: dict[str, str] = Field(
         {},
-        description="Labels and cells to set side by side. The rows then name a rescoring of each, or none.",
+        description="Cells to show side by side, by their labels. Each row then names a rescoring, or none.",
     )
 
     @property
@@ -44,15 +44,20 @@ class Table(Section):
 
 
 class Published(Section):
-    table: str | None = Field(None, description="The table, if its name is not this entry's.")
-    source: str = Field(description="The paper, and its table.")
-    data: str = Field(description="What the paper measured on.")
-    datasets: Several[Name] = Field(
-        [], description="The paper's data sets. A run that lacks any is labelled as different data."
+    table: str | None = Field(
+        None, description="The name of the table that gets these figures, by default this entry's name."
     )
-    columns: Several[str] = Field(description="Headings of the table's TSV file.")
+    source: str = Field(description="The paper and the table in it that the figures come from.")
+    data: str = Field(description="The data that the paper used, in words.")
+    datasets: Several[Name] = Field(
+        [],
+        description="The paper's data sets. Unless the run uses them all, the table says that the data differ.",
+    )
+    columns: Several[str] = Field(
+        description="The columns that the paper has figures for, as headed in the table's TSV file."
+    )
     rows: dict[str, str] = Field(
-        description="A row's first fields, such as `test SylE`, and its figures, parted by `|`."
+        description="A row's first fields, such as `test SylE`, and its figures, separated by `|`."
     )
 
     @property
@@ -63,5 +68,7 @@ class Published(Section):
     def _a_figure_per_column(self) -> Self:
         for row, figures in self.figures.items():
             if len(figures) != len(self.columns):
-                raise mistake(f"give {len(self.columns)} figures, parted by |.", "rows", row)
+                raise mistake(
+                    f"give {len(self.columns)} figures, one for each column, separated by |.", "rows", row
+                )
         return self

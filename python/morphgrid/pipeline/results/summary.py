@@ -23,9 +23,9 @@ def data_tables(
     lost: Mapping[str, int],
     title: str,
 ) -> list[Table]:
-    """Return the tables. `lost` counts the utterances without a hypothesis, by cell and set.
+    """Return the tables of the sets, of the LM texts, and of what was left out.
 
-    `title` is that of the table of sets.
+    `title` is that of the first. `lost` counts the utterances without a hypothesis, by cell and set.
     """
     sizes = []
     for name, text in texts.items():
@@ -37,7 +37,7 @@ def data_tables(
     cause = "utterances without a hypothesis, counted as deleted"
     left_out += ([name, cause, str(count)] for name, count in lost.items() if count)
     note = (
-        "What was not read is counted by the word or mark. "
+        "Text that could not be read aloud is counted in words or marks. "
         "The lists are in data/, normalized/ and text/*/leaks.tsv."
     )
     tables = [
@@ -87,7 +87,7 @@ def _text_left_out(sources: Mapping[str, Normalized], texts: Mapping[str, Text])
         "duplicates": "repeated sentences",
         "leaks": "sentences that repeat dev or test",
         "source_sentences": "other sentences of the works that dev or test were read from",
-        "files_left_out": "whole files, as the source of the prompts",
+        "files_left_out": "whole files that dev or test were read from",
     }
     for name, text in texts.items():
         summary = read_json(text.summary)

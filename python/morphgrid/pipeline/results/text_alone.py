@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 
 class ScoreText(Task, folders.Scores):
+    """Measure the bits that a cell's model needs for each sentence of a set."""
+
     stage = 10
 
     modelled: Modelled
@@ -39,7 +41,7 @@ class ScoreText(Task, folders.Scores):
 
 
 class ChooseLmByBits(Task, folders.Lm):
-    """Stand in for the candidate that writes dev in the fewest bits."""
+    """Copy the candidate model that has the fewest bits per character on dev."""
 
     candidates: Mapping[str, folders.Lm]
     trials: Mapping[str, folders.Scores]
@@ -54,9 +56,17 @@ class ChooseLmByBits(Task, folders.Lm):
 
 
 class RankTexts(Rank):
+    """Rank the cells by bits per character in place of WER."""
+
     measure = BITS
 
-    def compare(self, subset: str, cells: Sequence[Row], references: Mapping[str, list[str]]) -> "Comparison":
+    def compare(
+        self,
+        subset: str,
+        cells: Sequence[Row],
+        references: Mapping[str, list[str]],
+        speakers: dict[str, str] | None,
+    ) -> "Comparison":
         from morphgrid.scoring.bits_comparison import BitsComparison
 
         systems = {
