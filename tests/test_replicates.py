@@ -58,7 +58,7 @@ def test_folds_count_as_independent_only_if_they_share_nothing_random(tmp_path):
     ("recipe", "setting", "message"),
     [
         ("demo", "text.words=[1000, all]", "pos-gnc learns from a text of its own"),
-        ("ru_voxforge", "acoustic.hours=[0.2, all]", "no cell has a model of the size of"),
+        ("ru_voxforge", "acoustic.hours=[0.2, all]", "or another model trained on as many hours"),
     ],
 )
 def test_a_sample_that_a_cell_would_pass_by_is_refused(tmp_path, recipe, setting, message):

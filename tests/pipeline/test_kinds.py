@@ -59,7 +59,7 @@ def test_one_module_and_one_registry_line_add_a_kind(small, checkout, tmp_path):
     assert len(set(words) & set(read_table(run.exp / row["hyp"])[name])) > len(words) / 3
 
     refusal = run("--dry-run", "--set", "units.word.letters=2", status=2).stderr
-    assert "'word' has no use for this key; it is for chunks." in refusal
+    assert "'word' has no use for this key. It is only for chunks." in refusal
 
 
 @pytest.mark.parametrize(

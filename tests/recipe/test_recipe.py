@@ -52,7 +52,7 @@ def test_no_task_needs_a_later_stage_or_lies_inside_another(path):
             "grid:\n- units: [word, sylable]",
             "mine.yaml:3: grid.0.units: 'sylable' is not in `units`. Did you mean 'syllable'?",
         ),
-        ("units: {../up: {kind: word}}", "a name becomes a folder's"),
+        ("units: {../up: {kind: word}}", "this name is used for a folder"),
         ("units: {syllable: {size: 5}}", "'syllable' has no use for this key"),
         ("units: {new: {marks: left}}", "mine.yaml:2: units.new.kind: this key is required"),
         ("acoustic: {decode: tri9}", "no model is named 'tri9'"),

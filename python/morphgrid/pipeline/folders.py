@@ -1,4 +1,4 @@
-"""The kinds of folder that tasks hand to each other, with the files that others read."""
+"""The kinds of folder that tasks pass to each other, each with the files that other tasks read."""
 
 from pathlib import Path
 
@@ -7,18 +7,18 @@ from morphgrid.errors import UserError
 from morphgrid.files import read_json
 
 LARGE_TEXT = 100_000_000
-"""In words."""
+"""The number of words above which a text counts as large."""
 
 
 class Download(Folder):
-    """A data set: unpacked in `files`, or read where it lies, which `pointer` says."""
+    """A data set. An archive is unpacked into `files`. For a folder, `pointer` holds its path."""
 
     files = Output("files")
     pointer = Output("folder")
 
 
 def root(location: Source | Download) -> Path:
-    """Return where a corpus's files are."""
+    """Return the folder or file that holds a corpus."""
     if isinstance(location, Source):
         return location.path
     pointer = location.pointer
@@ -30,13 +30,15 @@ class Speech(Folder):
 
 
 class Normalized(Folder):
+    """One source of text as normalised sentences, which may still include those of dev and test."""
+
     sentences = Output("sentences.txt")
     documents = Output("documents.json")
     left_out = Output("left_out.json")
 
 
 class Text(Folder):
-    """Text without dev and test. `words` has each word with its count, the commonest first."""
+    """LM text from which dev and test were removed. `words` has each word and its count, commonest first."""
 
     corpus = Output("corpus")
     sentences = Output("sentences.txt")
@@ -50,7 +52,7 @@ class Text(Folder):
         return bool(read_json(self.summary)["words"] > LARGE_TEXT)
 
     def refuse_large(self, use: str) -> None:
-        """Refuse a large text for a `use` such as "tagging"."""
+        """Raise a UserError if the text is large. `use` says what it is too large for, such as "tagging"."""
         if self.is_large:
             raise UserError(
                 f"The text has over {LARGE_TEXT:,} words, which is too many for {use}. Add a sample to "
@@ -59,14 +61,18 @@ class Text(Folder):
 
 
 class WordForms(Folder):
+    """Every word form in the language's morphological dictionary."""
+
     words = Output("words.txt")
 
 
 class Phones(Folder):
-    """What a `Pronouncer` reads."""
+    """The phone set and the source of pronunciations. `Pronouncer` reads this folder."""
 
 
 class Lexicon(Folder):
+    """Pronunciations whose phones are aligned to the letters."""
+
     entries = Output("lexicon.tsv")
 
 
@@ -82,7 +88,7 @@ class Features(Folder):
 
 
 class AcousticModel(Folder):
-    """Its files depend on the kind. A GMM has final.mdl, tree, and the alignments ali.<shard>."""
+    """A model of any kind. A GMM has final.mdl, tree, and the training alignments ali.<shard>."""
 
 
 class Pretrained(Folder):
@@ -92,17 +98,17 @@ class Pretrained(Folder):
 
 
 class NetworkInput(Folder):
-    """What a network hears, which `Input` reads."""
+    """The description of a network's input, which `Input.load` reads."""
 
     description = Output("input.json")
 
 
 class Frames(Folder):
-    """A set as a network hears it, shard by shard."""
+    """The input frames of a network for one set, in shards."""
 
 
 class Network(AcousticModel, NetworkInput):
-    """What `Network.load` reads."""
+    """A trained network, which `neural.network.Network.load` reads."""
 
 
 class ChosenModel(Network):
@@ -110,7 +116,7 @@ class ChosenModel(Network):
 
 
 class Pieces(Folder):
-    """A vocabulary as a segmenter cut it, before any marks."""
+    """A vocabulary cut into pieces by a segmenter, without boundary marks."""
 
 
 class Inventory(Folder):
@@ -118,33 +124,39 @@ class Inventory(Folder):
 
 
 class Segmentation(Folder):
+    """Words, each with its tokens in an inventory."""
+
     tokens = Output("segmentation.txt")
 
 
 class Counts(Folder):
+    """A text written in an inventory's tokens, and its n-gram counts."""
+
     corpus = Output("corpus")
     counts = Output("counts")
     summary = Output("summary.json")
 
 
 class Lm(Folder):
+    """An n-gram model over an inventory's tokens. `choice` exists only if it was chosen on dev."""
+
     model = Output("model")
     summary = Output("summary.json")
     choice = Output("choice.json")
 
 
 class SmallLm(Lm):
-    """A first-pass model, of which a graph needs only `arpa`."""
+    """A first-pass LM. A graph is built from `arpa` alone."""
 
     arpa = Output("lm.arpa")
 
 
 class Graph(Folder):
-    """HCLG.fst, with the G.fst whose costs a first pass takes out again."""
+    """HCLG.fst, and the G.fst whose costs the first pass subtracts from its lattices."""
 
 
 class Lattices(Folder):
-    """Lattices over an inventory's tokens with no LM costs: Kaldi's text in bare.<shard>.gz, or `arrays`."""
+    """Lattices of tokens without LM costs: in Kaldi's text form in bare.<shard>.gz, or in `arrays`."""
 
     arrays = Output("lattices")
 
@@ -166,9 +178,9 @@ class Lists(Hypotheses):
 
 
 class Costs(Folder):
-    """For each of a model's measures, a cost per hypothesis of some lists. Less is better.
+    """For each of a model's measures, the cost of every hypothesis in some N-best lists. Lower is better.
 
-    `ranges` may give a measure's first weights to try, and their lowest and highest, in place of the usual.
+    `ranges` may replace a measure's usual tuning range: [the weights to try first, lowest, highest].
     """
 
     costs = Output("costs.json")
@@ -176,7 +188,10 @@ class Costs(Folder):
 
 
 class Tags(Folder):
-    """`tags` has a line per sentence, and class:gender:number:case per segment, joined by + within a word."""
+    """A tagged text. In `tags`, each sentence is a line, and each segment is class:gender:number:case.
+
+    The segments of one word are joined by +. Only a corpus that came with its tags has `segments`.
+    """
 
     tags = Output("tags.txt")
     segments = Output("corpus.tsv")
@@ -184,10 +199,12 @@ class Tags(Folder):
 
 
 class Tagger(Folder):
-    """What `load_tagger` reads."""
+    """A trained tagger, which `load_tagger` reads."""
 
 
 class Tables(Folder):
+    """Tables for the report, each with its title and its rows."""
+
     tables = Output("tables.json")
 
 

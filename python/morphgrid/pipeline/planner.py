@@ -1,4 +1,4 @@
-"""The base of a plan. Each subject's plan.py adds methods to it, which return tasks."""
+"""The base class of a plan. Each subject's plan.py subclasses it, and adds methods that return tasks."""
 
 from collections.abc import Callable, Hashable
 from copy import copy
@@ -16,23 +16,24 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 class Planner:
-    """Each fold of each replicate has a planner of its own.
+    """Collects an experiment's tasks and names their folders.
 
-    The tasks that need a fold's speech go to folds/<name>/. Those in which a later replicate differs from the
-    first go to replicates/<number>/, below the fold's folder if they have one.
+    Each fold of each replicate has a planner of its own, and all share one table of tasks. A task that
+    depends on a fold's speech goes to folds/<name>/. A task of a later replicate that differs from the first
+    replicate's goes to replicates/<number>/, below the fold's folder if it has one.
     """
 
     def __init__(self: Self, study: Study, data_folders: tuple[Path, ...] = ()) -> None:
         self.study = study
         self.data_folders = data_folders
         self.fold, self.replicate = "", 1
-        self.answers: dict[Hashable, Any] = {}
+        self.cache: dict[Hashable, Any] = {}
         self._tasks: dict[str, Task] = {}
         self.whole: Self
         """The planner of this replicate that belongs to no fold."""
         self.folds: list[Self]
         self.replicates: list[Self] = [self]
-        """The `whole` planner of each replicate. Ask the first for a task before the others."""
+        """The `whole` planner of each replicate. A task must be added to the first before any other."""
         self.replicates += (copy(self) for _ in range(study.replicates - 1))
         names = study.speech.folds if study.speech else []
         for number, whole in enumerate(self.replicates, 1):
@@ -42,15 +43,15 @@ class Planner:
                 whole.folds[-1].fold = name
 
     def training_seed(self, is_random: bool = True) -> int:
-        """Return this replicate's seed, or the first one's for a task that draws nothing with it."""
+        """Return this replicate's training seed, or the first replicate's if the task is not random."""
         return self.study.seeds.of_replicate(self.replicate if is_random else 1)
 
     def fold_seed(self) -> int:
-        """Return the training seed, which after the first replicate differs from fold to fold too."""
+        """Return a training seed that also differs between folds, in every replicate but the first."""
         return self.study.seeds.of_replicate(self.replicate, self.fold)
 
     def add(self, name: str, task: Planned, cost: float | None = None) -> Planned:
-        """Give a task its folder's name, and return the one task of that name, however often it is added."""
+        """Add a task whose folder is `name`, and return it. If it was added before, return that instance."""
         inputs, folder = needs(task), f"folds/{self.fold}/"
         if not (self.fold and (name == DATA or any(need.name.startswith(folder) for need in inputs))):
             folder = ""
@@ -58,7 +59,7 @@ class Planner:
         if self.replicate > 1 and values(self._tasks[folder + name]) != values(task):
             folder += f"{REPLICATES}{self.replicate}/"
         task.name = folder + name
-        # A graph whose LM is chosen on dev, for one, has to wait for stage 9.
+        # For example, a graph whose LM is chosen on dev has to wait for stage 9.
         task.stage = max([task.stage, *(need.stage for need in inputs)])
         task.cost = cost or task.cost
         first = self._tasks.setdefault(task.name, task)
@@ -67,12 +68,12 @@ class Planner:
 
 
 def once(method: Method) -> Method:
-    """Make a planner's method remember its answers, since a large grid asks the same very often."""
+    """Cache a planner's method for each fold and replicate, since a large grid repeats calls very often."""
 
     @wraps(method)
-    def remembering(plan: Planner, *arguments: Hashable) -> Any:
-        if (key := (method, plan.fold, plan.replicate, *arguments)) not in plan.answers:
-            plan.answers[key] = method(plan, *arguments)
-        return plan.answers[key]
+    def cached(plan: Planner, *arguments: Hashable) -> Any:
+        if (key := (method, plan.fold, plan.replicate, *arguments)) not in plan.cache:
+            plan.cache[key] = method(plan, *arguments)
+        return plan.cache[key]
 
-    return cast(Method, remembering)
+    return cast(Method, cached)

@@ -16,15 +16,14 @@ class Seeds(NamedTuple):
     bootstrap: int
 
     def of_replicate(self, number: int, fold: str = "") -> int:
-        """Return a replicate's training seed. Two experiments with different seeds share no replicate."""
+        """Return a replicate's training seed.
+
+        Later replicates hash the seed and do not add to it, so experiments with different seeds share none.
+        """
         if number == 1:
             return self.training
-        return (
-            int.from_bytes(
-                hashlib.sha256(f"{self.training} {number}{fold and ' '}{fold}".encode()).digest()[:4]
-            )
-            >> 1
-        )
+        key = f"{self.training} {number} {fold}" if fold else f"{self.training} {number}"
+        return int.from_bytes(hashlib.sha256(key.encode()).digest()[:4]) >> 1
 
 
 class SeedSettings(Section):

@@ -1,4 +1,4 @@
-"""What is to be planned: a recipe whose sweeps and grid have been resolved into entries and cells."""
+"""The input of planning: a recipe whose sweeps and grid have been expanded into entries and cells."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -20,6 +20,8 @@ from morphgrid.report.results import OUTSIDE
 
 
 class Cell(NamedTuple):
+    """One recogniser of the grid, as the names of its acoustic model, unit, LM and rescorings."""
+
     am: str
     """Empty in a study of text alone."""
     unit: str
@@ -28,6 +30,7 @@ class Cell(NamedTuple):
 
     @property
     def system(self) -> str:
+        """The cell's name without its acoustic model, such as word.kn3."""
         return ".".join(filter(None, [self.unit, self.lm, "+".join(self.rescoring)]))
 
     @property
@@ -41,7 +44,7 @@ class Cell(NamedTuple):
 
 
 class OutsideCell(NamedTuple):
-    """Another recogniser as it is, or with its lists rescored."""
+    """An outside recogniser, with the rescorings of its N-best lists if there are any."""
 
     recogniser: str
     rescoring: tuple[str, ...] = ()
@@ -57,7 +60,7 @@ class OutsideCell(NamedTuple):
 
 
 class Combined(NamedTuple):
-    """A row that combines others."""
+    """A row of the results that combines several systems."""
 
     label: str
     """Its name under `combinations`."""
@@ -68,9 +71,9 @@ class Combined(NamedTuple):
 
     @property
     def models(self) -> list[str]:
-        """The acoustic models and outside recognisers behind its members."""
+        """The names of the acoustic models and outside recognisers that its members use."""
         return list(
-            dict.fromkeys(own.am if isinstance(own, Cell) else own.recogniser for own in self.members)
+            dict.fromkeys(cell.am if isinstance(cell, Cell) else cell.recogniser for cell in self.members)
         )
 
 
@@ -81,7 +84,7 @@ class Study:
     seeds: Seeds
     replicates: int
     sets: Sequence[str]
-    """Those that are recognised: dev, then the test sets."""
+    """The sets that are recognised: dev, then the test sets."""
     speech: Speech | None
     references: References | None
     simulation: Simulation | None
@@ -94,15 +97,15 @@ class Study:
     tagging: Tagging
     units: Mapping[str, Unit]
     sampled_units: Mapping[str, str]
-    """For a unit that learns from a sample of `text.words`, the unit of the whole text."""
+    """Maps each unit that is trained on a sample of `text.words` to the same unit of the whole text."""
     lms: Mapping[str, LanguageModel]
     rescoring: Mapping[str, Rescoring]
     used_rescoring: Sequence[str]
-    """The rescorings that some row has."""
+    """The names of the rescorings that a cell, an outside recogniser or a combination uses."""
     decoding: Decoding
     cells: Sequence[Cell]
     combinations: Mapping[str, Combined]
-    """By the name of the row."""
+    """The combinations, by the names of their rows in the results."""
     outside: Mapping[str, Outside]
     outside_cells: Sequence[OutsideCell]
     outside_columns: Mapping[str, str]

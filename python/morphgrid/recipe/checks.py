@@ -1,4 +1,4 @@
-"""What must hold between the sections of a recipe."""
+"""The checks that involve more than one section of a recipe."""
 
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -40,42 +40,46 @@ def check(recipe: "Recipe") -> None:
 
 
 def _check_language(recipe: "Recipe") -> None:
+    """In a language without rules, refuse all that needs pronunciations, syllables, morphemes or tags."""
     try:
         load_language(recipe.language)
     except UserError as error:
         raise mistake(str(error), "language") from None
     if recipe.language in LANGUAGES:
         return
-    lacking = f"morphgrid has rules for {', '.join(LANGUAGES)} only, so '{recipe.language}'"
+    no_rules = f"morphgrid has rules for {', '.join(LANGUAGES)} only, so '{recipe.language}'"
     cuts_words = any(recipe.all_rescoring[name].uses().get("units") for name in recipe.used_rescoring)
     if recipe.lexicon.kind == "phonemic" and (recipe.cells or cuts_words):
-        raise mistake(f"{lacking} needs a `lexicon` of the kind `graphemic` or `supplied`.", "language")
+        raise mistake(f"{no_rules} needs a `lexicon` of the kind `graphemic` or `supplied`.", "language")
     if recipe.simulation or recipe.tagging.corpora or recipe.tagging.comparisons:
-        raise mistake(f"{lacking} cannot have `simulation` or `tagging`.", "language")
+        raise mistake(f"{no_rules} cannot have `simulation` or `tagging`.", "language")
     for cell in recipe.cells:
         unit: Kind = recipe.all_units[cell.unit]
         for entry in [unit, *(recipe.all_rescoring[name] for name in cell.rescoring)]:
             if entry.needs_rules:
                 advice = " For your own segmentation, use `kind: given`." * (entry.kind == "morpheme")
-                raise mistake(f"{lacking} cannot have the `{entry.kind}` of {cell.system}.{advice}", "grid")
+                raise mistake(f"{no_rules} cannot have the `{entry.kind}` of {cell.system}.{advice}", "grid")
     for name in recipe.used_rescoring:
         rescoring: Kind = recipe.all_rescoring[name]
         units = recipe.all_rescoring[name].uses().get("units", ())
-        for entry in [rescoring, *(recipe.all_units[own] for own in units)]:
+        for entry in [rescoring, *(recipe.all_units[unit_name] for unit_name in units)]:
             if entry.needs_rules:
-                raise mistake(f"{lacking} cannot have the `{entry.kind}` of {name}.", "rescoring")
+                raise mistake(f"{no_rules} cannot have the `{entry.kind}` of {name}.", "rescoring")
 
 
 def _check_sections(recipe: "Recipe") -> None:
-    """A recipe recognises speech, or noisy letters, or has only other recognisers' words, or only text."""
+    """Check that the recipe is one of four types: speech, a simulation, references alone, or text alone."""
     if any(value for _, value in recipe.held_out) and not recipe.is_text_alone:
-        raise mistake("it is for text alone. This recipe has a dev and a test set already.", "held_out")
+        raise mistake("this key is for text alone. This recipe has a dev and a test set already.", "held_out")
     if recipe.is_text_alone:
         _check_text_alone(recipe)
     elif recipe.references:
         for key in ("speech", "acoustic", "simulation"):
             if getattr(recipe, key):
-                problem = f"they stand in for speech, and leave no use for `{key}`. Write `{key}: null`."
+                problem = (
+                    f"a recipe with `references` has no audio, so it cannot have `{key}`. Write `{key}: "
+                    "null`."
+                )
                 raise mistake(problem, "references")
         if not recipe.outside:
             raise mistake("with `references`, name the recognisers that are to be scored.", "outside")
@@ -92,7 +96,7 @@ def _check_sections(recipe: "Recipe") -> None:
             raise mistake("this key is required.", key)
     if not recipe.decoded and any(block.rescoring for block in recipe.grid):
         raise mistake(
-            "without an acoustic model it has no cells. Name the rescorings under "
+            "without an acoustic model, the grid has no cells to rescore. Name the rescorings under "
             "`outside.<name>.rescoring`, and write `grid: null`.",
             "grid",
         )
@@ -108,7 +112,7 @@ def _check_text_alone(recipe: "Recipe") -> None:
     if any(block.rescoring for block in recipe.grid):
         raise mistake(f"{alone} hypotheses to rescore. Remove `rescoring` from its blocks.", "grid")
     for name, lm in recipe.all_lms.items() if recipe.held_out.sizes else ():
-        if any(own.arpa for own in lm.variants("choose").values()):
+        if any(candidate.arpa for candidate in lm.variants("choose").values()):
             problem = (
                 f"{name} is your own model, and may have learnt the sentences that are drawn to test it."
             )
@@ -122,7 +126,7 @@ def _check_text_alone(recipe: "Recipe") -> None:
             advice = "Give `columns`, such as `bits_per_char`, and no `baseline`."
             raise mistake(f"{alone} WER. {advice}", "tables", name)
     for name, unit in recipe.units.items():
-        is_pronounced = any(own.marking.pronounced for own in unit.variants("sweep").values())
+        is_pronounced = any(candidate.marking.pronounced for candidate in unit.variants("sweep").values())
         if is_pronounced and recipe.lexicon.kind == "graphemic":
             raise mistake(
                 f"{alone} pronunciations, unless it names a `lexicon`.", "units", name, "pronounced"
@@ -130,52 +134,68 @@ def _check_text_alone(recipe: "Recipe") -> None:
 
 
 def _check_samples(recipe: "Recipe") -> None:
-    """All that a cell knows of the text must come from its sample."""
+    """Check that the samples of `text.words` have names of their own, and are not drawn from samples."""
     if not recipe.text.samples:
         return
     units = swept(recipe.units)
     for name in recipe.sampled_units.keys() & units.keys():
         raise mistake(
-            f"a sample's unit would be named '{name}', as another is. Rename that one.", "text", "words"
+            f"the unit for one of the samples would be named '{name}', but `units` has that name already. "
+            "Rename that entry.",
+            "text",
+            "words",
         )
     for name, entry in recipe.units.items():
-        if any(recipe.text.all_selections[own.text].words for own in entry.variants("sweep").values()):
-            raise mistake("this is a sample already, and `text.words` draws others.", "units", name, "text")
+        if any(recipe.text.all_selections[member.text].words for member in entry.variants("sweep").values()):
+            raise mistake(
+                "this text is a sample already, so `text.words` cannot draw samples from it.",
+                "units",
+                name,
+                "text",
+            )
 
 
 def _check_outside(recipe: "Recipe") -> None:
     known(recipe.outside_columns, list(recipe.outside), "`outside`", "outside_columns")
-    for name, own in recipe.outside.items():
-        added = chain.from_iterable(own.rescoring)
+    for name, recogniser in recipe.outside.items():
+        added = chain.from_iterable(recogniser.rescoring)
         known(added, recipe.rescoring | recipe.all_rescoring, "`rescoring`", "outside", name, "rescoring")
-        own.check_recipe(name, recipe.sets, has_audio=recipe.speech is not None)
-        if name in recipe.outside_columns and own.has_lists:
+        recogniser.check_recipe(name, recipe.sets, has_audio=recipe.speech is not None)
+        if name in recipe.outside_columns and recogniser.has_lists:
             raise mistake("only files of hypotheses have columns.", "outside_columns", name)
-    if not recipe.decoded and all(own.lacking(recipe.sets) for own in recipe.outside.values()):
+    if not recipe.decoded and all(recogniser.lacking(recipe.sets) for recogniser in recipe.outside.values()):
         raise mistake(f"one recogniser must have every set: {', '.join(recipe.sets)}.", "outside")
-    stacked = (names for own in recipe.outside.values() for names in own.rescoring)
+    stacked = (names for recogniser in recipe.outside.values() for names in recogniser.rescoring)
     rows = sum(prod(len(members(recipe.rescoring, name)) for name in names) for names in stacked)
     if rows > MOST_CELLS:
-        raise mistake(f"its rescorings may add at most {MOST_CELLS:,} rows.", "outside")
+        raise mistake(
+            f"the rescorings of outside recognisers may add at most {MOST_CELLS:,} rows.", "outside"
+        )
     taken = {cell.name for cell in recipe.cells}
     for cell in recipe.outside_cells:
         if cell.name in taken:
-            raise mistake(f"the grid has a {cell.name} too. Choose another name.", "outside", cell.recogniser)
+            raise mistake(
+                f"the grid has a cell named {cell.name} too. Choose another name.", "outside", cell.recogniser
+            )
 
 
 def _check_rescoring(recipe: "Recipe") -> None:
     entries = {"units": list(recipe.all_units), "lms": list(recipe.all_lms)}
-    for entry, own in recipe.rescoring.items():
-        for end, member in own.variants("sweep").items():
-            if entry + end not in recipe.used_rescoring:
+    for entry, settings in recipe.rescoring.items():
+        for suffix, member in settings.variants("sweep").items():
+            if entry + suffix not in recipe.used_rescoring:
                 continue
             for key, names in member.uses().items():
                 known(names, entries[key], f"`{key}`", "rescoring", entry)
             if any(recipe.all_lms[name].choose for name in member.uses().get("lms", ())):
-                raise mistake("its LM has `choose`, which needs lattices. Use `sweep`.", "rescoring", entry)
+                raise mistake(
+                    "this rescoring's LM has `choose`, which works only in a cell of the grid. Use `sweep`.",
+                    "rescoring",
+                    entry,
+                )
             if member.needs_audio and not recipe.speech:
                 raise mistake(
-                    "it listens to the recordings, so the recipe needs `speech`.", "rescoring", entry
+                    "this rescoring reads the audio, so the recipe needs `speech`.", "rescoring", entry
                 )
             member.check_sets(entry, recipe.sets)
 
@@ -183,7 +203,7 @@ def _check_rescoring(recipe: "Recipe") -> None:
 def _check_data(recipe: "Recipe") -> None:
     if recipe.folds:
         if not recipe.speech:
-            raise mistake("folds are drawn from `speech`.", "folds")
+            raise mistake("folds are drawn from `speech`, which this recipe does not have.", "folds")
         recipe.speech.in_folds(recipe.folds)
     if recipe.references and recipe.statistics.resample == "speaker" and not recipe.references.speakers:
         raise mistake("name the speakers in `references.speakers`.", "statistics", "resample")
@@ -205,13 +225,14 @@ def _check_data(recipe: "Recipe") -> None:
 
 
 def _check_entries(recipe: "Recipe") -> None:
+    """Check that units, LMs and rescorings keep distinct names when expanded, and name existing texts."""
     for key in ("units", "lms", "rescoring"):
         taken = {"combination"}
         for name, entry in getattr(recipe, key).items():
-            for own, variant in _with_variants(name, entry):
-                if own in taken:
-                    raise mistake(f"the name '{own}' is taken. Choose another.", key, name)
-                taken.add(own)
+            for full_name, variant in _with_variants(name, entry):
+                if full_name in taken:
+                    raise mistake(f"the name '{full_name}' is taken. Choose another.", key, name)
+                taken.add(full_name)
                 texts = [text] if isinstance(text := getattr(variant, "text", []), str) else text
                 tagged = recipe.tagging.corpora if getattr(variant, "reads_tagged_corpora", False) else ()
                 known(texts, [*recipe.text.all_selections, *tagged], "`text`", key, name, "text")
@@ -233,11 +254,14 @@ def _check_grid(recipe: "Recipe") -> None:
         trainings = recipe.acoustic.trainings
         used = {trainings[cell.am].hours for cell in recipe.cells if cell.am in trainings}
         for name in (name for name in recipe.decoded if trainings[name].hours not in used):
-            problem = f"no cell has a model of the size of {name}. Name it in the grid's `acoustic_models`."
+            problem = (
+                f"no cell uses {name}, or another model trained on as many hours. Name it in the grid's "
+                "`acoustic_models`."
+            )
             raise mistake(problem, "acoustic", "hours")
     bases = {cell.base for cell in recipe.cells}
     candidates = {name: lm.variants("choose").values() for name, lm in recipe.all_lms.items()}
-    with_own_text = {name for name, own in candidates.items() if any(lm.arpa or lm.text for lm in own)}
+    with_own_text = {name for name, lms in candidates.items() if any(lm.arpa or lm.text for lm in lms)}
     for cell in recipe.grid_cells():
         if len(recipe.word_finders(cell)) > 1:
             raise mistake(f"{cell.system} has more than one `vocabulary` rescoring.", "grid")
@@ -245,8 +269,10 @@ def _check_grid(recipe: "Recipe") -> None:
             problem = f"{cell.lm} has its own `text` or `arpa`, so it would not learn from the samples"
             raise mistake(f"{problem} of `text.words`. Give it a block with `text_words: all`.", "grid")
         for name in cell.rescoring if cell.unit in recipe.sampled_units else ():
-            own = recipe.all_rescoring[name]
-            if any(own.uses().values()) or (getattr(own, "text", None) and not getattr(own, "model", None)):
+            entry = recipe.all_rescoring[name]
+            if any(entry.uses().values()) or (
+                getattr(entry, "text", None) and not getattr(entry, "model", None)
+            ):
                 problem = f"{name} learns from a text of its own, and not from the samples of `text.words`."
                 raise mistake(f"{problem} Give it a block with `text_words: all`.", "grid")
         if cell.base not in bases and recipe.is_text_alone:
@@ -258,6 +284,6 @@ def _check_grid(recipe: "Recipe") -> None:
 
 def _with_variants(name: str, entry: Swept) -> Iterator[tuple[str, Swept]]:
     """Yield each member of an entry's sweep, and each candidate of a member's choice, with its name."""
-    for end, member in entry.variants("sweep").items():
-        for more, variant in ({"": member} | member.variants("choose")).items():
-            yield name + end + more, variant
+    for swept_suffix, member in entry.variants("sweep").items():
+        for chosen_suffix, variant in ({"": member} | member.variants("choose")).items():
+            yield name + swept_suffix + chosen_suffix, variant

@@ -35,18 +35,22 @@ Entry = TypeVar("Entry", bound=Swept)
 
 
 def swept(entries: Mapping[str, Entry]) -> dict[str, Entry]:
-    """Return the entries with each sweep replaced by its members."""
-    return {name + end: own for name in entries for end, own in entries[name].variants("sweep").items()}
+    """Return the entries by name, with each sweep replaced by its members."""
+    return {
+        name + suffix: member
+        for name in entries
+        for suffix, member in entries[name].variants("sweep").items()
+    }
 
 
 def members(entries: Mapping[str, Swept], name: str) -> list[str]:
-    """Return the entries that a name stands for: all of a sweep, or the one of that name."""
-    return [name + end for end in entries[name].variants("sweep")] if name in entries else [name]
+    """Return the names that a name in the grid stands for: the members of a sweep, or just that name."""
+    return [name + suffix for suffix in entries[name].variants("sweep")] if name in entries else [name]
 
 
 def stacks(wanted: Sequence[Sequence[str]], rescoring: Mapping[str, Swept]) -> list[tuple[str, ...]]:
-    """Return no rescoring, and then each of those wanted, with every member of a sweep."""
-    return [(), *(own for names in wanted for own in product(*(members(rescoring, n) for n in names)))]
+    """Return the tuples of rescorings to apply: the empty one, then each wanted, with sweeps expanded."""
+    return [(), *(stack for names in wanted for stack in product(*(members(rescoring, n) for n in names)))]
 
 
 def block_cells(

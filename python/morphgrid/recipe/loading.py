@@ -12,7 +12,7 @@ from morphgrid.settings.tree import Tree, merged, read_tree, validated, with_set
 
 
 def find_recipe(name: str, folder: Path) -> Path:
-    """Return the file of a shipped recipe's name, or of a path that starts in `folder`."""
+    """Return the file of a recipe, given a shipped recipe's name or a path relative to `folder`."""
     shipped = {path.stem: path for path in sorted((ROOT / "recipes").glob("*.yaml"))}
     if name in shipped:
         return shipped[name]
@@ -34,6 +34,7 @@ def load_recipe(path: Path, settings: Sequence[str] = ()) -> Recipe:
 
 
 def _extended(path: Path, extending: tuple[Path, ...]) -> Tree:
+    """Read a recipe and merge it over those that it extends. `extending` are the files that led here."""
     if path in extending:
         raise UserError(f"{path} extends itself.")
     tree, base = read_tree(path), Tree()
@@ -46,14 +47,17 @@ def _extended(path: Path, extending: tuple[Path, ...]) -> Tree:
 
 
 def _check_effect(recipe: Recipe, setting: str) -> None:
-    """A mistyped name would make a new entry that no cell uses, and leave the table as it was."""
+    """Refuse a `--set` of a unit, LM or rescoring that no cell uses.
+
+    A mistyped name would otherwise make a new entry, and silently leave the results as they were.
+    """
     section, name, *_ = [*setting.partition("=")[0].strip().split("."), ""]
     if section in ("units", "lms", "rescoring") and name in (entries := getattr(recipe, section)):
-        parts: list[Mapping[str, Sequence[str]]] = [{"rescoring": recipe.used_rescoring}]
-        whole = recipe.sampled_units
-        parts += ({"units": [whole.get(own.unit, own.unit)], "lms": [own.lm]} for own in recipe.cells)
-        parts += (recipe.all_rescoring[own].uses() for own in recipe.used_rescoring)
-        in_cells = {one for part in parts for one in part.get(section, ())}
+        uses: list[Mapping[str, Sequence[str]]] = [{"rescoring": recipe.used_rescoring}]
+        unsampled = recipe.sampled_units
+        uses += ({"units": [unsampled.get(cell.unit, cell.unit)], "lms": [cell.lm]} for cell in recipe.cells)
+        uses += (recipe.all_rescoring[rescoring].uses() for rescoring in recipe.used_rescoring)
+        in_cells = {entry for use in uses for entry in use.get(section, ())}
         used = [entry for entry in entries if in_cells.intersection(members(entries, entry))]
         if name not in used:
             raise UserError(f"--set {setting}: no cell of the grid uses '{name}'. {nearest(name, used)}")

@@ -23,6 +23,7 @@ def page() -> str:
 
 
 def _tables(section: type[Section], path: tuple[str, ...], about: str | None = None) -> Iterator[str]:
+    """Yield the Markdown blocks for a section and for all the sections inside it."""
     kinds = {kind: section.of(kind) for kind in section.kinds} if issubclass(section, Kind) else {}
     rows, inner = defaultdict[str, list[str]](list), {}
     for kind, holder in {"": section, **kinds}.items():
@@ -34,7 +35,9 @@ def _tables(section: type[Section], path: tuple[str, ...], about: str | None = N
     yield f"## `{'.'.join(path)}`" if path else "## The top level"
     yield from filter(None, [about])
     if kinds:
-        described = (f"| `{kind}` | {str(own.__doc__).splitlines()[0]} |" for kind, own in kinds.items())
+        described = (
+            f"| `{kind}` | {str(kind_class.__doc__).splitlines()[0]} |" for kind, kind_class in kinds.items()
+        )
         yield "\n".join(["| Kind | What it is |", "|---|---|", *described])
         lines = (f"{row} {', '.join(users) or 'All'} |" for row, users in rows.items())
         yield "\n".join(["| Key | Default | Meaning | Kinds |", "|---|---|---|---|", *lines])
@@ -55,6 +58,7 @@ def _row(key: str, field: FieldInfo) -> str:
 
 
 def _sections(annotation: Any, path: tuple[str, ...]) -> Iterator[tuple[type[Section], tuple[str, ...]]]:
+    """Yield each section class within a field's type, with its key path."""
     origin = get_origin(annotation)
     if origin is None and isinstance(annotation, type) and issubclass(annotation, Section):
         yield annotation, path

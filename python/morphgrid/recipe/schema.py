@@ -1,4 +1,4 @@
-"""A whole recipe."""
+"""The top-level keys of a recipe, and the entries and cells that they expand to."""
 
 from collections.abc import Iterator
 from dataclasses import fields
@@ -29,7 +29,8 @@ from morphgrid.settings.fields import Named, Section, UserPath
 AnyUnit = Annotated[SerializeAsAny[Unit], BeforeValidator(Unit.parse)]
 AnyRescoring = Annotated[SerializeAsAny[Rescoring], BeforeValidator(Rescoring.parse)]
 AnyOutside = Annotated[SerializeAsAny[Outside], BeforeValidator(Outside.parse)]
-_OF_RECOGNITION = ("speech", "acoustic", "simulation", "references", "outside")
+_RECOGNITION_KEYS = ("speech", "acoustic", "simulation", "references", "outside")
+"""A recipe that has none of these keys is a study of text alone."""
 
 
 class Recipe(Section):
@@ -132,34 +133,37 @@ class Recipe(Section):
 
     @property
     def sets(self) -> tuple[str, ...]:
+        """The sets that are recognised: dev, then the test sets."""
         if self.references:
             return tuple(sorted(self.references.sets))
         return self.speech.sets if self.speech else ("dev", "test")
 
     @property
     def is_text_alone(self) -> bool:
-        return not any(getattr(self, key) for key in _OF_RECOGNITION)
+        return not any(getattr(self, key) for key in _RECOGNITION_KEYS)
 
     @property
     def decoded(self) -> list[str]:
-        """The acoustic models of the cells. Text alone has one without a name."""
+        """The names of the acoustic models that decode. For text alone, there is one empty name."""
         if self.is_text_alone:
             return [""]
         return self.acoustic.decoded if self.acoustic else ["letters"] if self.simulation else []
 
     @cached_property
     def all_units(self) -> dict[str, Unit]:
+        """The units, with sweeps expanded and with a copy for each sample size of `text.words`."""
         units, sizes = swept(self.units), [size for size in self.text.words if size != "all"]
         return units | {
-            name + end: own.model_copy(update={"text": own.text + end})
-            for name, own in units.items()
-            for end in map(sample_suffix, sizes)
+            name + suffix: unit.model_copy(update={"text": unit.text + suffix})
+            for name, unit in units.items()
+            for suffix in map(sample_suffix, sizes)
         }
 
     @cached_property
     def sampled_units(self) -> dict[str, str]:
-        ends = list(filter(None, map(sample_suffix, self.text.words)))
-        return {name + end: name for name in swept(self.units) for end in ends}
+        """Maps each unit that is trained on a sample to the same unit of the whole text."""
+        suffixes = list(filter(None, map(sample_suffix, self.text.words)))
+        return {name + suffix: name for name in swept(self.units) for suffix in suffixes}
 
     @cached_property
     def all_lms(self) -> dict[str, LanguageModel]:
@@ -171,13 +175,13 @@ class Recipe(Section):
 
     @cached_property
     def cells(self) -> list[Cell]:
-        """Units without marks give words only under `vocabulary` rescoring, so they have no other cells."""
+        """The grid's distinct cells. A unit without marks has only those with `vocabulary` rescoring."""
         return [cell for cell in dict.fromkeys(self.grid_cells()) if self._gives_words(cell)]
 
     @cached_property
     def outside_cells(self) -> list[OutsideCell]:
-        added = {name: stacks(own.rescoring, self.rescoring) for name, own in self.outside.items()}
-        return list(dict.fromkeys(OutsideCell(name, own) for name in added for own in added[name]))
+        added = {name: stacks(entry.rescoring, self.rescoring) for name, entry in self.outside.items()}
+        return list(dict.fromkeys(OutsideCell(name, stack) for name in added for stack in added[name]))
 
     @cached_property
     def combined(self) -> dict[str, Combined]:
@@ -186,7 +190,7 @@ class Recipe(Section):
 
     @cached_property
     def used_rescoring(self) -> list[str]:
-        """The rescorings that some row has."""
+        """The names of the rescorings that a cell, an outside recogniser or a combination uses."""
         rows: list[Cell | OutsideCell | Combination] = [*self.cells, *self.outside_cells]
         rows += self.combinations.values()
         return list(dict.fromkeys(name for row in rows for name in row.rescoring))
@@ -208,15 +212,15 @@ class Recipe(Section):
         return self.all_units[cell.unit].marking.marks != "none" or bool(self.word_finders(cell))
 
     def grid_cells(self) -> Iterator[Cell]:
-        """Yield the cells of each block, with repeats and with those that give no words."""
+        """Yield the cells of every block, including repeats and cells that cannot give words."""
         entries = self.decoded, self.units, self.lms, self.rescoring, self.text.words
         return chain.from_iterable(block_cells(block, *entries) for block in self.grid if self.decoded)
 
     @model_validator(mode="before")
     @classmethod
     def _letters_for_text_alone(cls, data: Any) -> Any:
-        """Where nothing is heard, letters do for sounds, in any language."""
-        if isinstance(data, dict) and not any(data.get(key) for key in (*_OF_RECOGNITION, "lexicon")):
+        """Default to a graphemic lexicon for text alone, which needs no phones and so suits any language."""
+        if isinstance(data, dict) and not any(data.get(key) for key in (*_RECOGNITION_KEYS, "lexicon")):
             return data | {"lexicon": {"kind": "graphemic"}}
         return data
 

@@ -1,4 +1,4 @@
-"""A first recipe for a folder of speech."""
+"""The recipe that `morphgrid init` writes for a folder of speech."""
 
 import json
 import os
@@ -23,7 +23,7 @@ class Starter(NamedTuple):
 
 
 def starter(corpus: Path, language: str | None, texts: Sequence[Path], beside: Path | None) -> Starter:
-    """Write a recipe for the folder `corpus`, with paths relative to `beside`, or absolute without it."""
+    """Return a recipe for the folder `corpus`. Its paths are relative to `beside`, or else absolute."""
     encodings = load_language(language).encodings if language is not None else ()
     for path in (corpus, *texts):
         if not path.exists():
@@ -97,7 +97,7 @@ def _about_corpus(found: Inspection) -> Iterator[str]:
 
 
 def _sample_rate(rates: Counter[int]) -> int:
-    """The lowest rate that a tenth of the recordings do not exceed, and at most 16 kHz."""
+    """Choose the recipe's rate: the recordings' 10th percentile, kept between 4 and 16 kHz."""
     ordered = sorted(rates.elements())
     return max(4000, min(_WIDEBAND, ordered[int(_USUAL_SHARE * len(ordered))]))
 
@@ -113,7 +113,7 @@ def _about_rates(rates: Counter[int]) -> Iterator[str]:
 
 
 def _printable(text: str) -> str:
-    """YAML allows no control character, even in a comment."""
+    """Replace control characters by spaces, since YAML forbids them even in a comment."""
     return "".join(character if character.isprintable() else " " for character in text)
 
 

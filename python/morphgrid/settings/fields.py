@@ -1,4 +1,4 @@
-"""The building blocks of a schema."""
+"""The base classes and field types from which the recipe's sections are built."""
 
 import os
 import re
@@ -14,12 +14,12 @@ from morphgrid.errors import nearest
 
 
 class Written(str):
-    """A key or value that knows where it was written."""
+    """A key or value, with the place where the user wrote it."""
 
     place: str
-    """file:line, or the option."""
+    """The place for error messages: file:line, or the command-line option."""
     folder: Path
-    """What a relative path is relative to."""
+    """The folder against which a relative path is resolved."""
 
     @classmethod
     def at(cls, text: str, place: str, folder: Path) -> Self:
@@ -29,18 +29,20 @@ class Written(str):
 
 
 def mistake(message: str, *location: str | int) -> PydanticCustomError:
-    """Return an error at `location`, below the section that raises it."""
+    """Return a validation error to raise. `location` is the key path below the section that raises it."""
     return PydanticCustomError("recipe", "{message}", {"message": message, "location": location})
 
 
 def known(names: Iterable[str], defined: Collection[str], where: str, *location: str | int) -> None:
-    """Refuse, at `location`, any of the names that is not among those defined in `where`."""
+    """Raise a `mistake` at `location` if a name is not among `defined`, which messages call `where`."""
     for name in names:
         if name not in defined:
             raise mistake(f"'{name}' is not in {where}. {nearest(name, defined)}", *location)
 
 
 class Section(BaseModel):
+    """A mapping in a recipe. An unknown key is an error, and a key set to null counts as not given."""
+
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
 
     @model_validator(mode="before")
@@ -59,14 +61,14 @@ class Section(BaseModel):
         return cls.model_validate(data)
 
     def only_for(self, kind: str, kinds_by_key: dict[str, tuple[str, ...]]) -> None:
-        """Refuse a key that this kind would ignore."""
+        """Raise a `mistake` if a key was given that `kinds_by_key` allows only for other kinds."""
         for key, kinds in kinds_by_key.items():
             if key in self.model_fields_set and kind not in kinds:
                 raise _unused(kind, key, kinds)
 
 
 class Kind(Section):
-    """Settings whose key `kind` picks the class that holds them."""
+    """A section whose key `kind` selects the subclass that defines its other keys."""
 
     kinds: ClassVar[Mapping[str, str]]
     """Each kind's class, as `module:Class`. It is imported only when it is needed."""
@@ -88,20 +90,23 @@ class Kind(Section):
             raise mistake("this key is required.", "kind")
         if str(kind) not in cls.kinds:
             raise mistake(f"'{kind}' is unknown. {nearest(kind, cls.kinds)}", "kind")
-        own, given = cls.of(kind), dict(data)
-        for key in (key for key in data if key not in own.model_fields):
+        kind_class, given = cls.of(kind), dict(data)
+        for key in (key for key in data if key not in kind_class.model_fields):
             others = [name for name in cls.kinds if key in cls.of(name).model_fields]
             if others and given.pop(key) is not None:
                 raise _unused(kind, key, others)
-        return own.model_validate(given)
+        return kind_class.model_validate(given)
 
 
 def _unused(kind: str, key: str, kinds: Iterable[str]) -> PydanticCustomError:
-    return mistake(f"'{kind}' has no use for this key; it is for {', '.join(kinds)}.", key)
+    return mistake(f"'{kind}' has no use for this key. It is only for {', '.join(kinds)}.", key)
 
 
 def gathered(data: Any, under: str, keys: Collection[str]) -> Any:
-    """Move all of a section's entries but `keys` into its mapping `under`, and drop those set to null."""
+    """Return a section's data with every entry that is not in `keys` moved into the mapping `under`.
+
+    So `references: {dev: FILE}` can stand for `references: {sets: {dev: FILE}}`. Null entries are dropped.
+    """
     if not isinstance(data, dict) or not isinstance(inner := data.get(under) or {}, dict):
         return data
     moved = inner | {key: value for key, value in data.items() if key not in keys}
@@ -111,7 +116,9 @@ def gathered(data: Any, under: str, keys: Collection[str]) -> Any:
 
 def _name(text: str) -> str:
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}", text):
-        raise mistake("a name becomes a folder's: use up to 60 Latin letters, digits, - and _.")
+        raise mistake(
+            "this name is used for a folder, so it may have only up to 60 Latin letters, digits, - and _."
+        )
     return text
 
 
@@ -121,7 +128,7 @@ def home_expanded(text: str) -> Path:
 
 
 def located(value: Any) -> Any:
-    """Make a path absolute, counting from the file in which it was written."""
+    """Make a path absolute, by resolving it against the folder of the file in which it was written."""
     if not isinstance(value, str):
         return value
     path = (value.folder if isinstance(value, Written) else Path()) / home_expanded(value)
@@ -130,23 +137,25 @@ def located(value: Any) -> Any:
 
 def _relative(pattern: str) -> str:
     if not pattern or Path(pattern).is_absolute() or ".." in Path(pattern).parts:
-        raise mistake("give a path inside the data set or folder.")
+        raise mistake("give a relative path that stays inside the data set or folder.")
     return pattern
 
 
 T = TypeVar("T")
 Name = Annotated[str, AfterValidator(_name)]
 UserPath = Annotated[Path, BeforeValidator(located)]
-"""Relative to the file in which it is written."""
+"""A path, which is resolved against the folder of the file in which it is written."""
 InnerPath = Annotated[str, AfterValidator(_relative)]
+"""A path or glob pattern within a data set."""
 Several = Annotated[list[T], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
-"""A list, or its only item."""
+"""A list. A single item may be written without brackets."""
 Named = Annotated[
     dict[Name, T],
     BeforeValidator(
         lambda value: {k: v for k, v in value.items() if v is not None} if isinstance(value, dict) else value
     ),
 ]
+"""Entries under names of the user's choice. An entry set to null is dropped."""
 Count = Annotated[int, Field(gt=0)]
 Positive = Annotated[float, Field(gt=0)]
 Share = Annotated[float, Field(ge=0, le=1)]

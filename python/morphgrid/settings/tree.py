@@ -31,7 +31,7 @@ def read_tree(path: Path) -> Tree:
 
 
 def validated(schema: type[Loaded], tree: Tree, path: Path) -> Loaded:
-    """Check a tree against a schema. The error names the file and line of every mistake."""
+    """Return the settings that a tree gives, or raise a UserError with the file and line of each mistake."""
     try:
         return schema.model_validate(tree)
     except ValidationError as error:
@@ -41,6 +41,7 @@ def validated(schema: type[Loaded], tree: Tree, path: Path) -> Loaded:
 
 
 def _described(problem: Any, tree: Tree, path: Path) -> str:
+    """Turn one of pydantic's errors into a line of the form `place: key.path: message`."""
     context, value = problem.get("ctx", {}), problem["input"]
     location = [step for step in (*problem["loc"], *context.get("location", ())) if step != "[key]"]
     if problem["type"] == "literal_error":
@@ -49,7 +50,7 @@ def _described(problem: Any, tree: Tree, path: Path) -> str:
     elif problem["type"] == "missing":
         message = "this key is required."
     elif problem["type"] in ("model_type", "dict_type"):
-        message = "expected keys with values here."
+        message = "expected a mapping of keys to values here."
     elif problem["type"] != "recipe" and isinstance(value, str):
         message = f"{problem['msg']}, not '{value}'."
     else:
@@ -58,7 +59,7 @@ def _described(problem: Any, tree: Tree, path: Path) -> str:
 
 
 def merged(base: Tree, over: Tree) -> Tree:
-    """Lay one tree over another. Mappings merge by key, `null` removes a key, and all else replaces."""
+    """Lay `over` on top of `base`: mappings merge by key, `null` removes a key, and all else replaces."""
     result = dict(base)
     for key, value in over.items():
         if value is None and key in result:
@@ -71,7 +72,7 @@ def merged(base: Tree, over: Tree) -> Tree:
 
 
 def with_setting(tree: Tree, setting: str) -> Tree:
-    """Apply `key.path=value`. A number in the path picks an item of a list, counting from 0."""
+    """Return the tree with one `key.path=value` applied. A number in the path is a list index, from 0."""
     place = f"--set {setting}"
     path, equals, text = setting.partition("=")
     if not equals or not all(path.split(".")):
@@ -107,6 +108,8 @@ def _place_of(tree: Tree, location: Sequence[str | int]) -> str:
 
 
 def _parse(text: str, source: str, folder: Path, *, numbered: bool) -> Any:
+    """Parse YAML into a tree of `Written` strings. With `numbered`, each place includes its line number."""
+
     def place(mark: yaml.Mark | None) -> str:
         return f"{source}:{mark.line + 1}" if numbered and mark else source
 
@@ -121,12 +124,12 @@ def _parse(text: str, source: str, folder: Path, *, numbered: bool) -> Any:
         mapping: Tree = {}
         inherited: Tree = {}
         for key_node, value_node in node.value:
-            if key_node.tag.endswith(":merge"):  # `<<: *anchor`. In a list of them, the first counts most.
+            if key_node.tag.endswith(":merge"):  # `<<: *anchor`. In a list, earlier anchors win.
                 others = build(value_node, depth + 1, built)
                 for other in others if isinstance(others, list) else [others]:
                     if not isinstance(other, dict):
                         raise UserError(f"{place(key_node.start_mark)}: `<<` takes keys with values.")
-                    inherited |= {key: own for key, own in other.items() if key not in inherited}
+                    inherited |= {key: value for key, value in other.items() if key not in inherited}
                 continue
             key = build(key_node, depth + 1, built)
             if not isinstance(key, str):
@@ -134,7 +137,7 @@ def _parse(text: str, source: str, folder: Path, *, numbered: bool) -> Any:
             if key in mapping:
                 raise UserError(f"{place(key_node.start_mark)}: the key '{key}' is given twice.")
             mapping[key] = build(value_node, depth + 1, built)
-        return {key: own for key, own in inherited.items() if key not in mapping} | mapping
+        return {key: value for key, value in inherited.items() if key not in mapping} | mapping
 
     try:
         root = yaml.compose(text.replace("\N{NO-BREAK SPACE}", " "), Loader=yaml.SafeLoader)

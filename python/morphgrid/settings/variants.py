@@ -17,15 +17,22 @@ _AXES = ("sweep", "choose")
 
 
 class Varied(Section):
+    """A section that may have the key `sweep` or `choose`."""
+
     def variants(self, axis: str) -> dict[str, Self]:
-        """Return the entries that `sweep` or `choose` stands for, by their suffixes, such as -4000-left."""
+        """Return the entries that the key `axis` (`sweep` or `choose`) expands to, by name suffix.
+
+        A suffix is made of the values, as in -4000-left. Without that key, the result is {"": self}.
+        """
         values: dict[str, list[Any]] = getattr(self, axis, {})
         if not values:
             return {"": self}
         given = {key: getattr(self, key) for key in self.model_fields_set - {axis}}
         found = {}
         for chosen in product(*values.values()):
-            names = (own.name.partition(".")[0] if isinstance(own, Path) else str(own) for own in chosen)
+            names = (
+                value.name.partition(".")[0] if isinstance(value, Path) else str(value) for value in chosen
+            )
             suffix = "".join("-" + re.sub(r"[^A-Za-z0-9-]+", "_", name).strip("_") for name in names)
             found[suffix] = self.parse(given | dict(zip(values, chosen, strict=True)))
         return found
@@ -33,11 +40,12 @@ class Varied(Section):
     @field_validator(*_AXES, check_fields=False)
     @classmethod
     def _files_located(cls, values: dict[str, list[Any]]) -> dict[str, list[Any]]:
+        """Make the paths among the values absolute, while it is still known where they were written."""
         # A sweep over kinds may name the files of any of them.
-        holders = map(cls.of, cls.kinds) if issubclass(cls, Kind) and "kind" in values else [cls]
-        fields = [(key, own.annotation) for holder in holders for key, own in holder.model_fields.items()]
+        classes = map(cls.of, cls.kinds) if issubclass(cls, Kind) and "kind" in values else [cls]
+        fields = [(key, field.annotation) for kind in classes for key, field in kind.model_fields.items()]
         files = {key for key, annotation in fields if annotation is Path or UserPath in get_args(annotation)}
-        return {key: list(map(located, own)) if key in files else own for key, own in values.items()}
+        return {key: list(map(located, items)) if key in files else items for key, items in values.items()}
 
     @model_validator(mode="after")
     def _variants_are_valid(self) -> Self:
@@ -47,13 +55,19 @@ class Varied(Section):
             for key in values:
                 # A sweep over kinds may set keys that only those kinds have.
                 if not values[key] or key in _AXES or (key not in keys and "kind" not in values):
-                    raise mistake(f"give a list of values for a key. {nearest(key, keys)}", axis, key)
+                    raise mistake(
+                        f"give a list of values under one of this entry's keys. {nearest(key, keys)}",
+                        axis,
+                        key,
+                    )
             count = math.prod(map(len, values.values()))
             if count > MOST_VARIANTS:
                 raise mistake(f"{count} variants are more than the limit of {MOST_VARIANTS}.", axis)
             try:
                 if len(self.variants(axis)) < count:
-                    raise mistake("two values would give one name.", axis)
+                    raise mistake(
+                        "two of these values would give their entries the same name. Change one.", axis
+                    )
             except ValidationError as error:
                 problem = error.errors()[0]
                 raise mistake(problem["msg"], axis, *problem["loc"][:1]) from None

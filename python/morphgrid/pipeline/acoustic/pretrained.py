@@ -41,7 +41,7 @@ def fetched(plan: "Planner", model: str, *, speech: bool = True) -> folders.Pret
     """Return the task that fetches a `ModelName`. A folder's task keeps its name when the folder moves."""
     is_folder = (path := Path(model)).is_absolute()
     name = re.sub(r"[^A-Za-z0-9_.@-]", "--", path.name if is_folder else model)
-    namesakes: dict[tuple[str, bool], int] = plan.answers.setdefault((fetched, name), {})
+    namesakes: dict[tuple[str, bool], int] = plan.cache.setdefault((fetched, name), {})
     if (number := namesakes.setdefault((model, speech), len(namesakes) + 1)) > 1:
         name += f"+{number}"
     return plan.add(f"{MODELS}/{name}", FetchModel(model=Source(path) if is_folder else model, speech=speech))
