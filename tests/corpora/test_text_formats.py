@@ -178,7 +178,7 @@ def test_text_that_only_resembles_a_format_is_kept_whole(tmp_path, text):
         (each('[#, "@"]'), "JSON rows"),
         (each("[00:00:0#] @"), "subtitles"),
         (each("#\t@\t@"), "columns 2, 3 all hold text"),
-        (bz2.compress(PLAIN.encode()), r"End its name in \.bz2"),
+        (bz2.compress(PLAIN.encode()), r"Rename it to end in \.bz2"),
         (each('{"text": "@"}') + '{"text": "Кот', ":4: this is not JSON"),
         ("// exported\n" + each('{"text": "@"}'), ":1: this is not JSON"),
         (each('{"text": "@"}') + '{"id": 4}', ":4: a record lacks the field text"),

@@ -46,7 +46,10 @@ def tagged(
 
 
 def _sentences(lines: Iterable[str], path: Path, channel: str) -> Iterator[tuple[int, list[_Row]]]:
-    """With its paragraph's number. Until a file has a `# newpar`, each sentence is a paragraph."""
+    """Yield the paragraph number and the rows of each sentence of the channel.
+
+    Until the file has a `# newpar` comment, each sentence is its own paragraph.
+    """
     paragraph, marked = 0, False
     for _, block in groupby(enumerate(lines, 1), lambda line: not line[1].strip()):
         comments, rows = {}, []
@@ -58,9 +61,9 @@ def _sentences(lines: Iterable[str], path: Path, channel: str) -> Iterator[tuple
                 row = line.split("\t")
                 if len(row) != 10 or not all(map(str.isdecimal, row[0].replace(".", "-").split("-"))):
                     raise UserError(
-                        f"{path}:{number}: CoNLL-U needs a number and nine more columns, between tabs."
+                        f"{path}:{number}: CoNLL-U needs a number and nine more columns, separated by tabs."
                     )
-                # 8.1 is a word that the annotators supplied, not one of the text.
+                # An id such as 8.1 is an empty node: a word that the annotators added to the text.
                 if "." not in row[0]:
                     rows.append((number, row))
         marked |= "newpar" in comments

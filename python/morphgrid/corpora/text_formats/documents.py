@@ -1,4 +1,4 @@
-"""The documents of a source of text, which is a file, a folder or an archive."""
+"""Reading the documents of a source of text, which is a file, a folder or an archive."""
 
 import filecmp
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,7 +19,7 @@ from morphgrid.folders import visible_files
 from morphgrid.grouping import grouped
 
 _DEEPEST = 3
-"""Archives within archives: a library is a zip of .fb2.zip files."""
+"""How deeply archives may be nested. An e-book library is often a zip of .fb2.zip files."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,10 @@ class Source:
     reading: Reading
 
     def read(self, root: Path, files: Sequence[str], exclude: Sequence[str]) -> Iterator[Document]:
-        """Yield the documents in `root`. The patterns apply within it, be it a folder or an archive."""
+        """Yield the documents in `root`.
+
+        The patterns apply inside it, whether it is a folder or an archive.
+        """
         if not root.exists():
             raise UserError(f"{root}: there is no such file or folder.")
         empty, before = True, len(self.reading.unread)
@@ -49,13 +52,16 @@ class Source:
             others = [f" {name} is {kind}." for name, kind in list(self.reading.unread.items())[before:][:3]]
             raise UserError(
                 f"{root} holds no file that is read as text.{''.join(others)} "
-                "Convert its files to plain text, or name those that are in `files`."
+                "Convert its files to plain text, or, if some are plain text already, list them in `files`."
             )
 
     def _folder(
         self, root: Path, prefix: str, files: Sequence[str], exclude: Sequence[str], depth: int
     ) -> Iterator[Document]:
-        """Without `files`, what is not named *.txt is read only if it proves to hold text."""
+        """Yield a folder's documents.
+
+        Without `files`, a file not named *.txt is read only if it holds text.
+        """
         chosen = corpus_files(self.format, root, files, exclude)
         choosing = self.format == "plain" and not files
         if choosing and (present := visible_files(root)):
@@ -65,7 +71,8 @@ class Source:
             for name in sorted(every.keys() - chosen.keys()):
                 kind = self._other_kind(every[name])
                 self.reading.unread[prefix + name] = kind or "not named as a text, or a packed copy of one"
-        # Beside texts, a table of titles and descriptions is a catalogue of them.
+        # A table beside .txt files is probably their catalogue, so it is read only if a column is named as
+        # text.
         beside_texts = any(map(_is_named_as_text, chosen.values()))
         loose = grouped(chosen.values(), lambda path: path.name) if choosing else {}
         for name, path in chosen.items():
@@ -85,17 +92,20 @@ class Source:
         depth: int,
         loose: Mapping[str, Sequence[Path]],
     ) -> Iterator[Document]:
-        """`loose` has the files around the archive by name, so that one unpacked there is read once."""
+        """Unpack an archive and yield its documents.
+
+        `loose` has the files around the archive, by name. A member that is a copy of one of them is skipped.
+        """
         if depth > _DEEPEST:
-            raise UserError(f"{path}: archives may be nested {_DEEPEST} deep. Unpack it.")
+            raise UserError(f"{path}: archives may be nested {_DEEPEST} deep at most. Unpack it.")
         with TemporaryDirectory() as scratch:
             (unzip if path.suffix.lower() == ".zip" else unpack)(path, Path(scratch))
 
             def renaming(paragraphs: Iterator[str]) -> Iterator[str]:
-                with _called(scratch, path):
+                with _naming_archive(scratch, path):
                     yield from paragraphs
 
-            with _called(scratch, path):
+            with _naming_archive(scratch, path):
                 for name, inner, paragraphs in self._folder(Path(scratch), prefix, files, exclude, depth):
                     if inner.is_file() and any(
                         filecmp.cmp(inner, other, False) for other in loose.get(inner.name, ())
@@ -113,7 +123,10 @@ class Source:
         return mend(found, self.reading.knows)
 
     def _other_kind(self, path: Path, named_only: bool = False) -> str | None:
-        """What the file seems to be, if it is not a text. A damaged text is reported when it is read."""
+        """Return what the file seems to be, or None if it is text.
+
+        A damaged text is reported when it is read.
+        """
         trial = Reading(self.reading.language, by_line=True, named_only=named_only)
         try:
             next(plain.paragraphs(path, self.encodings, trial), None)
@@ -131,8 +144,8 @@ def _is_archive(path: Path) -> bool:
 
 
 @contextmanager
-def _called(scratch: str, archive: Path) -> Iterator[None]:
-    """Let messages name a file by its place in the archive, and not by where it was unpacked."""
+def _naming_archive(scratch: str, archive: Path) -> Iterator[None]:
+    """Make error messages name a file by its path in the archive, instead of where it was unpacked."""
     try:
         yield
     except UserError as error:

@@ -1,4 +1,4 @@
-"""FictionBook 2, in which Russian e-books are kept."""
+"""FictionBook 2, the usual format of Russian e-books."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Which column of a table, or field of a JSON record, holds the text."""
+"""Choosing the column of a table, or field of a JSON record, that holds the text."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -18,26 +18,27 @@ _ENDED = re.compile(r"[^\W\d_][.!?…][\"'»”)]*\s*$")
 def choose(columns: Mapping[str, Sequence[str]], named: bool, origin: object, reading: Reading) -> str:
     """Choose the one column of text by each column's first values, and note the others as unused.
 
-    Columns that are not `named` by the file go by their numbers.
+    `named` says whether the file names its columns. If not, the keys of `columns` are their numbers.
     """
-    worded = [name for name, values in columns.items() if _words(values)]
-    known = [name for name in worded if name.strip().lower() in TEXT_NAMES]
+    with_words = [name for name, values in columns.items() if _words(values)]
+    known = [name for name in with_words if name.strip().lower() in TEXT_NAMES]
     found = [name for name in known if name.strip().lower() == "text"] or known
     if not found and not (named and reading.named_only):
-        found = [name for name in worded if _is_prose(columns[name], 5)]
+        found = [name for name in with_words if _is_prose(columns[name], 5)]
     if not found and not named:  # short phrases, after ids and labels
         last = list(columns)[-1]
-        phrases = [name for name in worded if _is_prose(columns[name], 1.5)] or worded
+        phrases = [name for name in with_words if _is_prose(columns[name], 1.5)] or with_words
         found = phrases if last in phrases else []
     if len(found) > 1 and reading.language:  # a text beside its translation
-        own = [letter for letter in reading.language.alphabet if not letter.isascii()]
-        found = [name for name in found if _share(own, columns[name]) > 0.02] or found
+        native_letters = [letter for letter in reading.language.alphabet if not letter.isascii()]
+        found = [name for name in found if _share(native_letters, columns[name]) > 0.02] or found
     if not found:
         kind = f"a table without a column of sentences (it has {_listed(list(columns))})"
-        raise NotProseError(origin, kind, "If one holds the text, head it `text`")
+        raise NotProseError(origin, kind, "If one of them holds the text, name that column `text`")
     if len(found) > 1:
         raise UserError(
-            f"{origin}: the columns {_listed(found)} all hold text. Keep one of them, or head it `text`."
+            f"{origin}: the columns {_listed(found)} all hold text. "
+            "Keep only one of them, or name the right one `text`."
         )
     if unused := [name for name in columns if name != found[0]]:
         reading.note(f"the text is in the column {found[0]}; unused: {_listed(unused)}")
@@ -55,7 +56,7 @@ def _words(values: Sequence[str]) -> int:
 
 
 def _is_prose(values: Sequence[str], least_words: float) -> bool:
-    """Names and titles are short, and end in no full stop."""
+    """Return whether the values look like sentences. Names and titles are short, and have no full stop."""
     filled = [value for value in values if value.strip()]
     ended = sum(bool(_ENDED.search(value[-20:])) for value in filled)
     return ended * 2 >= len(filled) or _words(filled) >= least_words * len(filled)

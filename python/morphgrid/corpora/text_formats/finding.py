@@ -1,4 +1,4 @@
-"""The files of a text corpus that a recipe's patterns, or its format's usual names, pick."""
+"""Finding a text corpus's files, by the recipe's patterns or by the usual names of its format."""
 
 import re
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ _MAY_HOLD_TEXT = re.compile(
 )
 # A download from the Leipzig Corpora Collection has these tables beside its sentences.
 _LEIPZIG = re.compile(r"(.*-)(?:words|words_pos_base|sources|co_[ns]|inv_w|inv_so|meta|sim_w_co)(\.txt.*)")
-# What a data set says about itself.
+# Files that describe a data set, and are not part of its text.
 _ABOUT = re.compile(
     r"(?i)(?:read_?me|licen[cs]e|copying|changelog|md5sums?|sha\d+sums?)"
     r"(?:[_.-][a-z]{2})?\.txt|(?:(?:.*[_.-])?(?:info|meta|metadata)|index|catalog(?:ue)?)\.(?:[ct]sv|jsonl?|xml)"
@@ -52,7 +52,7 @@ def _may_hold_text(path: Path) -> bool:
 
 
 def _is_unpacked(path: Path) -> bool:
-    """Whether a compressed text stands beside its own content, as after `gunzip -k`."""
+    """Return whether a compressed file lies beside its unpacked copy, as after `gunzip -k`."""
     loose = path.with_suffix("")
     if path.suffix.lower() not in COMPRESSED or path.name.lower().endswith(ARCHIVES) or not loose.is_file():
         return False
@@ -63,7 +63,7 @@ def _is_unpacked(path: Path) -> bool:
 def _matching(
     root: Path, present: Sequence[Path], patterns: Sequence[str], *, any_case: bool
 ) -> dict[Path, Path]:
-    """By their real places, so that a folder and a link to it give each file once."""
+    """Return the files that match the patterns, keyed by real path so that links add no duplicates."""
 
     def parts(path: Path) -> list[str]:
         # Names that come from macOS hold й and ё decomposed.
@@ -82,7 +82,7 @@ def _matching(
 
 
 def _fits(parts: Sequence[str], pattern: Sequence[str]) -> bool:
-    """As Path.glob matches, whose ** would pass over linked folders."""
+    """Match a path's parts to a pattern's as Path.glob does, except that ** also enters linked folders."""
     if not parts or not pattern:
         return not parts and not pattern
     if pattern[0] == "**":

@@ -1,4 +1,4 @@
-"""Formats that are not read as text, and the signs by which they are known."""
+"""Recognising and refusing the formats that are not read as text."""
 
 import re
 from collections.abc import Sequence
@@ -9,30 +9,31 @@ from morphgrid.corpora.text_formats.reading import NotProseError
 
 _CONVERT = "Convert it to plain text"
 _PANDOC = "Convert it with `pandoc --to plain`"
-_TEXT_ALONE = "Save its text alone"
+_TEXT_ALONE = "Save only its text, as a plain text file"
 
-# What a file of the kind begins with, the kind, and what to do.
+# Each row has a pattern, the kind of file, and advice for the user. These patterns match a file's first
+# bytes.
 _BINARY = [
     (rb"%PDF-", "a PDF file", "Convert it with pdftotext"),
     (rb"PK\x03\x04.{26,99}application/epub", "an EPUB book", _PANDOC),
     (rb"PK\x03\x04.{26,99}application/vnd.oasis", "an OpenDocument file", _PANDOC),
     (rb"PK\x03\x04.*word/", "a DOCX file", _PANDOC),
     (rb"PK\x03\x04.*xl/", "an XLSX workbook", "Save it as CSV"),
-    (rb"PK\x03\x04", "a zip archive", "End its name in .zip"),
+    (rb"PK\x03\x04", "a zip archive", "Rename it to end in .zip"),
     (rb"\xd0\xcf\x11\xe0", "a DOC or XLS file", "Save it as plain text"),
     (rb"AT&TFORM", "a DjVu book", "Convert it with djvutxt"),
     (rb".{60}BOOKMOBI", "a MOBI book", _CONVERT),
     (rb"PAR1\x15", "a Parquet table", "Save it as JSON lines"),
     (rb"SQLite format", "an SQLite database", "Save its text as CSV"),
-    (rb"\x1f\x8b", "a gzip file", "End its name in .gz"),
-    (rb"BZh\d1AY", "a bzip2 file", "End its name in .bz2"),
-    (rb"\xfd7zXZ", "an xz file", "End its name in .xz"),
-    (rb"\x28\xb5\x2f\xfd", "a Zstandard file", "End its name in .zst"),
+    (rb"\x1f\x8b", "a gzip file", "Rename it to end in .gz"),
+    (rb"BZh\d1AY", "a bzip2 file", "Rename it to end in .bz2"),
+    (rb"\xfd7zXZ", "an xz file", "Rename it to end in .xz"),
+    (rb"\x28\xb5\x2f\xfd", "a Zstandard file", "Rename it to end in .zst"),
     (rb"7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ]", "a 7z, RAR or tar archive", "Unpack it"),
-    (rb"RIFF....WAVE|fLaC\0|OggS\0|ID3[\2-\4]", "a recording", "Give a text"),
-    (rb"\x89PNG|\xff\xd8\xff", "a picture", "Give a text"),
+    (rb"RIFF....WAVE|fLaC\0|OggS\0|ID3[\2-\4]", "a recording", "Give a text file"),
+    (rb"\x89PNG|\xff\xd8\xff", "a picture", "Give a text file"),
 ]
-# What is found near the start of a file of the kind.
+# These patterns match somewhere near the start of the text.
 _TEXTUAL = [
     (r"\A\s*\{\\rtf", "an RTF file", _PANDOC),
     (r"(?i)\A\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<(?:!doctype html|html|head|body)\b", "HTML", _PANDOC),
@@ -55,7 +56,7 @@ _TEXTUAL = [
     ),
     (r"(?i)\A(?:[\w-]+: .*\n)*MIME-Version: 1", "mail or a saved web page", _TEXT_ALONE),
 ]
-# What most lines of the kind look like.
+# These patterns match most lines of the text.
 _LINES = [
     (r"\S+ +[A-Z\d] +(?:\S+ +)?[\d.]+ +\d+\.\d+ +\S|;;", "a CTM or STM transcript", _TEXT_ALONE),
     (r"\[?(?:\d+:)?\d\d:\d\d(?:(?:[.,]\d+)?\]|[.,]\d+ *-->|:\d\d:\S)", "subtitles", _TEXT_ALONE),
@@ -102,14 +103,17 @@ def refuse_records(sample: Sequence[str], path: Path) -> None:
 
 
 def refuse_markdown(sample: Sequence[str], path: Path) -> None:
-    """Refuse a text that has Markdown's code, links or tables, and its headings or its name."""
+    """Refuse a text with Markdown's code, links or tables, if it also has # headings or is named .md."""
     named = {".md", ".markdown"}.intersection(path.suffixes)
     if (named or any(re.match("#{1,6} ", line) for line in sample)) and any(map(_MARKDOWN.search, sample)):
         raise NotProseError(path, "Markdown", _PANDOC)
 
 
 def _is_frequency_list(pattern: re.Pattern[str], sample: Sequence[str]) -> bool:
-    """Its entries all differ. They stand by falling count, or else are single words, and many."""
+    """Return whether the lines are distinct entries with counts.
+
+    They must be sorted by falling count, or else be 20 or more single words.
+    """
     lines = [line for line in sample if line.strip()]
     found = [match for line in lines if (match := pattern.fullmatch(line[:200]))]
     entries = {match["words"] for match in found}

@@ -20,6 +20,6 @@ def paragraphs(path: Path, encodings: Sequence[str]) -> Iterator[str]:
 
 def sayings(lines: Iterable[str]) -> Iterator[str]:
     """Yield each saying with its line breaks, and without its signature."""
-    for is_separator, own in groupby(lines, lambda line: line.strip() == "%"):
+    for is_separator, group in groupby(lines, lambda line: line.strip() == "%"):
         if not is_separator:
-            yield "\n".join(map(str.strip, takewhile(lambda line: not _SIGNATURE.match(line), own)))
+            yield "\n".join(map(str.strip, takewhile(lambda line: not _SIGNATURE.match(line), group)))

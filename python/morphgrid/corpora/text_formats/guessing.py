@@ -1,4 +1,4 @@
-"""The format and language of a corpus that a command was given by its path alone."""
+"""Guessing the format and language of a corpus, for commands that are given only its path."""
 
 from itertools import islice
 from pathlib import Path
@@ -8,7 +8,7 @@ from morphgrid.errors import UserError
 from morphgrid.languages import LANGUAGES, load_language
 from morphgrid.languages.base import Language
 
-# A folder takes the first format that it has a file of: a treebank comes with its LICENSE.txt.
+# A folder has the first of these formats that any of its files has, since a treebank also has a LICENSE.txt.
 _PATTERNS = {
     "nkjp": "ann_morphosyntax.xml*",
     "conllu": "*.conllu*",

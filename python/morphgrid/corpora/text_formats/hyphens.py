@@ -1,4 +1,4 @@
-"""Words broken at a line's end: под-|оконник is one word, and кто-|то keeps its hyphen."""
+"""Rejoining words broken at a line's end: под-|оконник is one word, and кто-|то keeps its hyphen."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 
 HYPHENS = "-\N{HYPHEN}\N{SOFT HYPHEN}\N{NOT SIGN}"
-"""The last two only ever break a word. OCR programs write the not sign."""
+"""The last two are never part of a word's spelling. OCR programs write the not sign for a soft hyphen."""
 _LETTERS = r"(?:[^\W\d_]|[\u0300-\u036f])"
 # Polish typesetting repeats a real hyphen on the next line: biało-|-czerwony.
 _BREAK = re.compile(rf"(?<![\w\u0300-\u036f])([\w\u0300-\u036f]+)([{HYPHENS}])\n(-?)({_LETTERS}+)")
@@ -31,7 +31,7 @@ def mend(paragraphs: Iterable[str], knows: Dictionary) -> Iterator[str]:
 
 
 class _Context:
-    """The paragraphs around a break, which may spell the word out elsewhere."""
+    """The paragraphs around a line break, which may show how the broken word is spelled elsewhere."""
 
     def __init__(self, paragraphs: list[str], knows: Dictionary) -> None:
         self._paragraphs, self._knows = paragraphs, knows
@@ -42,7 +42,10 @@ class _Context:
 
     @cached_property
     def _never_breaks_words(self) -> bool:
-        """A typesetter breaks a word on one line in five or ten. A plain wrapper breaks only at hyphens."""
+        """Whether so few lines end in a hyphen that the text was wrapped only at real hyphens.
+
+        A typesetter breaks a word on one line in five or ten.
+        """
         text = " ".join(self._paragraphs)
         return text.count("\n") > 50 * text.count("-\n")
 
@@ -67,5 +70,7 @@ class _Context:
             whole, hyphenated = has(left + right), has(f"{left}-{right}")
             if whole or hyphenated:
                 return not whole
-        # Compounds are made freely (старик-отец, дай-ка). A dictionary lists many syllables as abbreviations.
+        # Two known words may form a new compound (старик-отец, дай-ка). The first needs three letters,
+        # because
+        # dictionaries list many shorter syllables as abbreviations.
         return self._never_breaks_words or (len(left) > 2 and self._knows(left) and self._knows(right))

@@ -16,12 +16,12 @@ from morphgrid.errors import UserError
 _OPENING = re.compile(
     r'\s*(?:\[\s*)?\{\s*(?:"[^"\n]*"\s*:|\})|\s*\[\s*"(?:[^"\\\n]|\\.)*"\s*(?:,\s*"|\]\s*$)'
 )
-# JSON can spell half of an emoji, which UTF-8 cannot.
+# JSON can escape a lone surrogate, such as half of an emoji, which cannot be encoded in UTF-8.
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def is_json(opening: str, path: Path) -> bool:
-    """Return whether a file that begins so is meant to be JSON, even if a line of it is not."""
+    """Return whether a file with this `opening` is meant to be JSON, even if some line is invalid."""
     named = {".json", ".jsonl", ".ndjson"}.intersection(path.suffixes)
     return bool(
         _OPENING.match(opening)
@@ -43,7 +43,9 @@ def paragraphs(lines: Iterable[str], path: Path, reading: Reading) -> Iterator[s
     name = choose(columns, True, path, reading)
     for where, record in chain(first, records):
         if name not in record:
-            raise UserError(f"{where}: a record lacks the field {name}, which holds the others' text.")
+            raise UserError(
+                f"{where}: a record lacks the field {name}, which holds the text of the other records."
+            )
         text = _SURROGATE.sub("\N{REPLACEMENT CHARACTER}", _text(record[name]))
         is_article = {"id", "url", "title", "text"} <= record.keys()
         if is_article and ("revid" in record or "curid" in str(record["url"])):
@@ -53,7 +55,7 @@ def paragraphs(lines: Iterable[str], path: Path, reading: Reading) -> Iterator[s
 
 
 def _values(lines: Iterable[str], path: Path) -> Iterator[tuple[str, Any]]:
-    """Each JSON value of the file, with its place."""
+    """Yield each JSON value of the file, after its place for messages."""
     rest, single = iter(lines), False
     for number, line in enumerate(rest, 1):
         if not line.strip():
@@ -73,7 +75,7 @@ def _values(lines: Iterable[str], path: Path) -> Iterator[tuple[str, Any]]:
 
 
 def _indented(text: str) -> Iterator[Any]:
-    """Values that take several lines each. `jq` writes one after another."""
+    """Yield the JSON values of a text in which each may take several lines, as `jq` writes them."""
     decoder, start, end = json.JSONDecoder(strict=False), re.compile(r"\S"), 0
     while found := start.search(text, end):
         value, end = decoder.raw_decode(text, found.start())
@@ -81,7 +83,10 @@ def _indented(text: str) -> Iterator[Any]:
 
 
 def _records(value: Any) -> Iterator[dict[str, Any]]:
-    """A wrapper such as {"samples": [...]} gives the records that it lists."""
+    """Yield the records in a JSON value, with nested fields flattened to names such as `meta.title`.
+
+    A wrapper such as {"samples": [...]} gives the records that it lists.
+    """
     if isinstance(value, str):
         yield {"text": value}
     elif isinstance(value, list):
@@ -102,7 +107,7 @@ def _has_text(value: Any) -> bool:
 
 
 def _text(value: Any) -> str:
-    """A list holds paragraphs, or else the tokens of one."""
+    """Return a field's text. A list of strings is joined as paragraphs or, if none has a space, as tokens."""
     if isinstance(value, list):
         items = [item for item in value if isinstance(item, str)]
         return ("\n\n" if any(" " in item for item in items) else " ").join(items)

@@ -31,14 +31,14 @@ def paragraphs(path: Path, encodings: Sequence[str], channel: str = "all") -> It
 def tagged(
     paths: Mapping[str, Path], channel: str, noise: Noise, workers: int, left_out: Counter[str]
 ) -> Iterator[tuple[str, list[Token]]]:
-    """Yield the name of each sentence's paragraph, and the sentence's tokens. Speech loses its `noise`."""
+    """Yield each sentence's paragraph name and tokens. `noise` is removed from spoken texts."""
     for sentences, dropped in _texts(paths, channel, noise, workers):
         left_out.update(dropped)
         yield from sentences
 
 
 def _texts(paths: Mapping[str, Path], channel: str, noise: Noise, workers: int) -> Iterator[_Text]:
-    """In the order given, with only a few texts for each worker in memory."""
+    """Yield the parsed texts in order, holding only a few for each worker in memory."""
     if workers == 1:
         yield from (_read(name, path, channel, noise) for name, path in paths.items())
         return
@@ -52,12 +52,12 @@ def _texts(paths: Mapping[str, Path], channel: str, noise: Noise, workers: int) 
 
 
 def _read(name: str, path: Path, channel: str, noise: Noise) -> _Text:
-    sentences, left_out, own = [], Counter[str](), _channel(path)
-    if channel in ("all", own):
+    sentences, left_out, text_channel = [], Counter[str](), _channel(path)
+    if channel in ("all", text_channel):
         for number, paragraph in enumerate(_paragraphs(path), 1):
             for sentence in paragraph.iter("{*}s"):
                 tokens = [_token(segment, path) for segment in sentence.iter("{*}seg")]
-                kept = noise.filter(tokens, left_out) if own == "speech" else tokens
+                kept = noise.filter(tokens, left_out) if text_channel == "speech" else tokens
                 sentences.append((f"{name}#{number}", kept))
     return sentences, left_out
 

@@ -10,21 +10,26 @@ from morphgrid.errors import UserError
 
 @dataclass(frozen=True)
 class Noise:
-    """Patterns for the noise in a transcript. Each matches a whole lower-case segment, or if empty none."""
+    """Patterns for the noise in a transcript.
+
+    Each must match a whole lower-case segment. An empty pattern matches nothing.
+    """
 
     fillers: str = r"y+|e{2,}|a{3,}|m{2,}|h+m+|m+h+m+|y+h+[ym]+"
-    """Segments that are dropped alone."""
+    """A segment that matches is dropped from its sentence."""
     incomprehensible: str = r"x{3,}|[<\[(]niezrozumiał\w*[>\])]"
-    """Segments that are dropped with their sentence."""
+    """A sentence is dropped if one of its segments matches."""
     incomprehensible_classes: tuple[str, ...] = ("xxx", "ign")
-    """Classes that are dropped with their sentence."""
+    """A sentence is dropped if one of its segments has one of these grammatical classes."""
 
     def __post_init__(self) -> None:
         for pattern in (self.fillers, self.incomprehensible):
             try:
                 re.compile(pattern)
             except re.error as error:
-                raise UserError(f"The noise pattern {pattern} is no regular expression: {error}.") from error
+                raise UserError(
+                    f"The noise pattern {pattern} is not a valid regular expression: {error}."
+                ) from error
 
     def filter(self, tokens: list[Token], left_out: Counter[str]) -> list[Token]:
         """Return a sentence without its fillers, or no tokens if some of it is incomprehensible."""

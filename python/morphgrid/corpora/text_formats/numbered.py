@@ -8,9 +8,9 @@ from morphgrid.corpora.text_formats.fields import is_heading
 from morphgrid.corpora.text_formats.reading import TITLE_ROWS
 from morphgrid.languages.number_words import NOUNS_AFTER_NUMBERS
 
-# 12. and 12) and [12], and what `grep -n` writes. In 1,5 and 12:30 the number goes on.
+# 12. and 12) and [12], and what `grep -n` writes. The 1 of 1,5 and the 12 of 12:30 do not match.
 _NUMBER = re.compile(r"\s*[\[(]?(\d{1,12})(?:[.)\]:;,|]\s+|[.)\]:;,|](?!\d)|\s+|$)")
-# Where most lines are like `11,Да`, the line `12,5 июля` is too.
+# If most lines are like `11,Да`, then 12 is the label of the line `12,5 июля` too.
 _CELL = re.compile(r"(\d{1,12})[:;,]")
 # A verse or a clause: 3:16, 2.1.4.
 _CLAUSE = re.compile(r"\s*(?:\d{1,3}[.:])+([1-9]\d{0,2})\.?\s+")
@@ -31,7 +31,7 @@ def find_label(sample: Sequence[str]) -> re.Pattern[str] | None:
     for pattern in (_CELL if cells else _NUMBER, _CLAUSE, _ID):
         matches = list(map(pattern.match, lines))
         found = [match for match in matches if match]
-        # In a text of numbered tokens (w12 w7), the first is like the others.
+        # If the next token matches too, the text consists of numbered tokens (w12 w7), and has no labels.
         alike = sum(bool(pattern.match(_text(match))) for match in found)
         if len(found) < 2 or alike > len(found) / 2:
             continue
@@ -60,13 +60,16 @@ def _text(label: re.Match[str]) -> str:
 
 
 def _are_ids(labels: Sequence[str]) -> bool:
-    """Ids differ, and are built alike."""
+    """Return whether the labels look like ids: nearly all distinct, and of one or a few shapes."""
     shapes = {re.sub(r"[^\W_]+", "a", label) if re.search("_|-.*-", label) else label[:1] for label in labels}
     return len(set(labels)) > 0.9 * len(labels) and len(shapes) <= max(1, len(labels) / 10)
 
 
 def _are_labels(found: Sequence[re.Match[str]], steps: Sequence[int]) -> bool:
-    """`5 рублей` and `1812 год` begin with numbers too, but their sentences go on in lower case."""
+    """Return whether the numbers that open the lines are labels, rather than part of the sentences.
+
+    `5 рублей` and `1812 год` begin with numbers too, but they continue in lower case.
+    """
     labels, texts = [match[1] for match in found], list(map(_text, found))
     if sum(bool(_NOUN.match(text)) for text in texts) > len(texts) / 2:  # 8 Марта
         return False
@@ -76,12 +79,12 @@ def _are_labels(found: Sequence[re.Match[str]], steps: Sequence[int]) -> bool:
         return len(labels) > 2 or steps[0] > 0
     if all(label[0] == "0" and len(label) > 2 for label in labels[:9]):
         return True
-    # One noun in several forms (1 рубль, 2 рубля) is being counted.
+    # If the texts all begin alike (1 рубль, 2 рубля), the numbers are quantities of one noun.
     varied = len({text[:2] for text in texts}) > 2
     rising = sum(step > 0 for step in steps) >= 0.9 * len(steps)
     counted = set(steps) == {1} and sum(" " in text for text in texts) > len(texts) / 2
     # `uniq -c` and `nl` set their numbers flush right.
     flush = len({match.end(1) for match in found}) == 1 and found[0].end(1) >= 6 > len(labels[0])
-    # In any order, ids never repeat, as the quantities that open so many sentences would.
+    # Ids never repeat, even when shuffled. Among this many sentences, quantities would.
     unique = len(set(labels)) == len(labels) >= 3 * _FEWEST_WITHOUT_CAPITALS
     return varied and (counted or flush or unique or (rising and len(labels) >= _FEWEST_WITHOUT_CAPITALS))

@@ -1,4 +1,4 @@
-"""The default format, in which each file is known by its content and is plain text if nothing else."""
+"""The default format of text. It recognises each file by its content, and otherwise reads plain text."""
 
 import codecs
 import re
@@ -14,7 +14,7 @@ from morphgrid.corpora.text_formats.reading import SAMPLE_LINES, NotProseError, 
 from morphgrid.corpora.text_formats.wrapping import unwrap
 
 _OPENING = 1 << 14
-# A text may itself begin with a sentence mark, or in italics.
+# Matches an XML file's root element, but not the <s>, <unk> or <i> with which a plain text may begin.
 _ROOT = re.compile(
     r"\s*(?:(?:<\?[^>]*>|<!DOCTYPE(?:[^>\[]|\[[^\]]*\])*>|<!--(?:[^-]|-(?!->))*-->)\s*)*"
     r"<(?!(?i:s|unk|[abiu]|em|strong)>)(?:[\w.-]+:)?([A-Za-z][\w.-]*)(?:\s+[\w:.-]+\s*=|\s*>)",
@@ -49,7 +49,7 @@ def structure(path: Path) -> str | None:
 
 
 def _xml_root(stream: BufferedReader, path: Path) -> str | None:
-    """The name of the root element, if the file is XML. Formats that announce themselves are refused."""
+    """Return the root element's name if the file is XML. Unsupported formats are refused here too."""
     raw = stream.peek()[:_OPENING]
     foreign.refuse_binary(raw, path)
     wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
@@ -83,7 +83,10 @@ def _xml(root: str, stream: BufferedReader, path: Path) -> Iterator[str]:
 
 
 def _recognise(sample: Sequence[str], path: Path, reading: Reading) -> tuple[str | None, _Reader | None]:
-    """The name and the reader of the format that these lines begin. What may be tokens has no name."""
+    """Return the name and the reader of the format that these first lines have.
+
+    Both are None for plain text. The name alone is None for tab-separated lines, which may just be tokens.
+    """
     opening = "".join(f"{line[:_OPENING]}\n" for line in sample[:100])
     if wiki.OPENING.match(opening):
         return "WikiExtractor's output", wiki.paragraphs
@@ -93,7 +96,7 @@ def _recognise(sample: Sequence[str], path: Path, reading: Reading) -> tuple[str
         return "CoNLL-U", partial(conllu.written, path=path)
     foreign.refuse_records(sample, path)
     if table := tables.find_table(sample, path):
-        # Tokens may be parted by tabs too.
+        # Tokens may be separated by tabs too.
         name = None if table.delimiter == "\t" and not tables.has_ids_or_header(table) else "a table"
         return name, partial(tables.paragraphs, table=table, path=path, reading=reading)
     foreign.refuse_markdown(sample, path)

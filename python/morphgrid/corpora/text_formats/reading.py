@@ -6,9 +6,9 @@ from morphgrid.errors import UserError
 from morphgrid.languages.base import Language
 
 SAMPLE_LINES = 500
-"""A file's format is told from so many lines at its start."""
+"""A file's format is detected from this many lines at its start."""
 TITLE_ROWS = 5
-"""So many lines may stand above a table or a numbered list."""
+"""This many lines may stand above a table or a numbered list."""
 
 
 class NotProseError(UserError):
@@ -21,18 +21,18 @@ class NotProseError(UserError):
 
 @dataclass
 class Reading:
-    """How a source is to be read, and what of it was passed over."""
+    """The options for reading a source of text, and a record of what was skipped."""
 
     language: Language | None = None
-    """Its dictionary mends broken words, and its alphabet picks a table's column."""
+    """Its dictionary helps to rejoin broken words, and its alphabet to choose a table's column."""
     by_line: bool = False
     """Whether the lines of plain text are kept as they are, even if they are hard-wrapped."""
     named_only: bool = False
-    """Whether a table that names its columns holds text only in one that is named `text` or the like."""
+    """Whether a table with headings is read only if a column is named `text` or the like."""
     unread: dict[str, str] = field(default_factory=dict)
     """The files of a folder or an archive that were not read, each with what it seems to be."""
     notes: list[str] = field(default_factory=list)
-    """What was taken from tables, and what was not."""
+    """Remarks for the user, such as which column of a table was read."""
 
     def knows(self, word: str) -> bool:
         """Return whether the language's dictionary has the word."""

@@ -27,9 +27,9 @@ class Table(NamedTuple):
     delimiter: str
     quoted: bool
     skipped: int
-    """The lines above the header or the first row."""
+    """The number of lines above the header or the first row."""
     rows: list[list[str]]
-    """The first ones."""
+    """The first rows, including any header."""
 
 
 def find_table(sample: Sequence[str], path: Path) -> Table | None:
@@ -58,9 +58,9 @@ def find_table(sample: Sequence[str], path: Path) -> Table | None:
     after_ids = sum(bool(_AFTER_ID.match(line)) for line in filled) >= max(2, 0.9 * len(filled))
     for delimiter in "\t;," if filled and (by_name or after_ids) else "":
         table = _table(sample, delimiter, skipped)
-        # In `12,Да, конечно.` only the first comma parts two columns.
+        # In `12,Да, конечно.` only the first comma separates two columns.
         cut = sum(any(cell.startswith(" ") for cell in row[2:]) for row in table.rows) > len(table.rows) / 2
-        # An id and a text alone are a numbered line, whose quotes need not be a table's.
+        # Just an id and a text are read as a numbered line, since their quotation marks need not be CSV's.
         wide = by_name or _usual_width(table.rows) > 2
         if wide and _is_even(table.rows) and _has_labels(table.rows) and not (after_ids and cut):
             return table
@@ -75,47 +75,52 @@ def has_ids_or_header(table: Table) -> bool:
 
 def paragraphs(lines: Iterable[str], table: Table, path: Path, reading: Reading) -> Iterator[str]:
     """Yield the cells of the column that holds the text."""
-    width, headed = _usual_width(table.rows), _has_header(table.rows)
-    names = table.rows[0] if headed else [str(number) for number in range(1, width + 1)]
+    width, has_header = _usual_width(table.rows), _has_header(table.rows)
+    names = table.rows[0] if has_header else [str(number) for number in range(1, width + 1)]
     names = [f"{name} ({at + 1})" if names.count(name) > 1 else name for at, name in enumerate(names)]
-    body = [row for row in table.rows[headed:] if len(row) == len(names)]
-    if not table.rows[headed:]:
+    body = [row for row in table.rows[has_header:] if len(row) == len(names)]
+    if not table.rows[has_header:]:
         return
     columns = {name: [row[at] for row in body] for at, name in enumerate(names)}
-    at = names.index(choose(columns, headed, path, reading))
-    codes_at, own = _language_column(list(columns.values()), path, reading)
+    at = names.index(choose(columns, has_header, path, reading))
+    codes_at, our_codes = _language_column(list(columns.values()), path, reading)
     rows = _rows(islice(lines, table.skipped, None), table.delimiter, table.quoted)
     number = 0
     try:
-        for number, row in islice(rows, headed, None):
-            if len(row) == 1 and at == len(names) - 1 and not headed:  # It lacks its number or its text.
+        for number, row in islice(rows, has_header, None):
+            if len(row) == 1 and at == len(names) - 1 and not has_header:  # It lacks its number or its text.
                 yield "" if row[0].strip().isdigit() else row[0]
                 continue
             if len(row) <= at or (at < len(names) - 1 and any(row[len(names) :])):
                 raise UserError(
                     f"{path}:{number + table.skipped}: this row has {len(row)} column(s), "
-                    f"and the table has {len(names)}. Mend the row."
+                    f"and the table has {len(names)}. Correct the row."
                 )
-            if codes_at is not None and row[codes_at : codes_at + 1] not in own:
+            if codes_at is not None and row[codes_at : codes_at + 1] not in our_codes:
                 reading.note(f"rows of other languages in the column {names[codes_at]} are left out")
                 continue
             text = row[at] if at < len(names) - 1 else table.delimiter.join(row[at:])
             yield from unwrap(text.split("\n"), reading.knows) if "\n" in text else [text]
     except csv.Error as error:
         raise UserError(
-            f"{path}: after line {number + table.skipped}, a quote is amiss ({error})."
+            f"{path}: after line {number + table.skipped}, a quotation mark is unmatched or misplaced "
+            f"({error})."
         ) from error
 
 
 def _rows(lines: Iterable[str], delimiter: str, quoted: bool) -> Iterator[tuple[int, list[str]]]:
-    """The rows that are not empty, each with the number of its last line."""
+    """Yield the rows that are not empty, each after the number of its last line."""
     quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, quoting=quoting, strict=True)
     return ((reader.line_num, row) for row in reader if any(map(str.strip, row)))
 
 
 def _table(sample: Sequence[str], delimiter: str, skipped: int) -> Table:
-    """Between tabs, a quote is mostly text, and need not be closed. It quotes only if that evens the rows."""
+    """Parse the sample as a table, and decide whether it uses CSV's quoting.
+
+    With tabs or bars, a quotation mark is usually text and need not be closed. It counts as quoting only if
+    that gives all rows the same width.
+    """
     bare = [row for _, row in _rows(sample[skipped:], delimiter, False)]
     rows: list[list[str]] = []
     with suppress(csv.Error):  # the sample may end inside a cell
@@ -146,7 +151,7 @@ def _is_even(rows: Sequence[Sequence[str]]) -> bool:
 
 
 def _has_labels(rows: Sequence[Sequence[str]]) -> bool:
-    """Whether there is a column of ids or the like, or a text beside its translation.
+    """Return whether there is a column of ids or the like, or a text beside its translation.
 
     A comma that is followed by a space is punctuation.
     """
@@ -157,7 +162,10 @@ def _has_labels(rows: Sequence[Sequence[str]]) -> bool:
 
 
 def _cuts_sentences(rows: Sequence[Sequence[str]]) -> bool:
-    """Whether the delimiter stands for a space. A label would recur, or be a code, or precede a capital."""
+    """Return whether the delimiter only stands for a space within sentences.
+
+    A real column of labels would repeat its values, hold codes, or be followed by a capital letter.
+    """
     going_on = sum(
         not any(map(_CODED.search, row))
         and not any(cell.lstrip('"«„—–- ')[:1].isupper() for cell in row[1:])
@@ -175,7 +183,7 @@ def _has_header(rows: Sequence[Sequence[str]]) -> bool:
     if not all(map(_NAME.fullmatch, first)):
         return False
     below = zip(*(row for row in others if len(row) == len(first)), strict=True)
-    # A name stands over numbers, or a single word over sentences.
+    # A header has a name above a column of numbers, or a single word above a column of sentences.
     return _names_text(first) or any(
         name and (all(map(str.isdigit, cells)) or (name.isascii() and " " not in name and " " in cells[0]))
         for name, cells in zip(first, below, strict=False)
@@ -185,7 +193,7 @@ def _has_header(rows: Sequence[Sequence[str]]) -> bool:
 def _language_column(
     columns: Sequence[Sequence[str]], path: Path, reading: Reading
 ) -> tuple[int | None, list[list[str]]]:
-    """The place of the only column of language codes, and its cells that name our language."""
+    """Return the index of the only column of language codes, and the cells that mean our language."""
     usual = {*_LANGUAGE_CODES, *_LANGUAGE_CODES.values()}
     places = [
         at

@@ -1,4 +1,4 @@
-"""A tagged corpus's sentence in the form that hypotheses have."""
+"""Normalising a tagged corpus's sentences to look like a recogniser's hypotheses."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""TEI texts. Of a play, only the spoken lines; of anything else, the paragraphs and verse of its body."""
+"""TEI texts. From a play, only the spoken lines are read. From any other, its paragraphs and verse."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -22,10 +22,10 @@ _UNSPOKEN = _any_namespace(
 )
 _BLOCKS = _any_namespace("p l lg ab u sp")
 _LOOSE = _any_namespace("s said q quote item")
-"""These are paragraphs only if they stand in none, and hold none."""
+"""These are paragraphs only if they are neither inside another paragraph nor around one."""
 _BREAKS = _any_namespace("lb pb cb")
 _APART = _any_namespace("s item cell")
-"""These never share a word, even if no space stands between them."""
+"""These always end a word, even if no space follows them."""
 _PREFERRED = _any_namespace("corr reg expan lem")
 _JOINED = "\N{WORD JOINER}"
 _SPACE = re.compile(rf"-?\s*{_JOINED}\s*|\s{{2,}}|[^\S ]")
@@ -79,7 +79,7 @@ def paragraphs_below(root: etree._Element) -> Iterator[str]:
         found = [(etree.QName(block).localname == "sp", text_of(block)) for block in _outermost(body)]
         speeches = [text for is_speech, text in found if is_speech]
         spoken, whole = sum(map(len, speeches)), sum(len(text) for _, text in found)
-        # What little prose a play has describes its scenes. A novel may quote a scene.
+        # A play's few paragraphs only describe its scenes. A novel may quote a scene, so go by proportions.
         is_play = spoken > whole * (1 / 2 if is_staged else 2 / 3) and (
             is_staged or 2 * len(speeches) >= len(found)
         )
@@ -96,7 +96,7 @@ def _outermost(parent: etree._Element) -> Iterator[etree._Element]:
 
 
 def _keep_one_reading(root: etree._Element) -> None:
-    """Of alternatives, keep the editor's or else the first. Take out the marks that point to notes."""
+    """Keep the editor's reading of each set of alternatives, or else the first, and remove note marks."""
     for group in reversed(list(root.iter("{*}choice", "{*}app", "{*}rdgGrp"))):
         options = [*group.iterchildren(*_PREFERRED), *group.iterfind("{*}rdgGrp[{*}lem]"), *group]
         group.text, group[:] = None, options[:1]

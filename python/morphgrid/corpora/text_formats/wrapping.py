@@ -1,4 +1,4 @@
-"""Hard-wrapped paragraphs, told from verse and from lists of sentences by the shape of their lines.
+"""Rejoining hard-wrapped paragraphs, while leaving verse and lists of sentences as separate lines.
 
 A wrapping program breaks a line only where the next word would not fit. So the lines of wrapped prose are
 full, and most of them stop in mid-sentence, at no punctuation, before a word in lower case.
@@ -17,12 +17,12 @@ _STRETCH = 200
 _NARROWEST, _WIDEST = 18, 260
 _WIDER_THAN_VERSE = 48
 _MANY = 8
-"""So many breaks show the width exactly."""
+"""This many line breaks are enough to measure the width exactly."""
 _OVERFULL = 1.25
 _RAGGED = 0.75
-"""The share of the width that fills a line if it was set in proportional type, or wrapped by hand."""
+"""The share of the width at which a line is full, in proportional type or text wrapped by hand."""
 _LONGEST_PARAGRAPH = 1000
-"""In lines. It bounds the memory taken by a text that marks no paragraphs."""
+"""The most lines in a paragraph. It limits the memory used for a text that marks no paragraphs."""
 
 _CLOSED = re.compile(r"[.!?…][\"'»”’)\]]*$")
 _SENTENCE_END = re.compile(r"[.!?…][\"'»”’)\]]*(?:\s\W{0,9}(\w)|$)")
@@ -39,19 +39,22 @@ class _Layout(NamedTuple):
     indent: int
 
     def wraps(self, line: str, following: str) -> bool:
-        """Whether only the lack of room parts the two lines."""
+        """Return whether the break between the two lines is there only because the first was full."""
         if max(self.measure(line), self.measure(following)) > self.width * _OVERFULL:
             return False
         if _runs_on(line, following):
-            return _reach(line, following, self.measure) > self.width * _RAGGED
-        return _indent(following) <= self.indent and _reach(line, following, self.measure) > self.least
+            return _length_with_next_word(line, following, self.measure) > self.width * _RAGGED
+        return (
+            _indent(following) <= self.indent
+            and _length_with_next_word(line, following, self.measure) > self.least
+        )
 
 
 def unwrap(lines: Iterable[str], knows: Dictionary) -> Iterator[str]:
     """Join lines into paragraphs. Those that were wrapped keep their line breaks, for `hyphens.mend`."""
     paragraph: list[str] = []
     previous = ""
-    for stretch, layout in map(_judged, _stretches(lines)):
+    for stretch, layout in map(_with_layout, _stretches(lines)):
         for line in stretch:
             wraps = previous and line and layout and layout.wraps(previous, line)
             goes_on = wraps or (previous and line and _breaks_word(previous, line, knows))
@@ -67,7 +70,7 @@ def unwrap(lines: Iterable[str], knows: Dictionary) -> Iterator[str]:
 
 
 def _stretches(lines: Iterable[str]) -> Iterator[list[str]]:
-    """The last takes in what is left over, so that it is never too short to judge."""
+    """Yield the lines in stretches. Leftover lines join the last one, so that none is too short to judge."""
     rest = map(str.rstrip, lines)
     stretch = list(islice(rest, _STRETCH))
     while len(ahead := list(islice(rest, _STRETCH))) == _STRETCH:
@@ -77,8 +80,8 @@ def _stretches(lines: Iterable[str]) -> Iterator[list[str]]:
         yield stretch + ahead
 
 
-def _judged(stretch: list[str]) -> tuple[list[str], _Layout | None]:
-    """The lines and their layout. Wrapped text that is double-spaced loses its blank lines."""
+def _with_layout(stretch: list[str]) -> tuple[list[str], _Layout | None]:
+    """Return the lines and their layout. Blank lines are dropped from double-spaced wrapped text."""
     if any(a and b for a, b in pairwise(stretch)):
         return stretch, _layout(stretch)
     single = [line for before, line in pairwise(["", *stretch]) if line or not before]
@@ -87,7 +90,10 @@ def _judged(stretch: list[str]) -> tuple[list[str], _Layout | None]:
 
 
 def _breaks_word(line: str, following: str, knows: Dictionary) -> bool:
-    """In a transcript without capitals or punctuation, a line may end in a word that was cut off: я хоте-."""
+    """Return whether a word is hyphenated across the two lines.
+
+    A final hyphen is not enough: in a transcript, a line may end in an unfinished word, as in я хоте-.
+    """
     if line[-1] not in HYPHENS or not (parts := halves(line, following := following.lstrip())):
         return False
     if line[-1] in HYPHENS[2:] or knows("".join(parts)) or knows("-".join(parts)):
@@ -97,7 +103,7 @@ def _breaks_word(line: str, following: str, knows: Dictionary) -> bool:
 
 
 def _layout(lines: Sequence[str]) -> _Layout | None:
-    """How the lines were wrapped, if they were."""
+    """Return how the lines were wrapped, or None if they were not."""
     pairs = [(a, b) for a, b in pairwise(lines) if a and b]
     breaks = [(a, b) for a, b in pairs if len(a) <= _WIDEST and _runs_on(a, b)]
     if not breaks:
@@ -106,20 +112,20 @@ def _layout(lines: Sequence[str]) -> _Layout | None:
     ends = sum(not letter.islower() for letter in _SENTENCE_END.findall(text))
     punctuated = ends * 15 >= len(breaks) and not text.islower()
     wide = median_low(len(a) for a, _ in breaks) >= _WIDER_THAN_VERSE
-    # A sentence of prose ends anywhere in a line. Most lines of verse end at a pause; of prose, one in five.
+    # A sentence of prose ends anywhere in a line. Most lines of verse end at a pause, but few of prose.
     flowing = len(_INNER_END.findall(text)) > sum(bool(_CLOSED.search(a[-6:])) for a, _ in pairs) + 1
     pauses = sum(a[-1] in _PAUSES for a, _ in breaks) / len(breaks)
     indent = median_low(_indent(b) for _, b in breaks)
     ragged = None
     for measure in (len, _bytes):
         width = sorted(measure(a) for a, _ in breaks)[len(breaks) * 19 // 20]
-        full = [a for a, b in pairs if _reach(a, b, measure) > width * _RAGGED]
+        full = [a for a, b in pairs if _length_with_next_word(a, b, measure) > width * _RAGGED]
         # Few lines run on in verse that begins them with capitals, or in prose that is not wrapped.
         unclosed = sum(measure(a) <= width * _OVERFULL and not _CLOSED.search(a[-6:]) for a in full)
         fewest = max(unclosed / (4 if wide else 2), min(len(full) / 4, 3 * _MANY))
         if width < _NARROWEST or len(breaks) < fewest:
             continue
-        reaches = [_reach(a, b, measure) for a, b in breaks]
+        reaches = [_length_with_next_word(a, b, measure) for a, b in breaks]
         exact = sum(reach > width for reach in reaches) >= 0.9 * len(breaks)
         roughly = sum(reach > width * _RAGGED for reach in reaches) >= 0.8 * len(breaks)
         if not punctuated:
@@ -136,7 +142,7 @@ def _layout(lines: Sequence[str]) -> _Layout | None:
 
 
 def _runs_on(line: str, following: str) -> bool:
-    """Whether a sentence plainly goes on across the break."""
+    """Return whether a sentence clearly continues across the line break."""
     first = following.lstrip()[0]
     if first.isalpha() and not first.isupper():
         return not _CLOSED.search(line[-6:])
@@ -144,8 +150,8 @@ def _runs_on(line: str, following: str) -> bool:
     return line[-1].islower() and line[-2:-1] == " "
 
 
-def _reach(line: str, following: str, measure: Callable[[str], int]) -> int:
-    """How long the line would be with the next word. A no-break space is a part of its word."""
+def _length_with_next_word(line: str, following: str, measure: Callable[[str], int]) -> int:
+    """Return the line's length with the next word added. A no-break space is part of its word."""
     return measure(line) + 1 + measure(following.lstrip().partition(" ")[0]) + (measure is _bytes)
 
 
@@ -154,5 +160,5 @@ def _indent(line: str) -> int:
 
 
 def _bytes(text: str) -> int:
-    """What `fold` and `fmt` count."""
+    """Return the length in bytes, which is what `fold` and `fmt` count."""
     return len(text.encode())
