@@ -51,7 +51,7 @@ class Published(Section):
     data: str = Field(description="The data that the paper used, in words.")
     datasets: Several[Name] = Field(
         [],
-        description="The paper's data sets. Unless the run uses them all, the table says that the data differ.",
+        description="The paper's data sets. If the run lacks one, the table says that the data differ.",
     )
     columns: Several[str] = Field(
         description="The columns that the paper has figures for, as headed in the table's TSV file."
