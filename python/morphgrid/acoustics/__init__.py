@@ -1,1 +1,1 @@
-"""What is done with an acoustic model outside Kaldi."""
+"""The work on acoustic models that is done in Python: estimation, alignment, reuse and export."""

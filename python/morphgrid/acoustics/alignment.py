@@ -25,7 +25,7 @@ class Alignment(NamedTuple):
     phones: list[Interval]
 
     def shifted(self, seconds: float) -> "Alignment":
-        """Return the alignment so many seconds later, to the millisecond."""
+        """Return a copy that is shifted by `seconds`, and rounded to the millisecond."""
 
         def moved(tier: list[Interval]) -> list[Interval]:
             return [Interval(round(a + seconds, 3), round(b + seconds, 3), label) for a, b, label in tier]
@@ -55,17 +55,19 @@ def align_texts(
     write_word_lang(folder / "lang", phones, lexicon, with_unknown=has_noise)
     number = 0
     for shard in sorted(features.glob("split/*"), key=lambda path: int(path.name)):
-        if not (own := {name: texts[name] for name in read_table(shard / "text") if name in texts}):
+        if not (shard_texts := {name: texts[name] for name in read_table(shard / "text") if name in texts}):
             continue
-        write_table(to := folder / f"data/split/{(number := number + 1)}/text", own)
+        write_table(text_file := folder / f"data/split/{(number := number + 1)}/text", shard_texts)
         for name in {"feats.ark", "scores.ark", "utt2spk", "spk2utt"} & {
             path.name for path in shard.iterdir()
         }:
-            to.with_name(name).symlink_to((shard / name).resolve())
+            text_file.with_name(name).symlink_to((shard / name).resolve())
         if transforms and kaldi.is_adapted(model):
             shutil.copyfile(transforms / f"trans.{shard.name}", folder / f"trans.{number}")
-    given = folder if (folder / "trans.1").exists() else None
-    kaldi.step("align", folder / "data", folder / "lang", model, folder / "aligned", transforms=given)
+    transform_folder = folder if (folder / "trans.1").exists() else None
+    kaldi.step(
+        "align", folder / "data", folder / "lang", model, folder / "aligned", transforms=transform_folder
+    )
     # Kaldi rounds its 10 ms down to whole samples, which at 11,025 Hz loses 0.14 s in a minute.
     frame_seconds = sample_rate // 100 / sample_rate
     found = {
@@ -79,7 +81,7 @@ def align_texts(
 def _alignment(
     fields: Sequence[str], words: Sequence[str], phones: PhoneSet, frame_seconds: float
 ) -> Alignment:
-    """Read a line of ali-to-phones, `number frames ; ...`. A phone's place in its word shows the words."""
+    """Read a line of ali-to-phones, `number frames ; ...`. Suffixes such as _B and _E delimit the words."""
     result, frame, word_start = Alignment([], []), 0, 0.0
     for number, length in zip(fields[::3], fields[1::3], strict=True):
         start, end = frame * frame_seconds, (frame := frame + int(length)) * frame_seconds

@@ -24,11 +24,11 @@ from morphgrid.errors import MorphgridError
 from morphgrid.matrices import Matrix, read_alignments, read_matrices
 
 _BATCH = 1 << 19
-"""The frames that are sorted at once."""
+"""The number of frames that are sorted at once."""
 _BLOCK = 1 << 11
-"""The frames that are summed in single precision."""
+"""The number of frames that are summed in single precision."""
 _FRAMES_PER_THREAD = 1 << 20
-"""With fewer, the products are so short that threads only wait for each other."""
+"""With fewer frames per thread, the matrix products are so short that threads only wait for each other."""
 _NUDGE = 0.01
 """How far a seed moves a mean, in standard deviations of its Gaussian."""
 
@@ -67,13 +67,13 @@ class SortedFrames:
                 for done in range(0, size, _BLOCK):
                     frames = np.frombuffer(file.read(min(_BLOCK, size - done) * 4 * dimension), np.float32)
                     block = terms(frames.reshape(-1, dimension))
-                    shares = gaussians @ block.T
-                    top = shares.max(axis=0)
-                    shares -= top
-                    # Far smaller shares add nothing, and their subnormal exponentials are very slow.
-                    totals = np.exp(np.maximum(shares, -40, out=shares), out=shares).sum(axis=0)
-                    shares /= totals
-                    sums += shares @ block
+                    posteriors = gaussians @ block.T
+                    top = posteriors.max(axis=0)
+                    posteriors -= top
+                    # Far smaller posteriors add nothing, and their subnormal exponentials are very slow.
+                    totals = np.exp(np.maximum(posteriors, -40, out=posteriors), out=posteriors).sum(axis=0)
+                    posteriors /= totals
+                    sums += posteriors @ block
                     log_likelihood += float((top + np.log(totals)).sum())
                 results.append((sums, log_likelihood))
         return results
@@ -114,13 +114,16 @@ def _senones_of_transitions(model: Path) -> Ints:
 def nudged(sums: Floats, generator: np.random.Generator) -> Floats:
     """Return a senone's sums of terms with each Gaussian's mean moved at random, and its variance kept."""
     counts, (first, second) = sums[:, :1], np.hsplit(sums[:, 1:], 2)
-    means, squares = (own / np.maximum(counts, 1e-10) for own in (first, second))
+    means, squares = (moment / np.maximum(counts, 1e-10) for moment in (first, second))
     shift = _NUDGE * np.sqrt(np.maximum(squares - means**2, 0)) * generator.standard_normal(means.shape)
     return np.hstack([counts, first + counts * shift, second + (2 * first + counts * shift) * shift])
 
 
 def accumulate(frames: SortedFrames, model: Path, cores: int, seed: int = 0) -> bytes:
-    """Return the statistics of one pass. One thread sums all of a senone, so the cores do not matter."""
+    """Return the statistics of one pass, in Kaldi's format.
+
+    Each senone is summed by one thread, so the result does not depend on `cores`.
+    """
     mixtures = list(read_mixtures(model))
     threads = min(cores, 1 + int(frames.transitions.sum()) // _FRAMES_PER_THREAD)
     step = len(mixtures) if threads == 1 else 8
@@ -131,7 +134,7 @@ def accumulate(frames: SortedFrames, model: Path, cores: int, seed: int = 0) -> 
         sums, log_likelihoods = zip(*(result for part in parts for result in part), strict=True)
     if seed:
         generator = np.random.default_rng([seed, sum(map(len, mixtures))])
-        sums = tuple(nudged(own, generator) for own in sums)
+        sums = tuple(nudged(senone_sums, generator) for senone_sums in sums)
     return statistics_file(frames.transitions, sums, sum(log_likelihoods))
 
 

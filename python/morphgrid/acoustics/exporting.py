@@ -1,4 +1,4 @@
-"""An acoustic model with its graph and the scripts that decode with them, as ordinary Kaldi folders."""
+"""Exporting an acoustic model, its graph and the scripts that decode with them as ordinary Kaldi folders."""
 
 import shutil
 from collections.abc import Mapping, Sequence
@@ -13,16 +13,19 @@ _SCRIPTS = {
     "decode.sh": "utils/exported_decode.sh",
     "utils/audio.sh": "utils/exported_audio.sh",
     "utils/likelihoods.sh": "utils/exported_likelihoods.sh",
-    **{f"utils/{own}.sh": f"utils/{own}.sh" for own in ("arithmetic", "features", "jobs", "parse_options")},
+    **{f"utils/{n}.sh": f"utils/{n}.sh" for n in ("arithmetic", "features", "jobs", "parse_options")},
     **{f"steps/{name}.sh": f"steps/{name}.sh" for name in ("make_features", "estimate_fmllr", "decode")},
 }
-"""Each script of an export, and its source. They are the run's own steps, so they adapt as it does."""
+"""The source of each script in an export. These are the run's own steps, so an export decodes as it does."""
 
 
 def export_gmm(
     folder: Path, model: Path, graph: Path, probe: Path | None, config: Path, search: Mapping[str, object]
 ) -> None:
-    """Write them into `folder`. `probe` is the graph that adapts the model, and `config` its mfcc.conf."""
+    """Export a GMM into `folder`.
+
+    `probe` is the graph that is decoded to estimate fMLLR transforms, and `config` is the model's mfcc.conf.
+    """
     _export(folder, {"model": model, "graph": graph, "probe": probe}, list(own_lines(config)), search)
 
 
@@ -33,7 +36,7 @@ def export_scored(
     scorer: str,
     search: Mapping[str, object],
 ) -> None:
-    """Write a model that is no GMM. `parts` are its folders by name, with `model` and `graph` among them.
+    """Export a neural model. `parts` maps names to its folders, and must include `model` and `graph`.
 
     decode.sh runs the Python module `scorer` on the export's folder, a data directory, and a folder in which
     to write split/1/scores.ark. The recordings then have the experiment's `sample_rate`.
@@ -56,4 +59,6 @@ def _export(
     (rate,) = (line.partition("=")[2] for line in mfcc if line.startswith("--sample-frequency="))
     write_resamplers(folder / "resample", int(rate))
     options = {**search, "allow_partial": "true"}
-    write_lines(folder / "decode.conf", (f"--{key.replace('_', '-')}={own}" for key, own in options.items()))
+    write_lines(
+        folder / "decode.conf", (f"--{key.replace('_', '-')}={value}" for key, value in options.items())
+    )

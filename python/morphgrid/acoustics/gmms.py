@@ -46,12 +46,12 @@ def statistics_file(transitions: Ints, senones: Iterable[Floats], log_likelihood
     stream.write(b"\0B")
     write_array(stream, transitions.astype(np.float32))
     stream.write(b"<NUMPDFS> " + integer_bytes(len(sums)))
-    for own in sums:
-        size, dimension = len(own), own.shape[1] // 2
+    for senone in sums:
+        size, dimension = len(senone), senone.shape[1] // 2
         stream.write(b"<GMMACCS> <VECSIZE> " + integer_bytes(dimension))
         stream.write(b"<NUMCOMPONENTS> " + integer_bytes(size))
         stream.write(b"<FLAGS> " + struct.pack("<bH", -2, _ALL_PARAMETERS))
-        parts = own[:, 0], own[:, 1 : 1 + dimension], own[:, 1 + dimension :]
+        parts = senone[:, 0], senone[:, 1 : 1 + dimension], senone[:, 1 + dimension :]
         for name, part in zip((b"<OCCUPANCY> ", b"<MEANACCS> ", b"<DIAGVARACCS> "), parts, strict=True):
             stream.write(name)
             write_array(stream, part)

@@ -17,7 +17,7 @@ from morphgrid.matrices import Matrix, read_matrices, write_matrix
 
 _FRAMES = 256
 _GAUSSIANS = 768
-"""A block of so many frames and Gaussians stays in the processor's cache."""
+"""A block with this many frames and Gaussians fits in the processor's cache."""
 
 
 class Mixtures:

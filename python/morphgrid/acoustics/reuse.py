@@ -13,7 +13,7 @@ from morphgrid.units.phone_set import PhoneSet
 KIND = "kind"
 """The file in which a model other than a GMM names its kind."""
 COPIED = "reused"
-"""The file that marks a model which was trained in another experiment than the one whose folder holds it."""
+"""The file that marks a model as copied from another experiment."""
 
 
 def kind_of(model: Path) -> str | None:
@@ -22,14 +22,14 @@ def kind_of(model: Path) -> str | None:
 
 
 def sample_suffix(hours: float | None) -> str:
-    """Return what ends the names of a sample of the training speech and of its models, such as -0_5h."""
+    """Return the suffix, such as -0_5h, that names a sample of the training speech and its models."""
     return f"-{hours:.10g}h".replace(".", "_") if hours else ""
 
 
 def suffix_of(model: Path) -> str:
     """Return the suffix of the sample, if any, that a model in an experiment's folder was trained on."""
-    suffixes = (own.name.removeprefix("train") for own in model.parent.parent.glob("samples/train-*"))
-    return next((own for own in suffixes if f"{own}-" in f"{model.name}-"), "")
+    suffixes = (path.name.removeprefix("train") for path in model.parent.parent.glob("samples/train-*"))
+    return next((name for name in suffixes if f"{name}-" in f"{model.name}-"), "")
 
 
 def training_text(model: Path) -> Path:
@@ -45,17 +45,20 @@ def training_features(model: Path) -> Path:
 def mismatches(
     model: Path, features: Iterable[str] | None, phones: Sequence[Sequence[str]] | None, speech: Transcripts
 ) -> Iterator[str]:
-    """Yield every reason why the model cannot serve. `features` is our mfcc.conf; None is not compared."""
+    """Yield every reason why the model cannot be reused here.
+
+    `features` holds the lines of this experiment's mfcc.conf. If it is None, the features are not compared.
+    """
     if (model / COPIED).exists():
         yield f"{model} is itself reused, so its training speech is unknown. Give the model that it copies."
         return
     config, text = training_features(model) / "mfcc.conf", training_text(model)
-    its_phones, hears_features = model / "phones.txt", not kind_of(model) or kaldi.is_adapted(model)
-    needed = [model / "final.mdl", *[its_phones, config] * hears_features, text]
+    its_phones, uses_features = model / "phones.txt", not kind_of(model) or kaldi.is_adapted(model)
+    needed = [model / "final.mdl", *[its_phones, config] * uses_features, text]
     if absent := [path for path in needed if not path.is_file()]:
         yield f"{absent[0]} is missing. Give a model in its experiment's folder, such as exp/demo/am/tri2."
         return
-    its_options = _options(own_lines(config)) if hears_features else None
+    its_options = _options(own_lines(config)) if uses_features else None
     if its_options is not None and features is not None and its_options != (ours := _options(features)):
         differing = " ".join(sorted(its_options - ours)) or "those of its own corpus"
         yield f"{model} has other features: {differing}. Set `features` to match."

@@ -21,7 +21,7 @@ class Placed(NamedTuple):
     channel: int
     """Counted from 1."""
     speaker: str
-    """The name of its tiers. Empty if they need none."""
+    """The prefix of its tiers' names, or an empty string if they need none."""
     alignment: Alignment
     end: float
 
@@ -71,25 +71,25 @@ def write_textgrids(folder: Path, utterances: Iterable[Placed]) -> None:
     """Write a TextGrid for each recording, with a tier of words and one of phones for each speaker."""
     from praatio import textgrid
 
-    for recording, own in grouped(utterances, lambda placed: placed.recording).items():
-        end = max(max(placed.end, placed.alignment.words[-1].end) for placed in own)
+    for recording, in_recording in grouped(utterances, lambda placed: placed.recording).items():
+        end = max(max(placed.end, placed.alignment.words[-1].end) for placed in in_recording)
         grid = textgrid.Textgrid(0, end)
-        for name, intervals in _tiers(own):
+        for name, intervals in _tiers(in_recording):
             grid.addTier(textgrid.IntervalTier(name, intervals, 0, end))
         grid.save(str(folder / f"{recording}.TextGrid"), "long_textgrid", includeBlankSpaces=True)
 
 
 def _tiers(utterances: Sequence[Placed]) -> Iterator[tuple[str, list[Interval]]]:
-    """A tier's intervals cannot overlap, so an utterance that would goes to a further pair of tiers."""
+    """Yield each tier's name and intervals. An utterance that overlaps another gets tiers of its own."""
     layers = defaultdict[str, list[Alignment]](list)
     for placed in sorted(utterances, key=lambda placed: placed.alignment.words[0]):
-        own, start = layers[placed.speaker], placed.alignment.words[0].start
-        free = next((layer for layer in own if layer.words[-1].end <= start), None)
+        speaker_layers, start = layers[placed.speaker], placed.alignment.words[0].start
+        free = next((layer for layer in speaker_layers if layer.words[-1].end <= start), None)
         if free is None:
-            own.append(free := Alignment([], []))
+            speaker_layers.append(free := Alignment([], []))
         for tier, added in zip(free, placed.alignment, strict=True):
             tier.extend(added)
-    for speaker, own in sorted(layers.items()):
-        for number, layer in enumerate(own, 1):
+    for speaker, speaker_layers in sorted(layers.items()):
+        for number, layer in enumerate(speaker_layers, 1):
             for kind, intervals in zip(TIERS, layer, strict=True):
                 yield f"{speaker} - " * bool(speaker) + kind + f" {number}" * (number > 1), intervals

@@ -46,7 +46,10 @@ def align_texts(
 
 
 def _arcs(text: str, labels: Labels) -> Iterator[str]:
-    """Yield an FST of all the ways to say a text. A state is a place in it and the last frame's label."""
+    """Yield the FST of every label sequence that spells a text.
+
+    A state is a position in the text together with the previous frame's label.
+    """
     text += " "
     by_text = defaultdict[tuple[bool, str], list[int]](list)
     for label, spelling in enumerate(labels.spellings[1:], 1):
@@ -82,9 +85,16 @@ def _alignment(
     share = TRAIL_SECONDS / (LEAD_SECONDS + TRAIL_SECONDS)
     meetings = [a[-1].end + (b[0].start - a[-1].end) * share for a, b in pairwise(groups)]
     result = Alignment([], [])
-    for word, own, (low, high) in zip(words, groups, pairwise([0.0, *meetings, frame * step]), strict=True):
-        start, end = max(low, own[0].start - LEAD_SECONDS), min(high, own[-1].end + TRAIL_SECONDS)
-        edges = [start, *(a.end + (b.start - a.end) * share for a, b in pairwise(own)), end]
+    for word, word_marks, (low, high) in zip(
+        words, groups, pairwise([0.0, *meetings, frame * step]), strict=True
+    ):
+        start, end = (
+            max(low, word_marks[0].start - LEAD_SECONDS),
+            min(high, word_marks[-1].end + TRAIL_SECONDS),
+        )
+        edges = [start, *(a.end + (b.start - a.end) * share for a, b in pairwise(word_marks)), end]
         result.words.append(Interval(start, end, word))
-        result.phones.extend(Interval(*s, mark.label) for s, mark in zip(pairwise(edges), own, strict=True))
+        result.phones.extend(
+            Interval(*s, mark.label) for s, mark in zip(pairwise(edges), word_marks, strict=True)
+        )
     return result

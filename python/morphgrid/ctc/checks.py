@@ -15,11 +15,11 @@ from morphgrid.languages.base import Language
 from morphgrid.scoring.align import character_error_counts
 
 MOST_LETTER_ERRORS = 0.7
-"""The greedy output of another sentence, or under labels in another order, has more errors than this."""
+"""The highest CER accepted. Posteriors of the wrong sentence, or with permuted labels, exceed it."""
 
 
 class Naming(NamedTuple):
-    """What a recipe says of a model's labels."""
+    """A recipe's settings for a model's labels."""
 
     language: Language
     labels: Path | Sequence[str] | None = None
@@ -33,7 +33,7 @@ class Naming(NamedTuple):
 
 
 def check_model(folder: Path, naming: Naming, speech: Transcripts) -> tuple[Columns, list[str]]:
-    """Return the columns of a model of transformers that can spell the transcripts, and notes on it."""
+    """Check that a Hugging Face CTC model can spell the transcripts. Return its columns and any notes."""
     columns = model_columns(folder, naming.language, naming.names() or None, naming.blank, naming.boundary)
     return columns, check_coverage(columns.labels, speech)
 
@@ -41,7 +41,7 @@ def check_model(folder: Path, naming: Naming, speech: Transcripts) -> tuple[Colu
 def check_posteriors(
     paths: Mapping[str, Path], naming: Naming, speech: Transcripts, seconds: Mapping[str, float]
 ) -> tuple[Columns, list[str]]:
-    """Return the columns of posteriors that are those of each set's utterances, and notes on them."""
+    """Check that a user's posteriors belong to each set's utterances. Return their columns and any notes."""
     columns = given_columns(paths["dev"], naming.names(), naming.language, naming.blank, naming.boundary)
     notes = check_coverage(columns.labels, speech)
     for subset in filter(speech.sets.get, paths):
@@ -55,7 +55,7 @@ def check_posteriors(
 
 def check_coverage(labels: Labels, speech: Transcripts) -> list[str]:
     """Refuse labels that cannot spell the transcripts, and return a note if they miss only a few words."""
-    transcripts = chain.from_iterable(own.values() for own in speech.sets.values())
+    transcripts = chain.from_iterable(subset.values() for subset in speech.sets.values())
     return labels.check_coverage(chain.from_iterable(transcripts), "the transcripts")
 
 

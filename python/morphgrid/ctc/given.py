@@ -16,7 +16,7 @@ from morphgrid.languages.base import Language
 from morphgrid.matrices import Matrix
 
 _SLACK_SECONDS, _SLACK_SHARE = 0.3, 0.1
-"""By the sum of these, an utterance's frames may last longer or shorter than its recording."""
+"""An utterance's frames may last longer or shorter than its recording by the sum of these two."""
 
 
 def given_columns(
@@ -44,13 +44,13 @@ def read_given(
 ) -> Iterator[tuple[str, Matrix]]:
     """Yield the name and the log posteriors of each utterance of a set, in the order of the files.
 
-    `paths` has each set's file or folder. An utterance goes by its name, or by the id that its corpus gave it
-    unless another in those files could have that id. Those of other utterances are passed over.
+    `paths` has each set's file or folder. An utterance is found under its name, or under its original id in
+    the corpus if that id is unambiguous in those files. Posteriors of other utterances are ignored.
     """
     path, wanted, width = paths[subset], speech.sets[subset], len(columns.spellings)
     pooled = list(paths.values()).count(path) > 1
-    rivals = chain(*speech.sets.values()) if pooled else wanted
-    given = {name: speech.given.get(name, [name])[0] for name in rivals}
+    candidates = chain(*speech.sets.values()) if pooled else wanted
+    given = {name: speech.given.get(name, [name])[0] for name in candidates}
     uses = Counter(given.values())
     names = {given[name]: name for name in wanted if uses[given[name]] == 1} | {name: name for name in wanted}
     found: dict[str, Path] = {}

@@ -42,7 +42,7 @@ def write_spelling_lang(inventory: Path, out: Path) -> None:
 def _arcs(symbols: Sequence[str], letters: Sequence[str], marks: str) -> Iterator[str]:
     """Yield the lexicon FST. As in units.lang, it has a state for each place in a word, and marks must agree.
 
-    A token ends with a disambiguation symbol, which tells it from longer tokens and from homographs.
+    A token ends with a disambiguation symbol, which distinguishes it from longer tokens and from homographs.
     """
     back_off, free, used = len(letters), count(_FIRST_FREE), Counter[str]()
     tag = symbols.index(WORD_TAG) if marks == "tag" else 0

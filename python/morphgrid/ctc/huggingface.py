@@ -1,4 +1,4 @@
-"""Running a CTC model of transformers on recordings."""
+"""Running a Hugging Face CTC model on recordings."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -29,7 +29,7 @@ def posteriors(
 
     def window(samples: Samples) -> torch.Tensor:
         inputs = torch.from_numpy(normalize(samples))[None].to(compute.device())
-        # Padding the samples would change the words, so the last frame stands for those that are lost.
+        # Padding the samples would change the words, so the last frame is repeated to fill the length.
         logits = model(inputs).logits[0].float().cpu()
         return torch.cat([logits, logits[-1:], logits[-1:]])
 

@@ -82,7 +82,7 @@ def fitted(names: Sequence[str], sample: Matrix) -> list[str] | None:
 
     Some toolkits leave the blank out of their list. It is then the first column or the last, whichever wins
     more frames. The vocab.json of transformers has the blank, but lacks the unused <s> and </s> behind it.
-    Others list symbols that are no outputs: <eps> in front, or #0 and <s> behind.
+    Others list symbols that are not outputs: <eps> at the start, or #0 and <s> at the end.
     """
     names, columns = list(names), sample.shape[1]
     wins = np.bincount(sample.argmax(axis=1), minlength=columns)

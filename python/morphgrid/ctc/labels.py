@@ -114,7 +114,7 @@ class Columns:
     """What each output of a user's model spells, and how its outputs become our `labels`.
 
     Outputs that spell nothing, such as <unk> and punctuation, act as the blank does and join its column.
-    Outputs that spell alike, such as е and ё, stay apart: её is two labels in a row, not one that lasts.
+    Outputs that spell alike, such as е and ё, keep separate columns, or её would collapse into one letter.
     """
 
     spellings: tuple[str, ...]
@@ -176,7 +176,7 @@ def _texts(names: Sequence[str], boundary: str | None) -> dict[str, str]:
 
 
 def _folded(text: str, language: Language) -> str:
-    """Return a label's text as the language's plain words are written. A hyphen parts words."""
+    """Return a label's text, normalised as the language's words are. A hyphen becomes a word boundary."""
     kept = []
     for character in language.plain(Writing(language.code).lower(text)):
         category = unicodedata.category(character)

@@ -1,4 +1,4 @@
-"""The labels of a CTC model of transformers, read from its JSON files alone."""
+"""The labels of a Hugging Face CTC model, read from its JSON files alone."""
 
 from pathlib import Path
 
@@ -28,7 +28,7 @@ def model_columns(
         )
     if config.get("add_adapter") or not has_usual_frames(folder):
         raise UserError(
-            f"{folder}: only models that make a frame of each 20 ms of samples at 16 kHz, as wav2vec 2.0 "
+            f"{folder}: only models that output one frame per 20 ms at 16 kHz, as wav2vec 2.0 "
             "does, can be run. Save this model's outputs as .npy files, and give those as `posteriors`."
         )
     if names is None:

@@ -19,7 +19,7 @@ from morphgrid.folders import visible_files
 from morphgrid.matrices import Matrix, read_matrices
 
 FLOOR = -100.0
-"""The least log posterior that is kept, so that a probability of 0 is no infinity in Kaldi."""
+"""The lowest log posterior that is kept, so that a probability of 0 does not reach Kaldi as an infinity."""
 
 Array = NDArray[Any]
 Entry = tuple[str, Path, Callable[[], Array]]
@@ -27,9 +27,9 @@ Entry = tuple[str, Path, Callable[[], Array]]
 
 
 def entries(path: Path) -> Iterator[Entry]:
-    """Yield what a file or folder holds. A .npy file is named after its utterance.
+    """Yield an entry for each utterance in a file or folder. A .npy file is named after its utterance.
 
-    Of a folder, the .npy, .npz and .ark files at any depth are read. An .scp file lists places in those.
+    In a folder, the .npy, .npz and .ark files at any depth are read. An .scp file points into such files.
     """
     if path.is_dir():
         files = [file for file in visible_files(path) if _kind(file) in (".npy", ".npz", ".ark")]
@@ -73,7 +73,7 @@ def as_matrix(array: Array, origin: str) -> Matrix:
 
 
 def log_posteriors(matrix: Matrix, origin: str) -> Matrix:
-    """Return normalised natural logarithms, given those, or logits, or probabilities."""
+    """Return normalised log posteriors, given log posteriors, logits or probabilities."""
     if not np.isfinite(matrix.max(axis=1)).all():
         raise UserError(f"{origin} holds values that are not numbers, or are infinite. Compute them again.")
     if (matrix >= 0).all() and np.allclose(matrix.sum(axis=1), 1, atol=0.02):

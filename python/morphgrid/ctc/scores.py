@@ -1,4 +1,4 @@
-"""A set's log posteriors on disk, and the fewer frames that the decoder searches."""
+"""A set's log posteriors on disk, and the shortened copy of them that the decoder searches."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
@@ -18,7 +18,7 @@ SURELY_BLANK = 10.0
 def search_scores(posteriors: Matrix, blank_penalty: float = 0.0) -> Matrix:
     """Return log posteriors with one frame for each run of surely blank ones, and with the blank penalised.
 
-    One frame of the run must stay, since it is what parts the two labels of a double letter.
+    One frame of the run must stay, because it separates the two labels of a double letter.
     """
     scores = posteriors.copy()
     scores[:, BLANK] -= blank_penalty

@@ -34,11 +34,11 @@ class Level(NamedTuple):
     """The nodes at one depth."""
 
     branches: Branches
-    """How they are reached."""
+    """The steps that lead to these nodes."""
     places: Ints
     """Where each node's label is among the strings."""
     hashes: Hashes
-    """Equal for nodes of the same label and future. Two of a million others agree once in 40 million."""
+    """Equal for nodes with the same label and future. A million nodes have a collision once in 40 million."""
     leavers: Ints
     """The node at which each of the `ways` ends."""
     ways: Arcs
@@ -48,7 +48,7 @@ class Level(NamedTuple):
 def branch(roots: Ints, ways: Arcs, places: Ints, strings: Ints, wordless_levels: int) -> Iterator[Level]:
     """Yield the levels of the ways whose labels begin at these places of `strings`. None may be empty.
 
-    A word is put on the first branch that settles it, after so many levels without any.
+    A word is put on the first branch that settles it, but never in the first `wordless_levels`.
     """
     suffixes, width = _suffix_hashes(strings), int(strings.max()) + 1
     owners, costs, words = roots.astype(np.int64), ways["cost"].astype(np.float64), ways["olabel"].copy()
@@ -71,18 +71,18 @@ def branch(roots: Ints, ways: Arcs, places: Ints, strings: Ints, wordless_levels
 
         rests = np.rint(costs / _COST_STEP).astype(np.int64) << 32 | words
         hashes = np.add.reduceat(_mixed(ends[current] + suffixes[places], rests), firsts)
-        models = first_equal(hashes)
-        is_model = models == np.arange(len(models))
-        nodes = (np.cumsum(is_model) - 1)[models]
+        originals = first_equal(hashes)
+        is_original = originals == np.arange(len(originals))
+        nodes = (np.cumsum(is_original) - 1)[originals]
         branches = Branches(owners[alive[firsts]], nodes, least - shares, settled)
 
-        own_places, stays = places[firsts[is_model]], is_model[groups]
+        node_places, stays = places[firsts[is_original]], is_original[groups]
         owners, costs, places = nodes[groups], costs + shares[groups], places + 1
         is_done = strings[places] == END
         done, alive = np.flatnonzero(stays & is_done), np.flatnonzero(stays & ~is_done)
         ended = ways.take(current[done])
         ended["cost"], ended["olabel"] = costs[done], words[done]
-        yield Level(branches, own_places, hashes[is_model], owners[done], ended)
+        yield Level(branches, node_places, hashes[is_original], owners[done], ended)
 
 
 def first_equal(hashes: Hashes) -> Ints:

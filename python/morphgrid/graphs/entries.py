@@ -67,10 +67,10 @@ class Entries:
         states, lefts = np.divmod(arrivals, self._width)
         bounds, keys = group_offsets(states, self._size), []
         by_phone = np.split(stable_sort(arcs["ilabel"])[1], group_offsets(arcs["ilabel"], self._width)[1:-1])
-        for phone, own in enumerate(by_phone):
-            begins = bounds[sources[own]]
-            which, places = spans(begins, bounds[sources[own] + 1] - begins)
-            found = self._key(0, arcs["target"][own][which], self._left_classes[phone][lefts[places]])
+        for phone, phone_arcs in enumerate(by_phone):
+            begins = bounds[sources[phone_arcs]]
+            which, places = spans(begins, bounds[sources[phone_arcs] + 1] - begins)
+            found = self._key(0, arcs["target"][phone_arcs][which], self._left_classes[phone][lefts[places]])
             keys.append(self._closure(found if phone else np.append(found, first)) + self._key(phone, 0, 0))
         return np.concatenate(keys)
 

@@ -31,7 +31,11 @@ class _Phone(NamedTuple):
 
 
 class _Expansion:
-    """The graph's first states are the entries that need one. The others lend their arcs to the exits."""
+    """Builds HCLG.
+
+    The graph's first states are the entries that need a state. The arcs of every other entry are copied to
+    the HMM exits that lead to it.
+    """
 
     def __init__(self, fst: Fst, tree_text: str, transitions: Transitions) -> None:
         self._transitions, hmms = transitions, transitions.hmms
@@ -50,9 +54,9 @@ class _Expansion:
     def write(self, path: Path) -> None:
         entries, starts, phones = self._entries, [self._beginnings()], []
         for phone in self._contexts:
-            first_arcs, own = self._phone(phone)
+            first_arcs, copies = self._phone(phone)
             starts.append(first_arcs)
-            phones.append(own)
+            phones.append(copies)
         starts += map(self._epsilons, [0, *self._contexts])
         everything = joined(len(entries), starts)
         del starts
@@ -96,7 +100,7 @@ class _Expansion:
         return self._entries.bounds[phone] + which, arcs
 
     def _phone(self, phone: int) -> tuple[_Piece, _Phone]:
-        """Build all copies of a phone's HMM, and return them after the arcs from the entries into them."""
+        """Build all copies of a phone's HMM. Return the arcs from the entries into them, and their states."""
         entries, contexts, hmm = self._entries, self._contexts[phone], self._transitions.hmms[phone]
         states, left_classes = entries.of_phone(phone)
         owners, ways = entries.phones.of(states)
@@ -126,9 +130,9 @@ class _Expansion:
             return make_arcs(ids[variants], 0, costs[variants], self._size + first + nodes)
 
         def steps(state: int, branches: Branches, source: int) -> Iterator[_Piece]:
-            for (own, target), first in firsts.items():
-                if own == state:
-                    arcs = arcs_to(own, target, first, branches.children)
+            for (origin, target), first in firsts.items():
+                if origin == state:
+                    arcs = arcs_to(origin, target, first, branches.children)
                     arcs["olabel"], arcs["cost"] = branches.words, arcs["cost"] + branches.costs
                     yield source + branches.parents, arcs
 

@@ -45,10 +45,10 @@ def compose(lexicon: Fst, grammar: Fst, disambiguators: Sequence[int]) -> Fst:
     del pieces, ways
 
     # Equal nodes of different depths, such as the endings of words, are merged too.
-    models = np.concatenate([np.arange(len(finals)), len(finals) + first_equal(np.concatenate(hashes))])
-    is_kept = models[sources] == sources
+    originals = np.concatenate([np.arange(len(finals)), len(finals) + first_equal(np.concatenate(hashes))])
+    is_kept = originals[sources] == sources
     sources, arcs = sources[is_kept], arcs[is_kept]
-    arcs["target"] = models[arcs["target"]]
+    arcs["target"] = originals[arcs["target"]]
     return _without_ends(Part(size, sources, arcs), start, finals)
 
 
@@ -65,12 +65,12 @@ def _paths(lexicon: Fst, disambiguators: Sequence[int]) -> _Paths:
     firsts, costs, lengths = lasts.copy(), np.zeros(len(lasts)), np.zeros(len(lasts), np.int64)
     open_paths, found = np.arange(len(lasts)), []
     while len(open_paths):
-        own = firsts[open_paths]
-        costs[open_paths] += arcs["cost"][own]
-        sounding = open_paths[phones[own] != 0]
+        current = firsts[open_paths]
+        costs[open_paths] += arcs["cost"][current]
+        sounding = open_paths[phones[current] != 0]
         lengths[sounding] += 1
         found.append((sounding, lengths[sounding], phones[firsts[sounding]]))
-        open_paths = open_paths[~is_junction[sources[own]]]
+        open_paths = open_paths[~is_junction[sources[current]]]
         firsts[open_paths] = arrivals[sources[firsts[open_paths]]]
     bounds = offsets(lengths + 1)
     strings = np.full(bounds[-1], END, np.int32)

@@ -22,7 +22,7 @@ class _Leaf(NamedTuple):
 
 
 class Contexts(NamedTuple):
-    """What the tree says of one phone. Phone 0 stands for either end of the utterance."""
+    """The senones of one phone in all its contexts. Phone 0 stands for either end of the utterance."""
 
     left_classes: Ints
     """A number for each phone, which is equal where the tree never tells two left neighbours apart."""

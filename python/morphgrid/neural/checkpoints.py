@@ -11,7 +11,7 @@ from safetensors.torch import load_file, save
 
 SECONDS = 1.0
 SHARE = 0.01
-"""Checkpoints are further apart than `SECONDS` where they would take more than this share of the time."""
+"""Checkpoints are `SECONDS` apart, or further if writing them would take more than this share of the time."""
 
 
 class Checkpoints:
@@ -22,7 +22,7 @@ class Checkpoints:
         self._due = time.monotonic() + SECONDS
 
     def restore(self) -> list[float]:
-        """Put the network and the optimiser back as they were at any checkpoint, and return the losses."""
+        """Load the checkpoint, if there is one, into the network and the optimiser, and return its losses."""
         if not self._path or not self._path.exists():
             return []
         groups = defaultdict[str, dict[str, torch.Tensor]](dict)

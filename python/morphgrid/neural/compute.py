@@ -16,7 +16,7 @@ import torch
 T = TypeVar("T")
 R = TypeVar("R")
 Cores = int | Callable[[], int]
-"""How many cores to use, or a function that says how many just now."""
+"""A number of cores, or a function that returns how many are free at the moment."""
 
 
 @cache
@@ -64,5 +64,5 @@ def in_order(function: Callable[[T], R], items: Iterable[T], cores: Cores) -> It
 
 @cache
 def _threads() -> ThreadPoolExecutor:
-    """Threads start only when all others are busy. They stay, since each keeps its compiled kernels."""
+    """Return the shared thread pool. It is kept, because each thread caches its compiled kernels."""
     return ThreadPoolExecutor(256, initializer=torch.set_num_threads, initargs=(1,))

@@ -1,4 +1,4 @@
-"""Varying the features of training speech, which serves where there is no audio to perturb."""
+"""Augmenting the features of training speech, for a corpus that has no audio to perturb."""
 
 import numpy as np
 import torch
@@ -11,7 +11,7 @@ _MIXING, _SHIFT, _NOISE = 0.35, 0.2, 0.4
 def distorted(frames: Tensor, strength: float, random: np.random.Generator) -> Tensor:
     """Return standardised frames under one random affine map, with noise. A frame is two rows of features.
 
-    The map stands for what adaptation leaves of a new speaker or channel.
+    The map imitates the mismatch that remains after adaptation to a new speaker or channel.
     """
     if not strength:
         return frames

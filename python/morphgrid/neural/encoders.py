@@ -23,7 +23,7 @@ from morphgrid.neural.pretrained import (
 )
 
 _WINDOW, _MARGIN = 1400, 150
-"""In frames. Whisper takes 1,500 at most. A frame comes from a window with context on both sides."""
+"""The longest window, and the context on either side of it, in frames. Whisper takes at most 1,500."""
 _ROUND = 32
 """Lengths are padded to a multiple of this, since the CPU's kernels are compiled and kept for each length."""
 
@@ -77,7 +77,7 @@ def in_windows(function: Callable[[Samples], torch.Tensor], samples: Samples) ->
 
 
 def padded(samples: Samples, least: int = 0) -> Samples:
-    """Return the samples followed by at least `least` zeros, in one of few different lengths."""
+    """Return the samples with at least `least` zeros appended, up to a multiple of `_ROUND` frames."""
     return np.pad(samples, (0, least + -(len(samples) + least) % (_ROUND * HOP)))
 
 
@@ -89,7 +89,7 @@ def normalizer(folder: Path) -> Callable[[Samples], Samples]:
 
 
 class Encoder:
-    """The outputs of some `layers`, counted from 1, each normalised, side by side."""
+    """The outputs of some `layers` of a model, counted from 1, each normalised and then concatenated."""
 
     def __init__(self, folder: Path, layers: Sequence[int]) -> None:
         import transformers
@@ -115,7 +115,7 @@ class Encoder:
         return torch.cat([functional.layer_norm(x, x.shape[1:]).half() for x in chosen], dim=1).cpu()
 
     def _whisper_states(self, samples: Samples) -> Sequence[torch.Tensor]:
-        """Whisper's own forward pass pads all speech to 30 s. This one pads by about half a second."""
+        """Return each layer's output. The speech is padded by about half a second, not to Whisper's 30 s."""
         model = self._model
         mel = self._mel(padded(samples, SAMPLE_RATE // 4), sampling_rate=SAMPLE_RATE, padding="longest")
         x = _on_device(mel["input_features"][0])

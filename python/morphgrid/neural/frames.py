@@ -11,7 +11,7 @@ from morphgrid.errors import MorphgridError
 from morphgrid.files import read_json, write_json
 
 STEP_SECONDS = 0.02
-"""Every input has one frame for so much time."""
+"""The frame step of every kind of input."""
 _TYPE = np.dtype("<f2")
 
 
@@ -50,7 +50,7 @@ class Frames:
     def __init__(self, folders: Sequence[Path]) -> None:
         self.items: list[Item] = []
         self.dimension = 0
-        for folder in (shard for own in folders for shard in shard_folders(own)):
+        for folder in (shard for whole in folders for shard in shard_folders(whole)):
             index, row, path = read_json(folder / "frames.json"), 0, folder / "frames.f16"
             self.dimension = index["dimension"] or self.dimension
             for name, length, speed in index["utterances"]:

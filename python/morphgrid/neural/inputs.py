@@ -75,7 +75,7 @@ def exported_frames(export: Path, data: Path, scratch: Path) -> Path:
 
 
 def filterbanks(samples: Samples) -> NDArray[np.float32]:
-    """Return log mel energies for each 10 ms, less their mean, two to a frame."""
+    """Return mean-normalised log mel energies. Each 20 ms frame holds those of two 10 ms steps."""
     from transformers.audio_utils import mel_filter_bank
 
     filters = mel_filter_bank(257, _BANDS, 20, 7600, SAMPLE_RATE).astype(np.float32)

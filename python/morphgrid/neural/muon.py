@@ -17,7 +17,7 @@ _POLYNOMIAL = 3.4445, -4.7750, 2.0315
 
 
 class Muon(nn.Module):
-    """A module, so that its momenta are saved with those that hold it."""
+    """The optimiser. It is a module, so that checkpoints save its momenta with the network's weights."""
 
     def __init__(self, matrices: Sequence[Tensor]) -> None:
         super().__init__()

@@ -88,7 +88,7 @@ def log_posteriors(
 ) -> Iterator[tuple[str, NDArray[np.float32]]]:
     """Yield each utterance's name and log posteriors, with `network.rate` rows for each input frame."""
     if frames.items and frames.dimension != len(network.mean):
-        raise UserError("The network was trained on features of another size than these.")
+        raise UserError("The network was trained on features of a different dimension.")
 
     def score(item: Item) -> tuple[str, NDArray[np.float32]]:
         with torch.inference_mode():

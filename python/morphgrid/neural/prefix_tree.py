@@ -103,9 +103,9 @@ def log_probabilities(
         rows, scores = states(tree), torch.zeros(len(tree.edges))
         nodes, following = torch.tensor(list(tree.edges)).T
         for block in nodes.unique().split(_MAX_LOGITS_ROWS):
-            own = (nodes >= block[0]) & (nodes <= block[-1])
+            in_block = (nodes >= block[0]) & (nodes <= block[-1])
             table = logits(rows[block]).float().log_softmax(-1)
-            scores[own] = table[torch.searchsorted(block, nodes[own]), following[own]].cpu()
+            scores[in_block] = table[torch.searchsorted(block, nodes[in_block]), following[in_block]].cpu()
         return scores
 
     return path_sums(sequences, edge_scores, given, max_nodes)

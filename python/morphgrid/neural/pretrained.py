@@ -17,7 +17,7 @@ from morphgrid.files import read_json, write_json
 
 SAMPLE_RATE = 16000
 HOP = 320
-"""The samples from one frame to the next."""
+"""The frame step in samples."""
 _EXTRACTOR, _PROCESSOR = "preprocessor_config.json", "processor_config.json"
 _WEIGHTS, _INDEX = "model.safetensors", "model.safetensors.index.json"
 _WANTED = ["*.json", "merges.txt", _WEIGHTS, "model-*-of-*.safetensors"]
@@ -42,7 +42,7 @@ class Pretrained:
     revision: str | None
     """The commit on the hub. A user's folder has none."""
     sha256: str
-    """Of the weights: what `cat model*.safetensors | sha256sum` prints."""
+    """The checksum of the weights, as `cat model*.safetensors | sha256sum` prints it."""
 
 
 def fetch(model: str, cache: Path | None = None, *, speech: bool = True) -> Pretrained:
@@ -89,7 +89,7 @@ def at_hand(model: str, cache: Path | None = None, *, speech: bool = True) -> Pa
 
 
 def copy_model(model: Pretrained, out: Path) -> None:
-    """Copy a model's files into `out`, with a note of its origin. The hub's are hard links."""
+    """Copy a model's files into `out`, and record its origin. Files from the hub's cache are hard-linked."""
     for path in {path for pattern in _WANTED for path in model.folder.glob(pattern)}:
         with suppress(OSError):
             if model.revision and path.name != _ORIGIN:
@@ -149,7 +149,7 @@ def has_tokenizer(folder: Path) -> bool:
 
 
 def has_usual_frames(folder: Path) -> bool:
-    """Return whether a model of the wav2vec 2.0 family makes a frame of each 20 ms of samples at 16 kHz."""
+    """Return whether a model of the wav2vec 2.0 family outputs one frame per 20 ms at 16 kHz."""
     stride = math.prod(read_config(folder).get("conv_stride", ()))
     return stride == HOP and extractor_config(folder).get("sampling_rate", SAMPLE_RATE) == SAMPLE_RATE
 
@@ -196,8 +196,8 @@ def _download(model: str, cache: Path | None) -> Path:
         return _snapshot(model, cache, offline=False)
     except Exception as error:  # The hub's client lets the errors of its HTTP library through.
         causes = (error, error.__cause__)
-        answers = [c.response.status_code for c in causes if isinstance(c, errors.HfHubHTTPError)]
-        if isinstance(error, errors.HFValidationError) or {401, 403, 404} & set(answers):
+        statuses = [c.response.status_code for c in causes if isinstance(c, errors.HfHubHTTPError)]
+        if isinstance(error, errors.HFValidationError) or {401, 403, 404} & set(statuses):
             raise UserError(
                 f"The model {model} is not a folder, and Hugging Face does not offer it. Check the name. "
                 "For a private or gated model, set HF_TOKEN."

@@ -25,11 +25,11 @@ from morphgrid.units.phone_set import PhoneSet
 
 _OFFSETS = "offsets.npy"
 _ALIGNED_AT_ONCE = 30_000
-"""In input frames. The scores of a whole training set would not fit on many a disk."""
+"""The number of input frames that are aligned at once. A whole training set's scores could fill the disk."""
 
 
 def write_offsets(model: Path, counts: NDArray[np.int64], prior_scale: float) -> None:
-    """Store what turns log posteriors into scores. By Bayes' rule, p(x | s) goes with p(s | x) / p(s)."""
+    """Store the offsets that turn log posteriors into scores: p(x | s) is proportional to p(s | x) / p(s)."""
     priors = (counts + 1) / (counts + 1).sum()
     np.save(model / _OFFSETS, (-prior_scale * np.log(priors)).astype(np.float32))
 
@@ -59,19 +59,23 @@ def align(
     items = [item for item in batch.items if texts.get(item.name)]
     for _, group in groupby(items, lambda item: (item.path, item.first_row // _ALIGNED_AT_ONCE)):
         batch.items = list(group)
-        own = {item.name: texts[item.name] for item in batch.items}
-        write_table((shard := scratch / "batch/split/1") / "text", own)
+        batch_texts = {item.name: texts[item.name] for item in batch.items}
+        write_table((shard := scratch / "batch/split/1") / "text", batch_texts)
         # The last frame reaches past the end of the recording, and no word may.
         _write(shard / "scores.ark", ((name, scores[:-2]) for name, scores in score(batch)))
-        words = {word: lexicon[word] for text in own.values() for word in text if word in lexicon}
-        found |= align_texts(scratch / "batch/work", own, words, phones, scratch / "batch", rate, model)
+        words = {word: lexicon[word] for text in batch_texts.values() for word in text if word in lexicon}
+        found |= align_texts(
+            scratch / "batch/work", batch_texts, words, phones, scratch / "batch", rate, model
+        )
         shutil.rmtree(scratch / "batch")
     return found
 
 
 def _scorer(model: Path, cores: Cores) -> Callable[[Frames], Iterator[tuple[str, Matrix]]]:
     network, offsets = Network.load(model), np.load(model / _OFFSETS)
-    return lambda frames: ((name, own + offsets) for name, own in log_posteriors(network, frames, cores))
+    return lambda frames: (
+        (name, posteriors + offsets) for name, posteriors in log_posteriors(network, frames, cores)
+    )
 
 
 def _write(archive: Path, matrices: Iterable[tuple[str, Matrix]]) -> None:
@@ -86,5 +90,5 @@ if __name__ == "__main__":
     from morphgrid.neural.inputs import exported_frames
 
     export, data, to = map(Path, sys.argv[1:])
-    hear = exported_adapted_frames if kaldi.is_adapted(export / "model") else exported_frames
-    write_scores(export / "model", hear(export, data, to), to, all_cores)
+    make_frames = exported_adapted_frames if kaldi.is_adapted(export / "model") else exported_frames
+    write_scores(export / "model", make_frames(export, data, to), to, all_cores)

@@ -15,7 +15,7 @@ from morphgrid.neural.training import Piece
 
 
 class StoredAlignments(Mapping[str, NDArray[np.int32]]):
-    """The senone of each frame that a GMM aligned. They wait in a file in `scratch`, and not in memory."""
+    """The senone of each frame that a GMM aligned, kept in a file in `scratch` to save memory."""
 
     def __init__(self, gmm: Path, scratch: Path) -> None:
         facts = kaldi.run("tree-info", gmm / "tree").split()

@@ -1,4 +1,4 @@
-"""What can be chosen about a network's input, its shape and its training."""
+"""The settings of a network's shape and training."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ class Schedule:
     epochs: int = 3
     learning_rate: float = 0.002
     batch_seconds: float = 40
-    """The speech in one update."""
+    """The amount of speech in one update."""
     dropout: float = 0.1
     input_dropout: float = 0.15
     """The share of input dimensions that each piece of speech is trained without."""

@@ -74,8 +74,8 @@ def train(
         network = Network(frames.dimension, objective.classes, objective.rate, shape)
     network.mean, network.scale = _statistics(frames, items)
     parameters = list(network.to(compute.device()).parameters())
-    matrices = [own for own in network.blocks.parameters() if own.ndim == 2 and schedule.optimizer == "muon"]
-    muon, others = Muon(matrices), [own for own in parameters if all(own is not x for x in matrices)]
+    matrices = [p for p in network.blocks.parameters() if p.ndim == 2 and schedule.optimizer == "muon"]
+    muon, others = Muon(matrices), [p for p in parameters if all(p is not x for x in matrices)]
     optimizer = torch.optim.AdamW(
         others, schedule.learning_rate, (0.9, 0.98), weight_decay=schedule.weight_decay, fused=True
     )
@@ -110,7 +110,7 @@ def train(
 
 
 def _statistics(frames: Frames, items: Sequence[Item]) -> tuple[Tensor, Tensor]:
-    """Return each dimension's mean, and one over its deviation, in a few hundred evenly spread items."""
+    """Return each dimension's mean and inverse standard deviation, from a few hundred evenly spaced items."""
     sums, count = torch.zeros(2, frames.dimension, dtype=torch.float64), 0
     for item in items[:: max(1, len(items) // 200)]:
         x = torch.from_numpy(frames.read(item)).double()

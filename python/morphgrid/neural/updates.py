@@ -18,7 +18,7 @@ class Progress(NamedTuple):
     done: int
     total: int
     loss: float
-    """Per output frame or token, over the latest updates."""
+    """The mean loss per output frame or token over the latest updates."""
 
 
 def summed_gradients(
@@ -40,9 +40,9 @@ def summed_gradients(
 
 
 def dropout_mask(random: np.random.Generator, share: float, *size: int) -> Tensor:
-    """Return factors that are 0 for about this share of the places, and 1 on average.
+    """Return a dropout mask that is 0 in about `share` of its entries, and whose mean is 1.
 
-    PyTorch's dropout draws from one generator for all threads, in whichever order they come.
+    PyTorch's dropout is not repeatable here, because all threads draw from one generator in no fixed order.
     """
     limit = round(share * 256)
     chosen = np.frombuffer(random.bytes(math.prod(size)), np.uint8).reshape(size) >= limit

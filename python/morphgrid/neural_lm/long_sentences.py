@@ -1,4 +1,4 @@
-"""Scoring sentences of any length, though attention costs the square of what it reads at once."""
+"""Scoring long sentences in pieces, because the cost of attention grows with the square of the length."""
 
 from collections.abc import Callable, Sequence
 
@@ -18,6 +18,6 @@ def scored_in_pieces(
         for first in range(0, len(tokens), longest)
     ]
     totals = [0.0] * len(sentences)
-    for (number, _), own in zip(pieces, score([piece for _, piece in pieces]), strict=True):
-        totals[number] += own
+    for (number, _), piece_score in zip(pieces, score([piece for _, piece in pieces]), strict=True):
+        totals[number] += piece_score
     return totals

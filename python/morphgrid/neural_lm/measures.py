@@ -25,7 +25,9 @@ def ngram_scores(training: Text, order: int, texts: Iterable[Text]) -> list[Floa
 
 
 def _whole(text: Text) -> Corpus:
-    """Tokens are named by their numbers, since an n-gram model takes none with a space."""
-    tokens, lengths = zip(*((own.tokens, np.diff(own.boundaries)) for own in text.chunks()), strict=True)
+    """Return a text as one corpus. Tokens are named by number, as n-gram tokens cannot contain a space."""
+    tokens, lengths = zip(
+        *((chunk.tokens, np.diff(chunk.boundaries)) for chunk in text.chunks()), strict=True
+    )
     names = list(map(str, range(len(text.spellings.vocabulary))))
     return Corpus(names, np.concatenate(tokens), offsets(np.concatenate(lengths)))

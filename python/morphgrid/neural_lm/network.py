@@ -20,7 +20,7 @@ from morphgrid.neural import compute
 from morphgrid.neural_lm.settings import HEAD, Shape
 
 _COMMON = 1024
-"""So many of the commonest tokens are in the first level of the softmax."""
+"""The number of common tokens in the first level of the softmax."""
 _LARGEST_CLASS = 4096
 _ROUND = 16
 """Rows are padded to a multiple of this, since the CPU's kernels are compiled and kept for each size."""
@@ -32,13 +32,14 @@ class Layout(NamedTuple):
     """How the tokens of some rows follow each other."""
 
     distances: Tensor
-    """Of (rows, length, length): how far back a token is from another, or -1 if that one cannot see it."""
+    """How far back each token is from each other, or -1 if it is masked. Its shape is (rows, length, length).
+    """
     previous: Change
     """Gives each token the vector of the one before it, or zeros."""
 
 
 class Transformer(nn.Module):
-    """`context` is the number of tokens that attention spans."""
+    """A causal Transformer LM whose attention spans `context` tokens."""
 
     def __init__(self, tokens: int, context: int, shape: Shape) -> None:
         super().__init__()

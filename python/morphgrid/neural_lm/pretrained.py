@@ -16,12 +16,15 @@ from morphgrid.neural_lm.long_sentences import LONGEST, scored_in_pieces
 from morphgrid.neural_lm.model_folder import check_folder
 
 _TREE_NODES = 256
-"""The model gives a row as long as its vocabulary for each."""
+"""The size of a prefix tree. It is small because each node gets a row of logits for the whole vocabulary."""
 _PROBES = "one two three four five", "one two six seven", "one eight three nine ten", "six four two"
 
 
 class CausalLm:
-    """With `punctuate`, a sentence gets a capital and a full stop. Without, the end-of-text token ends it."""
+    """A pretrained causal LM that scores sentences.
+
+    With `punctuate`, a sentence gets a capital and a full stop. Otherwise the end-of-text token ends it.
+    """
 
     def __init__(self, folder: Path, name: str, punctuate: bool) -> None:
         from transformers import AutoTokenizer
@@ -65,7 +68,7 @@ class CausalLm:
         if self._punctuate:
             texts = [f"{text[:1].upper()}{text[1:]}." for text in texts]
         found = self._tokenizer(texts, add_special_tokens=False)["input_ids"] if texts else []
-        return [own + self._end for own in found]
+        return [ids + self._end for ids in found]
 
     def unknown(self, tokens: Sequence[int]) -> int:
         """Count the tokens that stand for text that the tokenizer cannot write."""
@@ -86,8 +89,8 @@ class CausalLm:
 
     def _one_by_one(self, sequences: list[list[int]]) -> list[float]:
         return [
-            log_probabilities([own], lambda chain: self._logits(chain.tokens), lambda rows: rows)[0]
-            for own in sequences
+            log_probabilities([sequence], lambda chain: self._logits(chain.tokens), lambda rows: rows)[0]
+            for sequence in sequences
         ]
 
     def _tree_logits(self, tree: Tree) -> Tensor:
@@ -103,12 +106,15 @@ class CausalLm:
 
     def _looks_ahead(self, tokens: Sequence[int]) -> bool:
         first, second = (
-            self._logits([self._start, *own])[0] for own in (tokens, [self._start] * len(tokens))
+            self._logits([self._start, *rest])[0] for rest in (tokens, [self._start] * len(tokens))
         )
         return not torch.allclose(first, second, atol=self._tolerance / 10)
 
     def _takes_trees(self, probes: Sequence[Sequence[int]]) -> bool:
-        """Some models refuse or ignore a mask and positions: recurrent ones, and those with ALiBi."""
+        """Return whether the model scores a prefix tree as it scores separate sentences.
+
+        Recurrent models, and those with ALiBi, refuse or ignore the tree's mask and positions.
+        """
         try:
             together = self._scores(probes, self._as_trees)
         except (TypeError, ValueError, RuntimeError, IndexError):

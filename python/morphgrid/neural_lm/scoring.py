@@ -56,8 +56,8 @@ def list_scores(network: Transformer, sentences: Sequence[Sequence[int]]) -> lis
 def _edge_scores(network: Transformer, tree: Tree) -> Tensor:
     device, extra = compute.device(), -len(tree.tokens) % ROUND
     tokens, positions, parents = (
-        torch.tensor(own + [filler] * extra, device=device)
-        for own, filler in ((tree.tokens, BOUNDARY), (tree.positions, 0), (tree.parents, -1))
+        torch.tensor(values + [filler] * extra, device=device)
+        for values, filler in ((tree.tokens, BOUNDARY), (tree.positions, 0), (tree.parents, -1))
     )
     seen = functional.pad(tree.mask(), (0, extra, 0, extra)).fill_diagonal_(True).to(device)
     distances = (positions[:, None] - positions).where(seen, -1)

@@ -1,4 +1,4 @@
-"""What can be chosen about a Transformer's shape and its training."""
+"""The settings of a Transformer's shape and training."""
 
 from dataclasses import dataclass
 

@@ -13,7 +13,7 @@ from morphgrid.ngram.corpus import Corpus
 
 HELD_OUT_WORDS = 25_000
 HELD_OUT_SHARE = 0.05
-"""So many words are held out, but no more than this share of the sentences."""
+"""`HELD_OUT_WORDS` words are held out, but no more than this share of the sentences."""
 _SENTENCES_AT_ONCE = 4096
 
 Cut = Callable[[Collection[str]], Mapping[str, Sequence[str]]]
@@ -68,8 +68,8 @@ def split(words: Corpus, seed: int) -> tuple[Ints, Ints]:
 def word_counts(words: Corpus, sentences: Ints) -> Ints:
     """Return how often each word of the corpus's vocabulary is in these sentences."""
     counts = np.zeros(len(words.vocabulary), np.int64)
-    for own, _ in _gathered(words, sentences):
-        np.add.at(counts, own, 1)
+    for tokens, _ in _gathered(words, sentences):
+        np.add.at(counts, tokens, 1)
     return counts
 
 
@@ -85,12 +85,12 @@ def unit_counts(counts: Mapping[str, int], cuts: Mapping[str, Sequence[str]]) ->
 def spell(words: Sequence[str], cuts: Mapping[str, Sequence[str]], vocabulary: Vocabulary) -> Corpus:
     """Return the tokens of each word, as the sentences of a corpus."""
     tokens = [vocabulary.encode(cuts[word]) for word in words]
-    flat = np.array([token for own in tokens for token in own], np.int32)
+    flat = np.array([token for spelling in tokens for token in spelling], np.int32)
     return Corpus(vocabulary.tokens, flat, offsets(np.array(list(map(len, tokens)), np.int64)))
 
 
 def _gathered(words: Corpus, sentences: Ints) -> Iterator[tuple[Ints, Ints]]:
     for first in range(0, len(sentences), _SENTENCES_AT_ONCE):
-        own = sentences[first : first + _SENTENCES_AT_ONCE]
-        lengths = words.boundaries[own + 1] - words.boundaries[own]
-        yield words.tokens[ranges(words.boundaries[own], lengths)], offsets(lengths)
+        chunk = sentences[first : first + _SENTENCES_AT_ONCE]
+        lengths = words.boundaries[chunk + 1] - words.boundaries[chunk]
+        yield words.tokens[ranges(words.boundaries[chunk], lengths)], offsets(lengths)

@@ -25,7 +25,7 @@ from morphgrid.neural_lm.settings import Schedule, Shape
 from morphgrid.neural_lm.text import Text
 
 PATIENCE = 2
-"""Training stops when so many checks in a row find the held-out text no likelier than before."""
+"""Training stops when the held-out loss has not improved in this many checks."""
 _CONTEXT_WORDS = 40
 _FEWEST_UPDATES = 200
 """Batches shrink where the budget would give fewer updates than this."""
@@ -35,9 +35,9 @@ _WARM_UP, _COOL_DOWN = 0.02, 0.7
 
 class Outcome(NamedTuple):
     bits_per_char: float
-    """On the held-out text."""
+    """The bits per character on the held-out text."""
     tokens: int
-    """How many the kept weights were trained on."""
+    """The number of tokens that the kept weights were trained on."""
     epochs: float
     spent_budget: bool
     """Whether those are the weights at the end of the budget."""
@@ -51,7 +51,7 @@ class _State(nn.Module):
     def __init__(self, network: Transformer, updates: int) -> None:
         super().__init__()
         self.latest, self.best = network, deepcopy(network)
-        self.muon = Muon([own for own in network.layers.parameters() if own.ndim == 2])
+        self.muon = Muon([p for p in network.layers.parameters() if p.ndim == 2])
         self.register_buffer("held_out", torch.full([updates], torch.inf, dtype=torch.float64))
 
     @property
@@ -90,9 +90,7 @@ def train(
         network = Transformer(len(text.spellings.vocabulary), context, shape)
     state = _State(network.to(compute.device()), total)
     # AdamW trains all but the layers' matrices.
-    others = [
-        own for name, own in network.named_parameters() if own.ndim < 2 or not name.startswith("layers")
-    ]
+    others = [p for name, p in network.named_parameters() if p.ndim < 2 or not name.startswith("layers")]
     adam = torch.optim.AdamW(others, betas=(0.9, 0.99), eps=1e-10, weight_decay=0.02, fused=True)
     checkpoints = Checkpoints(checkpoint, state, adam)
     losses = checkpoints.restore()

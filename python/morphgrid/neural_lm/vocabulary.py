@@ -21,7 +21,7 @@ class Vocabulary:
 
     @classmethod
     def of(cls, counts: Mapping[str, int], size: int, least: int) -> "Vocabulary":
-        """Keep up to `size` units that were seen at least so often. The commonest tokens come first."""
+        """Keep up to `size` units that were seen at least `least` times. The commonest tokens come first."""
         ranked = sorted(counts, key=lambda unit: (-counts[unit], unit))
         tokens = Counter({unit: counts[unit] for unit in ranked[:size] if counts[unit] >= least})
         spelling = Counter(dict.fromkeys([_END_OF_SPELLING, *map(_BYTE.format, range(256))], 0))
@@ -33,7 +33,7 @@ class Vocabulary:
         return cls(["", *(token for token, _ in tokens.most_common())])
 
     def encode(self, units: Iterable[str]) -> list[int]:
-        """Return the tokens of some units. No other units have the same ones."""
+        """Return the tokens of a sequence of units. Different sequences never get the same tokens."""
         return [self._numbers[token] for token in chain.from_iterable(map(self._written, units))]
 
     def _written(self, unit: str) -> list[str]:
@@ -41,6 +41,6 @@ class Vocabulary:
             return [unit]
         tokens: list[str] = []
         for letter in unit:
-            own = _LETTER.format(letter)
-            tokens += [own] if own in self._numbers else map(_BYTE.format, letter.encode())
+            token = _LETTER.format(letter)
+            tokens += [token] if token in self._numbers else map(_BYTE.format, letter.encode())
         return [*tokens, _END_OF_SPELLING]

@@ -66,7 +66,7 @@ class Batch:
         ]
 
     def segments(self) -> Iterator[tuple[slice, slice, Ints]]:
-        """Yield the `levels` of a trimmed batch, with where each state's arcs begin among the level's."""
+        """Yield the `levels` of a trimmed batch, each with the offset of each state's first arc."""
         for states, arcs in self.levels:
             yield states, arcs, self.first_arc[states] - arcs.start
 
@@ -92,7 +92,7 @@ class Batch:
         return best
 
     def slacks(self, costs: Floats, finals: Floats) -> tuple[Floats, Floats, Floats]:
-        """Return how far the best path through each arc, state and ending lies behind the best of all."""
+        """Return the slack of each arc, state and final cost: its best path's cost above the best of all."""
         before, after = self.forward(costs), self.backward(costs, finals)
         best = np.zeros(len(self.utterances))
         best[self.owner[self.starts]] = np.nan_to_num(after[self.starts], posinf=0.0)

@@ -17,7 +17,7 @@ from morphgrid.ngram.estimate import estimate
 from morphgrid.ngram.model import Model
 
 CLASSES_PER_WORD = 3
-"""A word's rarer classes are mostly the tagger's errors. They count as its commonest."""
+"""The most classes kept per word. Rarer ones are mostly tagging errors, and count as its commonest class."""
 
 
 def train_class_model(folder: Path, words: Corpus, classes: Corpus, order: int, smoothing: str) -> None:
@@ -36,8 +36,10 @@ def train_class_model(folder: Path, words: Corpus, classes: Corpus, order: int, 
     counted = count(Corpus(classes.vocabulary, labels, classes.boundaries), order, used)
     estimate(counted, smoothing).save(folder / "classes")
     emissions = {
-        words.vocabulary[word]: {classes.vocabulary[label]: n / int(sizes[label]) for label, n in own.items()}
-        for word, own in kept.items()
+        words.vocabulary[word]: {
+            classes.vocabulary[label]: n / int(sizes[label]) for label, n in by_class.items()
+        }
+        for word, by_class in kept.items()
     }
     write_json(folder / "emissions.json", emissions)
 
@@ -54,8 +56,11 @@ class ClassModel:
         labels, shares = np.full((end + 1, CLASSES_PER_WORD), -1), np.zeros((end + 1, CLASSES_PER_WORD))
         shares[:, 0], labels[end, 0] = 1, self._model.end
         for number, word in enumerate(corpus.vocabulary):
-            own = self._emissions.get(word, {})
-            labels[number, : len(own)], shares[number, : len(own)] = self._model.ids(own), list(own.values())
+            emissions = self._emissions.get(word, {})
+            labels[number, : len(emissions)], shares[number, : len(emissions)] = (
+                self._model.ids(emissions),
+                list(emissions.values()),
+            )
         tokens = np.insert(corpus.tokens, corpus.boundaries[1:], end)
         result = np.zeros(len(tokens))
         # The forward algorithm on all sentences at once: a row for each place in the text and class history.

@@ -46,7 +46,7 @@ def combine(systems: Sequence[Mapping[str, Mapping[Words, float]]]) -> dict[str,
 
 
 def _tree(shares: Mapping[Words, float], numbers: Mapping[str, int]) -> str:
-    """The hypotheses as a lattice in which they share their beginnings."""
+    """Return the hypotheses as a text CompactLattice in the form of a prefix tree."""
     states: dict[Words, int] = {(): 0}
     arcs, finals, least = [], [], NEGLIGIBLE * max(shares.values())
     for words, share in shares.items():

@@ -112,13 +112,13 @@ def _finish(scorer: Scorer, histories: Ints, finals: Floats) -> Floats:
 
 
 def _look_ahead(batch: Batch, scorer: Scorer, lm_weight: float) -> tuple[Floats, Floats]:
-    """The slack of arcs and states when each arc is scored after the best history of its source."""
+    """Estimate the slack of arcs and states, scoring each arc after the best history of its source state."""
     costs, finals = batch.costs(lm_weight)
     best = np.zeros(len(batch.depth))
     history = np.full(len(batch.depth), scorer.start, dtype=np.int64)
     for states, arcs, starts in batch.segments():
         added, following = _advance(scorer, history[batch.source[arcs]], batch.token[arcs])
-        # What one history forbids another may allow, so here a ban is only a high cost.
+        # Another history may allow a token that this one forbids, so infinite costs are capped.
         costs[arcs] += np.minimum(added, 1000)
         totals = best[batch.source[arcs]] + costs[arcs]
         winners = first_minima(totals, starts)

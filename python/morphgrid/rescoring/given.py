@@ -11,14 +11,14 @@ Words = tuple[str, ...]
 
 
 class GivenScores:
-    """The scores of a file. They go by utterance and words, so its order is free and it may hold more."""
+    """The scores in a file, looked up by utterance and words. Their order is free, and extras are ignored."""
 
     def __init__(self, path: Path, keys: ScoreKeys) -> None:
         self._path, self._scores = path, dict[str, dict[Words, float]]()
         for name, entries in read_scored(path, keys, own_scores=False).lists.items():
-            own = self._scores[name] = {}
+            scores = self._scores[name] = {}
             for line, text, score in entries:
-                if own.setdefault(tuple(normalize("NFC", text).split()), score) != score:
+                if scores.setdefault(tuple(normalize("NFC", text).split()), score) != score:
                     raise UserError(f"{path}:{line}: '{text}' of {name} has another score earlier. Keep one.")
 
     @property
@@ -26,7 +26,7 @@ class GivenScores:
         return f"{sum(map(len, self._scores.values())):,} scores for {len(self._scores):,} utterances"
 
     def costs(self, lists: Mapping[str, Sequence[Words]], command: str) -> list[float]:
-        """Return each hypothesis's cost, of which less is better. `command` is what exports the lists."""
+        """Return each hypothesis's negated score. `command` exports the lists, and is named in errors."""
         wanted = [(name, words) for name, entries in lists.items() for words in entries]
         if missing := [(name, words) for name, words in wanted if words not in self._scores.get(name, ())]:
             raise UserError(f"{self._path}: {self._cause(lists, missing)} Score all that `{command}` writes.")
@@ -43,7 +43,7 @@ class GivenScores:
         lacks = (
             f"{len(missing):,} of {total:,} hypotheses have no score, such as '{' '.join(words)}' of {name}"
         )
-        if others := sum(len(self._scores.get(own, {}).keys() - set(lists[own])) for own in lists):
+        if others := sum(len(self._scores.get(key, {}).keys() - set(lists[key])) for key in lists):
             return (
                 f"it was made for other lists, or its words were changed. {lacks}, and {others:,} of its own "
                 "are not in the lists."

@@ -128,7 +128,7 @@ def read_lattices(lines: Iterable[str] | Iterable[bytes]) -> Lattices:
 
 
 def _parse(utterance: str, text: bytes) -> Lattices:
-    """One lattice as written: the start state has depth 0, and all others depth 1."""
+    """Parse one lattice, leaving it unsorted: the start state gets depth 0, and all others depth 1."""
     fault = UserError(
         f"The lattice of {utterance[:60]!r} is not a CompactLattice in text form. "
         "Convert the archive with `lattice-copy ark:IN ark,t:OUT`."
@@ -170,7 +170,7 @@ def _put_in_order(parsed: list[Lattices]) -> list[Lattices]:
 
 
 def _longest_paths(batch: Batch) -> NDArray[np.int64]:
-    """The most arcs on any way into each state, by Kahn's algorithm."""
+    """Return the length of the longest path into each state, by Kahn's algorithm."""
     targets = batch.target[np.argsort(batch.source, kind="stable")]
     first = group_offsets(batch.source, len(batch.depth))
     waiting = np.diff(batch.first_arc)

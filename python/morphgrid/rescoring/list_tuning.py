@@ -1,4 +1,4 @@
-"""Tuning the weights of N-best lists by a smooth measure."""
+"""Tuning the weights of N-best lists on a smoothed error count."""
 
 from collections.abc import Mapping, Sequence
 
@@ -12,15 +12,15 @@ from morphgrid.scoring.tuning import Range
 from morphgrid.scoring.words import scored_words
 
 USUAL_SHARPNESS = 0.5
-"""About what suits a cell's costs. Lists without an LM of ours are scaled to it, so the same starts serve."""
+"""The typical sharpness of a cell's costs. Outside lists are scaled to it, to share the starting weights."""
 
 
 def list_errors(lists: NBest, references: Mapping[str, Sequence[str]]) -> Floats:
     """Return the word errors of each hypothesis, as a table."""
     owners = (name for name, entries in lists.lists.items() for _ in entries)
-    said = {str(number): references[name] for number, name in enumerate(owners)}
-    found = {str(n): scored_words(" ".join(entry.words)) for n, entry in enumerate(lists.hypotheses)}
-    return lists.padded(error_counts(said, found).values())
+    repeated = {str(number): references[name] for number, name in enumerate(owners)}
+    hypotheses = {str(n): scored_words(" ".join(entry.words)) for n, entry in enumerate(lists.hypotheses)}
+    return lists.padded(error_counts(repeated, hypotheses).values())
 
 
 def tune_lists(
@@ -31,7 +31,7 @@ def tune_lists(
     tables = {"lm_weight": lists.acoustic, "word_penalty": lists.penalties, **lists.features}
     for name, span in ranges.items():
         start, limits = starts[name], span.limits
-        if name == "lm_weight":  # It divides its cost.
+        if name == "lm_weight":  # The acoustic cost is divided by it.
             start, limits = 1 / start, (1 / limits[1], 1 / limits[0])
             if not lists.graph.any():
                 start = choices.sharpness(lists.acoustic) / USUAL_SHARPNESS

@@ -19,29 +19,31 @@ NO_WORD = ""
 
 
 class Network:
-    """One utterance's network. Every hypothesis is aligned to a pivot: the best that is nearest the others.
+    """One utterance's confusion network.
 
-    `slots` has each slot's words, and `paths` a table for each system, whose rows are its hypotheses and give
-    a word's number for each slot. A system has its best hypothesis first, or none if it lost the utterance.
+    Every hypothesis is aligned to a pivot, which is the systems' 1-best that is closest to the other 1-bests.
+    `slots` has each slot's words. `paths` has a table for each system, with a row per hypothesis that gives
+    the number of its word in each slot. A system's best hypothesis comes first, and a system that failed on
+    the utterance has none.
     """
 
     def __init__(self, systems: Sequence[Sequence[Words]]) -> None:
         parts, self._spellings = cache(_parts), dict[Words, str]()
         for word in dict.fromkeys(word for system in systems for words in system for word in words):
             self._spellings.setdefault(parts(word), word)
-        scored = [[tuple(p for word in words for p in parts(word)) for words in own] for own in systems]
-        bests = [own[0] for own in scored if own]
+        scored = [[tuple(p for word in words for p in parts(word)) for words in nbest] for nbest in systems]
+        bests = [nbest[0] for nbest in scored if nbest]
         pivot = min(bests, key=lambda one: sum(Levenshtein.distance(one, other) for other in bests))
-        placed = [[dict(_placed(pivot, words)) for words in own] for own in scored]
-        places = sorted({place for own in placed for words in own for place in words})
+        placed = [[dict(_placed(pivot, words)) for words in nbest] for nbest in scored]
+        places = sorted({place for nbest in placed for words in nbest for place in words})
         numbers: dict[Place, dict[str, int]] = {place: {} for place in places}
         self.paths: list[Ints] = []
-        for own in placed:
+        for nbest in placed:
             rows = [
                 [slot.setdefault(words.get(place, NO_WORD), len(slot)) for place, slot in numbers.items()]
-                for words in own
+                for words in nbest
             ]
-            self.paths.append(np.array(rows, dtype=np.int64).reshape(len(own), len(numbers)))
+            self.paths.append(np.array(rows, dtype=np.int64).reshape(len(nbest), len(numbers)))
         self.slots = [list(slot) for slot in numbers.values()]
 
     def words(self, path: Iterable[int]) -> Words:
@@ -56,7 +58,7 @@ class Network:
         return tuple(words)
 
     def truth(self, reference: Sequence[str]) -> list[str]:
-        """Return each slot's word on the path nearest to a reference. It may be none of the slot's."""
+        """Return the reference word that aligns to each slot, which need not be among the slot's words."""
         skips = [float(NO_WORD not in slot) for slot in self.slots]
         changes = [[float(word not in slot) for word in reference] for slot in self.slots]
         truth = [NO_WORD] * len(self.slots)
@@ -92,7 +94,7 @@ def _placed(pivot: Words, words: Words) -> Iterator[tuple[Place, str]]:
 
 @lru_cache(maxsize=10_000)
 def _by_letters(pivot: Words, words: Words) -> list[tuple[Place, str]]:
-    """Place words that all differ from the pivot's, each opposite the one that it is most like."""
+    """Align words that all differ from the pivot's, by the similarity of their spelling."""
     changes = [[1 + Levenshtein.normalized_distance(one, word) / 2 for word in words] for one in pivot]
     placed, at, inserted = [], -1, 0
     for row, column in _cheapest(changes, [1.0] * len(pivot), len(words)):
@@ -105,11 +107,11 @@ def _by_letters(pivot: Words, words: Words) -> list[tuple[Place, str]]:
 def _cheapest(
     changes: Sequence[Sequence[float]], skips: Sequence[float], words: int
 ) -> list[tuple[int | None, int | None]]:
-    """Pair slots with words at the least cost. `skips` is that of an empty slot. An extra word costs 1."""
+    """Align slots with words at the least cost. Leaving slot i empty costs `skips[i]`, and an insertion 1."""
     costs = [[float(column) for column in range(words + 1)]]
-    for own, skip in zip(changes, skips, strict=True):
+    for slot_changes, skip in zip(changes, skips, strict=True):
         above, row = costs[-1], [costs[-1][0] + skip]
-        for column, change in enumerate(own):
+        for column, change in enumerate(slot_changes):
             row.append(min(above[column] + change, above[column + 1] + skip, row[-1] + 1))
         costs.append(row)
     pairs: list[tuple[int | None, int | None]] = []

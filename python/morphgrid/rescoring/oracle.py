@@ -76,7 +76,7 @@ def _in_pieces(batch: Batch, spellings: Sequence[str]) -> tuple[Batch, list[Piec
 
 
 def _matches(pieces: Sequence[Piece], references: Sequence[Sequence[str]], block: int) -> Ints:
-    """Three sorted rows: utterance * pieces + piece, and the columns it leads from and to without error."""
+    """Return the error-free moves as three sorted rows: utterance * pieces + piece, from and to column."""
     by_letters = grouped(enumerate(pieces), lambda numbered: numbered[1].letters)
     matches = []
     for owner, words in enumerate(references):
@@ -97,7 +97,7 @@ def _matches(pieces: Sequence[Piece], references: Sequence[Sequence[str]], block
 
 
 def _after_wrong_word(errors: Ints) -> Ints:
-    """The word is an insertion, or a substitution that uses up a reference word."""
+    """Return the errors after a wrong word, which is an insertion or a substitution."""
     after = errors + 1
     after[:, 1:] = np.minimum(after[:, 1:], after[:, :-1])
     return after

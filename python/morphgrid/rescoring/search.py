@@ -35,7 +35,7 @@ def words_of(tokens: Sequence[int], spellings: Sequence[str]) -> tuple[str, ...]
 
 
 def penalised(spellings: Sequence[str], tokens: Iterable[int]) -> Bools:
-    """Mark those of the tokens that pay the word penalty. A lattice has few of a large inventory's tokens."""
+    """Return a mask of the tokens that pay the word penalty. Only `tokens` are looked at, to save time."""
     used, pays = list(tokens), np.zeros(len(spellings), dtype=bool)
     pays[used] = [" " in spellings[token] for token in used]
     return pays
@@ -60,7 +60,7 @@ def best_paths(
 
 
 def _best_arcs(batch: Batch, pays: Bools, scales: Floats, penalties: Floats) -> Ints:
-    """A row of arcs for each end state and weight, padded with -1 in front."""
+    """Return the best path's arcs for each end state and weight, as rows padded with -1 in front."""
     best = np.zeros((len(batch.depth), len(scales)))
 
     def totals(arcs: slice | Ints, before: Floats, weight: tuple[slice, None] | Ints) -> Floats:
@@ -134,9 +134,10 @@ def _hypotheses(batch: Batch, paths: Ints, spellings: Sequence[str]) -> list[Hyp
 
 
 def _hash_steps(texts: Sequence[str]) -> tuple[NDArray[np.uint64], NDArray[np.uint64], Ints]:
-    """How a text changes the polynomial hash of a prefix, inside a word (row 0) and between words (row 1).
+    """Return the factor, the addend and the next row with which each text updates a prefix's hash.
 
-    The hash is of the words with one space after each. Returns its factor, its addend and the next row.
+    The hash is a polynomial over the words, with one space after each. Row 0 applies inside a word, and row 1
+    between words.
     """
     inside = [re.sub(" +", " ", text) for text in texts]
     rows = [inside, [text.lstrip(" ") for text in inside]]
@@ -152,7 +153,7 @@ def _hash_steps(texts: Sequence[str]) -> tuple[NDArray[np.uint64], NDArray[np.ui
 def _distinct_paths(
     batch: Batch, spellings: Sequence[str], costs: Floats, n: int, width: int
 ) -> tuple[Ints, Ints, Bools]:
-    """Up to `n` rows of arcs per utterance, best first: their owners, the rows, and whose lists are proven.
+    """Return up to `n` paths per utterance, best first: their owners, their arcs, and which lists are exact.
 
     This is a beam search over prefixes, ranked by the exact slack of their best completion. Prefixes
     that reach a state with the same spelling (by a 64-bit hash) are merged. No lost path beats the best

@@ -1,4 +1,4 @@
-"""What a large vocabulary and a word LM make of a hypothesis's words."""
+"""Scoring a hypothesis's words with a large vocabulary and a word LM."""
 
 import math
 from bisect import bisect_left
@@ -19,7 +19,7 @@ class Vocabulary:
         self.following = cache(self._following)
 
     def _following(self, letters: str) -> str:
-        """The first word that is not before these letters: it begins with them if any word does."""
+        """Return the first word that does not sort before `letters`. It begins with them if any word does."""
         return self._words[at] if (at := bisect_left(self._words, letters)) < len(self._words) else ""
 
     def __contains__(self, word: str) -> bool:
@@ -27,7 +27,7 @@ class Vocabulary:
 
 
 def rarest(model: Model) -> float:
-    """Return the least log10 probability of a word on its own."""
+    """Return the lowest unigram log10 probability."""
     unigrams = model.logprobs[model.levels[0]]
     return float(unigrams[unigrams > LOG_ZERO].min())
 

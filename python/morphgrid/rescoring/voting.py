@@ -1,8 +1,8 @@
 """Several systems' votes on the slots of their confusion networks.
 
 A system's vote for a word is the posterior of its hypotheses that have the word in that slot. The word then
-costs -weight * log(FLOOR + vote), summed over the systems. So a system that is sure counts for more than one
-that wavers, and none can forbid a word. One that has gone astray on an utterance counts for little there.
+costs -weight * log(FLOOR + vote), summed over the systems. So a confident system counts for more than an
+uncertain one, and none can forbid a word. A system whose output is unlike all the others' counts for little.
 """
 
 from collections.abc import Mapping, Sequence
@@ -21,11 +21,12 @@ from morphgrid.scoring.tuning import Range
 FLOOR = 0.1
 DEPTH = 100
 """The most hypotheses of a system that vote on an utterance."""
-ASTRAY, IN_TOUCH = 0.3, 0.6
-"""The shares of its letters in common with another system between which a system gains its full weight."""
+DISSIMILAR, SIMILAR = 0.3, 0.6
+"""A system has its least weight below the first similarity to another system, and all of it above the second.
+"""
 WEIGHTS = Range([0, 0.25, 0.5, 1], 0, 20)
 Ballot = Mapping[str, Sequence[tuple[Words, float]]]
-"""A system's hypotheses with their costs, the best first, for each utterance that it did not lose."""
+"""A system's hypotheses with their costs, best first, for each utterance that it recognised."""
 
 
 def ballot(lists: NBest, weights: Mapping[str, float]) -> Ballot:
@@ -47,7 +48,7 @@ class Election:
     def __init__(self, systems: Mapping[str, Ballot]) -> None:
         self._systems = systems
         self._networks = {
-            name: Network([[words for words, _ in own.get(name, ())] for own in systems.values()])
+            name: Network([[words for words, _ in votes.get(name, ())] for votes in systems.values()])
             for name in sorted(set(chain(*systems.values())))
         }
         slots = [network.slots for network in self._networks.values()]
@@ -71,28 +72,34 @@ class Election:
         """Return the sharpness under which each system's votes are nearest to `right`, in squared error."""
         sharpness = dict.fromkeys(self._systems, 1.0)
         for system, lists in self._systems.items():
-            if gaps := [own[1][1] - own[0][1] for own in lists.values() if own[1:] and own[1][1] > own[0][1]]:
+            if gaps := [
+                nbest[1][1] - nbest[0][1]
+                for nbest in lists.values()
+                if nbest[1:] and nbest[1][1] > nbest[0][1]
+            ]:
                 tried = np.geomspace(0.05, 20, 27) / np.median(gaps)
                 losses = [((self._votes(system, one) - right) ** 2).sum() for one in tried]
                 sharpness[system] = float(f"{tried[np.argmin(losses)]:.3g}")
         return sharpness
 
     def costs(self, sharpness: Mapping[str, float]) -> dict[str, Floats]:
-        """Return each system's costs. Where it lost the utterance it has no votes, so all words are alike."""
+        """Return each system's costs. Where a system has no hypothesis, all words cost the same."""
         costs = {system: -np.log(FLOOR + self._votes(system, sharpness[system])) for system in self._systems}
         for name, rows in self._rows.items():
             texts = {
-                system: " ".join(own[name][0][0]) for system, own in self._systems.items() if name in own
+                system: " ".join(ballots[name][0][0])
+                for system, ballots in self._systems.items()
+                if name in ballots
             }
             for system, text in texts.items():
                 costs[system][rows] *= _trust(text, [texts[other] for other in texts if other != system])
         return costs
 
     def tune(self, costs: Mapping[str, Floats], right: Floats) -> dict[str, float]:
-        """Return the systems' weights, which start as equals, and under which a path's cost is in nats."""
-        terms = {system: Term(own, 1 / len(costs), *WEIGHTS.limits) for system, own in costs.items()}
+        """Tune the systems' weights from an equal start, and scale them so that a path's cost is in nats."""
+        terms = {system: Term(value, 1 / len(costs), *WEIGHTS.limits) for system, value in costs.items()}
         weights, scale = Choices(1 - right, self._filled).tune(terms)
-        return {system: WEIGHTS.nearest(scale * own) for system, own in weights.items()}
+        return {system: WEIGHTS.nearest(scale * value) for system, value in weights.items()}
 
     def words(self, costs: Mapping[str, Floats], weights: Mapping[str, float]) -> dict[str, Words]:
         """Return each utterance's words of least cost."""
@@ -104,19 +111,21 @@ class Election:
         total, found, features = self._total(costs, weights), {}, list[list[float]]()
         for name, network in self._networks.items():
             rows, entries = self._rows[name], dict[Words, list[float]]()
-            for path in chain(best_paths(total[rows], size), *(own[:1] for own in network.paths)):
-                own = [float(table[rows][np.arange(len(path)), path].sum()) for table in costs.values()]
-                entries.setdefault(network.words(path), own)
+            for path in chain(best_paths(total[rows], size), *(paths[:1] for paths in network.paths)):
+                path_costs = [
+                    float(table[rows][np.arange(len(path)), path].sum()) for table in costs.values()
+                ]
+                entries.setdefault(network.words(path), path_costs)
             found[name] = [Hypothesis(words, (), 0.0, 0.0) for words in entries]
             features += entries.values()
         lists = NBest(found, (len(entry.words) for entry in chain(*found.values())))
         for number, system in enumerate(costs):
-            lists.add(system, (own[number] for own in features))
+            lists.add(system, (path_costs[number] for path_costs in features))
         return lists
 
     def _total(self, costs: Mapping[str, Floats], weights: Mapping[str, float]) -> Floats:
         start: Floats = np.where(self._filled, 0.0, np.inf)
-        return sum((weights[system] * own for system, own in costs.items()), start)
+        return sum((weights[system] * table for system, table in costs.items()), start)
 
     def _votes(self, system: str, sharpness: float) -> Floats:
         votes, number = np.zeros(self._filled.shape), list(self._systems).index(system)
@@ -128,10 +137,10 @@ class Election:
 
 
 def _trust(text: str, others: Sequence[str]) -> float:
-    """Return the factor on a system's weight in one utterance, by how near its best is to another's.
+    """Return the factor on a system's weight in one utterance, from its 1-best's similarity to the others'.
 
     Dev cannot show that a GMM will fail on a new voice, or that Whisper will invent a text. Ten letters are
     added to each length, so that a short utterance never counts as such a failure.
     """
     shares = (1 - Levenshtein.distance(text, other) / (10 + max(len(text), len(other))) for other in others)
-    return float(np.interp(max(shares, default=1), (ASTRAY, IN_TOUCH), (0.05, 1)))
+    return float(np.interp(max(shares, default=1), (DISSIMILAR, SIMILAR), (0.05, 1)))

@@ -1,4 +1,4 @@
-"""Unit lattices as word lattices."""
+"""Converting lattices of sub-word units into word lattices."""
 
 import heapq
 import math
@@ -38,13 +38,17 @@ class WordLattices:
     def _lines(self, units: Lattices) -> Iterator[str]:
         first_state = first_arc = 0
         for name, states, count in zip(units.utterances, units.state_counts, units.arc_counts, strict=True):
-            span, own = slice(first_arc, first_arc + count), slice(first_state, first_state + states)
+            span, state_span = slice(first_arc, first_arc + count), slice(first_state, first_state + states)
             columns = (units.source, units.target, units.token, units.graph, units.acoustic)
             arcs = sorted(zip(*(column[span].tolist() for column in columns), strict=True))
             finals = list(
-                zip(units.final_graph[own].tolist(), units.final_acoustic[own].tolist(), strict=True)
+                zip(
+                    units.final_graph[state_span].tolist(),
+                    units.final_acoustic[state_span].tolist(),
+                    strict=True,
+                )
             )
-            first_state, first_arc = own.stop, span.stop
+            first_state, first_arc = state_span.stop, span.stop
             yield name
             yield from self._word_arcs(arcs, finals) if finals else ()
             yield ""
@@ -52,7 +56,7 @@ class WordLattices:
     def _word_arcs(
         self, arcs: list[tuple[int, int, int, float, float]], finals: list[tuple[float, float]]
     ) -> Iterator[str]:
-        """States are numbered in topological order, and `arcs` sorted by source."""
+        """Yield the text lines of one word lattice. The states must be in topological order."""
         end = len(finals)
         arcs += [(state, end, 0, *final) for state, final in enumerate(finals) if math.isfinite(final[0])]
         arcs.sort()
@@ -81,9 +85,9 @@ class WordLattices:
         backward: list[float],
         budget: float,
     ) -> Iterator[tuple[int, tuple[int, ...], float, float]]:
-        """A best-first search: the first way to spell something at a state is its cheapest."""
+        """Yield the words that begin at `start`, each by its best path, in a best-first search."""
         heap: list[tuple[float, int, str, tuple[int, ...], float, float]] = [(0.0, start, "", (), 0.0, 0.0)]
-        seen, strangers = set(), defaultdict[int, int](int)
+        seen, non_words = set(), defaultdict[int, int](int)
         end = len(backward) - 1
         while heap:
             _, state, letters, tokens, graph, acoustic = heapq.heappop(heap)
@@ -92,9 +96,9 @@ class WordLattices:
                 continue
             seen.add((state, letters))
             if not self._vocabulary.following(word).startswith(word):
-                strangers[state] += 1
+                non_words[state] += 1
                 too_long = not self._marked and len(tokens) > UNMARKED_NON_WORD_UNITS
-                if strangers[state] > NON_WORDS or too_long:
+                if non_words[state] > NON_WORDS or too_long:
                     continue
             closed = state == end or letters.endswith(" ")
             # Under left marks, a word is known to be over when the next one starts.

@@ -34,7 +34,7 @@ class Past:
 class Nodes(NamedTuple):
     """New nodes of one window's tree."""
 
-    heard: Sequence[Memory]
+    audio: Sequence[Memory]
     tokens: Sequence[int]
     positions: Sequence[int]
     mask: Tensor
@@ -51,13 +51,13 @@ class Nodes(NamedTuple):
 
 
 class Decoder:
-    """`opening` has the tokens that every hypothesis follows."""
+    """The decoder. `opening` has the prompt tokens that precede every hypothesis."""
 
     def __init__(self, folder: Path, opening: Sequence[int]) -> None:
         import transformers
 
         self.opening, self.end = opening, special_tokens(folder)["endoftext"]
-        """The tokens of text come before this one."""
+        """The end-of-text token. All text tokens have lower numbers."""
         whole = load_model(folder, "AutoModelForSpeechSeq2Seq")
         self.generation, model = whole.generation_config, whole.model.decoder
         tokenizer = transformers.WhisperTokenizer.from_pretrained(folder, local_files_only=True)
@@ -75,7 +75,7 @@ class Decoder:
         ]
         self._norm, self._output = Norm(model.layer_norm), Linear(whole.proj_out)
 
-    def hear(self, window: Window) -> list[Memory]:
+    def audio_memory(self, window: Window) -> list[Memory]:
         """Return each layer's keys and values of a window."""
         rows = torch.from_numpy(window.rows).to(compute.device(), compute.precision())
         return [to_audio.memory(rows) for _, to_audio, _ in self._layers]
@@ -84,14 +84,14 @@ class Decoder:
         """Return a row for each new node of each tree. Several trees share one reading of the weights."""
         tokens = torch.tensor([token for tree in trees for token in tree.tokens])
         positions = torch.tensor([min(at, self.longest - 1) for tree in trees for at in tree.positions])
-        rows, sizes = self._tokens[tokens] + self._positions[positions], [len(own.tokens) for own in trees]
+        rows, sizes = self._tokens[tokens] + self._positions[positions], [len(tree.tokens) for tree in trees]
         for layer, (to_text, to_audio, feed_forward) in enumerate(self._layers):
             normalised = to_text.norm(rows).to(compute.precision())
             parts = to_text.queries(normalised), *to_text.keys_and_values(normalised)
             by_tree = zip(trees, *(torch.split(part, sizes, 1) for part in parts), strict=True)
-            rows += to_text.output(torch.cat([tree.read(layer, *own) for tree, *own in by_tree], 1))
+            rows += to_text.output(torch.cat([tree.read(layer, *heads) for tree, *heads in by_tree], 1))
             queries = zip(trees, torch.split(to_audio.queries(to_audio.norm(rows)), sizes, 1), strict=True)
-            rows += to_audio.output(torch.cat([tree.heard[layer].read(own) for tree, own in queries], 1))
+            rows += to_audio.output(torch.cat([tree.audio[layer].read(part) for tree, part in queries], 1))
             rows += feed_forward(rows)
         return self._norm(rows)
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 END = ""
 """The word that follows the last."""
 _NEAR = 8
-"""Places are the same if the letters before them differ in number by no more than this."""
+"""Two positions count as the same if they are no more than this many letters apart."""
 
 
 class Step(NamedTuple):
@@ -37,7 +37,7 @@ def shared_steps(hypotheses: Iterable[Sequence[str]], history: int) -> tuple[lis
             place, repeats = latest.get(before := words[max(0, at - history) : at], (letters, 0))
             repeats = repeats + 1 if letters - place <= _NEAR else 1
             latest[before], alike = (letters, repeats), known[before, repeats, word]
-            distances = ((abs(steps[own].letters_before - letters), own) for own in alike if own not in path)
+            distances = ((abs(steps[n].letters_before - letters), n) for n in alike if n not in path)
             distance, step = min(distances, default=(_NEAR + 1, 0))
             if distance > _NEAR:
                 alike.append(step := len(steps))

@@ -41,7 +41,7 @@ class Norm:
 
 
 class Memory(NamedTuple):
-    """What can be attended to."""
+    """The keys and values that attention reads."""
 
     keys: Tensor
     """Heads × a head's width × rows."""
@@ -54,7 +54,7 @@ class Memory(NamedTuple):
         if queries.shape[1] <= _FEW_ROWS or queries.is_cuda:
             return (queries @ self.keys).softmax(-1) @ self.values
         heads = zip(queries, *self, strict=True)  # One head's scores stay in the processor's cache.
-        return torch.stack([(own @ keys).softmax(-1) @ values for own, keys, values in heads])
+        return torch.stack([(query @ keys).softmax(-1) @ values for query, keys, values in heads])
 
 
 class Attention:

@@ -1,4 +1,4 @@
-"""What a Whisper model can hear, found without loading it."""
+"""Checking a Whisper model's languages and limits without loading it."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -7,11 +7,11 @@ from morphgrid.errors import UserError
 from morphgrid.neural.pretrained import origin, read_config
 
 WINDOW_SECONDS = 30
-"""Whisper hears so much at a time."""
+"""The length of Whisper's input window."""
 _FRAMES = 1500
 _MULTILINGUAL_TOKENS = 51865
 """The English-only models have one token fewer."""
-_OWN_CODES = {"jv": "jw", "nb": "no", "fil": "tl"}
+_WHISPER_CODES = {"jv": "jw", "nb": "no", "fil": "tl"}
 
 
 def require_audio(has_audio: bool) -> None:
@@ -36,8 +36,8 @@ def opening_tokens(folder: Path, language: str) -> list[int]:
     if (kind := config.get("model_type")) != "whisper":
         raise UserError(f"{folder} holds a model of the type {kind}, and this needs a Whisper model.")
     if config.get("max_source_positions", _FRAMES) != _FRAMES:
-        raise UserError(f"The Whisper model in {folder} does not hear {WINDOW_SECONDS} s at a time.")
-    tokens, code = special_tokens(folder), _OWN_CODES.get(language, language)
+        raise UserError(f"The Whisper model in {folder} does not take windows of {WINDOW_SECONDS} s.")
+    tokens, code = special_tokens(folder), _WHISPER_CODES.get(language, language)
     start, end = tokens["startoftranscript"], tokens["notimestamps"]
     if config.get("vocab_size", _MULTILINGUAL_TOKENS) < _MULTILINGUAL_TOKENS:
         known, task = ["en"], []
@@ -53,11 +53,11 @@ def opening_tokens(folder: Path, language: str) -> list[int]:
 
 
 def special_tokens(folder: Path) -> dict[str, int]:
-    """Return the number of each token that is no text, by its name without <| and |>."""
+    """Return the id of each special token, by its name without <| and |>."""
     added: dict[str, int] = {}
     if (folder / "tokenizer.json").exists():
         listed = read_config(folder, "tokenizer.json").get("added_tokens", [])
-        added = {own["content"]: own["id"] for own in listed}
+        added = {token["content"]: token["id"] for token in listed}
     elif all((folder / name).exists() for name in ("vocab.json", "merges.txt", "added_tokens.json")):
         added = read_config(folder, "vocab.json") | read_config(folder, "added_tokens.json")
     tokens = {name[2:-2]: number for name, number in added.items() if name.startswith("<|")}

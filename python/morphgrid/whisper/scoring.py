@@ -31,7 +31,7 @@ class Scorer:
     @torch.inference_mode()
     def costs(self, window: Window, hypotheses: Sequence[Sequence[str]]) -> list[float]:
         """Return each hypothesis's negative log probability. The likeliest should come first."""
-        heard, (steps, paths) = self._decoder.hear(window), shared_steps(hypotheses, self._history)
+        audio, (steps, paths) = self._decoder.audio_memory(window), shared_steps(hypotheses, self._history)
         sequences = [self._given]
         for step in steps:
             sequences.append((*sequences[step.previous + 1], *self._tokens(step.word, step.previous < 0)))
@@ -40,7 +40,7 @@ class Scorer:
             padding = [0] * (-len(tree.tokens) % _ROUND)
             mask = torch.eye(len(tree.tokens) + len(padding), dtype=torch.bool)
             mask[: len(tree.tokens), : len(tree.tokens)] = tree.mask()
-            return self._decoder.states([Nodes(heard, tree.tokens + padding, tree.positions + padding, mask)])
+            return self._decoder.states([Nodes(audio, tree.tokens + padding, tree.positions + padding, mask)])
 
         totals = log_probabilities(sequences, states, self._decoder.logits, len(self._given))
         costs = [totals[step.previous + 1] - total for step, total in zip(steps, totals[1:], strict=True)]

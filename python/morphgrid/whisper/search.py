@@ -18,15 +18,16 @@ from morphgrid.whisper.layers import Memory
 from morphgrid.whisper.windows import Window
 
 _AT_ONCE = 6
-"""So many recordings take each step together, since reading the weights is most of a step's time."""
+"""The number of recordings that are searched together, since reading the weights is most of a step's time."""
 _MARGIN = 10.0
-"""A path that is so many nats behind the leader is given up."""
+"""A path is pruned when it is this many nats behind the best."""
 _GRACE = 5
-"""The tokens in which the other paths may still end after the leader."""
+"""The number of steps that the other paths get after the best one has ended."""
 _RUNAWAY_LETTERS, _RUNAWAY_TIMES, _LETTERS_PER_SECOND = 24, 4, 20
-"""A runaway has its last so many letters so many times, and is too long for the audio or for the model."""
+"""A hypothesis is a runaway if its last 24 letters occur 4 times, and it is too long for the audio or model.
+"""
 _UNIQUE_LETTERS = 16
-"""After a runaway, a second search never writes so many letters twice."""
+"""After a runaway, the search starts again, and may not repeat any string of this many letters."""
 
 Words = tuple[str, ...]
 Junction = tuple[Words, int]
@@ -49,9 +50,9 @@ class _Path(NamedTuple):
     """Without capitals or punctuation."""
     cost: float = 0.0
     nodes: tuple[int, ...] = ()
-    """Those of the tree that it attends to."""
+    """The nodes of the tree that the path attends to."""
     junctions: tuple[tuple[Junction, float], ...] = ()
-    """Those that it has passed, each with its cost up to there."""
+    """The junctions that the path has passed, each with its cost up to there."""
 
     @property
     def mean_cost(self) -> float:
@@ -68,9 +69,9 @@ def recognise(decoder: Decoder, recordings: Iterable[Iterable[Window]], beam: in
         if not (trees := [nodes for _, nodes in running.values()]):
             return [found[at] for at in sorted(found)]
         logits = torch.split(decoder.logits(decoder.states(trees)), [len(tree.tokens) for tree in trees])
-        for (at, (steps, _)), own in zip(list(running.items()), logits, strict=True):
+        for (at, (steps, _)), rows in zip(list(running.items()), logits, strict=True):
             try:
-                running[at] = steps, steps.send(own)
+                running[at] = steps, steps.send(rows)
             except StopIteration as stop:
                 found[at] = stop.value
                 del running[at]
@@ -79,29 +80,30 @@ def recognise(decoder: Decoder, recordings: Iterable[Iterable[Window]], beam: in
 def _recording(decoder: Decoder, windows: Iterable[Window], beam: int) -> _Steps:
     best = [Scored("", 0.0)]
     for window in windows:
-        heard = decoder.hear(window)
-        found = yield from _Search(decoder, heard, beam, may_repeat=True).run(window.seconds)
+        audio = decoder.audio_memory(window)
+        found = yield from _Search(decoder, audio, beam, may_repeat=True).run(window.seconds)
         if not found:
-            found = yield from _Search(decoder, heard, beam, may_repeat=False).run(window.seconds)
+            found = yield from _Search(decoder, audio, beam, may_repeat=False).run(window.seconds)
         joined = (Scored(f"{a.text} {b.text}".strip(), a.score + b.score) for a in best for b in found)
         best = sorted(joined, key=lambda one: -one.score)[:beam]
     return best
 
 
 def _times_written(words: Words, letters: int) -> int:
-    """Count how often the words have their last so many letters."""
+    """Count how often the last `letters` letters of the words occur in them."""
     text = " ".join(words)
     return text.count(text[-letters:]) if text else 0
 
 
 class _Search:
-    """If it `may_repeat`, a runaway in the lead ends the search with nothing.
+    """The beam search of one window.
 
-    Otherwise none can begin, and a path may end anywhere, since its likeliest step may be to repeat itself.
+    With `may_repeat`, the search returns nothing if its best path is a runaway. Without, no runaway can
+    begin, and a path may end at any step, since its likeliest token may be a forbidden repeat.
     """
 
-    def __init__(self, decoder: Decoder, heard: Sequence[Memory], beam: int, may_repeat: bool) -> None:
-        self._decoder, self._heard, self._beam, self._may_repeat = decoder, heard, beam, may_repeat
+    def __init__(self, decoder: Decoder, audio: Sequence[Memory], beam: int, may_repeat: bool) -> None:
+        self._decoder, self._audio, self._beam, self._may_repeat = decoder, audio, beam, may_repeat
         self._past, self._size = Past(beam * decoder.longest), 0
         self._steps_left = decoder.longest - len(decoder.opening)
         self._limit = math.inf
@@ -140,7 +142,7 @@ class _Search:
 
     def _nodes(self, tokens: Sequence[int], positions: Sequence[int], mask: torch.Tensor) -> Nodes:
         self._size += len(tokens)
-        return Nodes(self._heard, tokens, positions, mask, self._past)
+        return Nodes(self._audio, tokens, positions, mask, self._past)
 
     def _costs(self, logits: torch.Tensor, is_first: bool) -> torch.Tensor:
         """Return the cost of each token of text, and of the end, without those that the model suppresses."""
@@ -174,7 +176,7 @@ class _Search:
     def _longer(self, path: _Path, token: int, cost: float) -> _Path | None:
         """Return the path with one more token, unless a likelier one has come to the same words."""
         tokens, junctions = (*path.tokens, token), path.junctions
-        if any(own > self._junctions[junction] for junction, own in junctions):
+        if any(cost_there > self._junctions[junction] for junction, cost_there in junctions):
             return None
         words = tuple(bare_words(self._text(tokens)))
         if not self._may_repeat and _times_written(words, _UNIQUE_LETTERS) > 1:

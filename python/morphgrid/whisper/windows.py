@@ -16,9 +16,9 @@ _SECONDS = "seconds.json"
 
 class Window(NamedTuple):
     rows: NDArray[np.float16]
-    """One for each 20 ms of the audio and of its padding."""
+    """A row for each 20 ms of the audio and of its padding."""
     seconds: float
-    """Of the audio alone."""
+    """The length of the audio without padding."""
 
 
 def write_windows(folder: Path, utterances: Iterable[tuple[str, Sequence[Window]]]) -> None:
@@ -35,7 +35,7 @@ def write_windows(folder: Path, utterances: Iterable[tuple[str, Sequence[Window]
 
 
 class Windows:
-    """What `write_windows` wrote."""
+    """Reads the windows that `write_windows` wrote."""
 
     def __init__(self, folder: Path) -> None:
         self._frames, self._seconds = Frames([folder]), read_json(folder / _SECONDS)
