@@ -1,4 +1,4 @@
-"""Errors as NIST's sclite counts them, one pair of utterances at a time, and character errors."""
+"""Word errors of one utterance at a time, counted as NIST's sclite counts them, and character errors."""
 
 from collections.abc import Mapping, Sequence
 
@@ -13,17 +13,17 @@ from morphgrid.scoring.alignments import (
     check_utterances,
 )
 
-# Up to so many words on each side, `_cheapest` is quicker than `align_all`. Its time is cubic.
+# `_cheapest` takes cubic time, but is quicker than `align_all` up to this many words on each side.
 _FEW_WORDS = 100
 _COSTS = (GAP_COST, GAP_COST, SUBSTITUTION_COST)
 
 
 def align(ref: Sequence[str], hyp: Sequence[str]) -> Pairs:
     """Pair the words of a reference and a hypothesis, with None opposite an insertion or a deletion."""
-    # Words that agree at either end need no search, and most do. The counts stay sclite's, but of a word
-    # that is repeated at the start, it may pair the other.
-    head = _agreeing(ref, hyp)
-    tail = _agreeing(ref[head:][::-1], hyp[head:][::-1])
+    # Words that agree at either end need no search, and most do. The counts are still sclite's, but if a
+    # word is repeated at the start, sclite may pair the other copy of it.
+    head = _common_prefix_length(ref, hyp)
+    tail = _common_prefix_length(ref[head:][::-1], hyp[head:][::-1])
     middle = _cheapest(ref[head : len(ref) - tail], hyp[head : len(hyp) - tail])
     return [
         *((word, word) for word in ref[:head]),
@@ -32,13 +32,17 @@ def align(ref: Sequence[str], hyp: Sequence[str]) -> Pairs:
     ]
 
 
-def _agreeing(ref: Sequence[str], hyp: Sequence[str]) -> int:
+def _common_prefix_length(ref: Sequence[str], hyp: Sequence[str]) -> int:
     shorter = min(len(ref), len(hyp))
     return next((i for i in range(shorter) if ref[i] != hyp[i]), shorter)
 
 
 def _cheapest(ref: Sequence[str], hyp: Sequence[str]) -> Pairs:
-    """rapidfuzz gives the costs. Its own alignment has equal costs for all errors, so we trace the path."""
+    """Return the alignment of lowest cost.
+
+    rapidfuzz gives the costs, but the path is traced here, because its own alignment weighs all errors
+    equally.
+    """
     if ref and hyp and max(len(ref), len(hyp)) > _FEW_WORDS:
         return align_all({"": ref}, {"": hyp}).pairs("")
 
@@ -62,7 +66,7 @@ def _cheapest(ref: Sequence[str], hyp: Sequence[str]) -> Pairs:
 
 
 def cut_as(parts: Sequence[Sequence[str]], hyp: Sequence[str]) -> list[list[str]]:
-    """Cut the hypothesis where its alignment passes from one part of the reference to the next."""
+    """Split the hypothesis into one piece for each part of the reference, following their alignment."""
     if len(parts) == 1:
         return [list(hyp)]
     owners = (place for place, part in enumerate(parts) for _ in part)
@@ -83,12 +87,12 @@ def edit_counts(ref: Sequence[str], hyp: Sequence[str]) -> EditCounts:
 def error_counts(
     references: Mapping[str, Sequence[str]], hypotheses: Mapping[str, Sequence[str]]
 ) -> dict[str, int]:
-    """Return the errors of each reference, in their order. One without a hypothesis is all deleted."""
+    """Return the number of errors of each reference, in order. A missing hypothesis counts as empty."""
     return dict(zip(references, align_all(references, hypotheses).errors.tolist(), strict=True))
 
 
 def characters(words: Sequence[str]) -> str:
-    """Return what the character error rate compares and divides by. The spaces between words count."""
+    """Return the string on which the character error rate is measured. It includes the spaces."""
     return " ".join(words)
 
 

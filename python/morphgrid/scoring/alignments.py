@@ -1,9 +1,9 @@
-"""All utterances of a system aligned at once, step for step as NIST's sclite aligns them.
+"""Aligning all utterances of a system at once, exactly as NIST's sclite aligns them.
 
-sclite's costs are 3, 3 and 4 for an insertion, a deletion and a substitution. Its errors are therefore at
-times above the Levenshtein distance, and never below it. Alignments of equal cost can differ in their errors
-(3 substitutions, or 2 deletions and 2 insertions), so ties must break as sclite's do; those of rapidfuzz and
-of kaldialign's `sclite_mode` do not.
+sclite's costs are 3, 3 and 4 for an insertion, a deletion and a substitution. Its error count is therefore
+sometimes above the Levenshtein distance, and never below it. Alignments of equal cost can differ in their
+errors (3 substitutions, or 2 deletions and 2 insertions), so ties must be broken as sclite breaks them.
+Neither rapidfuzz nor kaldialign's `sclite_mode` does that.
 """
 
 from collections import defaultdict
@@ -20,7 +20,7 @@ from morphgrid.errors import UserError
 
 GAP_COST = 3
 SUBSTITUTION_COST = 4
-LONGEST = 20_000  # words in an utterance: its search takes a byte for each pair of words
+LONGEST = 20_000  # The most words in an utterance. The search needs a byte for each pair of words.
 CORRECT, SUBSTITUTION, INSERTION, DELETION, _DONE = range(5)
 _LETTERS = bytes.maketrans(bytes(range(_DONE)), b"CSID")
 _CELLS_AT_ONCE = 16_000_000
@@ -40,14 +40,14 @@ class EditCounts(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Alignments:
-    """The steps of all utterances end to end: utterance k has those from `starts[k]` to `starts[k + 1]`."""
+    """The concatenated alignments of a set. Utterance k has the steps `starts[k]:starts[k + 1]`."""
 
     names: list[str]
     starts: Ints
     steps: Ints  # CORRECT, SUBSTITUTION, INSERTION or DELETION
     vocabulary: list[str]
-    said: Ints  # each step's reference word, as a place in the vocabulary; -1 for none
-    heard: Ints  # its hypothesis word; alignments.npz stores both under these names
+    said: Ints  # each step's reference word, as an index into the vocabulary, or -1 for none
+    heard: Ints  # the same for its hypothesis word; alignments.npz stores both under these names
 
     @cached_property
     def errors(self) -> Ints:
@@ -68,9 +68,9 @@ class Alignments:
 
     def pairs(self, name: str) -> Pairs:
         """Return an utterance's pairs of a reference and a hypothesis word, with None opposite a gap."""
-        place = self.names.index(name)
-        own = slice(self.starts[place], self.starts[place + 1])
-        sides = (map(self.word, side[own].tolist()) for side in (self.said, self.heard))
+        index = self.names.index(name)
+        span = slice(self.starts[index], self.starts[index + 1])
+        sides = (map(self.word, side[span].tolist()) for side in (self.said, self.heard))
         return list(zip(*sides, strict=True))
 
     def scripts(self) -> list[str]:
@@ -92,7 +92,7 @@ def check_utterances(references: Mapping[str, object], hypotheses: Mapping[str, 
 
 
 def align_all(references: Mapping[str, Sequence[str]], hypotheses: Mapping[str, Sequence[str]]) -> Alignments:
-    """Align each reference with its hypothesis, keeping their order. One that has none is all deleted."""
+    """Align each reference with its hypothesis, keeping their order. A missing one counts as empty."""
     check_utterances(references, hypotheses)
     names = list(references)
     numbers: dict[str, int] = defaultdict(count().__next__)
@@ -105,7 +105,7 @@ def align_all(references: Mapping[str, Sequence[str]], hypotheses: Mapping[str, 
             "can be aligned. Split it into several."
         )
 
-    # Each utterance gets room for its longest alignment, and fills it from the end.
+    # Each utterance gets room for its longest possible alignment, and fills it from the end.
     room = offsets(ref.lengths + hyp.lengths)
     slots = np.full(room[-1], _DONE, dtype=np.int8)
     for batch in _batches(longer):
@@ -120,7 +120,7 @@ def align_all(references: Mapping[str, Sequence[str]], hypotheses: Mapping[str, 
 
 
 class _Side(NamedTuple):
-    """The references or the hypotheses, as numbers end to end."""
+    """All references, or all hypotheses, as one array of word numbers."""
 
     words: Ints
     lengths: Ints
@@ -133,7 +133,7 @@ class _Side(NamedTuple):
         return cls(words, lengths, offsets(lengths))
 
     def columns(self, batch: Ints) -> Ints:
-        """A column an utterance. What lies past its end is never on its path."""
+        """Return the batch's words with a column for each utterance. The padding is never on a path."""
         places = self.starts[batch] + np.arange(self.lengths[batch].max())[:, None]
         return self.words.take(places, mode="clip")
 
@@ -144,7 +144,7 @@ class _Side(NamedTuple):
 
 
 def _batches(lengths: Ints) -> Iterator[Ints]:
-    """Utterances of like length, so that little is padded."""
+    """Yield batches of utterances of similar length, so that they need little padding."""
     left = np.argsort(-lengths)
     while len(left):
         longest = lengths[left[0]]
@@ -154,10 +154,11 @@ def _batches(lengths: Ints) -> Iterator[Ints]:
 
 
 def _best_moves(ref: Ints, hyp: Ints) -> Ints:
-    """`moves[i, j, k]` is the last step in aligning i reference and j hypothesis words of utterance k.
+    """Return the back-pointers of the search for a batch of utterances.
 
-    Counted as what they save over deleting and inserting every word, gaps are free, and so the
-    insertions along a row are a running maximum.
+    `moves[i, j, k]` is the last step in aligning the first i reference words and j hypothesis words of
+    utterance k. The search maximises the saving over deleting and inserting every word. A gap then costs
+    nothing, so the insertions along a row are a running maximum.
     """
     moves = np.empty((len(ref) + 1, len(hyp) + 1, ref.shape[1]), dtype=np.int8)
     moves[0], moves[:, 0], moves[0, 0] = INSERTION, DELETION, _DONE
@@ -174,7 +175,7 @@ def _best_moves(ref: Ints, hyp: Ints) -> Ints:
 
 
 def _trace(moves: Ints, ref_lengths: Ints, hyp_lengths: Ints) -> Ints:
-    """A column an utterance: its steps from the last to the first, and then `_DONE`."""
+    """Return a column for each utterance: its steps from last to first, padded with `_DONE`."""
     down, across, _ = moves.strides
     back = np.array([down + across, down + across, across, down, 0])
     at, flat = ref_lengths * down + hyp_lengths * across + np.arange(len(ref_lengths)), moves.ravel()

@@ -1,4 +1,4 @@
-"""Intervals and paired tests for bits per character, by the methods of those for error rates."""
+"""Intervals and paired tests for bits per character, by the same methods as for error rates."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -14,13 +14,13 @@ from morphgrid.scoring.segments import SegmentTest
 from morphgrid.scoring.significance import Difference
 
 _STEPS = 1000
-"""To a bit, since resampling adds whole numbers. At this scale, the room that `limits` makes for a few unseen
-errors vanishes, and its room for skew and for few sentences stays."""
+"""Bits are counted in thousandths, because resampling adds whole numbers. At this scale, the allowance that
+`limits` makes for a few unseen errors vanishes, while its allowances for skew and for few sentences stay."""
 _SCALE = 100 * _STEPS
 
 
 class _Counts(NamedTuple):
-    """What a comparison reads of alignments: here each sentence's steps of a bit, and its characters."""
+    """A stand-in for `Alignments`: `errors` are each sentence's millibits, and `sizes` its characters."""
 
     names: list[str]
     errors: Ints
@@ -28,19 +28,19 @@ class _Counts(NamedTuple):
 
 
 class BitsComparison(Comparison):
-    """Intervals and differences are in bits per character."""
+    """A comparison whose intervals and differences are in bits per character."""
 
     def __init__(
         self, sentences: Mapping[str, Sequence[str]], systems: Mapping[str, Sequence[Floats]], seed: int
     ) -> None:
-        """A system has, for each of its replicates, the bits of each sentence."""
+        """`systems` gives the bits of each sentence, for each replicate of each system."""
         names, sizes = list(sentences), np.array(list(map(characters, sentences.values())))
         self._words_per_character = sum(map(len, sentences.values())) / sizes.sum()
 
         def counts(bits: Floats) -> Alignments:
             return cast(Alignments, _Counts(names, np.rint(_STEPS * bits).astype(np.int64), sizes))
 
-        trainings = {name: Trainings(list(map(counts, own))) for name, own in systems.items()}
+        trainings = {name: Trainings(list(map(counts, arrays))) for name, arrays in systems.items()}
         super().__init__(sentences, trainings, None, seed)
 
     def interval(self, system: str, by: By = "sentence") -> tuple[float, float]:
@@ -55,5 +55,5 @@ class BitsComparison(Comparison):
         return float(f"{super().words_to_settle(a, b, comparisons, by) * self._words_per_character:.2g}")
 
     def segment_test(self, a: str, b: str) -> SegmentTest:
-        """It needs aligned words, so all its figures are NaN."""
+        """Return NaN for every figure, because MAPSSWE needs aligned words."""
         return SegmentTest._make([math.nan] * len(SegmentTest._fields))

@@ -1,8 +1,9 @@
-"""The bits in which a language model writes a text, whatever words the text has.
+"""The number of bits that a language model needs to encode a text, including its unknown words.
 
-Our models have no <unk>: all their probability goes to their own tokens. So a flag comes before each word
-and each sentence's end. With the probability `escape` it says that a word is spelled out, and otherwise that
-the model goes on. The sentences' probabilities thus sum to at most 1, for any unit and any marks.
+Our models have no <unk>, and give all their probability to their own tokens. So a flag is encoded before each
+word and before each sentence's end. With the probability `escape` it says that the word is spelled out, and
+otherwise that the model predicts what follows. The probabilities of all sentences thus sum to at most 1, for
+any unit and any boundary marks.
 """
 
 import math
@@ -16,17 +17,18 @@ from morphgrid.scoring.spelling import Spelling, spelling_bits
 
 
 class Escape(NamedTuple):
-    """The way out for a word that a model cannot say."""
+    """How an out-of-vocabulary word is encoded: the probability of the flag, and the spelling model."""
 
     probability: float
     spelling: Spelling
 
 
 def escape_probability(known: Ints, unknown: int, words: int, sentences: int) -> float:
-    """Estimate how often a new word needs a token outside the vocabulary, from the text that gave it.
+    """Estimate, from the training text, how often a new word needs a token outside the vocabulary.
 
-    `known` has the count of each token of the vocabulary, and `unknown` that of all others. A token that was
-    seen once would have been unknown without that sight (Good, 1953). Laplace's rule keeps off 0 and 1.
+    `known` has the count of each token of the vocabulary, and `unknown` is the total count of all others. A
+    token that occurs once would have been unknown without that occurrence (Good, 1953). Add-one smoothing
+    keeps the estimate away from 0 and 1.
     """
     return (min(int(np.count_nonzero(known == 1)) + unknown, words) + 1) / (words + sentences + 2)
 
@@ -43,7 +45,7 @@ def sentence_bits(
     unknown = np.flatnonzero(np.isnan(bits)).tolist()
     spelled = np.array([spelling_bits(escape.spelling, words[place]) for place in unknown])
     bits[unknown] = spelled - math.log2(escape.probability)
-    return np.add.reduceat(bits, offsets(np.array([len(own) + 1 for own in sentences]))[:-1])
+    return np.add.reduceat(bits, offsets(np.array([len(sentence) + 1 for sentence in sentences]))[:-1])
 
 
 def characters(sentence: Sequence[str]) -> int:

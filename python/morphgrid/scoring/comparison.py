@@ -1,4 +1,4 @@
-"""Many systems on one set: each one's interval, the tests of any pair, and who is tied with the winner.
+"""Comparing many systems on one set: intervals, tests of any pair, and ties with the winner.
 
 A pair's figures depend neither on the other systems nor on the order of the utterances.
 """
@@ -26,10 +26,10 @@ class Verdict(NamedTuple):
 
     p_value: float
     p_holm: float
-    difference: float  # its rate minus the other's
-    low: float  # the 95 % interval of the difference, not corrected
+    difference: float  # this system's rate minus the other's
+    low: float  # the 95 % interval of the difference, without Holm's correction
     high: float
-    outcome: Literal["tied", "worse", "better"] | None  # None: too few groups for any difference to pass
+    outcome: Literal["tied", "worse", "better"] | None  # None if the groups are too few for a verdict
 
 
 class Trainings(NamedTuple):
@@ -37,7 +37,7 @@ class Trainings(NamedTuple):
 
     alignments: Sequence[Alignments]
     folds_apart: bool = False
-    """Whether the folds of a replicate share nothing random, so that each fold's luck is its own."""
+    """Whether the folds of a replicate share nothing random, so that their noise is independent."""
 
 
 class _Sums:
@@ -50,22 +50,23 @@ class _Sums:
         order = np.argsort(sizes, kind="stable")
         self.words = sizes[order]
         self.replicates = {
-            name: np.array([np.bincount(groups, one.errors)[order] for one in own.alignments], np.float64)
-            for name, own in systems.items()
+            name: np.array([np.bincount(groups, run.errors)[order] for run in runs.alignments], np.float64)
+            for name, runs in systems.items()
         }
 
 
 class _Groups(_Sums):
-    """The mean errors of all systems in each group, and in resamples that have the same draws."""
+    """Each system's mean errors in each group, and in resamples whose draws all systems share."""
 
     def __init__(self, labels: Sequence[str], systems: Mapping[str, Trainings], seed: int) -> None:
         super().__init__(labels, systems)
-        self.errors = {name: own.mean(axis=0) for name, own in self.replicates.items()}
-        whole = [own.sum(axis=0) for own in self.replicates.values()]
-        # A pair needs its groups in one order. An interval takes that of `significance.interval`.
+        self.errors = {name: rows.mean(axis=0) for name, rows in self.replicates.items()}
+        whole = [rows.sum(axis=0) for rows in self.replicates.values()]
+        # A paired test needs both systems' groups in the same order. A single system's interval uses the
+        # order of `significance.interval`, so that the two give the same result.
         table = np.array([*whole, *(significance.ranked(errors, self.words) for errors in whole)])
         sums, self.totals = significance.resample(table, self.words, seed)
-        means = sums / np.array([[len(own)] for own in self.replicates.values()] * 2)
+        means = sums / np.array([[len(rows)] for rows in self.replicates.values()] * 2)
         self.paired = dict(zip(systems, means[: len(systems)], strict=True))
         self.alone = dict(zip(systems, means[len(systems) :], strict=True))
 
@@ -75,6 +76,8 @@ class _Groups(_Sums):
 
 
 class Comparison:
+    """The intervals and paired tests of several systems on one set."""
+
     def __init__(
         self,
         references: Mapping[str, Sequence[str]],
@@ -83,18 +86,18 @@ class Comparison:
         seed: int,
         folds: Sequence[str] = (),
     ) -> None:
-        """`systems` were aligned to these references, and `folds` has each one's fold, if there are any.
+        """`systems` must be aligned to these references. With folds, `folds` names each reference's fold.
 
-        Without `speakers`, all by speaker is NaN.
+        Without `speakers`, every figure by speaker is NaN.
         """
         names = list(references)
         self._systems = {
-            name: own if isinstance(own, Trainings) else Trainings([own]) for name, own in systems.items()
+            name: runs if isinstance(runs, Trainings) else Trainings([runs]) for name, runs in systems.items()
         }
-        if any(one.names != names for own in self._systems.values() for one in own.alignments):
+        if any(run.names != names for runs in self._systems.values() for run in runs.alignments):
             raise ValueError("Every system must be aligned to the same references, in the same order.")
-        if speakers is not None and (lost := [name for name in names if name not in speakers]):
-            raise UserError(f"{len(lost)} utterances have no speaker, such as {lost[0]}.")
+        if speakers is not None and (missing := [name for name in names if name not in speakers]):
+            raise UserError(f"{len(missing)} utterances have no speaker, such as {missing[0]}.")
         self._labels: dict[By, list[str]] = {
             "sentence": [" ".join(words) for words in references.values()],
             "speaker": ["" if speakers is None else speakers[name] for name in names],
@@ -114,8 +117,8 @@ class Comparison:
 
     def wer(self, system: str) -> float:
         """Return the mean WER of the system's replicates."""
-        own = self._systems[system].alignments
-        errors, words = sum(one.errors.sum() for one in own), sum(one.sizes.sum() for one in own)
+        runs = self._systems[system].alignments
+        errors, words = sum(run.errors.sum() for run in runs), sum(run.sizes.sum() for run in runs)
         return float(100 * errors / words) if words else math.nan
 
     def interval(self, system: str, by: By = "sentence") -> tuple[float, float]:
@@ -127,12 +130,12 @@ class Comparison:
         return max(low, 0.0), high
 
     def bootstrap(self, a: str, b: str, by: By = "sentence", chances: float = 1) -> Difference:
-        """Test a's WER minus b's by the paired bootstrap, with the luck of training if it was sampled."""
+        """Test a's WER minus b's by the paired bootstrap. With replicates, training noise is included."""
         if (a, b, by) not in self._differences:
             groups = self._grouped(by)
             differences, rates = groups.errors[a] - groups.errors[b], groups.resampled_difference(a, b)
             self._differences[a, b, by] = significance.bootstrap_test(differences, groups.words, rates)
-        noises = [own._replace(chances=chances) for own in self._noises(by, a, b)]
+        noises = [noise._replace(chances=chances) for noise in self._noises(by, a, b)]
         return training_noise.retested(self._differences[a, b, by], noises)
 
     def words_to_settle(self, a: str, b: str, comparisons: int = 1, by: By = "sentence") -> float:
@@ -155,7 +158,10 @@ class Comparison:
         return test if applies else test._replace(p_value=math.nan)
 
     def _noises(self, by: By, a: str, b: str | None = None) -> list[Noise]:
-        """Replicates are paired by their numbers, which holds whether or not they share a model."""
+        """Return the training noise of a's rate, or of its difference from b's.
+
+        Replicates are paired by their numbers, which is valid whether or not they share a model.
+        """
         if b is not None and self.replicates(a) != self.replicates(b):
             return self._noises(by, a) + self._noises(by, b)
         if self.replicates(a) == 1:
@@ -163,15 +169,15 @@ class Comparison:
         apart = self._systems[a].folds_apart and (b is None or self._systems[b].folds_apart)
         groups, folds = self._grouped(by), self._by_fold(apart)
         by_group, by_fold = (
-            own.replicates[a] - (0 if b is None else own.replicates[b]) for own in (groups, folds)
+            sums.replicates[a] - (0 if b is None else sums.replicates[b]) for sums in (groups, folds)
         )
         return training_noise.noise(by_group, groups.words, by_fold, folds.words)
 
     def verdicts(self, winner: str, by: By = "sentence") -> dict[str, Verdict]:
         """Test every other system against a winner that was chosen on other data, with Holm's correction.
 
-        Those data judged the same trainings, so the winner may be the one whose trainings were luckiest.
-        That luck is therefore corrected over all pairs of systems.
+        The choice was made with the same trained models, so the winner may simply have had the luckiest
+        trainings. Training noise is therefore corrected over all pairs of systems.
         """
         pairs = [(name, winner) for name in self._systems if name != winner]
         judged = self.judged(pairs, by, chances=len(self._systems) / 2)
@@ -194,6 +200,6 @@ class Comparison:
         return verdicts
 
     def ties(self, verdicts: Mapping[tuple[str, str], Verdict], by: By) -> dict[tuple[str, str], float]:
-        """Return the test words that would settle each tie among verdicts that were judged together."""
+        """Return the number of test words that would settle each tie among one set of corrected verdicts."""
         tied = [pair for pair, verdict in verdicts.items() if verdict.outcome == "tied"]
         return {pair: self.words_to_settle(*pair, len(tied), by) for pair in tied}

@@ -1,4 +1,4 @@
-"""What a system's word errors are: their kinds, and on which words and speakers they fall."""
+"""Analysing a system's word errors: their kinds, and the words and speakers that they affect."""
 
 import math
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
@@ -12,16 +12,19 @@ from morphgrid.languages.base import Morph
 from morphgrid.scoring.alignments import CORRECT, SUBSTITUTION, Alignments
 from morphgrid.scoring.pairing import stretches
 
-MOST_PIECES = 4  # into which a word is split
+MOST_PIECES = 4  # The most pieces that are recognised as one wrongly split word.
 
 
 class ErrorKinds(NamedTuple):
-    """The errors by kind. A kind that cannot be told is None, and its errors are among the later ones."""
+    """The number of errors of each kind.
+
+    A kind that cannot be detected in this language is None, and its errors count under the later kinds.
+    """
 
     ending: int | None  # a wrong ending on the right stem: раму, рамы
     boundary: int  # wrongly split or joined: поэтому, по этому
     non_word: int | None  # a wrong word that the language does not have
-    unseen: int  # any other in a stretch of errors whose reference has a word that no LM text has
+    unseen: int  # any other error in a stretch of errors whose reference has a word that no LM text has
     other: int
 
 
@@ -40,7 +43,7 @@ def error_kinds(
     words: Container[str] | None,
     unseen: Container[str] = (),
 ) -> ErrorKinds:
-    """Count the errors by the first kind that fits each, of boundary, ending, non-word and unseen.
+    """Count each error under the first kind that fits: boundary, ending, non-word, unseen, or other.
 
     A word that `stems` lacks shares its stem with no other. A word of the references is never a non-word.
     """
@@ -86,7 +89,7 @@ def wrong_words(systems: Iterable[Alignments]) -> set[str]:
 
 
 def recall(alignments: Alignments, words: Container[str]) -> Share:
-    """Return how many of the references' tokens of these words were recognised."""
+    """Return how many occurrences of these words in the references were recognised, out of how many."""
     steps = alignments.steps[_among(alignments, words)[alignments.said]]
     return Share(int(np.sum(steps == CORRECT)), len(steps))
 
@@ -95,11 +98,16 @@ def errors_by_speaker(alignments: Alignments, speakers: Mapping[str, str]) -> di
     """Return each speaker's errors and reference words."""
     places = grouped(range(len(alignments.names)), lambda place: speakers[alignments.names[place]])
     errors, sizes = alignments.errors, alignments.sizes
-    return {who: Share(int(errors[own].sum()), int(sizes[own].sum())) for who, own in sorted(places.items())}
+    return {
+        name: Share(int(errors[rows].sum()), int(sizes[rows].sum())) for name, rows in sorted(places.items())
+    }
 
 
 def confusions(alignments: Alignments, most: int = 20) -> list[tuple[str | None, str | None, int]]:
-    """Return the commonest errors as (reference, hypothesis, times), ties alphabetical. None is no word."""
+    """Return the commonest errors as (reference word, hypothesis word, count), with None for a gap.
+
+    Errors of equal count are in alphabetical order.
+    """
     wrong, base = alignments.steps != CORRECT, len(alignments.vocabulary) + 1
     keys = (alignments.said[wrong].astype(np.int64) + 1) * base + alignments.heard[wrong] + 1
     keys, times = np.unique(keys, return_counts=True)
@@ -112,7 +120,7 @@ def confusions(alignments: Alignments, most: int = 20) -> list[tuple[str | None,
 
 
 def _among(alignments: Alignments, words: Container[str]) -> Bools:
-    """Whether each word of the vocabulary is one of these, and last False for no word."""
+    """Mark the vocabulary's words that are in `words`. A final False serves the index -1 of a gap."""
     return np.array([*map(words.__contains__, alignments.vocabulary), False])
 
 
@@ -121,7 +129,7 @@ def _words(alignments: Alignments, numbers: Ints) -> set[str]:
 
 
 def _initials(alignments: Alignments) -> Ints:
-    """The first letter of each word of the vocabulary, and last a 0 for no word."""
+    """Return the first letter of each word of the vocabulary. A final 0 serves the index -1 of a gap."""
     return np.array([*alignments.vocabulary, ""], dtype="U1").view(np.int32)
 
 
@@ -132,9 +140,9 @@ def _may_share_stem(alignments: Alignments) -> Bools:
 
 
 def _pieces(alignments: Alignments) -> Bools:
-    """The steps that hold the pieces of a split or joined word: по этому for поэтому is two errors.
+    """Mark the steps that hold the pieces of a split or joined word: по этому for поэтому is two errors.
 
-    The alignment may put the whole opposite any word of the same stretch of errors, so all are tried.
+    The alignment may put the whole word opposite any word of the same stretch of errors, so all are tried.
     """
     ref, hyp, wrong = alignments.said, alignments.heard, alignments.steps != CORRECT
     numbers, initials = stretches(alignments), _initials(alignments)
@@ -145,7 +153,7 @@ def _pieces(alignments: Alignments) -> Bools:
         return np.asarray(numbers[steps] << 24 | (initials[words] & 0xFFFF) << 8 | length & 0xFF)
 
     def candidates(wholes: Ints, parts: Ints) -> Iterator[tuple[int, list[int]]]:
-        """A whole and some pieces of one stretch, which agree in their first letter and their length."""
+        """Yield each word and run of pieces, within one stretch of errors, of equal initial and length."""
         at, among = (np.flatnonzero(wrong & (side >= 0)) for side in (wholes, parts))
         keys = key(at, wholes[at], lengths[wholes[at]])
         order = np.argsort(keys, kind="stable")

@@ -20,7 +20,7 @@ Measures = dict[str, list[Any]]
 def error_rates(
     references: Texts, hypotheses: Texts, alignments: Alignments, groups: Sequence[Hashable], seed: int
 ) -> dict[str, Any]:
-    """Return the WER with its interval over each utterance's group, and the CER."""
+    """Return the WER with its interval, and the CER. `groups` names each utterance's bootstrap group."""
     errors, sizes = alignments.errors.tolist(), alignments.sizes.tolist()
     low, high = interval(errors, sizes, groups, seed)
     letters = map(len, map(characters, references.values()))
@@ -42,16 +42,17 @@ def unit_measures(
     model: Model,
     is_supplied: bool = False,
 ) -> Measures:
-    """Measure coverage, probability and any errors in units. `references` has the tokens of each word.
+    """Measure the OOV rate, the log probabilities and, given hypotheses, the errors in units.
 
-    A supplied model may sum to more than 1, or keep a share for <unk> and for tokens that the unit lacks.
-    So its probabilities of words are taken among the unit's tokens.
+    `references` has the tokens of each word. A user's model may sum to more than 1, or keep a share for <unk>
+    and for tokens that the unit lacks. So with `is_supplied`, word probabilities are renormalised over the
+    unit's tokens.
     """
     vocabulary = set(model.vocabulary).intersection(compress(tokens.symbols, tokens.spellings))
     opening = [WORD_TAG] if WORD_TAG in vocabulary else []
     openers = set(compress(tokens.symbols, map(opens_word, tokens.spellings)))
     flat = {name: [*opening, *chain(*words)] for name, words in references.items()}
-    # A supplied model may know tokens that the recogniser cannot say. They are out of vocabulary too.
+    # A supplied model may know tokens that the lexicon lacks. They are out of vocabulary too.
     known = [
         [[token if token in vocabulary else "" for token in word] for word in words]
         for words in references.values()
@@ -77,5 +78,5 @@ def tuning_curves(points: Sequence[Any], tuned: Mapping[str, float], words: int)
 
 
 def rate(errors: Iterable[int], sizes: Iterable[int]) -> float:
-    """Return errors as a percentage of sizes."""
+    """Return the total errors as a percentage of the total size."""
     return 100 * sum(errors) / sum(sizes)

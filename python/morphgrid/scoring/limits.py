@@ -1,8 +1,8 @@
-"""Confidence limits that hold where a bootstrap's are too narrow: for few groups, or few errors.
+"""Confidence limits for few groups or few errors, where the bootstrap's limits are too narrow.
 
-A resample holds only what the test set holds. It cannot show the hard speaker or the lost sentence that a
-small set happens to lack, so these limits make room for one. Rates are shares of 1, and `z` is the normal
-quantile of the level: 1.96 for 95 %.
+A resample holds only what the test set holds. It cannot show the hard speaker or the wholly misrecognised
+sentence that a small set happens to lack, so these limits allow for one such unseen group. Rates are
+fractions of 1, and `z` is the normal quantile of the level: 1.96 for 95 %.
 """
 
 import math
@@ -13,43 +13,49 @@ from scipy.special import gammainccinv, gammaincinv, ndtr, stdtrit
 
 from morphgrid.arrays import Floats
 
-LONGEST_BURST = 20  # errors in a sentence that is lost whole
-_MOST_DEVIATIONS = 1.5  # that an unseen group may add for skew
+LONGEST_BURST = 20  # The most errors assumed for a sentence that is wholly misrecognised.
+_MOST_DEVIATIONS = 1.5  # The most standard deviations that the allowance for skew may reach.
 _LEAST_Z, _MOST_Z = 1e-3, 15.0
 
 
-class _Room(NamedTuple):
-    """The unseen group is a lost sentence while few groups have errors, and later a hard speaker."""
+class _Allowance(NamedTuple):
+    """How large the unseen group is taken to be.
 
-    burst_halved_at: int  # groups with errors
-    skew: float  # times the variance over the mean
-    hard: float  # times an average group's count, for when those seen are all alike; it fades as rates rise
+    While few groups have errors it is a burst, a wholly misrecognised sentence. With more, it is a hard
+    speaker.
+    """
+
+    burst_halved_at: int  # the number of groups with errors at which the allowance for a burst is halved
+    skew: float  # the allowance for skew, as a multiple of the variance over the mean
+    hard: float
+    """The allowance for a hard group, as a multiple of an average group's count. It matters when the groups
+    that were seen are all alike, and it fades as the rate rises."""
 
 
-# These were set by simulation. A difference needs less, since it gets some room from each of its two parts.
-_FOR_RATE, _FOR_DIFFERENCE = _Room(20, 3, 2.5), _Room(2, 2.25, 0)
+# These were set by simulation. A difference needs less, since each of its two parts gets an allowance.
+_FOR_RATE, _FOR_DIFFERENCE = _Allowance(20, 3, 2.5), _Allowance(2, 2.25, 0)
 
 
 class _Rate:
     """A count per word, with the gamma limits of Fay and Feuer (1997) on the jackknife's variance."""
 
-    def __init__(self, counts: Floats, words: Floats, informative: int, room: _Room) -> None:
+    def __init__(self, counts: Floats, words: Floats, informative: int, allowance: _Allowance) -> None:
         total, size = float(words.sum()), len(words)
         self.value = float(counts.sum()) / total
-        # How far the rate moves without each group.
+        # How far the rate moves when each group is left out.
         self.influences = (counts - self.value * words) / (total - words) * math.sqrt((size - 1) / size)
-        # Groups that agree by chance do not make a rate surer than independent words would.
+        # Groups may agree by chance, so the variance is at least that of independent words.
         self._variance = max(float(self.influences @ self.influences), self.value * (1 - self.value) / total)
         # Groups of unequal size count as fewer.
         effective = total**2 / float(words @ words)
         self._freedom = max(1.0, effective - 1)
         burst = min(total / size, LONGEST_BURST) / total
-        hard = room.hard * self.value * max(0.0, 1 - self.value) ** 2 / effective
-        self._unseen = max(burst / (1 + informative / room.burst_halved_at), hard)
-        self._skew = room.skew
+        hard = allowance.hard * self.value * max(0.0, 1 - self.value) ** 2 / effective
+        self._unseen = max(burst / (1 + informative / allowance.burst_halved_at), hard)
+        self._skew = allowance.skew
 
     def margins(self, z: float) -> tuple[float, float]:
-        """How far the true rate may lie below the value, and how far above."""
+        """Return how far the true rate may lie below the measured one, and how far above."""
         tail, below, unseen = ndtr(-z), 0.0, self._unseen
         # Korn and Graubard's (1998) widening for few groups.
         variance = self._variance * (stdtrit(self._freedom, tail) / z) ** 2
@@ -69,7 +75,7 @@ def rate_limits(errors: Floats, words: Floats, z: float) -> tuple[float, float]:
         for counts in (errors, np.maximum(words - errors, 0))
     )
     below, above = wrong.margins(z)
-    # Near 100 %, it is the right words that are few and skewed.
+    # Near 100 %, it is the count of correct words that is small and skewed.
     low = max(0.0, wrong.value - max(below, right.margins(z)[1]))
     # Insertions can take a rate past 100 %, but two short sentences are no reason to print 1,000 %.
     highest = max(1.0, 2 * float(np.max(errors / np.maximum(words, 1))))
@@ -77,9 +83,9 @@ def rate_limits(errors: Floats, words: Floats, z: float) -> tuple[float, float]:
 
 
 class DifferenceLimits:
-    """The limits of a paired difference: the rate of errors added, less that of errors saved.
+    """The limits of a paired difference, which is the rate of errors added minus that of errors saved.
 
-    The two rates' limits are combined as by Zou and Donner (2008).
+    The two rates' limits are combined by the method of Zou and Donner (2008).
     """
 
     def __init__(self, differences: Floats, words: Floats) -> None:

@@ -1,7 +1,8 @@
-"""Pairing like words within a stretch of errors, for people to read.
+"""Pairing similar words within a stretch of errors, so that alignments are easier to read.
 
-sclite counts every substitution alike, so of `веселой` against `веселый вождя` it may pair the wrong two.
-Here the gaps of a stretch move to where its pairs are most alike. The errors of each type stay as many.
+sclite gives every substitution the same cost, so in `веселой` against `веселый вождя` it may pair the wrong
+two words. Here the gaps of a stretch are moved so that its pairs are most similar. The number of errors of
+each type does not change.
 """
 
 from dataclasses import replace
@@ -14,13 +15,13 @@ from morphgrid.arrays import Floats, Ints
 from morphgrid.scoring.alignments import CORRECT, DELETION, INSERTION, SUBSTITUTION, Alignments
 
 _MOST_CANDIDATES = 10_000
-"""A stretch that could be paired in more places keeps sclite's pairs."""
+"""A stretch with more possible pairs than this keeps sclite's pairs."""
 _SHARPNESS = 4
-"""The power of a pair's likeness, so that one close pair outweighs several remote ones."""
+"""A pair's similarity is raised to this power, so that one close pair outweighs several remote ones."""
 
 
 def stretches(alignments: Alignments) -> Ints:
-    """Return a number for each step, which the errors between two correct words of an utterance share."""
+    """Number each step by its stretch: the errors between two correct words of an utterance share one."""
     utterances = np.repeat(np.arange(len(alignments.names)), np.diff(alignments.starts))
     numbers: Ints = np.cumsum(alignments.steps == CORRECT) + utterances
     return numbers
@@ -28,12 +29,12 @@ def stretches(alignments: Alignments) -> Ints:
 
 def by_likeness(alignments: Alignments) -> Alignments:
     """Return the alignments with the gaps of each stretch of errors in their best places."""
-    steps, said, heard = alignments.steps.copy(), alignments.said.copy(), alignments.heard.copy()
+    steps, ref, hyp = alignments.steps.copy(), alignments.said.copy(), alignments.heard.copy()
     wrong, words = np.flatnonzero(steps != CORRECT), np.array(alignments.vocabulary, object)
-    _, first, own, lengths = np.unique(stretches(alignments)[wrong], True, True, True)
+    _, first, stretch, lengths = np.unique(stretches(alignments)[wrong], True, True, True)
     # No stretch has both insertions and deletions, since a substitution costs less than the two.
-    for gap, shorter, longer in ((INSERTION, said, heard), (DELETION, heard, said)):
-        gaps = np.bincount(own, steps[wrong] == gap).astype(np.int64)
+    for gap, shorter, longer in ((INSERTION, ref, hyp), (DELETION, hyp, ref)):
+        gaps = np.bincount(stretch, steps[wrong] == gap).astype(np.int64)
         shapes = np.stack([lengths - gaps, gaps], axis=1)
         for pairs, free in np.unique(shapes[(shapes > 0).all(axis=1)], axis=0).tolist():
             if pairs * (free + 1) > _MOST_CANDIDATES:
@@ -46,11 +47,11 @@ def by_likeness(alignments: Alignments) -> Alignments:
             places = at[:, :pairs] + _best_shifts(likeness.astype(np.float64) ** _SHARPNESS)
             steps[at], shorter[at] = gap, -1
             steps[places], shorter[places] = SUBSTITUTION, moving
-    return replace(alignments, steps=steps, said=said, heard=heard)
+    return replace(alignments, steps=steps, said=ref, heard=hyp)
 
 
 def _best_shifts(likeness: Floats) -> Ints:
-    """Return the gaps before each pair, given `likeness[stretch, pair, gaps before it]`."""
+    """Return the best number of gaps before each pair, given `likeness[stretch, pair, gaps before it]`."""
     _, pairs, choices = likeness.shape
     for pair in range(1, pairs):
         likeness[:, pair] += np.maximum.accumulate(likeness[:, pair - 1], axis=1)

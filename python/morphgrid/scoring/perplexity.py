@@ -21,9 +21,10 @@ def word_log_probabilities(
 ) -> list[list[float]]:
     """Return log10 P of each word, given as its tokens, and then of the sentence's end. An OOV word has NaN.
 
-    `opening` tokens begin every sentence, and so cost no word anything. `openers` are the tokens that start
-    a word when nothing marks the end of one (a +b). There the news that a word has ended comes with the next
-    token, and its probability is moved back to the word, which matters once OOV words are skipped.
+    The `opening` tokens begin every sentence, so their cost is charged to no word. `openers` are the tokens
+    that start a word when nothing marks the end of one (a +b). With such marks, only the next token shows
+    that a word has ended. The probability of ending is therefore moved back to the word, which matters once
+    OOV words are skipped.
 
     With `among`, each history's probabilities are scaled so that those tokens and the end sum to 1.
     """
@@ -39,7 +40,7 @@ def word_log_probabilities(
     edges = offsets(np.array([len(words) + 2 for words in sentences]))
     tokens = model.ids(chain.from_iterable(parts))
     tokens[starts[edges[1:] - 1]] = model.end
-    # Each pass lets every place see one token further back, so long sentences cost no more passes.
+    # Each pass adds one token to every position's history, so long sentences need no more passes.
     following = np.zeros(len(tokens), np.int64)
     for _ in range(model.order):
         states = np.roll(following, 1)

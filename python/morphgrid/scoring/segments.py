@@ -1,7 +1,7 @@
 """NIST's matched-pairs sentence-segment word error test (MAPSSWE), after Gillick and Cox (1989).
 
-An utterance is cut wherever both systems have two words in a row right. The errors of the segments are
-taken to be independent, which they are not where several speakers read one sentence.
+An utterance is cut wherever both systems have two correct words in a row. The test assumes that the errors of
+the segments are independent, which is untrue if several speakers read the same sentence.
 """
 
 import math
@@ -17,8 +17,8 @@ from morphgrid.scoring.significance import least_p
 
 class SegmentTest(NamedTuple):
     p_value: float  # two-sided
-    segments: int  # in which either system errs
-    mean: float  # of the first system's errors in a segment minus the second's
+    segments: int  # the number of segments in which either system has an error
+    mean: float  # the mean per segment of the first system's errors minus the second's
     deviation: float
     z: float
 
@@ -27,14 +27,14 @@ class Track(NamedTuple):
     """A system's side of the test, with an entry for each reference word and each utterance's start."""
 
     cuts: Bools  # whether the system allows a cut here; there is one more at the very end
-    errors: Ints  # all that came before
+    errors: Ints  # the number of errors before this point
 
 
 def track(alignments: Alignments) -> Track:
-    """Return one system's side of the test, which serves against any other system."""
+    """Return one system's side of the test, which can be reused against any other system."""
     steps, starts = alignments.steps, alignments.starts
     right = steps == CORRECT
-    # Across two utterances this says nothing new, as there is a cut between them anyway.
+    # The roll crosses utterances. That is harmless, since there is a cut between them anyway.
     cuts = right & np.roll(right, 1)
     words = np.flatnonzero(steps != INSERTION)
     first_words = offsets(alignments.sizes)
@@ -47,7 +47,7 @@ def segment_test(a: Track, b: Track) -> SegmentTest:
     cuts = np.flatnonzero(a.cuts & b.cuts)
     errors_a, errors_b = np.diff(a.errors[cuts]), np.diff(b.errors[cuts])
     count = int(np.count_nonzero(errors_a + errors_b))
-    # In whole numbers, so that the order of the utterances cannot change the last digit.
+    # The sums are of integers, so that the order of the utterances cannot change the last digit.
     differences = (errors_a - errors_b).astype(np.int64)
     total, squares = int(differences.sum()), int(differences @ differences)
     mean = total / count if count else math.nan

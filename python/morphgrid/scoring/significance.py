@@ -1,8 +1,8 @@
 """Intervals and paired tests for error rates.
 
-Utterances of one group (a distinct sentence, or a speaker) are not independent, so they are summed, and
-resampled together. An interval spans both the bootstrap's and that of `limits`, and a p value is the larger
-of their two. Rates are in percent. What too few groups cannot tell is NaN.
+Utterances of one group (a distinct sentence, or a speaker) are not independent, so they are summed and
+resampled together. An interval covers both the bootstrap's interval and that of `limits`, and a p value is
+the larger of their two. Rates are in percent. A figure is NaN if there are too few groups for it.
 """
 
 import math
@@ -18,12 +18,12 @@ from morphgrid.scoring.limits import DifferenceLimits, rate_limits
 
 LEVEL = 0.05
 RESAMPLES = 10_000
-DRAWS_AT_ONCE = 60_000  # so that they stay in the processor's cache
+DRAWS_AT_ONCE = 60_000  # This many draws fit in the processor's cache.
 _COUNTS_AT_ONCE = 1_000_000
-_MOST_LOOKED_UP = 4  # packed rows; for more, it is quicker to count the draws and multiply
-FEW_RESAMPLES = 10  # a tail with fewer is too thin to be measured by counting
-FEWEST_FOR_RATE = 2  # groups
-FEWEST_FOR_DIFFERENCE = 6  # with fewer, `least_p` is above the level, so that no interval could exclude 0
+_MOST_LOOKED_UP = 4  # With more packed rows than this, it is quicker to count the draws and multiply.
+FEW_RESAMPLES = 10  # A tail with fewer resamples than this is too thin to be measured by counting.
+FEWEST_FOR_RATE = 2  # The fewest groups for which a rate gets an interval.
+FEWEST_FOR_DIFFERENCE = 6  # With fewer groups, `least_p` is above the level, so no interval could exclude 0.
 Z = float(-ndtri(LEVEL / 2))
 
 
@@ -34,7 +34,7 @@ class Difference(NamedTuple):
     high: float
 
     def consistent(self) -> "Difference":
-        """Return the test with the weaker of its p value and its interval, where the two disagree."""
+        """Make the p value and the interval agree: if either one is not significant, neither is."""
         if math.isnan(self.low) or (self.p_value < LEVEL and not self.low <= 0 <= self.high):
             return self
         return Difference(max(self.p_value, LEVEL), self.difference, min(self.low, 0.0), max(self.high, 0.0))
@@ -46,7 +46,7 @@ def interval(
     """Return a 95 % interval of the error rate, from the errors, words and group of each utterance."""
     numbers = {group: number for number, group in enumerate(dict.fromkeys(groups))}
     places = np.array([numbers[group] for group in groups], np.int64)
-    wrong, sizes = (sums(places, np.array(own), len(numbers)) for own in (errors, words))
+    wrong, sizes = (sums(places, np.array(values), len(numbers)) for values in (errors, words))
     (resampled,), totals = resample(ranked(wrong, sizes)[None], np.sort(sizes), seed)
     return rate_interval(wrong, sizes, 100 * resampled / totals)
 
@@ -55,7 +55,7 @@ def rate_interval(errors: Floats, words: Floats, rates: Floats) -> tuple[float, 
     """Return an error rate's 95 % interval, from each group's errors and words, and each resample's rate."""
     if np.count_nonzero(words) < FEWEST_FOR_RATE:
         return math.nan, math.nan
-    return _spanning(percentiles(rates, len(words)), rate_limits(ranked(errors, words), np.sort(words), Z))
+    return _union(percentiles(rates, len(words)), rate_limits(ranked(errors, words), np.sort(words), Z))
 
 
 def why_no_interval(by: str, of_difference: bool = False) -> str:
@@ -66,40 +66,43 @@ def why_no_interval(by: str, of_difference: bool = False) -> str:
     return f"an interval needs at least {FEWEST_FOR_RATE} {groups}"
 
 
-def _spanning(percents: tuple[float, float], shares: tuple[float, float]) -> tuple[float, float]:
+def _union(percents: tuple[float, float], shares: tuple[float, float]) -> tuple[float, float]:
+    """Return, in percent, the smallest interval that covers one in percent and one in fractions of 1."""
     return min(percents[0], 100 * shares[0]), max(percents[1], 100 * shares[1])
 
 
 def ranked(errors: Floats, words: Floats) -> Floats:
-    """Sort the groups' errors by their words and then by themselves, an order that needs no names."""
+    """Sort the errors by their groups' sizes and then by value, so that the groups' names do not matter."""
     return errors[np.lexsort((errors, words))]
 
 
 def resample(errors: Floats, words: Floats, seed: int) -> tuple[Floats, Floats]:
-    """Return each system's errors, and the words, in the resamples that hold a word. A system is a row.
+    """Return each system's errors, and the number of words, in every resample that has any words.
 
-    The sums are of whole numbers, and so exact: a row does not depend on the others.
+    `errors` has a row for each system. The sums are of whole numbers and therefore exact, so a row's result
+    does not depend on the other rows.
     """
     count = len(words)
     if count < 2:
         return np.empty((len(errors), 0)), np.empty(0)
     table, draws = np.vstack([errors, words]), _draws(count, seed)
-    # Several rows fit side by side in one integer, each with room for its largest sum.
+    # Several rows are packed into one 64-bit integer, each with enough bits for its largest sum.
     lowest = table.min(axis=1, keepdims=True)
     bits = max(1, int(count * (table - lowest).max()).bit_length())
     if len(table) <= _MOST_LOOKED_UP * (63 // bits):
-        totals = _looked_up((table - lowest).astype(np.int64), bits, draws) + count * lowest
+        totals = _sums_by_lookup((table - lowest).astype(np.int64), bits, draws) + count * lowest
     else:
-        totals = _counted(table, draws)
+        totals = _sums_by_counting(table, draws)
     totals = np.ascontiguousarray(totals[:, totals[-1] > 0])
     return totals[:-1], totals[-1]
 
 
 def _draws(count: int, seed: int) -> Iterator[Ints]:
-    """The groups of each resample, a row for each, in blocks.
+    """Yield the indices of the groups that are drawn, in blocks with a row for each resample.
 
-    They are what `default_rng(seed).integers(count)` gives: by Lemire's (2019) method, the high half of a
-    random 32-bit number times `count`, unless the low half is below 2³² mod `count`. On arrays it is quicker.
+    They equal those of `default_rng(seed).integers(count)`, but are quicker to compute on whole arrays. Both
+    use Lemire's (2019) method: multiply a random 32-bit number by `count` and take the high half, but reject
+    the number if the low half is below 2³² mod `count`.
     """
     generator, spare, least = np.random.PCG64(seed), np.empty(0, np.uint32), 2**32 % count
     step = max(1, DRAWS_AT_ONCE // count)
@@ -116,8 +119,8 @@ def _draws(count: int, seed: int) -> Iterator[Ints]:
         yield drawn.reshape(-1, count)
 
 
-def _looked_up(table: Ints, bits: int, draws: Iterable[Ints]) -> Ints:
-    """Each row's sum in each resample, for sums that have at most so many bits."""
+def _sums_by_lookup(table: Ints, bits: int, draws: Iterable[Ints]) -> Ints:
+    """Return each row's sum in each resample, by adding packed rows. A sum must fit in `bits` bits."""
     packs, places = np.divmod(np.arange(len(table)), 63 // bits)
     shifts = bits * places[:, None]
     packed = np.add.reduceat(table << shifts, np.flatnonzero(places == 0))
@@ -126,14 +129,15 @@ def _looked_up(table: Ints, bits: int, draws: Iterable[Ints]) -> Ints:
     return unpacked
 
 
-def _counted(table: Floats, draws: Iterator[Ints]) -> Floats:
-    """Each row's sum in each resample, from how often each group was drawn."""
+def _sums_by_counting(table: Floats, draws: Iterator[Ints]) -> Floats:
+    """Return each row's sum in each resample, from how often each group was drawn."""
     count, parts = table.shape[1], []
     counts = (
-        np.bincount((own + count * np.arange(len(own))[:, None]).ravel(), None, own.size) for own in draws
+        np.bincount((block + count * np.arange(len(block))[:, None]).ravel(), None, block.size)
+        for block in draws
     )
-    while some := list(islice(counts, max(1, _COUNTS_AT_ONCE // max(count, DRAWS_AT_ONCE)))):
-        parts.append(table @ np.concatenate(some, dtype=np.float64).reshape(-1, count).T)
+    while batch := list(islice(counts, max(1, _COUNTS_AT_ONCE // max(count, DRAWS_AT_ONCE)))):
+        parts.append(table @ np.concatenate(batch, dtype=np.float64).reshape(-1, count).T)
     return np.hstack(parts)
 
 
@@ -159,13 +163,15 @@ def bootstrap_test(differences: Floats, words: Floats, rates: Floats) -> Differe
     p_value = max(_resampled_p(difference, rates, len(words)), limits.p_value(), floor)
     if count < FEWEST_FOR_DIFFERENCE:
         return Difference(max(p_value, least_p(int(count))), difference, math.nan, math.nan)
-    low, high = _spanning(percentiles(rates, len(words)), limits.at(Z))
+    low, high = _union(percentiles(rates, len(words)), limits.at(Z))
     return Difference(p_value, difference, low, high).consistent()
 
 
 def _resampled_p(difference: float, rates: Floats, count: int) -> float:
-    """The p value is twice the share of resamples on the far side of 0. Counting cannot go below 1 in
-    `RESAMPLES`, which a correction for many comparisons needs, so a thin tail is taken to be normal.
+    """Return the bootstrap's p value, which is twice the share of resamples on the far side of 0.
+
+    Counting cannot give less than 1 in `RESAMPLES`, but a correction for many comparisons needs smaller
+    values. So a thin tail is estimated from the normal distribution.
     """
     beyond = min(np.count_nonzero(rates <= 0), np.count_nonzero(rates >= 0))
     z = -ndtri((beyond + 1) / (len(rates) + 1))
@@ -187,14 +193,14 @@ def t_test(differences: Floats) -> float:
 
 
 def least_p(groups: int) -> float:
-    """Return how often one of two equal systems wins in every group."""
+    """Return the smallest possible p value: the chance that either of two equal systems wins every group."""
     return min(1.0, 2.0 ** (1 - groups))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Correct p values so that, where all systems are equal, any falls below a level at most that often.
+    """Return the p values with Holm's correction, which bounds the chance of any false rejection.
 
-    A NaN stays, and counts as a comparison.
+    A NaN stays NaN, and counts as a comparison.
     """
     values = np.array(p_values, dtype=np.float64)
     order = np.argsort(values)

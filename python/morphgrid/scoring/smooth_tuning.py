@@ -15,10 +15,10 @@ from morphgrid.arrays import Bools, Floats
 
 RISK = 2.0
 PRIOR = 2.0
-"""The deviation of a Gaussian prior on each weight, in nats for one standard deviation of its cost."""
+"""The width of a Gaussian prior on each weight, in nats per standard deviation of the weight's cost."""
 _CALIBRATING = 10.0
-"""The RISK that finds the starting sharpness. A small one may make it so great that no slope is left."""
-_SHARPNESSES = np.geomspace(0.03, 100, 48)  # in nats for one standard deviation of the cost
+"""The RISK for finding the starting sharpness. A small RISK may choose one so high that no slope is left."""
+_SHARPNESSES = np.geomspace(0.03, 100, 48)  # in nats per standard deviation of the cost
 
 
 class Term(NamedTuple):
@@ -31,7 +31,7 @@ class Term(NamedTuple):
 
 
 class Choices:
-    """The errors of each choice. `filled` marks the cells of the table that hold one."""
+    """A table with the errors of each choice. `filled` marks the entries that hold a choice."""
 
     def __init__(self, errors: Floats, filled: Bools) -> None:
         self._filled, self._errors = filled, errors
@@ -46,22 +46,23 @@ class Choices:
         if (spread := self.spread(costs)) < 1e-9:
             return 1.0
         tried = _SHARPNESSES / spread
-        # The second term settles on a middling value where dev has no errors to learn from.
+        # The second term picks a moderate value if dev has no errors to learn from.
         losses = [
             self._loss(one * centred, _CALIBRATING)[0] + 0.02 * np.log(one * spread / 2) ** 2 for one in tried
         ]
         return float(tried[np.argmin(losses)])
 
     def tune(self, terms: Mapping[str, Term]) -> tuple[dict[str, float], float]:
-        """Return the weights of least loss, and the sharpness that goes with them.
+        """Return the weights with the lowest loss, and the sharpness that goes with them.
 
-        A cost that never differs within a row keeps its starting weight. If no fixed weight sets the scale
-        of the others, their sum keeps the spread that it started with, and the sharpness takes up the rest.
+        A cost that never differs within a row keeps its starting weight. If no fixed weight sets the scale of
+        the others, they are scaled so that the total cost keeps its starting standard deviation, and the
+        sharpness makes up for that scaling.
         """
-        from scipy.optimize import minimize  # slow to load, and only dev needs it
+        from scipy.optimize import minimize  # It is slow to load, and only dev needs it.
 
-        weights = {name: own.start for name, own in terms.items()}
-        spreads = {name: self.spread(own.costs) for name, own in terms.items()}
+        weights = {name: term.start for name, term in terms.items()}
+        spreads = {name: self.spread(term.costs) for name, term in terms.items()}
         if not (names := [name for name in terms if spreads[name] > 1e-9]):
             return weights, 1.0
         tables = np.stack([self._centred(terms[name].costs) / spreads[name] for name in names])
@@ -81,14 +82,14 @@ class Choices:
             return value, np.append(factor * gradient, gradient @ natural)
 
         is_anchored = ((lowest == highest) & (start != 0)).any()
-        if not is_anchored:  # Only the signs can bind before the scale is known.
+        if not is_anchored:  # Until the scale is known, only the signs can be constrained.
             lowest, highest = np.where(lowest < 0, -np.inf, 0), np.where(highest > 0, np.inf, 0)
         bounds = [*zip(lowest, highest, strict=True), (-5, 5) if is_anchored else (0, 0)]
         found = minimize(loss, np.append(start, 0), jac=True, method="L-BFGS-B", bounds=bounds).x
         found, factor = found[:-1], float(np.exp(found[-1]))
-        before, after = (self.spread(np.einsum("k,kij->ij", own, tables)) for own in (start, found))
+        before, after = (self.spread(np.einsum("k,kij->ij", at, tables)) for at in (start, found))
         if not is_anchored and before and after:
-            factor = 1 / _fitting(before / after, found / scales, limits[1:])
+            factor = 1 / _nearest_allowed_factor(before / after, found / scales, limits[1:])
             found /= factor
         weights |= dict(zip(names, np.clip(found / scales, *limits[1:]).tolist(), strict=True))
         return weights, sharpness * factor
@@ -105,7 +106,7 @@ class Choices:
         return float((good - total).sum()) / risk, (good_shares - shares) / risk
 
 
-def _fitting(factor: float, weights: Floats, limits: Floats) -> float:
+def _nearest_allowed_factor(factor: float, weights: Floats, limits: Floats) -> float:
     """Return the factor nearest to the given one that keeps weights inside their limits, if there is any."""
     ends = np.sort(limits[:, weights != 0] / weights[weights != 0], axis=0)
     least, most = 1.1 * ends[0].max(), ends[1].min() / 1.1

@@ -1,7 +1,7 @@
-"""The model that spells out a word which a language model cannot say.
+"""The model that spells out a word which a language model's vocabulary lacks.
 
-It knows how common each letter is, and nothing of their order. A model with context spells rare words better
-than many a cell does, and a cell would then gain by having a small vocabulary.
+It is a unigram model of letters, on purpose. A model with context would spell rare words more cheaply than
+many cells predict them, and a cell would then gain by having a small vocabulary.
 """
 
 import math

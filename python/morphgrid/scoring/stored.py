@@ -27,6 +27,6 @@ def save_word_scores(folder: Path, log_probabilities: list[float]) -> None:
 
 
 def load_word_scores(folder: Path) -> list[float]:
-    """Read the log probabilities, of which a cell has none if its score is no word probability."""
+    """Read the log probabilities. The list is empty for a cell whose scores are not word probabilities."""
     scores: list[float] = np.load(folder / "word_log10.npy").tolist()
     return scores

@@ -1,9 +1,9 @@
-"""What the luck of training adds to an interval and to a test. Rates are in percent.
+"""Adding the random variation between trainings to an interval and to a test. Rates are in percent.
 
-A bootstrap over sentences of the replicates' mean already holds the luck that differs from sentence to
-sentence. It misses what a training gains or loses on all of them, as by the weights that dev gave it.
-Resampling the replicates too is far too narrow for a few of them, so their part is taken from Student's t,
-and the two margins are added in squares (Banerjee, 1961).
+A bootstrap over sentences of the replicates' mean already includes the variation that is independent from
+sentence to sentence. It misses what a training gains or loses on all sentences, for example through the
+weights that it got on dev. Resampling the replicates too gives far too narrow an interval when they are few.
+So their margin is taken from Student's t, and the two margins are added in quadrature (Banerjee, 1961).
 """
 
 import math
@@ -26,12 +26,12 @@ class Noise(NamedTuple):
     variance: float
     freedom: float
     resampled: float
-    """The part of the variance that resampling the groups holds already."""
+    """The part of the variance that resampling the groups already includes."""
     chances: float = 1
-    """How many times more often it may mislead, because the same trainings chose what is tested."""
+    """A Bonferroni factor, for when the same trained models were used to choose the pair that is tested."""
 
     def excess(self, z: float) -> float:
-        """Return what it adds to a squared margin, at the level whose normal quantile is `z`."""
+        """Return what the noise adds to a squared margin, at the level whose normal quantile is `z`."""
         student = float(stdtrit(self.freedom, ndtr(-z) / self.chances))
         return max(0.0, student**2 * self.variance - z**2 * self.resampled)
 
@@ -41,16 +41,16 @@ class Noise(NamedTuple):
         return max(0.0, self.variance - self.resampled)
 
     def shrunk(self, share: float) -> "Noise":
-        """Return the noise on a test set of which this one is the given share."""
+        """Return the noise on a larger test set, of which the present set is the given share."""
         resampled = share * (self.variance - self.lasting)
         return self._replace(variance=self.lasting + resampled, resampled=resampled)
 
 
 def noise(by_group: Floats, words: Floats, by_fold: Floats, fold_words: Floats) -> list[Noise]:
-    """Measure the noise from errors with a row per replicate. One replicate shows none.
+    """Estimate the noise from tables of errors with a row per replicate. One replicate gives an empty list.
 
-    Folds that were trained independently each bring their own degrees of freedom, as far as their sizes and
-    their variances are alike (Satterthwaite, 1946). Only half of that gain is taken, since a noisy fold's few
+    Folds that were trained independently each add degrees of freedom, as far as their sizes and their
+    variances are alike (Satterthwaite, 1946). Only half of that gain is counted, since a noisy fold's few
     replicates may agree by chance.
     """
     if (count := len(by_group)) < 2 or not words.any():
@@ -58,21 +58,21 @@ def noise(by_group: Floats, words: Floats, by_fold: Floats, fold_words: Floats) 
     scale = (100 / words.sum()) ** 2 / count
     if not (variances := by_fold.var(axis=0, ddof=1)).any():
         return []
-    folds = min(float(own.sum() ** 2 / (own @ own)) for own in (variances, fold_words**2))
+    folds = min(float(part.sum() ** 2 / (part @ part)) for part in (variances, fold_words**2))
     residuals = by_group - np.outer(by_group.sum(axis=1) / words.sum(), words)
     resampled = residuals.var(axis=0, ddof=1).sum()
     return [Noise(float(scale * variances.sum()), (count - 1) * (1 + folds) / 2, float(scale * resampled))]
 
 
 def widened(value: float, low: float, high: float, noises: Sequence[Noise]) -> tuple[float, float]:
-    """Return a 95 % interval around `value`, with the luck of training added."""
+    """Return a 95 % interval around `value`, widened by the training noise."""
     if not (excess := _excess(noises, Z)):
         return low, high
     return value - math.hypot(value - low, excess**0.5), value + math.hypot(high - value, excess**0.5)
 
 
 def retested(test: Difference, noises: Sequence[Noise]) -> Difference:
-    """Add the luck of training to a test. Its interval still excludes 0 exactly when p is below `LEVEL`."""
+    """Add training noise to a test. Its interval still excludes 0 exactly when p is below `LEVEL`."""
     if not noises or not test.p_value < 1:
         return Difference(test.p_value, test.difference, *widened(*test[1:], noises))
     from scipy.optimize import brentq
@@ -89,11 +89,11 @@ def retested(test: Difference, noises: Sequence[Noise]) -> Difference:
 def words_to_settle(
     difference: float, deviation: float, noises: Sequence[Noise], words: int, comparisons: int
 ) -> float:
-    """Return the test words with which a difference of this size would be found four times in five.
+    """Return the number of test words with which a difference of this size is detected with 80 % power.
 
-    `deviation` is the standard error that resampling gives at today's `words`. The level is shared among
-    `comparisons`. The result has two digits, and is infinite if no number of words would do. With noise,
-    it is a lower bound, since further trainings may differ more than these few did.
+    `deviation` is the standard error that resampling gives on the present `words`. The level is divided among
+    `comparisons`. The result has two significant digits, and is infinite if no number of words would do. With
+    noise, it is a lower bound, since further trainings may differ more than these few did.
     """
     from scipy.optimize import brentq
 
@@ -101,17 +101,18 @@ def words_to_settle(
 
     def shortfall(root: float) -> float:
         share, variance = root**2, (root * deviation) ** 2
-        margin = math.sqrt(z**2 * variance + _excess([own.shrunk(share) for own in noises], z))
-        spread = math.sqrt(variance + sum(own.lasting for own in noises))
+        margin = math.sqrt(z**2 * variance + _excess([part.shrunk(share) for part in noises], z))
+        spread = math.sqrt(variance + sum(part.lasting for part in noises))
         return margin + float(ndtri(_POWER)) * spread - abs(difference)
 
     if shortfall(0) >= 0:
         return math.inf
-    # Few sentences or few errors may be tied where the normal law would not have them so.
+    # With few sentences or few errors, a pair may be tied although the normal approximation separates it.
+    # So the answer is at least twice the present number of words.
     most = math.sqrt(0.5)
     root = brentq(shortfall, 0, most, xtol=1e-15) if shortfall(most) > 0 else most
     return float(f"{words / root**2:.2g}")
 
 
 def _excess(noises: Sequence[Noise], z: float) -> float:
-    return sum(own.excess(z) for own in noises) if z else 0.0
+    return sum(part.excess(z) for part in noises) if z else 0.0

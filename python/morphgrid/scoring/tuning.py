@@ -8,9 +8,9 @@ import numpy as np
 
 from morphgrid.errors import UserError
 
-EXTENSION = 3  # values added to a range at a time
-NEIGHBOURS = (0.25, 0.5, 0.25)
-SURVEY = (0.5, 0.7, 0.85, 1.2, 1.5, 2)  # factors on a weight, for its curve
+EXTENSION = 3  # The number of values that are added to a range at a time.
+NEIGHBOURS = (0.25, 0.5, 0.25)  # The kernel that smooths the errors, to break ties.
+SURVEY = (0.5, 0.7, 0.85, 1.2, 1.5, 2)  # Multiples of a tuned weight, at which its curve is measured.
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def surveyed(
     ranges: Mapping[str, Range],
     weights: dict[str, float],
 ) -> Tuned:
-    """Return weights that were found in another way, with the errors on a line through them for each."""
+    """Measure the errors around weights that were found in another way, varying one weight at a time."""
     free = [name for name, span in ranges.items() if len(span.values) > 1]
     points = [weights]
     for name in free:
@@ -103,6 +103,7 @@ def surveyed(
 
 
 def _middle_of_best(errors: Sequence[float], shape: Sequence[int]) -> int:
+    """Return the best point's index. Ties go to the best neighbours, and then to the most central point."""
     surface = smooth = np.array(errors, dtype=np.float64).reshape(shape or 1)
     for axis in range(surface.ndim):
         first = np.arange(surface.shape[axis]) - len(NEIGHBOURS) // 2
@@ -115,6 +116,7 @@ def _middle_of_best(errors: Sequence[float], shape: Sequence[int]) -> int:
 
 
 def _extended(axis: list[float], chosen: float, span: Range) -> list[float]:
+    """Return the axis with further values beyond `chosen`, if that lies at one of its ends."""
     if chosen not in (axis[0], axis[-1]):
         return axis
     step = chosen - (axis[1] if chosen == axis[0] else axis[-2])

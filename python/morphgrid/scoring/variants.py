@@ -1,7 +1,8 @@
-"""Digits and abbreviations, which can be said in several ways, read as the other side has them.
+"""Scoring digits and abbreviations, which can be read aloud in several ways.
 
-`2 книгами` is right for двумя книгами, and `itd.` for `itd`. The reference never changes, so that all systems
-are scored against the same words. Instead, the hypothesis takes the reference's words where they agree.
+`2 книгами` is correct for двумя книгами, and `itd.` for `itd`. The reference never changes, so that all
+systems are scored against the same words. Instead, wherever one reading makes the two agree, the hypothesis
+takes the reference's words.
 """
 
 import re
@@ -29,12 +30,12 @@ _NUMBER = re.compile(
     r"(?:-?([^\W\d_]{1,3})(?!\w))?"
 )
 _ROMAN = re.compile("[ivxlcdm]+")
-_LONGEST_DOTLESS = 4  # letters
-_USUAL_STEPS, _MOST_STEPS = 40, 400  # in a stretch that is searched at once
+_LONGEST_DOTLESS = 4  # The most letters of an abbreviation that is recognised without its dot.
+_USUAL_STEPS, _MOST_STEPS = 40, 400  # The alignment steps in a part that is searched at once.
 
 
 class _Span(NamedTuple):
-    """Words of one side that stand for something else in writing."""
+    """A run of words on one side that was written differently, with the forms that may stand for it."""
 
     start: int
     end: int
@@ -47,7 +48,7 @@ class _Token(NamedTuple):
     text: str
     is_number: bool = False
     joined: bool = False
-    """To the number before it, whose ending it may be."""
+    """Whether it is attached to the number before it, and so may be that number's ending."""
 
 
 def reconciled(reference: Written, hypothesis: Written, language: Language) -> list[str]:
@@ -55,7 +56,7 @@ def reconciled(reference: Written, hypothesis: Written, language: Language) -> l
     ref, hyp = reference.words, hypothesis.words
     if ref == hyp:
         return hyp
-    # A reference's digits keep the reading that a run gives them.
+    # Digits in the reference keep the reading that the normaliser gives them in a run.
     ref_spans = [*_spans(reference, language, open_readings=False), *_dotless(ref, hyp, language)]
     hyp_spans = [*_spans(hypothesis, language, open_readings=True), *_dotless(hyp, ref, language)]
     if not ref_spans and not hyp_spans:
@@ -67,14 +68,14 @@ def reconciled(reference: Written, hypothesis: Written, language: Language) -> l
         for span in (
             span for end in range(a + 1, b + 1) for span in ref_ends.get(end, ()) if span.start >= a
         ):
-            for start, end in _places(span, ref, hyp, range(i, j), language):
+            for start, end in _equivalents(span, ref, hyp, range(i, j), language):
                 jumps[span.end - a, end - i].append((span.start - a, start - i))
         for span in (
             span for end in range(i + 1, j + 1) for span in hyp_ends.get(end, ()) if span.start >= i
         ):
-            for start, end in _places(span, hyp, ref, range(a, b), language):
+            for start, end in _equivalents(span, hyp, ref, range(a, b), language):
                 jumps[end - a, span.end - i].append((start - a, span.start - i))
-        words += _best(ref[a:b], hyp[i:j], jumps) if jumps else hyp[i:j]
+        words += _cheapest_hypothesis(ref[a:b], hyp[i:j], jumps) if jumps else hyp[i:j]
     return words
 
 
@@ -89,7 +90,7 @@ def _tokens(text: str) -> Iterator[_Token]:
 
 
 def _spans(written: Written, language: Language, open_readings: bool) -> Iterator[_Span]:
-    """The stretches in which the words differ from the writing."""
+    """Yield the stretches in which the scored words differ from the written text."""
     if not written.text:
         return
     tokens = list(_tokens(written.text))
@@ -101,34 +102,36 @@ def _spans(written: Written, language: Language, open_readings: bool) -> Iterato
         pairs = list(run)
         after, end = at + sum(a is not None for a, _ in pairs), start + sum(b is not None for _, b in pairs)
         if not same:
-            for span in _parted(tokens[at:after], written.words, range(start, end), language):
+            for span in _split_at_numbers(tokens[at:after], written.words, range(start, end), language):
                 is_number = any(word[0].isdigit() for words in span.variants for word in words)
                 if span.start < span.end and (open_readings or not is_number):
                     yield span._replace(inflects=span.inflects and open_readings)
         at, start = after, end
 
 
-def _parted(
+def _split_at_numbers(
     tokens: Sequence[_Token], words: Sequence[str], places: range, language: Language
 ) -> Iterator[_Span]:
-    """A span for each number whose reading is among the words, and one for what lies between the numbers."""
+    """Yield a span for each number whose reading is among the words, and spans for what lies between."""
     start, pending, skip = places.start, list[_Token](), False
     for token, following in pairwise([*tokens, _Token("")]):
         if skip:
             skip = False
             continue
         number = str(roman_value(token.text.upper())) if _ROMAN.fullmatch(token.text) else token.text
-        own = _readings(language.code, number) if number[:1].isdigit() else frozenset()
-        if not (found := _found(own, words, range(start, places.stop))):
+        variants = _readings(language.code, number) if number[:1].isdigit() else frozenset()
+        if not (found := _occurrences(variants, words, range(start, places.stop))):
             pending.append(token)
             continue
         first, end = min(found, key=lambda place: (place[0], -place[1]))
         if following.joined and words[end - 1].endswith(following.text[-1]):  # 5-го is not пять
             skip = True
             ending = following.text if words[end - 1].endswith(following.text) else following.text[-1]
-            own = frozenset(one for one in own if one[-1].endswith(ending) or one == (token.text,))
+            variants = frozenset(
+                form for form in variants if form[-1].endswith(ending) or form == (token.text,)
+            )
         yield _between(pending, words, start, first, language)
-        yield _Span(first, end, own)
+        yield _Span(first, end, variants)
         start, pending = end, []
     yield _between(pending, words, start, places.stop, language)
 
@@ -139,7 +142,7 @@ def _between(
     written, spoken = tuple(token.text for token in tokens), words[start:end]
     if len(tokens) == 1 and tokens[0].is_number:
         return _Span(start, end, _readings(language.code, written[0]))
-    # Another spelling of a whole word (домъ) has its ending, and so has a compound (5-летний).
+    # Only an abbreviation leaves the ending open. An old spelling (домъ) or a compound (5-летний) shows it.
     shortened = len("".join(written)) + 2 <= len("".join(spoken))
     has_ending = any(len(text) > 1 and word.endswith(text) for text in written for word in spoken)
     is_open = shortened and not has_ending and not any(token.is_number for token in tokens)
@@ -152,23 +155,23 @@ def _readings(code: str, number: str) -> frozenset[Words]:
 
 
 def _dotless(words: Sequence[str], others: Sequence[str], language: Language) -> Iterator[_Span]:
-    """Abbreviations of several words that were written without their dot: itd."""
+    """Yield a span for each abbreviation of several words that was written without its dot: itd."""
     present = set(others)
     for at, word in enumerate(words):
         may_be_short = 1 < len(word) <= _LONGEST_DOTLESS and word not in present
-        if may_be_short and len(full := _dotted(word, language)) > 1:
+        if may_be_short and len(full := _expanded_with_dot(word, language)) > 1:
             yield _Span(at, at + 1, frozenset([full]))
 
 
 @cache
-def _dotted(word: str, language: Language) -> Words:
+def _expanded_with_dot(word: str, language: Language) -> Words:
     with suppress(UserError):
         full = tuple(scored_words(language.plain(" ".join(language.transcript(f"{word}.")))))
         return full if len("".join(full)) > len(word) + 1 else ()
     return ()
 
 
-def _found(variants: frozenset[Words], words: Sequence[str], places: range) -> list[tuple[int, int]]:
+def _occurrences(variants: frozenset[Words], words: Sequence[str], places: range) -> list[tuple[int, int]]:
     return [
         (at, at + length)
         for length in set(map(len, variants))
@@ -177,11 +180,11 @@ def _found(variants: frozenset[Words], words: Sequence[str], places: range) -> l
     ]
 
 
-def _places(
-    span: _Span, own: Sequence[str], other: Sequence[str], places: range, language: Language
+def _equivalents(
+    span: _Span, side: Sequence[str], other: Sequence[str], places: range, language: Language
 ) -> list[tuple[int, int]]:
-    """The stretches of the other side that say what the span does."""
-    found, words = _found(span.variants, other, places), own[span.start : span.end]
+    """Return the stretches of the other side that are a valid reading of the span."""
+    found, words = _occurrences(span.variants, other, places), side[span.start : span.end]
     for at in range(places.start, places.stop - len(words) + 1) if span.inflects else ():
         if all(_same_word(a, b, language) for a, b in zip(words, other[at : at + len(words)], strict=True)):
             found.append((at, at + len(words)))
@@ -189,7 +192,7 @@ def _places(
 
 
 def _same_word(a: str, b: str, language: Language) -> bool:
-    """Whether two words differ at most in their endings."""
+    """Return whether two words differ at most in their endings."""
     return a == b or (a[:2] == b[:2] and _stem(a, language) == _stem(b, language))
 
 
@@ -203,7 +206,10 @@ def _stem(word: str, language: Language) -> str:
 def _cuts(
     ref: Sequence[str], hyp: Sequence[str], ref_spans: Sequence[_Span], hyp_spans: Sequence[_Span]
 ) -> Iterator[tuple[int, int]]:
-    """Places at which a long pair is parted, amid right words if possible. The search then stays linear."""
+    """Yield the points at which a long pair is split, so that the search takes linear time.
+
+    If possible, they lie in the middle of correct words.
+    """
     near_ref, near_hyp = (
         {at for s in spans for at in range(s.start, s.end + 1)} for spans in (ref_spans, hyp_spans)
     )
@@ -218,11 +224,14 @@ def _cuts(
     yield len(ref), len(hyp)
 
 
-def _best(
+def _cheapest_hypothesis(
     ref: Sequence[str], hyp: Sequence[str], jumps: dict[tuple[int, int], list[tuple[int, int]]]
 ) -> list[str]:
-    """The hypothesis on the cheapest alignment. A jump matches stretches of both sides at no cost."""
-    # For each place, its cost, the place before it, and the hypothesis's words between the two.
+    """Return the hypothesis's words on the cheapest alignment.
+
+    A jump matches a stretch of each side at no cost, and takes the reference's words.
+    """
+    # For each point of the table: its cost, the point before it, and the hypothesis's words between the two.
     best: dict[tuple[int, int], tuple[int, tuple[int, int], Sequence[str]]] = {(0, 0): (0, (0, 0), ())}
     for i in range(len(ref) + 1):
         for j in range(0 if i else 1, len(hyp) + 1):

@@ -12,7 +12,7 @@ _MAY_CHANGE = re.compile("[-\u2010\u2011+ёѐѝ\u0300\u0301]")
 
 
 def scored_words(text: str) -> list[str]:
-    """Lower case, no stress marks, е for ё, and each part of a hyphenated word a word of its own."""
+    """Return the words in lower case, without stress marks, with е for ё, and split at hyphens."""
     plain = text.lower()
     if not _MAY_CHANGE.search(plain) and unicodedata.is_normalized("NFC", plain):
         return plain.split()

@@ -1,6 +1,6 @@
-"""Text as any recogniser or person writes it, turned into the words that are scored.
+"""Turning text, as any recogniser or person writes it, into the words that are scored.
 
-Punctuation goes, and nothing else does: what a language cannot read aloud stays as it is written.
+Only punctuation is removed. Whatever the language's rules cannot read aloud stays as it is written.
 """
 
 import re
@@ -17,7 +17,7 @@ from morphgrid.languages.base import Language
 from morphgrid.languages.cleaning import decode
 from morphgrid.scoring.words import scored_words
 
-CONTEXT = 2  # words on either side that can make a token readable: 5 км, XIX век
+CONTEXT = 2  # The words on either side that can make a token readable: 5 км, XIX век
 # Transcribers' marks have been removed by now. A language would take what is in other brackets for a note.
 _BRACKETS = re.compile(r"[\[\]{}]")
 _QUOTED = re.compile(r"(?<!\S)'.*'(?!\S)")
@@ -27,16 +27,16 @@ _NO_LETTER = re.compile(r"[^\w ]|_")
 
 class Written(NamedTuple):
     words: list[str]
-    """As they are scored."""
+    """The words in the form in which they are scored."""
     text: str = ""
-    """From which they were read. It is empty if they stood as they are."""
+    """The text from which they were read. It is empty if the text was in scored form already."""
 
 
 def read_aloud(texts: Sequence[str], language: Language | None) -> list[Written]:
-    """Return the words of each text. If all are in scored form already, as a run's are, none is reread."""
+    """Return the words of each text. If all are in scored form already, they are not normalised again."""
     texts = [language.replaced(text) for text in texts] if language else texts
     if all(text.replace(" ", "").isalpha() or not text for text in texts):
-        # Most scored sets are so plain, and their distinct words are far fewer to check.
+        # Most sets have only letters and spaces. Checking their distinct words is then far quicker.
         split = [list(map(sys.intern, text.split())) for text in texts]
         distinct = list(set(chain.from_iterable(split)))
         if scored_words(joined := " ".join(distinct)) == distinct and decode(joined, Counter()) == joined:
@@ -54,7 +54,10 @@ def _is_scored(text: str) -> bool:
 
 
 def _rescored(text: str, language: Language | None) -> list[str]:
-    """Letters are still composed (и and a breve are й), and a language may drop apostrophes: kennedy'ego."""
+    """Return the words of a text that is in scored form already.
+
+    Letters are still composed (и and a breve become й), and a language may drop apostrophes: kennedy'ego.
+    """
     words = scored_words(text)
     if language is None or "'" not in text:
         return words
@@ -99,6 +102,7 @@ def _spoken(text: str, language: Language) -> list[str]:
 
 
 def _piecemeal(tokens: Sequence[str], language: Language) -> list[str]:
+    """Read the tokens aloud together if possible, and otherwise each half by itself."""
     if (words := _read(" ".join(tokens), language)) is not None:
         return words
     if len(tokens) == 1:
