@@ -1,4 +1,4 @@
-"""The input of a network that hears what a speaker-adapted GMM does."""
+"""Network inputs that are the fMLLR-adapted features of a speaker-adapted GMM."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -17,6 +17,8 @@ class AdaptedFrames(folders.Frames, folders.NetworkInput):
 
 
 class AdaptFrames(Task, AdaptedFrames):
+    """Apply a GMM's feature transforms and each speaker's fMLLR transform to a set's features."""
+
     stage, extra, resources = 4, "neural", Resources(cores=MANY)
 
     gmm: folders.AcousticModel

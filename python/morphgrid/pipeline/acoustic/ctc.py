@@ -42,10 +42,10 @@ if TYPE_CHECKING:
     from morphgrid.pipeline.lms.plan import GraphLm
 
 _TRAINED_BLANK_PENALTY = 1.5
-"""A network that has heard little speech drops letters."""
+"""A network that is trained on little speech tends to drop letters."""
 _PROBE_BEAMS = {"beam": 12, "lattice_beam": 4, "max_active": 1000}
-"""The probe need only be fair, and wide beams make huge lattices of its short pieces."""
-_NAMING = {"labels", "blank", "word_boundary"}
+"""The probe need only treat all models alike, and wide beams would make huge lattices of its short pieces."""
+_LABEL_KEYS = {"labels", "blank", "word_boundary"}
 
 
 def _described(key: str) -> str | None:
@@ -108,29 +108,30 @@ class Ctc(TrainedNetwork):
                 folder, ctc_models.AdoptNetwork(network=plan.add(f"networks/{name}", task), **fields)
             )
             return TrainedBackend(name=name, model=model, search=search, front_end=self.front_end(plan))
-        fields |= self.model_dump(include=_NAMING) | {"language": plan.study.language}
+        fields |= self.model_dump(include=_LABEL_KEYS) | {"language": plan.study.language}
         fields["labels"] = Source(self.labels) if isinstance(self.labels, Path) else self.labels
         if self.model:
-            own = fetched(plan, self.model)
-            return ModelBackend(name, plan.add(folder, ctc_models.AdoptModel(own=own, **fields)), search, own)
+            pretrained = fetched(plan, self.model)
+            adopted = plan.add(folder, ctc_models.AdoptModel(own=pretrained, **fields))
+            return ModelBackend(name, adopted, search, pretrained)
         files = {subset: GivenPosteriors(path) for subset, path in self._files(plan.study.sets).items()}
         checked = plan.add(folder, ctc_models.AdoptPosteriors(files=files, **fields))
         return GivenBackend(name, checked, search, tuple(files.items()))
 
     @classmethod
     def reused(cls, plan: "AcousticPlan", name: str, model: folders.ChosenModel, folder: Path) -> Backend:
-        theirs = ctc_models.CtcModel(folder)
-        if not theirs.description.exists():
+        stored = ctc_models.CtcModel(folder)
+        if not stored.description.exists():
             raise UserError(f"{folder} only describes posteriors. Give this recipe `posteriors` of its own.")
-        # It is searched as in its own experiment, whose recipe lies above am/, or above folds/<name>/am/.
+        # Use the search settings of the model's experiment, whose recipe is above am/ or folds/<name>/am/.
         recipe = next(filter(Path.is_file, (root / "recipe.json" for root in folder.parents[1:4])), None)
-        its_name = folder.name.removesuffix(suffix_of(folder))
-        keys = read_json(recipe)["acoustic"].get("models", {}).get(its_name, {}) if recipe else {}
-        search = cls.model_construct(**keys)._search(is_trained=not theirs.columns.exists())
+        stored_name = folder.name.removesuffix(suffix_of(folder))
+        keys = read_json(recipe)["acoustic"].get("models", {}).get(stored_name, {}) if recipe else {}
+        search = cls.model_construct(**keys)._search(is_trained=not stored.columns.exists())
         front_end = reused_front_end(plan, model, folder)
         task = ctc_models.AdoptReused(network=model, data=plan.speech())
         checked = plan.add(f"am/{name}.checked", task)
-        if theirs.columns.exists():
+        if stored.columns.exists():
             return ModelBackend(name, checked, search, front_end.encoders[0])
         return TrainedBackend(name=name, model=checked, search=search, front_end=front_end)
 
@@ -155,11 +156,11 @@ class Ctc(TrainedNetwork):
         return Search(self.lm_weight, self.beam, self.lattice_beam, self.max_active, penalty)
 
     def _files(self, sets: Sequence[str]) -> dict[str, Path]:
-        """Return where each set's posteriors lie."""
+        """Return the path of each set's posteriors."""
         if not isinstance(self.posteriors, dict):
             return dict.fromkeys(sets, self.posteriors) if self.posteriors else {}
         for name in sorted(self.posteriors.keys() - set(sets)):
-            raise UserError(f"`posteriors` names {name}, which is no set to recognise. {nearest(name, sets)}")
+            raise UserError(f"`posteriors` names {name}, which is no dev or test set. {nearest(name, sets)}")
         for name in sorted(set(sets) - self.posteriors.keys()):
             raise UserError(f"`posteriors` names no file or folder for the set {name}.")
         return self.posteriors
@@ -172,15 +173,17 @@ class Ctc(TrainedNetwork):
         if self.posteriors and not self.labels:
             raise mistake("`posteriors` need the list of their labels.", "labels")
         is_own = self.model or self.posteriors
-        for key in sorted(self.model_fields_set & (training if is_own else _NAMING)):
+        for key in sorted(self.model_fields_set & (training if is_own else _LABEL_KEYS)):
             purpose = "training, and your own model is not trained" if is_own else "`model` or `posteriors`"
             raise mistake(f"this key is for {purpose}.", key)
         for key in sorted(self.choose.keys() - training):
-            raise mistake("only the keys of training can be chosen.", "choose", key)
+            raise mistake("only training settings can be chosen on dev.", "choose", key)
         return self
 
 
 class Search(NamedTuple):
+    """A CTC model's own decoding settings."""
+
     lm_weight: float
     beam: float
     lattice_beam: float
@@ -193,7 +196,7 @@ class CtcBackend(Backend):
     search: Search
 
     def posteriors(self, plan: "AcousticPlan", **fields: Any) -> WritePosteriors:
-        """Return the task that gets a set's posteriors, given the fields of every such task."""
+        """Return the task that writes a set's posteriors. `fields` are those of `WritePosteriors`."""
         raise NotImplementedError
 
     def first_pass(self, plan: "AcousticPlan", lm: "GraphLm", subset: str, decoding: Decoding) -> FirstPass:
@@ -227,10 +230,10 @@ class TrainedBackend(NetworkBackend, CtcBackend):
 
 @dataclass(frozen=True)
 class ModelBackend(CtcBackend):
-    own: folders.Pretrained
+    pretrained: folders.Pretrained
 
     def posteriors(self, plan: "AcousticPlan", **fields: Any) -> WritePosteriors:
-        return RunModel(own=self.own, **fields)
+        return RunModel(own=self.pretrained, **fields)
 
 
 @dataclass(frozen=True)

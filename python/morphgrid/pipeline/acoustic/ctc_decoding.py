@@ -25,6 +25,8 @@ class MakeCtcGraph(MakeGraph):
 
 
 class FromPosteriors(Recognise):
+    """A task that recognises a set from its CTC posteriors, and can align texts to them."""
+
     aligns_phones = False
 
     model: folders.AcousticModel
@@ -41,6 +43,8 @@ class FromPosteriors(Recognise):
 
 
 class SpellGreedily(FromPosteriors, Greedy):
+    """Write the words that the best label of each frame spells."""
+
     def run(self) -> None:
         from morphgrid.ctc.labels import Labels
         from morphgrid.ctc.scores import stored_posteriors
@@ -54,6 +58,8 @@ class SpellGreedily(FromPosteriors, Greedy):
 
 
 class PrepareScores(Task):
+    """Turn a set's posteriors into frame scores for Kaldi's decoder, with the blank penalty applied."""
+
     stage = 8
 
     posteriors: Posteriors

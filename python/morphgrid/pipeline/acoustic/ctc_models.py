@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class CtcModel(folders.Network):
-    """What `write_model` wrote. A trained one has a network, and a user's has `columns`."""
+    """The folder that `write_model` fills. A model trained here has a network, and a user's has `columns`."""
 
     columns = Output("columns.json")
 
@@ -43,11 +43,14 @@ class TrainCtc(TrainNetwork):
 
 
 class Adopt(Task, CtcModel):
+    """A task that makes a CTC model usable by Kaldi's decoder."""
+
     stage = 4
 
     data: folders.Speech
 
     def describe(self, labels: "Labels") -> None:
+        """Write the files that describe the labels to the decoder, and the model's kind."""
         from morphgrid.ctc.topology import write_model
 
         write_model(labels, self.path)
@@ -55,6 +58,8 @@ class Adopt(Task, CtcModel):
 
 
 class AdoptNetwork(Adopt):
+    """Adopt a network that was trained here, and note any letters of dev and test that it lacks."""
+
     network: folders.Network
 
     def run(self) -> None:
@@ -63,11 +68,13 @@ class AdoptNetwork(Adopt):
         shutil.copytree(self.network.path, self.path, dirs_exist_ok=True)
         self.describe(labels := Labels.load(self.path))
         held_out = Transcripts.read(self.data.path).held_out.values()
-        words = chain.from_iterable(words for own in held_out for words in own.values())
+        words = chain.from_iterable(words for texts in held_out for words in texts.values())
         self.notes += labels.check_coverage(words, "dev and test", most=1)
 
 
 class AdoptReused(Task, CtcModel):
+    """Copy another experiment's CTC model, after checking that its labels cover this corpus."""
+
     stage, checks_input = 4, True
 
     network: folders.Network
@@ -82,6 +89,8 @@ class AdoptReused(Task, CtcModel):
 
 
 class AdoptOwn(Adopt):
+    """A task that checks and adopts a user's own model or posteriors."""
+
     checks_input = True
 
     language: str
@@ -99,6 +108,7 @@ class AdoptOwn(Adopt):
 
 class AdoptModel(AdoptOwn):
     own: folders.Pretrained
+    """The user's model."""
 
     def run(self) -> None:
         from morphgrid.ctc.checks import check_model
@@ -120,8 +130,10 @@ class AdoptPosteriors(AdoptOwn):
         from morphgrid.corpora.speech.prepared import durations
         from morphgrid.ctc.checks import check_posteriors
 
-        paths, speech = {name: own.path for name, own in self.files.items()}, Transcripts.read(self.data.path)
-        seconds = {name: length for own in paths for name, length in durations(self.data.path / own).items()}
+        paths = {subset: file.path for subset, file in self.files.items()}
+        speech, seconds = Transcripts.read(self.data.path), dict[str, float]()
+        for subset in paths:
+            seconds |= durations(self.data.path / subset)
         columns, self.notes = check_posteriors(paths, self.naming(), speech, seconds)
         columns.save(self.path)
         self.describe(columns.labels)

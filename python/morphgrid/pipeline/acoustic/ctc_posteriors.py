@@ -17,13 +17,13 @@ if TYPE_CHECKING:
 
 
 class Posteriors(Folder):
-    """What `write_posteriors` wrote for one set, and the time from one frame to the next."""
+    """One set's posteriors as `write_posteriors` stores them, and the frame shift in seconds."""
 
     frame_seconds = Output("frame_seconds.json")
 
 
 class GivenPosteriors(Source):
-    """A user's posteriors. An .scp file may outlast the arrays that it lists, so those count too."""
+    """A user's posteriors. The arrays that an .scp file lists can change without it, so they count too."""
 
     def files(self) -> tuple[Path, Iterable[str]]:
         from morphgrid.ctc.posterior_files import listed_files
@@ -51,6 +51,8 @@ class WritePosteriors(Listen, Posteriors):
 
 
 class RunNetwork(WritePosteriors):
+    """Compute a set's posteriors with a network that was trained here."""
+
     cost, extra, resources = 3, "neural", Resources(MANY, gpu=True)
 
     frames: folders.Frames
@@ -70,6 +72,8 @@ class RunNetwork(WritePosteriors):
 
 
 class RunModel(WritePosteriors):
+    """Compute a set's posteriors with the user's pretrained model, `own`."""
+
     cost, extra, resources = 20, "neural", Resources(MANY, 4000, gpu=True)
 
     own: folders.Pretrained
@@ -87,10 +91,12 @@ class RunModel(WritePosteriors):
 
 
 class ReadPosteriors(WritePosteriors):
+    """Read a set's posteriors from the user's files."""
+
     needs_given_files = True
 
     files: Mapping[str, Source]
-    """Those of every set, so that `align` can read any."""
+    """The files of all sets, so that `align` can read any of them."""
 
     def run(self) -> None:
         from morphgrid.corpora.speech.prepared import Transcripts, durations
@@ -98,7 +104,7 @@ class ReadPosteriors(WritePosteriors):
         from morphgrid.ctc.labels import Columns
         from morphgrid.ctc.scores import stored_posteriors
 
-        paths = {name: own.path for name, own in self.files.items()}
+        paths = {name: file.path for name, file in self.files.items()}
         if self.subset not in paths:
             raise UserError(f"The recipe gives no posteriors for the set {self.subset}. Name another set.")
         columns, speech = Columns.load(self.model.path), Transcripts.read(self.data.path)

@@ -1,4 +1,4 @@
-"""Stage 3: what a network hears. A set's frames are computed once for all networks with that input."""
+"""Stage 3: the inputs of networks. A set's frames are computed once for all networks with that input."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 
 class ChooseInput(Task, folders.NetworkInput):
+    """Decide and describe what a network's input is, from the encoder and whether the corpus has audio."""
+
     stage, checks_input = 3, True
 
     data: folders.Speech
@@ -61,7 +63,7 @@ def encoder_of(frames: folders.Frames) -> Path | None:
 
 @dataclass(frozen=True)
 class FrontEnd:
-    """A planned input: its name, the folder that describes it, and the encoders that it may need."""
+    """A network's input in the plan: its name, its description's folder, and the encoders it may need."""
 
     name: str
     input: folders.NetworkInput

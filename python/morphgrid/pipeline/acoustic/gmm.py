@@ -106,7 +106,7 @@ class TrainGmm(Task, folders.AcousticModel):
         keys = ("gaussians", "iterations", "senones", "minutes", "context", "dimension", "seed")
         options = {key: getattr(self, key) for key in keys}
         step = partial(kaldi.step, f"train_{self.kind}", *inputs, self.path, **options)
-        # Other nodes help only where this one cannot align all shards at once.
+        # Other nodes help only if this one has too few cores to align all shards at once.
         shards = len(list(self.features.path.glob("split/*")))
         if self.rounds and (self.rounds.done or shards > self.usable_cores()):
             self.rounds.run(step, large=("feats", "plain", "all", "graphs"))
@@ -115,13 +115,16 @@ class TrainGmm(Task, folders.AcousticModel):
         failed, total = (len(list(own_lines(path))) for path in (self.path / "unaligned", self.features.text))
         if 2 * failed > total:
             raise UserError(
-                f"{failed} of {total} training utterances cannot be aligned. Is the text that of the audio?"
+                f"{failed} of {total} training utterances cannot be aligned. "
+                "Check that the transcripts match the audio."
             )
         if failed:
             self.notes.append(f"{failed} of {total} utterances could not be aligned (listed in unaligned)")
 
 
 class EstimateFmllr(Task):
+    """Estimate the fMLLR transform of each speaker of a set. It does nothing for an unadapted model."""
+
     stage, cost, resources = 8, 20, Resources(cores=MANY)
 
     graph: folders.Graph
@@ -178,7 +181,7 @@ class GmmBackend(Backend):
     adapted: bool
 
     def transforms(self, plan: "AcousticPlan", subset: str) -> EstimateFmllr:
-        """Return the task that adapts to the speakers of a set that is to be recognised."""
+        """Return the task that estimates the fMLLR transforms of a dev or test set."""
         graph = plan.hmm_graph(self, plan.probe())
         task = EstimateFmllr(graph=graph, model=self.model, features=plan.features(subset))
         return plan.add(f"fmllr/{self.name}/{subset}", task)

@@ -29,10 +29,10 @@ if TYPE_CHECKING:
     from morphgrid.pipeline.acoustic.plan import AcousticPlan
     from morphgrid.pipeline.lms.plan import GraphLm
 
-_FOR_ADAPTING = ("final.alimdl", "final.mat", "splice_opts")
+_ADAPTATION_FILES = ("final.alimdl", "final.mat", "splice_opts")
 _LM_WEIGHTS = {"encoder": 7.0, "features": 12.0}
-"""The expected LM weight, by the network's input. The recipe's is meant for a GMM. One that is too low
-narrows the beams, so that the search loses words which no later tuning can bring back."""
+"""The first pass's LM weight for each kind of network input, since the recipe's weight is meant for a GMM.
+A weight that is too low narrows the beams, and the search then loses words that no tuning can bring back."""
 
 
 class Hybrid(TrainedNetwork, FromAlignments):
@@ -72,11 +72,11 @@ class Hybrid(TrainedNetwork, FromAlignments):
         for key in ("encoder", "perturbed_copies") if self.adapted else ():
             if key in self.model_fields_set and getattr(self, key):
                 raise mistake(
-                    "an `adapted` model hears its GMM's features, and has no use for this key.", key
+                    "an `adapted` model reads its GMM's features, so it has no use for this key.", key
                 )
         for key in sorted(self.choose.keys() & ({"adapted", "starts_from"} if self.adapted else {"adapted"})):
             raise mistake(
-                "this would change how speakers are adapted to. Train two models instead.", "choose", key
+                "this would change the speaker adaptation. Train two models instead.", "choose", key
             )
         return self
 
@@ -92,17 +92,20 @@ class TrainHybrid(TrainNetwork):
         from morphgrid.neural.senone_scores import write_offsets
         from morphgrid.neural.senones import SenoneObjective, StoredAlignments
 
-        # Kaldi rounds its 10 ms down to whole samples. A corpus's own features keep step with the alignments.
+        # Kaldi rounds its 10 ms frame shift down to whole samples. Features that came with the corpus need
+        # no such correction, since their frames are those of the alignments.
         rate = self.sample_rate if Input.load(self.input.path).needs_audio else 100
         with StoredAlignments(self.parent.path, self.path) as alignments:
             self.train(SenoneObjective(alignments, len(alignments.counts), rate // 100 / rate))
         write_offsets(self.path, alignments.counts, self.prior_scale)
-        for name in ("final.mdl", "tree", "phones.txt", *_FOR_ADAPTING * self.adapted):
+        for name in ("final.mdl", "tree", "phones.txt", *_ADAPTATION_FILES * self.adapted):
             if (self.parent.path / name).exists():
                 shutil.copyfile(self.parent.path / name, self.path / name)
 
 
 class ScoreSenones(Task):
+    """Write the network's score for each senone in each frame of a set."""
+
     stage, cost, extra, resources = 8, 3, "neural", Resources(MANY, gpu=True)
 
     model: folders.Network
@@ -149,7 +152,7 @@ class DecodeHybrid(SearchScores):
 @dataclass(frozen=True)
 class HybridBackend(NetworkBackend):
     gmm: Backend | None
-    """The model whose graphs it shares. Without one, graphs are built from its own copy of the HMMs."""
+    """The GMM whose graphs are shared. With None, graphs are built from the network's copy of the HMMs."""
 
     def first_pass(self, plan: "AcousticPlan", lm: "GraphLm", subset: str, decoding: Decoding) -> FirstPass:
         task = ScoreSenones(model=self.model, frames=self.front_end.frames(plan, subset))
@@ -161,9 +164,9 @@ class HybridBackend(NetworkBackend):
         )
 
     def decoding(self, usual: Decoding) -> Decoding:
-        heard = "encoder" if self.front_end.encoders else "features"
-        return usual.model_copy(update={"lm_weight": _LM_WEIGHTS[heard]})
+        input_kind = "encoder" if self.front_end.encoders else "features"
+        return usual.model_copy(update={"lm_weight": _LM_WEIGHTS[input_kind]})
 
     def standing_in(self, name: str, model: folders.ChosenModel, candidates: Sequence[Backend]) -> Self:
-        same = all(isinstance(own, HybridBackend) and own.gmm == self.gmm for own in candidates)
+        same = all(isinstance(other, HybridBackend) and other.gmm == self.gmm for other in candidates)
         return replace(super().standing_in(name, model, candidates), gmm=self.gmm if same else None)

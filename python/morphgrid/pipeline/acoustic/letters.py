@@ -1,4 +1,4 @@
-"""The simulation's stand-in for an acoustic model, which hears noisy letters."""
+"""The simulation's stand-in for an acoustic model, which decodes noisy letters in place of speech."""
 
 from typing import TYPE_CHECKING
 
@@ -23,7 +23,7 @@ class DecodeLetters(FirstPass):
     exact: bool
 
     def run(self) -> None:
-        letters = {name: own for name, (own,) in read_table(self.data.path / self.subset / "letters").items()}
+        letters = {name: row for name, (row,) in read_table(self.data.path / self.subset / "letters").items()}
         tokens = Tokens(self.inventory.path)
         recogniser = LetterRecogniser(
             tokens.spellings, self.letter_cost, exact=self.exact, prefixes=tokens.prefixes

@@ -1,4 +1,4 @@
-"""Stage 4: training a network, whatever it is to learn."""
+"""Stage 4: what the training of hybrid and CTC networks has in common."""
 
 import shutil
 from collections.abc import Mapping, Sequence
@@ -27,7 +27,7 @@ class TrainNetwork(Task, folders.Network):
     schedule: Mapping[str, Any]
 
     def train(self, objective: "Objective") -> None:
-        """Train the network into this task's folder, going on from where an interrupted try stopped."""
+        """Train the network into this task's folder. An interrupted training resumes from its checkpoint."""
         from morphgrid.neural.training import train
 
         def show(progress: "Progress") -> None:

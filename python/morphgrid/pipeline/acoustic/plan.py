@@ -1,4 +1,4 @@
-"""Planning acoustic models, and the two passes of one, whether it is a cell's or only a candidate."""
+"""Planning acoustic models and their two decoding passes, for a cell or for a candidate of `choose`."""
 
 from copy import copy
 from pathlib import Path
@@ -21,12 +21,13 @@ from morphgrid.pipeline.planner import once
 from morphgrid.pipeline.units.plan import PROBE
 
 _PROBE_DECODING = Decoding(lm_weight=20, beam=10, lattice_beam=3, max_active=700)
-"""The probe has narrow beams of its own: it need only be fair, and no other setting should redo it."""
+"""The probe has narrow beams of its own. It need only treat all models alike, and it should not run again
+when the recipe's beams change."""
 
 
 class AcousticPlan(LmPlan):
     hours: float | None = None
-    """While a model is planned on a sample of the training speech, that sample's size."""
+    """The size of the sample of training speech that a model is being planned on, or None for all of it."""
 
     @once
     def acoustic_model(self, name: str) -> Backend:
@@ -36,19 +37,19 @@ class AcousticPlan(LmPlan):
         if acoustic.reuse:
             return self._reused(name, acoustic.reuse)
         candidates, (model, hours) = {}, acoustic.trainings[name]
-        for end, own in acoustic.models[model].variants("choose").items():
+        for suffix, settings in acoustic.models[model].variants("choose").items():
             parent = None
-            if isinstance(own, FromAlignments):
+            if isinstance(settings, FromAlignments):
                 parent = self.acoustic_model(
-                    Training(own.starts_from or acoustic.parents(model)[-1], hours).name
+                    Training(settings.starts_from or acoustic.parents(model)[-1], hours).name
                 )
-            candidates[end] = own.backend(self._on_sample(hours), name + end, parent)
+            candidates[suffix] = settings.backend(self._on_sample(hours), name + suffix, parent)
         if "" in candidates:
             return candidates[""]
         trials, probe = {}, self.probe()
-        for end, candidate in candidates.items():
+        for suffix, candidate in candidates.items():
             trial = self.second_pass(candidate, probe, "_first_pass", probe.lm, "dev")
-            trials[end[1:]] = Trial(candidate=candidate.model, trial=trial)
+            trials[suffix[1:]] = Trial(candidate=candidate.model, trial=trial)
             for task in with_needs([trial]):  # A trial belongs to the stage of the acoustic models.
                 task.stage = min(task.stage, 4)
         chosen = self.add(f"am/{name}", ChooseAcousticModel(trials=trials))
@@ -95,21 +96,21 @@ class AcousticPlan(LmPlan):
         )
         if kind:
             return AcousticModel.of(kind).reused(self, name, self.add(f"am/{name}", task), model)
-        # Whether it is speaker-adapted shows only when it is at hand, so the transforms' task finds out.
+        # Only the model's files show whether it is speaker-adapted, so `EstimateFmllr` finds that out.
         return GmmBackend(name, self.add(f"am/{name}", task), adapted=True)
 
     def probe(self) -> GraphLm:
-        """Return the small model of the training transcripts that decodes where no cell is meant."""
+        """Return the small LM of the training transcripts that is used for decoding outside any cell."""
         return self.shared_graph_lm(PROBE)
 
     def hmm_graph(self, gmm: Backend, lm: GraphLm) -> folders.Graph:
-        """Return the graph for a GMM's tree and HMMs, which all models with those share."""
+        """Return the graph for a GMM's tree and HMMs. All models with that tree share it."""
         task = MakeHmmGraph(inventory=self.inventory(lm.unit), lm=lm.lm, model=gmm.model)
         cost = 4 if lm.unit == PROBE else None if isinstance(lm.lm, folders.SmallLm) else 100
         return self.add(f"graph/{gmm.name}.{lm.name}", task, cost)
 
     def decoding(self, am: Backend, unit: str) -> Decoding:
-        """Return the weight and beams of a model's passes."""
+        """Return the LM weight and the beams with which a model decodes this unit."""
         return am.decoding(_PROBE_DECODING if unit == PROBE else self.study.decoding)
 
     @once

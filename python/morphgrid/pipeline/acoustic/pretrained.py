@@ -38,7 +38,10 @@ class FetchModel(Task, folders.Pretrained):
 
 
 def fetched(plan: "Planner", model: str, *, speech: bool = True) -> folders.Pretrained:
-    """Return the task that fetches a `ModelName`. A folder's task keeps its name when the folder moves."""
+    """Return the task that fetches a `ModelName`.
+
+    For a folder, the task is named after the last part of the path, so it keeps its name if the folder moves.
+    """
     is_folder = (path := Path(model)).is_absolute()
     name = re.sub(r"[^A-Za-z0-9_.@-]", "--", path.name if is_folder else model)
     namesakes: dict[tuple[str, bool], int] = plan.cache.setdefault((fetched, name), {})

@@ -12,6 +12,8 @@ from morphgrid.pipeline import folders
 
 
 class ReuseModel(Task, folders.ChosenModel):
+    """Check that another experiment's model fits this one, and copy it without its training files."""
+
     stage = 4
 
     model: Source

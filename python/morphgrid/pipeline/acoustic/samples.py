@@ -24,7 +24,7 @@ class SampleSpeech(Task, folders.Speech):
         seconds = {name: entry.seconds for name, entry in entries.items()}
         chosen = [entries[name] for name in sample(seconds, self.hours, self.seed)]
         datadir.write_data_directory(self.path / "train", chosen, script)
-        # Later tasks see only this folder, which must therefore change when a recording does.
+        # Later tasks depend only on this folder, so the checksums make it change when a recording does.
         files = {entry.location.partition(":")[0] for entry in chosen}
         write_table(self.path / "checksums", {file: [file_digest(Path(file))] for file in files})
         minutes, speakers = sum(entry.seconds for entry in chosen) / 60, {entry.speaker for entry in chosen}

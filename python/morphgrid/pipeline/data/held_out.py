@@ -1,4 +1,4 @@
-"""Stage 1 for text alone: the sentences of dev and test, laid out as transcripts are."""
+"""Stage 1 for a study of text alone: the sentences of dev and test, stored like transcripts."""
 
 from collections.abc import Mapping, Sequence
 

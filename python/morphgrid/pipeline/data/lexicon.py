@@ -14,15 +14,17 @@ from morphgrid.pipeline import folders
 
 
 class ChoosePhones(Task, folders.Phones):
+    """Fix the phone set and the source of pronunciations. A user's lexicon is aligned to its letters here."""
+
     stage = 2
 
     language: str
     kind: str
     lexicon: Source | None = None
     data: folders.Speech | None = None
-    """For a language whose letters are known only from its transcripts."""
+    """The transcripts that give the alphabet of a language without rules."""
     text: folders.Text | None = None
-    """In place of `data`, where there is no acoustic model."""
+    """The text that gives the alphabet in place of `data`, if there is no acoustic model."""
 
     def run(self) -> None:
         language, supplied = load_language(self.language), dict[str, Any]()
@@ -43,7 +45,10 @@ class ChoosePhones(Task, folders.Phones):
 
 
 class MakeTrainingLang(Task, folders.Lang):
-    """Pronounce the transcripts' words alone, so that new LM text never retrains an acoustic model."""
+    """Write the lang directory for training.
+
+    It has only the words of the transcripts, so that new LM text never retrains an acoustic model.
+    """
 
     stage, cost = 2, 3
 
@@ -59,7 +64,7 @@ class MakeTrainingLang(Task, folders.Lang):
 
         pronouncer = Pronouncer(self.phones.path)
         counts, spellings = count_spellings(training_spellings(self.data.path), pronouncer.language)
-        # Unsure words are in `text` alone.
+        # Words whose reading is uncertain are in `text`, but not among the spellings.
         words = sorted(set(counts).union(*read_table(self.data.path / "train/text").values()))
         entries = pronounce_transcribed(pronouncer, words, spellings)
         missing = [word for word in words if word not in entries]
@@ -67,10 +72,12 @@ class MakeTrainingLang(Task, folders.Lang):
             examples = ", ".join(missing[:5])
             raise UserError(f"The lexicon lacks most words of the training transcripts: {examples}, ...")
         write_word_lang(self.path, PhoneSet(pronouncer.phones), entries, with_unknown=bool(missing))
-        _note_missing(self, missing, "train as noise")
+        _note_missing(self, missing, "are trained as noise")
 
 
 class PronounceText(Task, folders.Lexicon):
+    """Write the pronunciations of an LM text's words."""
+
     stage, cost = 2, 4
 
     phones: folders.Phones
@@ -116,7 +123,7 @@ class PronounceWordForms(Task, folders.Lexicon):
         write_aligned(self.entries, Pronouncer(self.phones.path).pronounce(own_lines(self.forms.words)))
 
 
-def _note_missing(task: Task, words: list[str], fate: str) -> None:
+def _note_missing(task: Task, words: list[str], consequence: str) -> None:
     if words:
         write_lines(task.path / "missing.txt", words)
-        task.notes.append(f"{len(words):,} words have no pronunciation and {fate} (missing.txt)")
+        task.notes.append(f"{len(words):,} words have no pronunciation and {consequence} (missing.txt)")

@@ -5,10 +5,10 @@ from morphgrid.pipeline import folders
 
 
 class Listen(Task):
-    """A task that reads one set's recordings. `transcribe` runs it, and all that follows, on new ones."""
+    """A task that reads one set's recordings. `transcribe` reruns it, and all later tasks, on new ones."""
 
     needs_given_files = False
-    """Whether it reads what the user computed from the recordings, and so cannot hear new ones."""
+    """Whether it reads files that the user computed from the recordings, and so cannot run on new ones."""
 
     data: folders.Speech
     subset: str

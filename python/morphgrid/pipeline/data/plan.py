@@ -49,7 +49,9 @@ class DataPlan(Planner):
         corpora = study.speech.corpora.items()
         task = speech.PrepareSpeech(
             language=study.language,
-            corpora={name: own.settings(self.fold) | {"files": self.files(own)} for name, own in corpora},
+            corpora={
+                name: corpus.settings(self.fold) | {"files": self.files(corpus)} for name, corpus in corpora
+            },
             sample_rate=study.features.sample_rate,
             most_left_out=study.speech.most_left_out,
             seed=study.seeds.split,
@@ -58,14 +60,16 @@ class DataPlan(Planner):
         )
         return self.add(DATA, task)
 
-    def _held_out(self, own: HeldOut) -> held_out.HoldOut:
+    def _held_out(self, settings: HeldOut) -> held_out.HoldOut:
         study = self.study
-        if own.texts:
-            texts = {subset: self._normalized(f"_{subset}", source) for subset, source in own.texts.items()}
+        if settings.texts:
+            texts = {
+                subset: self._normalized(f"_{subset}", source) for subset, source in settings.texts.items()
+            }
             return held_out.ReadHeldOut(language=study.language, texts=texts)
-        sources = [self._normalized(name) for name in own.sources or study.text.sources]
+        sources = [self._normalized(name) for name in settings.sources or study.text.sources]
         return held_out.DrawHeldOut(
-            language=study.language, sources=sources, sizes=own.sizes, seed=study.seeds.split
+            language=study.language, sources=sources, sizes=settings.sizes, seed=study.seeds.split
         )
 
     def _normalized(self, name: str, source: TextSource | None = None) -> folders.Normalized:
@@ -82,17 +86,17 @@ class DataPlan(Planner):
     def text(self, name: str) -> folders.Text:
         """Return a text by its name in the recipe."""
         selections = self.study.text.all_selections | self.study.text.samples
-        own = _ONLY_TRANSCRIPTS if name == TRANSCRIPTS else selections[name]
-        sized_by = selections[own.words] if isinstance(own.words, str) else own
-        # Without transcripts, one text serves every fold: it lacks what any of them holds out.
-        owner = self if own.transcripts or sized_by.transcripts else self.whole
+        selection = _ONLY_TRANSCRIPTS if name == TRANSCRIPTS else selections[name]
+        sized_by = selections[selection.words] if isinstance(selection.words, str) else selection
+        # A text without transcripts is shared by all folds, so every fold's dev and test are removed from it.
+        owner = self if selection.transcripts or sized_by.transcripts else self.whole
         task = text.SelectText(
             language=self.study.language,
-            sources={source: self._normalized(source) for source in own.sources},
+            sources={source: self._normalized(source) for source in selection.sources},
             held_out=[self.speech()] if owner.fold else [fold.speech() for fold in owner.folds],
-            transcripts=self.speech() if own.transcripts else None,
-            size=self.text(own.words) if isinstance(own.words, str) else own.words,
-            seed=self.training_seed(own.words is not None),
+            transcripts=self.speech() if selection.transcripts else None,
+            size=self.text(selection.words) if isinstance(selection.words, str) else selection.words,
+            seed=self.training_seed(selection.words is not None),
             keeps_works=self.study.draws_text,
         )
         return owner.add(f"text/{name}", task)

@@ -23,19 +23,19 @@ class PrepareReferences(Task, folders.Speech):
         language = load_language(self.language, path_of(self.replacements))
         renamed, unused = ["utterance\tgiven_id\tgiven_speaker"], ["utterance\torigin\tcause"]
         for subset, file in self.files.items():
-            own, folder = (
-                read_set(file.path, self.column, path_of(self.speakers), language),
-                self.path / subset,
-            )
-            write_table(folder / "text", own.words)
-            write_table(folder / "utt2spk", {name: [own.speakers.get(name, name)] for name in own.words})
-            write_lines(folder / "sentences", sorted(set(map(" ".join, own.sentences))))
-            changed = ((name, old) for name, old in own.given.items() if name != old)
+            refs = read_set(file.path, self.column, path_of(self.speakers), language)
+            folder = self.path / subset
+            write_table(folder / "text", refs.words)
+            write_table(folder / "utt2spk", {name: [refs.speakers.get(name, name)] for name in refs.words})
+            write_lines(folder / "sentences", sorted(set(map(" ".join, refs.sentences))))
+            changed = ((name, old) for name, old in refs.given.items() if name != old)
             renamed += (
-                f"{name}\t{' '.join(old.split())}\t{own.speakers.get(name, '')}" for name, old in changed
+                f"{name}\t{' '.join(old.split())}\t{refs.speakers.get(name, '')}" for name, old in changed
             )
-            unused += (f"{' '.join(name.split())}\t{subset}\t{cause}" for name, cause in own.unscored.items())
-            self.notes.append(f"{subset}: {own.summary}")
+            unused += (
+                f"{' '.join(name.split())}\t{subset}\t{cause}" for name, cause in refs.unscored.items()
+            )
+            self.notes.append(f"{subset}: {refs.summary}")
         write_lines(self.path / "renamed.tsv", renamed)
         write_lines(self.path / "unused.tsv", unused)
         write_table(self.path / "train/text.spelled", {})

@@ -1,4 +1,4 @@
-"""Stage 1 without audio: sentences of a text, heard as noisy letters."""
+"""Stage 1 of a simulation: sentences of a text become dev and test, with noisy letters as their audio."""
 
 import random
 
@@ -10,7 +10,7 @@ from morphgrid.pipeline import folders
 from morphgrid.simulation.noise import Noise, noisy_letters
 
 MOST_SENTENCES = 10_000_000
-"""The source is held in memory."""
+"""The most sentences in a simulation's source, which is held in memory."""
 
 
 class Simulate(Task, folders.Speech):

@@ -14,7 +14,7 @@ from morphgrid.pipeline import folders
 
 
 class DataSet(Source):
-    """A data set by name, in the first of `places` that has it. Its task may have to download it first."""
+    """A named data set, in the first of `places` that has it. It may not exist until `Fetch` has run."""
 
     def __init__(self, name: str, places: Sequence[Path]) -> None:
         self.name, self._places = name, places
@@ -26,20 +26,22 @@ class DataSet(Source):
 
 
 class Fetch(Task, folders.Download):
+    """Download a data set if it is missing. Then unpack it if it is an archive, or else point to it."""
+
     cost = 10
 
     dataset: Source
     places: Sequence[str] = field(default=(), compare=False)
-    """The user's data folder, then the experiment's own for when that is read-only."""
+    """The user's data folder, and then the experiment's, which is used if the first is read-only."""
 
     def run(self) -> None:
         if not (found := self.dataset.path).exists():
-            usual, own = map(Path, self.places)
+            usual, fallback = map(Path, self.places)
             existing = next(folder for folder in (usual, *usual.parents) if folder.exists())
             writable = os.access(existing, os.W_OK) and existing.stat().st_mode & 0o222
-            found = download(self.dataset.name, usual if writable else own, usual)
+            found = download(self.dataset.name, usual if writable else fallback, usual)
         if found.is_dir():
-            # A folder is read where it lies. Its checksum makes the tasks that read it follow its content.
+            # A folder is not copied. The checksum makes later tasks run again when its content changes.
             write_lines(self.pointer, [str(found)])
             files = listing(found, file_names(found, skip=".git"), {})
             write_lines(self.path / "checksum", [listing_digest(files)])

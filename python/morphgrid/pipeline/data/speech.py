@@ -26,7 +26,7 @@ class PrepareSpeech(Task, folders.Speech):
 
     language: str
     corpora: Mapping[str, Any]
-    """Each one's settings for its reader, and its `files`."""
+    """For each corpus, the settings of its reader, and its location under the key `files`."""
     sample_rate: int
     most_left_out: float
     seed: int
@@ -48,7 +48,7 @@ class PrepareSpeech(Task, folders.Speech):
                 write_table(folder / "text.spelled", {})
                 continue
             entries, kept, lost = _write_set(folder, members, language, self.sample_rate, self.most_left_out)
-            usable = [kept[own.id] for own in members if own.id in kept and not own.utterance.fault]
+            usable = [kept[m.id] for m in members if m.id in kept and not m.utterance.fault]
             left_out += lost
             used += usable
             minutes = sum(entry.seconds for entry in entries) / 60
@@ -57,16 +57,17 @@ class PrepareSpeech(Task, folders.Speech):
                 f"{subset}: {len(entries)} utterances, {minutes:.0f} minutes, {speakers} speaker(s)"
             )
             if subset == "train":
-                # Stress marks and dictionaries stay with the training set: they must not inform recognition.
-                # A row for each stretch, so that no language model joins the neighbours of what is left out.
+                # Stress marks and dictionaries are kept for the training set only, since those of dev and
+                # test must not help recognition. A transcript gets a row for each stretch that an LM may
+                # learn, so that no n-gram spans a word that was left out.
                 rows = {f"{m.id}#{n}" if n else m.id: s for m in usable for n, s in enumerate(m.lm_stretches)}
                 write_table(folder / "text.spelled", rows)
                 words = {word for entry in entries for word in entry.words}
-                spellings = {own for corpus in gathered.corpora.values() for own in corpus.spellings}
+                spellings = {word for corpus in gathered.corpora.values() for word in corpus.spellings}
                 write_lines(folder / "spellings", sorted(s for s in spellings if language.plain(s) in words))
-                # Unknown words have phones but no letters to give them to.
+                # Skip utterances with untranscribed words, whose phones have no letters to be aligned to.
                 whole = (
-                    m for m in usable if m.utterance.phones and not any(own.is_speech for own in m.marks)
+                    m for m in usable if m.utterance.phones and not any(mark.is_speech for mark in m.marks)
                 )
                 given = {m.id: (list(map(language.plain, m.spelled)), m.utterance.phones) for m in whole}
                 self.notes += write_given_phones(folder, given)
@@ -86,12 +87,13 @@ def _stop_for(errors: Iterable[str]) -> None:
 def _write_set(
     folder: Path, members: Sequence[Member], language: Language, sample_rate: int, most_left_out: float
 ) -> tuple[list[datadir.Entry], dict[str, Member], list[LeftOut]]:
+    """Write a set's data directory. Return its entries, the members kept by id, and those left out."""
     folder.mkdir()
     locations, names = dict[str, str](), set[str]()
 
     def keep(member: Member, samples: Samples) -> None:
         name = member.id
-        while name.casefold() in names:  # on some disks, A1.wav is a1.wav
+        while name.casefold() in names:  # Some file systems take A1.wav and a1.wav for one file.
             name += "+"
         names.add(name.casefold())
         (folder / "wav").mkdir(exist_ok=True)
@@ -113,7 +115,7 @@ def _write_set(
 def _write_lists(
     out: Path, gathered: Gathered, used: Sequence[Member], left_out: Sequence[LeftOut]
 ) -> list[str]:
-    """Write left_out.tsv, and those of the other lists that have a row."""
+    """Write left_out.tsv and every other list that has rows, and return a note for each list with rows."""
     renamed = [
         (m.id, m.speaker, m.corpus, m.utterance.id, m.utterance.speaker or "", m.utterance.origin)
         for m in used
@@ -136,5 +138,5 @@ def _write_lists(
 
 
 def _cell(text: str) -> str:
-    """With escapes for what would break the table, and for a file name's bytes that are not UTF-8."""
+    """Escape tabs and line breaks, and the bytes of a file name that are not UTF-8."""
     return re.sub(r"[\t\n\r\ud800-\udfff]", lambda match: ascii(match[0])[1:-1], text)

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 
 class Normalize(Task, folders.Normalized):
-    # One process reads the files, and it cannot keep more cores busy.
+    """Read a source of text, and write its sentences as they would be spoken."""
+
+    # A single process reads the files, and it cannot keep more than 8 cores busy.
     stage, cost, resources = 1, 3, Resources(cores=8)
 
     language: str
@@ -51,10 +53,10 @@ class SelectText(Task, folders.Text):
     held_out: Sequence[folders.Speech]
     transcripts: folders.Speech | None = None
     size: int | folders.Text | None = None
-    """The words of a sample, or a text whose size the sample has."""
+    """The size of a sample: a number of words, or another text whose size it should have."""
     seed: int = 0
     keeps_works: bool = False
-    """Whether dev and test were drawn from the text itself, which then loses only what repeats them."""
+    """Whether dev and test were drawn from this text. If so, only what repeats them is removed."""
 
     def megabytes_for_inputs(self) -> float:
         words = sentences = 0.0
@@ -64,7 +66,7 @@ class SelectText(Task, folders.Text):
             scale = source.sentences.stat().st_size / len(opening)
             words += len(opening.split()) * scale
             sentences += sum(count for _, count in read_json(source.documents))
-        types: float = 50 * words**0.55  # Heaps' law, as RusLit follows it.
+        types: float = 50 * words**0.55  # Heaps' law, fitted to the RusLit corpus.
         return (8 * words + 20 * sentences + 500 * types) / 2**20
 
     def run(self) -> None:
@@ -76,13 +78,14 @@ class SelectText(Task, folders.Text):
 
         language, training = load_language(self.language), None
         sources = [
-            Sentences(name, own.sentences, read_json(own.documents)) for name, own in self.sources.items()
+            Sentences(name, source.sentences, read_json(source.documents))
+            for name, source in self.sources.items()
         ]
         if self.transcripts:
             training = list(map(" ".join, read_table(self.transcripts.path / "train/text.spelled").values()))
         size = read_json(self.size.summary)["words"] if isinstance(self.size, folders.Text) else self.size
         speech = [Transcripts.read(data.path) for data in self.held_out]
-        # A node's own temporary folder may be small, or may lie in memory.
+        # A node's own temporary folder may be small, or may be held in memory.
         with TemporaryDirectory(dir=self.path) as scratch:
             selected = select_text(
                 sources, training, speech, language, Path(scratch), size, self.seed, self.keeps_works

@@ -1,4 +1,4 @@
-"""A choice made on dev, frozen as a folder that stands in for the candidate chosen."""
+"""Choosing among candidate models on dev. The task's folder becomes a copy of the winner's."""
 
 import os
 import shutil
@@ -11,15 +11,19 @@ from morphgrid.pipeline import folders
 
 
 class Trial(TypedDict):
+    """A candidate's folder, and its hypotheses on dev."""
+
     candidate: Folder
     trial: folders.Hypotheses
 
 
 class Choose(Task):
+    """Copy the candidate with the fewest errors on dev, and record the choice in choice.json."""
+
     trials: Mapping[str, Trial]
 
     def run(self) -> None:
-        errors = {name: read_json(own["trial"].tuning)["errors"] for name, own in self.trials.items()}
+        errors = {name: read_json(entry["trial"].tuning)["errors"] for name, entry in self.trials.items()}
         best = min(errors, key=errors.__getitem__)
         candidate = self.trials[best]["candidate"]
         shutil.copytree(candidate.path, self.path, copy_function=os.link, dirs_exist_ok=True)

@@ -22,14 +22,14 @@ class Texts(NamedTuple):
     phones: "PhoneSet"
     sample_rate: int
     recognised: bool
-    """Whether this first pass has just heard the recordings, so that all its inputs are theirs."""
+    """Whether this first pass has just decoded these recordings, so that its inputs belong to them."""
     make: Callable[[Folder], Path]
     """Makes one of the first pass's inputs for these recordings, and returns its folder."""
     scratch: Path
 
 
 class Recognise(Task):
-    """A task that recognises one set. Only the commands that put a cell to use call the methods here."""
+    """A task that recognises one set. Only `transcribe`, `align` and `export` call the methods here."""
 
     stage = 8
     aligns_phones = True
@@ -49,7 +49,7 @@ class FirstPass(Recognise, folders.Lattices):
 
 
 class SearchGraph(FirstPass):
-    """A first pass that steps/decode.sh makes, by a beam search of a graph."""
+    """A first pass in which steps/decode.sh runs a beam search on a graph."""
 
     resources = Resources(cores=MANY)
 
@@ -67,6 +67,6 @@ class SearchGraph(FirstPass):
 
 
 class Greedy(Recognise, folders.Hypotheses):
-    """The acoustic model's own words, with no lexicon and no LM. `confidences` has a number for each."""
+    """The acoustic model's own output, without a lexicon or an LM. `confidences` has one for each word."""
 
     confidences = Output("confidences.json")

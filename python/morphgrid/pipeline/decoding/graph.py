@@ -8,7 +8,7 @@ from morphgrid.pipeline import folders
 
 
 class MakeGraph(Task, folders.Graph):
-    """Build a graph of an inventory and a first-pass model, or a static one of a full model."""
+    """Build a decoding graph from an inventory and an LM: a first-pass LM, or a full one if `static`."""
 
     stage, cost = 7, 25
 
@@ -20,7 +20,7 @@ class MakeGraph(Task, folders.Graph):
         return 3.5 * lexicon.stat().st_size / 2**20
 
     def build(self, arpa: Path) -> None:
-        """Compose the graph, for the topology that a subclass knows."""
+        """Compose the graph. Each subclass does so for its own topology."""
         raise NotImplementedError
 
     def run(self) -> None:

@@ -26,6 +26,8 @@ def load_lattices(folder: folders.Lattices) -> Lattices:
 
 
 class SecondPass(Weigh):
+    """Rescore a set's lattices with the full LM, and write the best path of each utterance."""
+
     cost = 3
 
     inventory: folders.Inventory
@@ -54,7 +56,7 @@ class SecondPass(Weigh):
             return list(map(spelled, paths(points)))
 
         ranges = search_ranges(self.lm_weight)
-        if not tokens.marks_words:  # There are no words to charge for.
+        if not tokens.marks_words:  # Without boundary marks, there are no words to penalise.
             ranges["word_penalty"] = Range([0], 0, 0)
         weights, tuning_time = self.settle_weights(recognise, ranges, self.by_letters)
         (best,) = paths([weights])

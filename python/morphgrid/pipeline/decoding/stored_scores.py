@@ -6,7 +6,7 @@ from morphgrid.pipeline.decoding.first_pass import SearchGraph
 
 
 class SearchScores(SearchGraph):
-    """`scores` has split/<n>/scores.ark, with a column for each pdf of the model's final.mdl."""
+    """Decode stored frame scores. `scores` has split/<n>/scores.ark, with a column per pdf of final.mdl."""
 
     scores: Folder
 

@@ -1,4 +1,4 @@
-"""What every cell's last pass shares: its weights are tuned on dev, or taken from there."""
+"""What the last pass of every cell shares: weights are tuned on dev, and reused for the test sets."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
@@ -14,9 +14,9 @@ from morphgrid.scoring.words import scored_words
 Words = tuple[str, ...]
 Weights = dict[str, float]
 Recogniser = Callable[[list[Weights]], list[dict[str, Words]]]
-"""Each utterance's words under each setting of the weights."""
+"""A function that returns each utterance's words under each setting of the weights."""
 Fit = Callable[[Mapping[str, Sequence[str]]], Weights]
-"""Finds the weights from dev's references, in place of a search on a grid."""
+"""A function that finds the weights from dev's references, in place of a grid search."""
 
 
 def rounded(weight: float) -> float:
@@ -32,9 +32,10 @@ def search_ranges(lm_weight: float, word_penalty: float = 0.0) -> dict[str, Rang
 
 
 class Weigh(Task, folders.Hypotheses):
-    """A task that has either `data`, whose dev set it tunes on, or its own result on `dev`.
+    """A task that chooses hypotheses by weighted scores.
 
-    So the task that recognises a test set cannot read its transcripts.
+    On dev it is given `data`, and tunes the weights. On a test set it is given only `dev`, the same task's
+    result on dev, so it cannot read the test transcripts.
     """
 
     stage = 9
@@ -49,7 +50,10 @@ class Weigh(Task, folders.Hypotheses):
         by_letters: bool = False,
         fit: Fit | None = None,
     ) -> tuple[Weights, float]:
-        """Return the weights, and the CPU seconds spent on finding them, which are no part of recognition."""
+        """Tune the weights or copy dev's. Return them and the CPU seconds of tuning.
+
+        Those seconds do not count as recognition time.
+        """
         if self.dev:
             write_json(self.weights, weights := read_json(self.dev.weights))
             return weights, 0.0
@@ -65,7 +69,9 @@ class Weigh(Task, folders.Hypotheses):
             return edit_counts(reference, hypothesis).errors
 
         def errors_of(points: list[Weights]) -> list[float]:
-            return [sum(errors(name, own.get(name, ())) for name in references) for own in recognise(points)]
+            return [
+                sum(errors(name, best.get(name, ())) for name in references) for best in recognise(points)
+            ]
 
         tuned = surveyed(errors_of, ranges, fit(references)) if fit else tune(errors_of, ranges)
         write_json(self.weights, tuned.weights)

@@ -38,7 +38,7 @@ class EstimateSmallLm(Task, folders.SmallLm):
 
 
 class ReduceLm(Task, folders.SmallLm):
-    """Make a first-pass model that is a small form of a cell's own."""
+    """Make a first-pass model by lowering the order of a cell's full model and pruning it."""
 
     stage, cost = 6, 2
 
@@ -72,7 +72,7 @@ class FullLm(Task, folders.Lm):
 
 
 class EstimateLm(FullLm):
-    """Estimate a model of each text, and mix several by their likelihood on dev."""
+    """Estimate a model of each text. Several are interpolated, with the weights that fit dev best."""
 
     counts: Mapping[str, folders.Counts]
     reference: folders.Segmentation | None = None
@@ -83,7 +83,7 @@ class EstimateLm(FullLm):
     estimator: str
 
     def megabytes_for_inputs(self) -> float:
-        """In large texts, about every second token brings a new n-gram of each order above 1."""
+        """Estimate the memory: in a large text, about every second token adds an n-gram per order above 1."""
         ngrams = (
             sum(read_json(folder.summary)["tokens"] for folder in self.counts.values()) * (self.order - 1) / 2
         )
@@ -135,6 +135,7 @@ def _estimated(
     threshold: float | None = None,
     size: int | None = None,
 ) -> Model:
+    """Estimate a model from stored counts. Order 0 gives every token the same probability."""
     if order:
         counted = Counts.load(counts.counts)
         return estimate(counted, smoothing, order, cutoffs, threshold=threshold, size=size, scratch=scratch)
@@ -154,7 +155,8 @@ class ReadLm(FullLm):
 
         model, wanted = read_arpa(self.arpa.path), set(Tokens(self.inventory.path).vocabulary)
         plain = load_language(self.language).plain
-        # ЕЩЁ stands for еще, unless the model has that too. Of several spellings, the likeliest stands.
+        # A token such as ЕЩЁ is renamed to еще, unless the model has that too. If several spellings would
+        # get the same name, the likeliest one gets it.
         tokens = list(model.vocabulary)
         missing = wanted.difference(tokens)
         for number in (-model.logprobs[model.levels[0]]).argsort(kind="stable").tolist():
@@ -164,8 +166,10 @@ class ReadLm(FullLm):
         if UNKNOWN not in tokens and UNKNOWN.upper() in tokens:
             tokens[tokens.index(UNKNOWN.upper())] = UNKNOWN
         if 2 * len(missing) > len(wanted) and 2 * len(wanted.intersection(tokens)) < len(tokens):
-            such = ", ".join(sorted(missing)[:3])
-            raise UserError(f"{self.arpa.path} is not a model of this unit: it lacks tokens such as {such}.")
+            examples = ", ".join(sorted(missing)[:3])
+            raise UserError(
+                f"{self.arpa.path} is not a model of this unit: it lacks tokens such as {examples}."
+            )
         model = Model(tokens, model.sizes, model.keys, model.logprobs, model.backoffs)
         self.finish(self.pruned(model), {"tokens": None, "order": model.order}, len(missing))
         unused = sum(token not in wanted and token[0] != "<" for token in tokens)

@@ -1,7 +1,7 @@
-"""Planning stage 6: a cell's model, and the one in its graph, which may know no more than the cell's.
+"""Planning stage 6: a cell's full LM, and the first-pass LM in its graph.
 
-Lattices keep only the paths that the graph's model liked. Its knowledge therefore reaches the second pass,
-even though its costs are taken out.
+The first-pass LM must not know more than the full one. Lattices keep only the paths that it favoured, so its
+knowledge reaches the second pass even though its costs are taken out.
 """
 
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from morphgrid.pipeline.units.plan import UnitPlan
 
 
 class GraphLm(NamedTuple):
-    """What a decoding graph recognises: a unit, and a first-pass model or a cell's whole one."""
+    """What a decoding graph is built from: a unit, and a first-pass LM or a cell's full LM."""
 
     unit: str
     suffix: str
@@ -25,7 +25,7 @@ class GraphLm(NamedTuple):
 
     @property
     def name(self) -> str:
-        """What follows the acoustic model in the names of the graph and its lattices."""
+        """The part of a graph's name, and of its lattices' names, that follows the acoustic model."""
         return self.unit + self.suffix
 
 
@@ -47,7 +47,7 @@ class LmPlan(UnitPlan):
         return self.add(name, task)
 
     def shared_graph_lm(self, unit: str, text: str | None = None) -> GraphLm:
-        """Return a small Kneser-Ney model of a text, by default the unit's, for all that learn from it."""
+        """Return the small Kneser-Ney LM of a text, by default the unit's, that several cells can share."""
         settings = self.unit(unit)
         suffix = "" if text in (None, settings.text) else f"._{text}"
         counts = self._counts(unit, text or settings.text)
@@ -55,7 +55,11 @@ class LmPlan(UnitPlan):
         return GraphLm(unit, suffix, self.add(f"lm/{unit}/_first_pass{suffix}", task))
 
     def graph_lm(self, unit: str, name: str, settings: LanguageModel) -> GraphLm:
-        """Return the shared model of a full model's text if that knows no more, or else its small form."""
+        """Return the LM for a cell's graph.
+
+        This is the shared first-pass LM if that knows no more than the full model, and otherwise a reduced
+        form of the full model. With `static`, it is the full model itself.
+        """
         first_pass = self.unit(unit).first_pass
         if settings.static:
             return GraphLm(unit, f".{name}", self.lm(unit, name, settings))
@@ -69,10 +73,10 @@ class LmPlan(UnitPlan):
 
     @once
     def _counts(self, unit: str, text: str) -> folders.Counts:
-        """They are made once, at the highest order that any model of this unit and text has."""
+        """Return the n-gram counts of a unit and a text, at the highest order that any of their LMs has."""
         settings, entries = self.unit(unit), {cell.lm for cell in self.study.cells if cell.unit == unit}
         uses = (self.study.rescoring[name].uses() for name in self.study.used_rescoring)
-        entries.update(*(own.get("lms", ()) for own in uses if unit in own.get("units", ())))
+        entries.update(*(used.get("lms", ()) for used in uses if unit in used.get("units", ())))
         models = [variant for name in entries for variant in self.study.lms[name].variants("choose").values()]
         orders = [lm.order for lm in models if not lm.arpa and text in (lm.text or [settings.text])]
         order = max([1, settings.first_pass.order, *orders])
@@ -82,7 +86,7 @@ class LmPlan(UnitPlan):
 
 
 def _covers(lm: LanguageModel, first_pass: FirstPass) -> bool:
-    """Whether the model uses all that the first-pass model would take from its one text."""
+    """Return whether the full model uses all that the shared first-pass model takes from its text."""
     return (
         not lm.arpa
         and len(lm.text) <= 1

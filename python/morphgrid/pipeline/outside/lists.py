@@ -17,18 +17,18 @@ from morphgrid.scoring.variants import reconciled
 from morphgrid.scoring.written import Written
 
 _WRITTEN = "written.json"
-"""For each utterance, the written text of each hypothesis by its words, unless the two are the same."""
+"""For each utterance, a map from a hypothesis's words to its written text, where the two differ."""
 
 
 def write_lists(
-    folder: folders.Lists, heard: Mapping[str, Iterable[tuple[str, float]]], language: Language
+    folder: folders.Lists, scored: Mapping[str, Iterable[tuple[str, float]]], language: Language
 ) -> None:
-    """Fill a folder of lists from each utterance's texts and their scores, of which more is better.
+    """Write N-best lists, given each utterance's texts and their scores, where higher is better.
 
     Texts that have the same words become one hypothesis with the best of their scores. So the recogniser's
     own choice stays first, whether or not its scores are log probabilities.
     """
-    ranked = {name: sorted(heard[name], key=lambda entry: -entry[1]) for name in sorted(heard)}
+    ranked = {name: sorted(scored[name], key=lambda entry: -entry[1]) for name in sorted(scored)}
     texts = list(dict.fromkeys(text for entries in ranked.values() for text, _ in entries))
     read = dict(zip(texts, hypothesis_words(texts, language), strict=True))
     lists, written = dict[str, list[Hypothesis]](), dict[str, dict[str, str]]()
@@ -46,7 +46,7 @@ def write_lists(
 
 
 class WrittenTexts:
-    """The hypotheses of a folder of `write_lists` as the recogniser wrote them, for scoring."""
+    """The hypotheses that `write_lists` stored, as the recogniser wrote them. Scoring needs these."""
 
     def __init__(self, folder: folders.Lists, language: Language) -> None:
         self._texts, self._language = read_json(folder.path / _WRITTEN), language
@@ -69,8 +69,8 @@ class ReadLists(ReadGiven, folders.Lists):
         from morphgrid.corpora.scored_texts import ScoreKeys
 
         keys = ScoreKeys(self.score_key, self.cost_key)
-        heard, notes = read_outside_lists(
+        scored, notes = read_outside_lists(
             self.file.path, keys, self.rules, self.speech, self.subset, self.fold
         )
-        write_lists(self, heard, self.rules)
+        write_lists(self, scored, self.rules)
         self.notes += notes

@@ -67,8 +67,8 @@ class Outside(Kind):
         """Return the sets for which it has nothing."""
         return [name for name in sets if self.files is not None and name not in self.files]
 
-    def heard(self, plan: "DataPlan", name: str, subset: str) -> folders.Lists:
-        """Add the tasks that give its lists of a set, the last as outside/<name>/<set>."""
+    def nbest_lists(self, plan: "DataPlan", name: str, subset: str) -> folders.Lists:
+        """Add the tasks that make a set's N-best lists, and return the last, outside/<name>/<set>."""
         raise NotImplementedError
 
     def check(self, language: str, has_audio: bool) -> Iterable[str]:
@@ -123,7 +123,7 @@ class GivenLists(Outside, ScoreKey):
     def files(self) -> Mapping[str, Path]:
         return self.lists
 
-    def heard(self, plan: "DataPlan", name: str, subset: str) -> folders.Lists:
+    def nbest_lists(self, plan: "DataPlan", name: str, subset: str) -> folders.Lists:
         from morphgrid.pipeline.outside.lists import ReadLists
 
         task = ReadLists(

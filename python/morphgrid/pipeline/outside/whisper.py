@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from morphgrid.pipeline.data.plan import DataPlan
 
 _BATCH = 24
-"""The utterances that a core takes at a time. Others may round differently, so it never follows the cores."""
+"""The utterances that a core takes at a time. It is fixed, because the batch size affects rounding."""
 
 
 class Whisper(WhisperModel, Outside):
@@ -31,7 +31,7 @@ class Whisper(WhisperModel, Outside):
         description="The beam size of Whisper's search, which is also the largest size of an N-best list.",
     )
 
-    def heard(self, plan: "DataPlan", name: str, subset: str) -> folders.Lists:
+    def nbest_lists(self, plan: "DataPlan", name: str, subset: str) -> folders.Lists:
         task = RunWhisper(
             **decoder_inputs(plan, self, subset, one_window=False),
             beam=self.beam,
@@ -59,9 +59,9 @@ class RunWhisper(UsesDecoder, folders.Lists):
             batch = names[first : first + _BATCH]
             return dict(zip(batch, recognise(decoder, map(windows.of, batch), self.beam), strict=True))
 
-        heard: dict[str, list[Scored]] = {}
+        lists: dict[str, list[Scored]] = {}
         for found in in_order(search, range(0, len(names), _BATCH), self.allowed_cores):
-            heard |= found
-            self.show_progress(len(heard), len(names))
-        write_lists(self, heard, load_language(self.language, path_of(self.replacements)))
+            lists |= found
+            self.show_progress(len(lists), len(names))
+        write_lists(self, lists, load_language(self.language, path_of(self.replacements)))
         self.record_time(self.encoded)

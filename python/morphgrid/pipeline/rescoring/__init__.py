@@ -1,1 +1,1 @@
-"""Stage 9: N-best lists, and the models that rank them anew."""
+"""Stage 9: N-best lists, and the models that rescore them."""

@@ -1,4 +1,4 @@
-"""Rescoring by Whisper's decoder, which hears the audio as it reads each hypothesis."""
+"""Rescoring by Whisper's decoder, which scores each hypothesis given the audio."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
@@ -65,8 +65,8 @@ class ScoreWithWhisper(UsesDecoder, folders.Costs):
             return scorer.costs(window, [entry.words for entry in lists[name]])
 
         costs: list[float] = []
-        for done, own in enumerate(in_order(score, lists, self.allowed_cores), 1):
-            costs += own
+        for done, list_costs in enumerate(in_order(score, lists, self.allowed_cores), 1):
+            costs += list_costs
             self.show_progress(done, len(lists))
         write_json(self.costs, {"decoder": costs})
         self.record_time(self.lists, self.encoded)

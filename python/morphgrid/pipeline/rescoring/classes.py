@@ -58,6 +58,8 @@ class EstimateClassLm(Task):
 
 
 class Interpolate(Task):
+    """Find the class LM's interpolation weight that gives dev the highest likelihood."""
+
     stage = 6
     share = Output("weight.json")
 
@@ -73,9 +75,9 @@ class Interpolate(Task):
 
 
 class ScoreClasses(Task, folders.Costs):
-    """Give two measures: the word LM's cost, and what the interpolation changes in it.
+    """Write two costs: the word LM's, and the change that interpolation with the class LM makes to it.
 
-    On a cell with that word LM, weights of 0 and 1 put the interpolated model in its place.
+    If the cell's LM is that word LM, weights of 0 and 1 replace it with the interpolated model.
     """
 
     stage, cost = 9, 3
@@ -90,7 +92,7 @@ class ScoreClasses(Task, folders.Costs):
         change = np.nan_to_num(_mixed(classes, words, read_json(self.weight.share)) - words)
         words = np.nan_to_num(words, nan=rarest(Model.load(self.model.word_lm)))
         owners = np.repeat(np.arange(len(sentences)), [len(sentence) + 1 for sentence in sentences])
-        word_lm, added = ((-math.log(10) * np.bincount(owners, own)).tolist() for own in (words, change))
+        word_lm, added = ((-math.log(10) * np.bincount(owners, part)).tolist() for part in (words, change))
         write_json(self.costs, {"word_lm": word_lm, "classes": added})
         self.record_time(self.lists)
 

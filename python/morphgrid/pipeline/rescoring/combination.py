@@ -14,9 +14,10 @@ from morphgrid.scoring.tuning import Range
 
 
 class Vote(Weigh, folders.Lists):
-    """Combine systems word by word. Each votes with its lists, or with its words if it has no lists.
+    """Combine systems word by word. Each votes with its N-best lists, or else with its best hypothesis.
 
-    The lists that it leaves are paths through the confusion network, with the cost `<name>.vote` of each.
+    The task also writes N-best lists of paths through the confusion network. A path has a cost `<name>.vote`
+    for each system.
     """
 
     cost = 4
@@ -66,7 +67,9 @@ class Combine(Weigh):
         members = [(NBest.load(system.nbest), read_json(system.weights)) for system in self.systems]
 
         def recognise(points: list[Weights]) -> list[dict[str, Words]]:
-            return [combine([posteriors(*own, point["sharpness"]) for own in members]) for point in points]
+            return [
+                combine([posteriors(*member, point["sharpness"]) for member in members]) for point in points
+            ]
 
         ranges = {"sharpness": Range([0.3, 0.45, 0.7, 1, 1.5, 2.2], 0.05, 10)}
         weights, tuning_time = self.settle_weights(recognise, ranges)

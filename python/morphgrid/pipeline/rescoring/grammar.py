@@ -24,7 +24,10 @@ class Grammar(OneWeight):
 
 
 class Parse(Task, folders.Costs):
-    """The cost is -lp / l, so that its weight is the paper's HC."""
+    """Write minus the linked share of each hypothesis as its cost.
+
+    In the notation of the paper that docs/grammar.md follows, the cost is -lp / l and its weight is HC.
+    """
 
     stage, cost = 9, 5
 

@@ -39,7 +39,10 @@ class MakeLists(Task, folders.Lists):
 
 
 def _keep_choices(ranked: NBest, chosen: Mapping[str, list[str]], weights: Weights) -> None:
-    """Without an LM, homophones tie. The lattice's choice must win again under a weight of 0."""
+    """Lower the cost of the lattice's best path wherever another hypothesis would win in the list.
+
+    Without an LM, homophones tie. A rescoring with a weight of 0 must still give the lattice's choice.
+    """
     costs, ranks = ranked.costs(weights), ranked.ranks(weights)
     for row, (name, entries) in enumerate(ranked.lists.items()):
         for column, entry in enumerate(entries):
@@ -50,7 +53,7 @@ def _keep_choices(ranked: NBest, chosen: Mapping[str, list[str]], weights: Weigh
 class RankLists(Weigh, folders.Lists):
     """Choose from N-best lists by their own scores and those of further models.
 
-    `starts` has the weights from which `smooth` tuning sets out, by the names of `scores`.
+    `starts` has the starting weights for `smooth` tuning, under the same names as `scores`.
     """
 
     sharpness = Output("sharpness.json")
@@ -72,13 +75,13 @@ class RankLists(Weigh, folders.Lists):
             del ranges["lm_weight"]
         ranges |= dict.fromkeys(ranked.features, _USUAL_RANGE)
         if not self.retune:
-            ranges |= {name: _only(own) for name, own in starts.items()}
+            ranges |= {name: _fixed_at(weight) for name, weight in starts.items()}
         for name, folder in self.scores.items():
             given = read_json(folder.ranges) if folder.ranges.exists() else {}
             for measure, costs in read_json(folder.costs).items():
                 ranked.add(key := f"{name}.{measure}", costs)
                 free = Range(*given[measure]) if measure in given else _USUAL_RANGE
-                ranges[key] = _only(self.fixed[name]) if name in self.fixed else free
+                ranges[key] = _fixed_at(self.fixed[name]) if name in self.fixed else free
                 if self.starts and name in self.starts:
                     starts[key] = self.starts[name]
 
@@ -101,5 +104,5 @@ class RankLists(Weigh, folders.Lists):
         self.record_time(self.lists, *self.scores.values(), without=tuning_time)
 
 
-def _only(value: float) -> Range:
+def _fixed_at(value: float) -> Range:
     return Range([value], value, value)

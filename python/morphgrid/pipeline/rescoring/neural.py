@@ -124,8 +124,8 @@ class Neural(OneWeight):
             cutting = {"phones": plan.phones(), "inventory": plan.inventory(self.unit)}
         text, seed = plan.text(self.text), plan.training_seed()
         tokens = plan.add(f"tokens/{name}", ChooseTokens(text=text, size=self.size, seed=seed, **cutting))
-        own = self.model_dump() | {"seed": seed}
-        shape, schedule = ({key: own[key] for key in vars(kind())} for kind in (Shape, Schedule))
+        keys = self.model_dump() | {"seed": seed}
+        shape, schedule = ({key: keys[key] for key in vars(kind())} for kind in (Shape, Schedule))
         training = TrainTransformer(text=text, tokens=tokens, shape=shape, schedule=schedule)
         return cutting | {"tokens": tokens, "model": plan.add(f"rescoring/{name}", training)}
 
@@ -137,9 +137,9 @@ class Neural(OneWeight):
             key for key in fields.keys() - OneWeight.model_fields if getattr(self, key) != fields[key].default
         }
         if self.model and (unused := given - _PRETRAINED_KEYS):
-            raise mistake("this is for an LM that is trained here, and `model` is pretrained.", min(unused))
+            raise mistake("this key is for training an LM, but `model` is pretrained.", min(unused))
         if "punctuate" in given and not self.model and "model" not in self.sweep:
-            raise mistake("this is for a pretrained `model`, and none is given.", "punctuate")
+            raise mistake("this key is for a pretrained `model`, but none is given.", "punctuate")
         if {"epochs", "tokens"} <= given:
-            raise mistake("give the budget in `epochs` or in `tokens`, not both.", "tokens")
+            raise mistake("give the length of training in `epochs` or in `tokens`, not both.", "tokens")
         return self

@@ -1,4 +1,4 @@
-"""Giving a set's N-best lists to a neural LM, one list at a time."""
+"""Scoring a set's N-best lists with a neural LM, one list at a time."""
 
 from collections.abc import Callable, Sequence
 
@@ -11,8 +11,9 @@ def list_costs(
     task: Task, lists: NBest, score: Callable[[Sequence[Sequence[str]]], list[float]]
 ) -> dict[str, list[float]]:
     """Return the content of costs.json, given a function from a list's words to their log probabilities."""
-    sentences, costs = ([entry.words for entry in own] for own in lists.lists.values()), list[float]()
+    sentences = ([entry.words for entry in entries] for entries in lists.lists.values())
+    costs: list[float] = []
     for done, scores in enumerate(in_order(score, sentences, task.allowed_cores), 1):
-        costs += (-own for own in scores)
+        costs += (-value for value in scores)
         task.show_progress(done, len(lists.lists))
     return {"lm": costs}

@@ -42,12 +42,12 @@ class ScoreWithCausalLm(UsesCausalLm, folders.Costs):
         from morphgrid.rescoring.nbest import NBest
 
         model, lists = self.load(), NBest.load(self.lists.nbest)
-        write_json(self.costs, list_costs(self, lists, lambda own: model.scores(model.tokens(own))))
+        write_json(self.costs, list_costs(self, lists, lambda texts: model.scores(model.tokens(texts))))
         self.record_time(self.lists)
 
 
 class MeasureCausalLm(UsesCausalLm, folders.Tables):
-    """Give bits per character on dev."""
+    """Measure the model's bits per character on dev."""
 
     stage = 10
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _PIECES, _WORDS_PER_PIECE, _UNITS = 16_000, 100, 32_000
 _LEAST_COUNT = 3
-"""Rarer units are spelled, so that the model learns to spell those that the text lacks."""
+"""Units that occur less often are spelled out, so that the model learns to spell unseen ones."""
 
 
 class CutsWords(Task):
@@ -29,7 +29,7 @@ class CutsWords(Task):
     inventory: folders.Inventory | None
 
     def cut(self, words: Collection[str], tokens: "ChooseTokens") -> Mapping[str, Sequence[str]]:
-        """Return the units of each word. They show where it ends or starts, even under `marks: none`."""
+        """Return the units of each word. They always show the word boundary, even with `marks: none`."""
         if not self.phones or not self.inventory:
             from morphgrid.neural_lm.pieces import cut_bpe
 
@@ -43,7 +43,7 @@ class CutsWords(Task):
         return {word: [*cuts.get(word, [f"[{word}]"]), *boundary] for word in words}
 
     def as_text(self, sentences: Sequence[Sequence[str]], tokens: "ChooseTokens") -> Text:
-        """Return any sentences in the model's tokens."""
+        """Return the sentences written in the model's tokens."""
         vocabulary = Vocabulary(Corpus.load(tokens.spellings).vocabulary)
         return Text.of(sentences, lambda words: self.cut(words, tokens), vocabulary)
 
@@ -80,10 +80,10 @@ class ChooseTokens(CutsWords):
         write_json(self.seed_of_split, self.seed)
         spelled = sum(units[unit] for unit in units.keys() - set(vocabulary.tokens)) / units.total()
         if spelled >= 0.001:
-            self.notes.append(f"{spelled:.1%} of the text's units are rare, and are spelled")
+            self.notes.append(f"{spelled:.1%} of the text's units are rare, and are spelled out")
 
     def texts(self, text: folders.Text) -> tuple[Text, Text]:
-        """Return the part of its text to train on, and the part that is held out."""
+        """Return the part of the text to train on, and the part that is held out."""
         words, spellings = Corpus.load(text.corpus), Corpus.load(self.spellings)
         training, held_out = split(words, read_json(self.seed_of_split))
         return Text(words, spellings, training), Text(words, spellings, held_out)
@@ -115,7 +115,7 @@ class TrainTransformer(Task):
             f"after {outcome.tokens:,} tokens ({outcome.epochs:.2g} epochs)"
         )
         if not outcome.spent_budget:
-            self.notes.append("later weights did worse there, so a smaller budget or more `dropout` may help")
+            self.notes.append("further training did worse there, so less of it or more `dropout` may help")
 
 
 class ScoreWithTransformer(CutsWords, folders.Costs):
@@ -137,14 +137,16 @@ class ScoreWithTransformer(CutsWords, folders.Costs):
         spellings = {word: vocabulary.encode(units) for word, units in cuts.items()}
 
         def score(sentences: Sequence[Sequence[str]]) -> list[float]:
-            return list_scores(network, [[t for word in own for t in spellings[word]] for own in sentences])
+            return list_scores(
+                network, [[t for word in words for t in spellings[word]] for words in sentences]
+            )
 
         write_json(self.costs, list_costs(self, lists, score))
         self.record_time(self.lists)
 
 
 class MeasureTransformer(CutsWords, folders.Tables):
-    """Give bits per character on the held-out text and on dev."""
+    """Measure the model's bits per character on the held-out text and on dev."""
 
     stage, cost, extra, resources = 10, 3, "neural", Resources(MANY, gpu=True)
 
@@ -173,8 +175,8 @@ class MeasureTransformer(CutsWords, folders.Tables):
             mixed = [np.logaddexp(*pair) - np.log(2) for pair in zip(scores["Neural LM"], ngram, strict=True)]
             scores |= {f"{self.order}-gram": ngram, "Their mean": mixed}
         rows = [["Text", "Characters", "Tokens", *scores]]
-        for (name, text), *own in zip(texts.items(), *scores.values(), strict=True):
+        for (name, text), *by_model in zip(texts.items(), *scores.values(), strict=True):
             _, tokens, characters = text.sizes()
-            bits = (f"{bits_per_character(one, characters):.3f}" for one in own)
+            bits = (f"{bits_per_character(logprobs, characters):.3f}" for logprobs in by_model)
             rows.append([name, str(characters), str(tokens), *bits])
         write_json(self.tables, {"bits_per_char": [self.title, rows]})

@@ -40,9 +40,10 @@ class Ngram(Rescoring):
 
 
 class ScoreUnits(Segment, folders.Costs):
-    """Give two measures: the model's cost, and the letters of the words that its tokens cannot spell.
+    """Write two costs: the LM's, and the number of letters in words that have an unknown token.
 
-    A token that the model lacks costs what its rarest does. The second measure lets dev add to that.
+    An unknown token costs as much as the LM's rarest one. The second cost lets tuning on dev add a further
+    penalty.
     """
 
     stage = 9
@@ -55,7 +56,7 @@ class ScoreUnits(Segment, folders.Costs):
         tokens, model = self.segment(set(chain(*sentences))), Model.load(self.lm.model)
         opening, floor, known = Inventory(self.inventory.path).separator, rarest(model), set(model.vocabulary)
         scores = model.score([*opening, *chain(*map(tokens.__getitem__, words))] for words in sentences)
-        letters = {word: 0 if known.issuperset(own) else len(word) for word, own in tokens.items()}
+        letters = {word: 0 if known.issuperset(units) else len(word) for word, units in tokens.items()}
         costs = [-math.log(10) * float(np.nan_to_num(row, nan=floor).sum()) for row in scores]
         unknown = [sum(map(letters.__getitem__, words)) for words in sentences]
         write_json(self.costs, {"lm": costs, "unknown": unknown})

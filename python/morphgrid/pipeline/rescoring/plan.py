@@ -18,19 +18,24 @@ from morphgrid.pipeline.study import Cell, OutsideCell
 class RescoringPlan(AcousticPlan):
     @once
     def cell_lms(self, cell: Cell) -> tuple[folders.Lm, GraphLm]:
-        """Return a cell's full model and the one in its graph. Under `choose`, both are the winner's."""
+        """Return a cell's full LM and the LM in its graph. With `choose`, both are the winner's on dev."""
         variants = self.study.lms[cell.lm].variants("choose").items()
-        full = {end: self.lm(cell.unit, cell.lm + end, own) for end, own in variants}
-        small = {end: self.graph_lm(cell.unit, cell.lm + end, own) for end, own in variants}
+        full = {suffix: self.lm(cell.unit, cell.lm + suffix, lm) for suffix, lm in variants}
+        small = {suffix: self.graph_lm(cell.unit, cell.lm + suffix, lm) for suffix, lm in variants}
         if "" in full:
             return full[""], small[""]
         am, name = self.acoustic_model(cell.am), f"chosen/{cell.base.name}"
-        tried = {end: self.second_pass(am, small[end], cell.lm + end, full[end], "dev") for end in full}
-        trials = {end[1:]: Trial(candidate=full[end], trial=own) for end, own in tried.items()}
+        tried = {
+            suffix: self.second_pass(am, small[suffix], cell.lm + suffix, full[suffix], "dev")
+            for suffix in full
+        }
+        trials = {suffix[1:]: Trial(candidate=full[suffix], trial=trial) for suffix, trial in tried.items()}
         chosen = self.add(name, ChooseLm(trials=trials))
         if len(distinct := set(small.values())) == 1:
             return chosen, distinct.pop()
-        trials = {end[1:]: Trial(candidate=small[end].lm, trial=own) for end, own in tried.items()}
+        trials = {
+            suffix[1:]: Trial(candidate=small[suffix].lm, trial=trial) for suffix, trial in tried.items()
+        }
         chosen_small = self.add(f"{name}._first_pass", ChooseSmallLm(trials=trials))
         return chosen, GraphLm(cell.unit, f".{cell.lm}", chosen_small)
 
@@ -59,7 +64,7 @@ class RescoringPlan(AcousticPlan):
     def lists(self, cell: Cell | OutsideCell, subset: str) -> folders.Lists:
         """Return a cell's N-best lists, before any costs are added."""
         if isinstance(cell, OutsideCell):
-            return self.study.outside[cell.recogniser].heard(self, cell.recogniser, subset)
+            return self.study.outside[cell.recogniser].nbest_lists(self, cell.recogniser, subset)
         inventory, best = self.inventory(cell.unit), self.hypotheses(cell.base, subset)
         decoding = self.decoding(self.acoustic_model(cell.am), cell.unit)
         task = MakeLists(inventory=inventory, best=best, size=decoding.nbest)
@@ -145,20 +150,20 @@ class RescoringPlan(AcousticPlan):
         """
         added = {name: self.study.rescoring[name] for name in rescoring}
         scores, fixed, starts = {}, {}, {}
-        for name, own in added.items():
-            if not (inventory and isinstance(own, FindsWords)):
-                scores[name] = own.costs(self, name, lists, folder)
-            if isinstance(own, OneWeight) and own.weight is not None:
-                fixed[name] = own.weight
-            if own.starting_weight is not None:
-                starts[name] = own.starting_weight
-        asked = {own.tuning for own in added.values()}
+        for name, settings in added.items():
+            if not (inventory and isinstance(settings, FindsWords)):
+                scores[name] = settings.costs(self, name, lists, folder)
+            if isinstance(settings, OneWeight) and settings.weight is not None:
+                fixed[name] = settings.weight
+            if settings.starting_weight is not None:
+                starts[name] = settings.starting_weight
+        asked = {settings.tuning for settings in added.values()}
         return RankLists(
             inventory=inventory,
             lists=lists,
             scores=scores,
             fixed=fixed,
-            retune=any(own.retune for own in added.values()),
+            retune=any(settings.retune for settings in added.values()),
             smooth="smooth" in asked or ("grid" not in asked and (bool(starts) or not inventory)),
             starts=starts or None,
             data=None if dev else self.speech(),

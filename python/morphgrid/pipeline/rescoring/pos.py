@@ -86,4 +86,5 @@ class ScoreTags(Task, folders.Costs):
 
 
 def _by_segment(path: Path, categories: Iterable[str]) -> Iterator[list[str]]:
+    """Yield each sentence's tags, one for each segment and not for each word."""
     return (" ".join(words).replace("+", " ").split() for words in read_tags(path, categories))

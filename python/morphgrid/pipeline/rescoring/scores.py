@@ -60,14 +60,14 @@ class ReadScores(Task, folders.Costs):
     file: Source
     rescoring: str
     command: str
-    """What writes these lists, for the message about a file that does not fit them."""
+    """The command that writes these lists. It is shown if the user's file does not match them."""
     fold: str = ""
     score_key: str | None = None
     cost_key: str | None = None
 
     def run(self) -> None:
         lists = NBest.load(self.lists.nbest).lists
-        wanted = {pooled_name(self.fold, name): [own.words for own in lists[name]] for name in lists}
+        wanted = {pooled_name(self.fold, name): [entry.words for entry in lists[name]] for name in lists}
         given = GivenScores(self.file.path, ScoreKeys(self.score_key, self.cost_key))
         write_json(self.costs, {"cost": given.costs(wanted, self.command)})
         self.record_time(self.lists)

@@ -58,6 +58,8 @@ class RealWords(FromText, FindsWords):
 
 
 class EstimateWordLm(Task):
+    """Estimate an unpruned word LM, and list the words that count as real."""
+
     stage, cost = 6, 3
     model = Output("model")
     words = Output("words.txt")
@@ -76,7 +78,7 @@ class EstimateWordLm(Task):
 
 
 class ScoreWords(Task, folders.Costs):
-    """Give the same two costs to lists that come from no lattice of ours."""
+    """Write the word LM's cost and the non-word cost for lists that were not drawn from our lattices."""
 
     stage, cost = 9, 3
 
@@ -86,13 +88,15 @@ class ScoreWords(Task, folders.Costs):
     def run(self) -> None:
         vocabulary = Vocabulary(list(own_lines(self.model.words)))
         scorer = WordScorer(Model.load(self.model.model), vocabulary, [], GUIDE)
-        word_lm, non_words = scorer.measures([own.words for own in NBest.load(self.lists.nbest).hypotheses])
+        word_lm, non_words = scorer.measures(
+            [entry.words for entry in NBest.load(self.lists.nbest).hypotheses]
+        )
         write_json(self.costs, {"word_lm": word_lm, "non_words": non_words})
         self.record_time(self.lists)
 
 
 class MakeWordLists(MakeLists):
-    """Draw N-best lists from word lattices, so that the vocabulary sees all that the lattices hold."""
+    """Draw N-best lists from word lattices, so that the word LM and the vocabulary guide the search."""
 
     cost = 8
 

@@ -35,7 +35,10 @@ class CompareCorpora(Task, folders.Tables):
 
 
 def _sentences(folder: folders.Tags) -> Iterator[tuple[str, list[Tag]]]:
-    """A deduplicated text has lost its paragraphs, so its samples are drawn by sentence."""
+    """Yield each sentence's paragraph and tags.
+
+    A deduplicated text has lost its paragraphs, so there each sentence is a paragraph of its own.
+    """
     tagged = read_tagged_sentences([folder.segments]) if folder.segments.exists() else None
     paragraphs = (sentence.paragraph for sentence in tagged) if tagged else map(str, count())
     parsed = cache(lambda text: Tag(*text.split(":")))
@@ -59,6 +62,6 @@ class EvaluateTagger(Task, folders.Tables):
         test = read_tagged_sentences(corpus.segments for corpus in self.test)
         predicted = tag_function(language, path_of(self.tagger))([s.segments for s in test])
         score = accuracy(test, predicted, language, {segment for s in train for segment in s.segments})
-        own = ["The accuracy of the recipe's tagger", [COLUMNS, score.cells()]]
+        table = ["The accuracy of the recipe's tagger", [COLUMNS, score.cells()]]
         hmm = ["The HMM tagger's accuracy under each smoothing", smoothing_table(train, test, language)]
-        write_json(self.tables, {"accuracy": own, "smoothing": hmm})
+        write_json(self.tables, {"accuracy": table, "smoothing": hmm})

@@ -40,9 +40,9 @@ class PrepareTagged(Task, folders.Tags):
         size = read_json(self.size.summary)["words"] if isinstance(self.size, folders.Tags) else self.size
         if size:
             sentences = sample(sentences, [len(sentence.segments) for sentence in sentences], size, self.seed)
-        rows = (f"{' '.join(own.segments)}\t{' '.join(own.tags)}\t{own.paragraph}" for own in sentences)
+        rows = (f"{' '.join(s.segments)}\t{' '.join(s.tags)}\t{s.paragraph}" for s in sentences)
         write_lines(self.segments, rows)
-        tags = (" ".join(":".join(language.parse_tag(tag)) for tag in own.tags) for own in sentences)
+        tags = (" ".join(":".join(language.parse_tag(tag)) for tag in s.tags) for s in sentences)
         write_lines(self.tags, tags)
         write_json(self.summary, {"words": sum(len(s.segments) for s in sentences), "left_out": left_out})
         self.notes.append(describe_tagged(sentences, left_out))

@@ -28,7 +28,7 @@ class TrainTagger(Task, folders.Tagger):
 
 
 class TagText(Task, folders.Tags):
-    """Tag a text in the form that hypotheses have, so that the tagger errs alike on both."""
+    """Tag an LM text. It has the same form as hypotheses, so the tagger makes similar errors on both."""
 
     stage, cost = 6, 10
 

@@ -18,6 +18,8 @@ from morphgrid.units.segmenter import Segmenter
 
 
 class CutVocabulary(Task, folders.Pieces):
+    """Train a unit's segmenter on a text's words, and cut the whole vocabulary with it."""
+
     stage, cost = 5, 5
 
     phones: folders.Phones
@@ -33,8 +35,8 @@ class CutVocabulary(Task, folders.Pieces):
         pronouncer, folder = Pronouncer(self.phones.path), self.path / "segmenter"
         counts = {word: int(count) for word, count in map(str.split, own_lines(self.text.words))}
         files = {key: value.path for key, value in self.options.items() if isinstance(value, Source)}
-        # Only training reads users' files, so cutting further words later needs none.
-        settings = {"kind": self.kind} | {key: own for key, own in self.options.items() if key not in files}
+        # Only training reads the user's files, so they are left out of the settings that are stored.
+        settings = {"kind": self.kind} | {key: self.options[key] for key in self.options if key not in files}
         write_json(folder / "settings.json", settings)
         unit = Unit.restored(settings | files)
         segmenter = Segmenter(folder, pronouncer.language, unit)

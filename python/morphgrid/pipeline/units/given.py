@@ -45,14 +45,18 @@ class Given(Subword):
         listed = [word for word in counts if word in cuts]
         pieces = Counter(chain.from_iterable(cuts[word].split() for word in listed))
         if pieces.total() == len(listed):
-            such = ", ".join(list(cuts)[:3])
-            raise UserError(f"{self.morphs} cuts no word of the text. It was read as {form}, and has {such}.")
+            examples = ", ".join(list(cuts)[:3])
+            raise UserError(
+                f"{self.morphs} cuts no word of the text. It was read as {form}, and has {examples}."
+            )
         write_json(segmenter.folder / MODEL, {"words": len(listed), "morphs": pieces})
         note = f"{len(cuts):,} words are given, as {form}"
         if lacking := len(counts) - len(listed):
             share = 1 - sum(map(counts.__getitem__, listed)) / sum(counts.values())
-            fate = "are cut into the others' pieces" if self.unlisted == "cut" else "stay whole"
-            note += f". {lacking:,} of the text's {len(counts):,} ({share:.1%} of it) are not, and {fate}"
+            treatment = "are cut into the others' pieces" if self.unlisted == "cut" else "stay whole"
+            note += (
+                f". {lacking:,} of the text's {len(counts):,} ({share:.1%} of it) are not, and {treatment}"
+            )
         segmenter.notes.append(note)
 
     def cut(self, segmenter: Segmenter, words: Sequence[str]) -> list[list[Morph]]:

@@ -18,6 +18,8 @@ from morphgrid.units.tokens import Tokens
 
 
 class BuildInventory(Task, folders.Inventory):
+    """Add boundary marks to a vocabulary's pieces, and write them as a Kaldi lang directory."""
+
     stage, cost = 5, 2
 
     phones: folders.Phones
@@ -26,10 +28,10 @@ class BuildInventory(Task, folders.Inventory):
     pronounced: bool
     rare_pronunciations: float
     decodes: bool = True
-    """Whether it needs its lexicon FST."""
+    """Whether it will be used for decoding, and so needs a lexicon FST."""
 
     def megabytes_for_inputs(self) -> float:
-        """Measured on whole words, where each line of sounds.tsv is a path of the lexicon FST."""
+        """Estimate the memory. The factor was measured on whole words, with an FST path per line."""
         return 17 * (self.pieces.path / "sounds.tsv").stat().st_size / 2**20
 
     def run(self) -> None:
@@ -56,7 +58,7 @@ class Segment(Task):
 
 
 class SegmentReferences(Segment, folders.Segmentation):
-    """Cut the words of dev and test, for scoring only: the inventory is made before, and without, them."""
+    """Cut the words of dev and test into tokens. They have no effect on the inventory."""
 
     stage = 5
 
@@ -83,8 +85,8 @@ class CountNgrams(Segment, folders.Counts):
 
         inventory, vocabulary = Inventory(self.inventory.path), Tokens(self.inventory.path).vocabulary
         separator = inventory.separator
-        # Each job of a cluster writes the text for itself, and only the last one keeps it. NFS cannot
-        # delete a file that is still mapped, so the others' copies must not lie among the job's results.
+        # On a cluster, each job writes its own copy of the text, and only the last job keeps it. NFS cannot
+        # delete a file that is still mapped, so the other copies must be outside the jobs' results.
         with TemporaryDirectory(dir=self.job or self.path, ignore_cleanup_errors=True) as scratch:
             words, spelled = Corpus.load(self.text.corpus), Path(scratch, "corpus")
             spellings = inventory.spell_out(words.vocabulary, Pronouncer(self.phones.path), self._unit())

@@ -40,7 +40,7 @@ class Morfessor(Subword):
     @model_validator(mode="after")
     def _size_is_searched_for(self) -> Self:
         if self.pieces and self.library:
-            raise mistake("only morphgrid's own search reaches a given size. Remove `library`.", "pieces")
+            raise mistake("only morphgrid's own search can aim for a size. Remove `library`.", "pieces")
         return self
 
     @property

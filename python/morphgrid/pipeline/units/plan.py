@@ -16,8 +16,8 @@ from morphgrid.pipeline.units.sentencepiece import SentencePiece
 from morphgrid.pipeline.units.settings import Unit
 
 PROBE = "_probe"
-"""The inventory that decodes where no cell is meant: to choose a model's size, or find a speaker's
-transform. It knows the training transcripts alone, so neither depends on the LM text or on the grid."""
+"""The unit for decoding that belongs to no cell: choosing a model's size, or estimating a speaker's fMLLR
+transform. It is made from the training transcripts alone, so neither depends on the LM text or the grid."""
 _PROBE = SentencePiece.model_construct(
     kind="sentencepiece", size=500, first_pass=FirstPass(prune=3e-5), text=TRANSCRIPTS
 )
@@ -47,23 +47,26 @@ class UnitPlan(TaggingPlan):
 
     @cached_property
     def _first_alike(self) -> dict[str, str]:
-        """For each unit, the first that differs from it only in its marks."""
+        """For each unit, the first unit that cuts words in the same way. The two share their pieces."""
         firsts, names = dict[str, str](), {}
-        for name, own in self.study.units.items():
-            cutting = repr((own.kind, own.text, own.words, own.spells_word_forms, own.options))
+        for name, unit in self.study.units.items():
+            cutting = repr((unit.kind, unit.text, unit.words, unit.spells_word_forms, unit.options))
             names[name] = firsts.setdefault(cutting, name)
         return names
 
     def _pieces(self, unit: str) -> folders.Pieces:
-        own, name = self.unit(unit), self._first_alike.get(unit, unit)
+        settings, name = self.unit(unit), self._first_alike.get(unit, unit)
         task = CutVocabulary(
             phones=self.phones(),
-            text=self.text(own.text),
-            lexicon=self.text_lexicon(own.text),
-            dictionary=self.word_form_lexicon() if own.spells_word_forms else None,
-            words=Source(own.words) if own.words else None,
-            kind=own.kind,
-            options={key: Source(one) if isinstance(one, Path) else one for key, one in own.options.items()},
-            seed=self.training_seed(own.is_random),
+            text=self.text(settings.text),
+            lexicon=self.text_lexicon(settings.text),
+            dictionary=self.word_form_lexicon() if settings.spells_word_forms else None,
+            words=Source(settings.words) if settings.words else None,
+            kind=settings.kind,
+            options={
+                key: Source(value) if isinstance(value, Path) else value
+                for key, value in settings.options.items()
+            },
+            seed=self.training_seed(settings.is_random),
         )
-        return self.add(f"pieces/{name}", task, cost=40 if own.spells_word_forms else None)
+        return self.add(f"pieces/{name}", task, cost=40 if settings.spells_word_forms else None)

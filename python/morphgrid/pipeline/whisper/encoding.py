@@ -1,4 +1,4 @@
-"""Checking that Whisper can hear a corpus, and encoding each set once for all that use the model."""
+"""Checking that Whisper can run on a corpus, and encoding each set once for all tasks that need it."""
 
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class CheckWhisper(Task):
-    """With `one_window`, each utterance must be short enough for Whisper to hear it at once."""
+    """Check the language and the audio. With `one_window`, each utterance must fit in a single window."""
 
     stage, checks_input = 3, True
     opening = Output("opening.json")
@@ -37,7 +37,7 @@ class CheckWhisper(Task):
 
 
 class EncodeWindows(Listen):
-    """Its folder is what `Windows` reads."""
+    """Run Whisper's encoder on a set, and store its outputs for `Windows` to read."""
 
     stage, cost, extra, resources = 8, 30, "neural", Resources(MANY, 3000, gpu=True)
 
