@@ -13,7 +13,7 @@ GENDERS = ("m1", "m2", "m3", "f", "n")
 NUMBERS = ("sg", "pl")
 CASES = ("nom", "gen", "dat", "acc", "inst", "loc", "voc")
 
-# What Morfeusz 2 and UD Polish-PDB write today, and what NKJP has for it.
+# The classes that Morfeusz 2 and UD Polish-PDB use today, with their equivalents in NKJP.
 _RENAMED = {"part": "qub", "frag": "burk", "pacta": "adja", "numcomp": "adja"} | dict.fromkeys(
     ("dig", "romandig", "sym", "emo"), "ign"
 )

@@ -73,9 +73,7 @@ class Russian(Language):
         return map(self.plain, word_forms())
 
     def is_word(self, word: str) -> bool:
-        from morphgrid.languages.ru.dictionary import analyser
-
-        return bool(analyser().word_is_known(word))  # `analyses` would guess.
+        return self.knows(word)  # The default asks `analyses`, which guesses at unknown words.
 
     def entries(self, word: str) -> tuple[Entry, ...]:
         from morphgrid.languages.ru.grammar import entries

@@ -5,7 +5,7 @@ from functools import cache
 from morphgrid.languages.ru.dictionary import analyser
 from morphgrid.languages.word_lists import by_word
 
-# Where OpenCorpora's class does not settle the universal one, each is offered.
+# Where an OpenCorpora class matches several universal classes, all of them are candidates.
 _CLASSES = by_word(
     ("PROPN", "Name Surn Patr Geox Orgn Trad"),
     ("DET PRON ADJ", "Apro"),

@@ -10,7 +10,7 @@ GENDERS = ("masc", "femn", "neut", "plur")
 _SOFT = "ь и и ь ью и"
 _TENS = "ьдесят идесяти идесяти ьдесят ьюдесятью идесяти"
 _HUNDREDS = "ьсот исот истам ьсот ьюстами истах"
-# Value: the cardinal's stem, its endings in the order of CASES, and the ordinal.
+# For each value: the cardinal's stem, its endings in the order of CASES, and the ordinal.
 _WORDS = {
     0: ("нол", "ь я ю ь ём е", "нулевой"),
     1: ("од", "ин ного ному ин ним ном", "первый"),
@@ -59,7 +59,7 @@ _SCALE_ENDINGS = {
     ("femn", "sing"): "а,и,е,у,ей,е",
     ("femn", "plur"): "и,,ам,и,ами,ах",
 }
-# Each gender's endings, and those of третий.
+# For each gender: the usual endings, and those of третий.
 _ORDINAL_ENDINGS = {
     "masc": ("ый ого ому ый ым ом", "ий ьего ьему ий ьим ьем"),
     "femn": ("ая ой ой ую ой ой", "ья ьей ьей ью ьей ьей"),
@@ -86,12 +86,12 @@ def cardinal(value: int, case: str = "nomn", gender: str = "masc") -> list[str]:
     for scale, stem in _SCALES.items():
         count, value = divmod(value, scale)
         if count:
-            own_gender = "femn" if scale == 1000 else "masc"
+            scale_gender = "femn" if scale == 1000 else "masc"
             # A leading тысяча goes without одна.
             if words or count != 1 or scale != 1000:
-                words += cardinal(count, case, own_gender)
-            own_case, number = counted_form(count, case)
-            words.append(stem + _SCALE_ENDINGS[own_gender, number].split(",")[CASES.index(own_case)])
+                words += cardinal(count, case, scale_gender)
+            scale_case, number = counted_form(count, case)
+            words.append(stem + _SCALE_ENDINGS[scale_gender, number].split(",")[CASES.index(scale_case)])
     for part in summands(value) or ([] if words else [0]):
         stem, endings, _ = _WORDS[part]
         words.append(stem + _GENDERED.get((part, gender), endings).split()[CASES.index(case)])
@@ -145,5 +145,5 @@ def roman(text: str) -> int | None:
 
 
 def _feminine_form(value: int, case: str) -> tuple[str, str]:
-    own_case, _ = counted_form(value, case)
-    return own_case, "femn" if value % 10 == 1 and value % 100 != 11 else "plur"
+    noun_case, _ = counted_form(value, case)
+    return noun_case, "femn" if value % 10 == 1 and value % 100 != 11 else "plur"

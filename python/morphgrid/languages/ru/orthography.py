@@ -1,4 +1,4 @@
-"""One written word as a modern Russian spelling: stress marks, look-alike letters, pre-1918 letters."""
+"""Respelling a word in modern Russian, despite stress marks, Latin look-alikes or pre-1918 letters."""
 
 import re
 import unicodedata
@@ -43,7 +43,7 @@ def spelling(word: str) -> str | None:
         return word.lower()
     if not _CYRILLIC.search(word):
         return None
-    # Decomposed, the Latin ó of чтó and the ë of ещë are a look-alike and a mark.
+    # Decomposition splits the Latin ó of чтó, or the ë of ещë, into a look-alike letter and a mark.
     word = unicodedata.normalize("NFD", word).translate(_LOOK_ALIKES).replace(_GRAVE, STRESS)
     word = unicodedata.normalize("NFC", word.lower())
     if _FOREIGN_I.search(word):

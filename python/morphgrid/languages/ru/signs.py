@@ -1,4 +1,4 @@
-"""Signs before a number. A minus has to be told from a dash."""
+"""Reading the sign before a number, which includes telling a minus from a dash."""
 
 from morphgrid.languages.ru import cues
 from morphgrid.languages.ru.agreement import forms, governed
@@ -24,16 +24,16 @@ def read_sign(tokens: Tokens, at: int) -> Reading | None:
     unit = "".join(parse_units(tokens, at + 2).lemmas[:1])
     is_degrees = unit.startswith("градус") or tokens[at + 2].key.startswith("градус")
     if not starts_number:  # температура - 5 °C
-        is_open = is_degrees and sign in "-–" and not is_inside
-        return Reading([], at + 1, sure=False) if is_open else None
+        is_ambiguous = is_degrees and sign in "-–" and not is_inside
+        return Reading([], at + 1, sure=False) if is_ambiguous else None
     is_range_end = sign in "-–" and before.text in ("..", "...", "…") and tokens[at - 2].kind == "number"
     if is_degrees or is_range_end or (governed(tokens, at) and before.kind == "word"):
         return Reading(["минус"], at + 1)
     # A long dash is punctuation, and so is one that opens a line or stands before a year.
     if sign not in "-–" or not before.text or before.kind == "end" or _is_date(tokens, at + 1):
         return None
-    counts = bool(unit or forms(tokens[at + 2].key))
-    is_small = not counts and len(tokens[at + 1].text.partition(",")[0]) <= 2
+    has_noun = bool(unit or forms(tokens[at + 2].key))
+    is_small = not has_noun and len(tokens[at + 1].text.partition(",")[0]) <= 2
     is_expected = cues.is_near(tokens, at, _MAY_BE_NEGATIVE) or cues.word_class(before.key) == "VERB"
     return Reading(["минус"], at + 1, sure=is_small or is_expected)
 

@@ -1,4 +1,4 @@
-"""Stress and ё from the lexicon of gruut-lang-ru. Its consonants are not used: they follow the spelling."""
+"""Stress and ё from gruut-lang-ru's lexicon. Its consonants only follow the spelling, so are not used."""
 
 import hashlib
 import sqlite3
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from morphgrid import user_cache
 
 WIDTH = 32
-"""Words are arrays of this many bytes, one a letter, ending in at least one zero."""
+"""A word is stored in this many bytes: one for each letter, and then at least one zero."""
 
 VOWELS = "аеиоуыэюя"
 ENCODING = "cp1251"
@@ -55,7 +55,7 @@ def byte_set(letters: str) -> NDArray[np.bool_]:
 def reverse(words: NDArray[np.bytes_]) -> NDArray[np.bytes_]:
     """Write each word backwards."""
     turned = np.ascontiguousarray(words.view(np.uint8).reshape(-1, WIDTH)[:, ::-1])
-    # A word now ends its row, so the row's width from its first letter on runs into the zeros that follow.
+    # Each word is now at the end of its row. A window that starts at its first letter left-aligns it again.
     padded = np.hstack([turned, np.zeros_like(turned)])
     windows = np.lib.stride_tricks.sliding_window_view(padded, WIDTH, axis=1)
     return windows[np.arange(len(words)), WIDTH - np.char.str_len(words)].view(words.dtype).ravel()
@@ -69,7 +69,7 @@ def load_both_ways() -> list[Entries]:
 
     def read(entry: ZipFile) -> list[Entries]:
         return [
-            Entries._make(np.frombuffer(entry.read(f"{side}.{name}"), own) for name, own in _TYPES.items())
+            Entries._make(np.frombuffer(entry.read(f"{side}.{name}"), kind) for name, kind in _TYPES.items())
             for side in _SIDES
         ]
 

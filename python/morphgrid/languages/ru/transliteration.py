@@ -1,6 +1,7 @@
-"""A word in Latin or another Cyrillic alphabet, respelled roughly as a Russian speaker says it.
+"""Respelling a word in Latin or another Cyrillic alphabet, roughly as a Russian speaker says it.
 
-Latin letters are read mostly as in English, the commonest source. It only has to be close enough to align.
+Latin letters are read mostly as in English, the commonest source. The result only has to be close enough for
+alignment.
 """
 
 import re
@@ -27,7 +28,7 @@ _RUSSIAN = re.compile("[а-я]+")
 
 
 def respelled(word: str) -> list[str]:
-    """Respell one foreign word as Russian words; none if its letters are of another script."""
+    """Respell one foreign word as Russian words. The list is empty if it is in another script."""
     word = "".join(sign if sign in "йїў" else unicodedata.normalize("NFKD", sign)[0] for sign in word)
     if not _VOWEL.search(word) and set(word) <= _LETTER_NAMES.keys():  # bbc
         return [_LETTER_NAMES[letter] for letter in word]
