@@ -98,25 +98,10 @@ def resample(errors: Floats, words: Floats, seed: int) -> tuple[Floats, Floats]:
 
 
 def _draws(count: int, seed: int) -> Iterator[Ints]:
-    """Yield the indices of the groups that are drawn, in blocks with a row for each resample.
-
-    They equal those of `default_rng(seed).integers(count)`, but are quicker to compute on whole arrays. Both
-    use Lemire's (2019) method: multiply a random 32-bit number by `count` and take the high half, but reject
-    the number if the low half is below 2³² mod `count`.
-    """
-    generator, spare, least = np.random.PCG64(seed), np.empty(0, np.uint32), 2**32 % count
-    step = max(1, DRAWS_AT_ONCE // count)
+    """Yield the indices of the groups that are drawn, in blocks with a row for each resample."""
+    generator, step = np.random.default_rng(seed), max(1, DRAWS_AT_ONCE // count)
     for done in range(0, RESAMPLES, step):
-        wanted = count * min(step, RESAMPLES - done)
-        while len(spare) < wanted:
-            raw = generator.random_raw((wanted - len(spare) + 1) // 2).view(np.uint32)
-            low = raw * np.uint32(count)
-            fair = raw[low >= least] if low.min() < least else raw
-            spare = np.concatenate([spare, fair]) if len(spare) else fair
-        drawn, spare = spare[:wanted].astype(np.int64), spare[wanted:]
-        drawn *= count
-        drawn >>= 32
-        yield drawn.reshape(-1, count)
+        yield generator.integers(count, size=(min(step, RESAMPLES - done), count))
 
 
 def _sums_by_lookup(table: Ints, bits: int, draws: Iterable[Ints]) -> Ints:
