@@ -21,7 +21,7 @@ _RECORD = ".record.json"
 
 
 def make_or_copy(task: Task, out: Path, started: float) -> list[str]:
-    """Do as `task.make` does, but copy the files from the cache if it has them."""
+    """Fill `out` from the cache, or else run the task and cache its files. Return the task's notes."""
     fields = replaced(values(task, keyed=True), _content, is_folder)
     key = f"{type(task).__name__}-{_digest([class_name(type(task)), fields])}"
     if record := user_cache.fetch(key, partial(_copy, out=out)):
@@ -29,7 +29,7 @@ def make_or_copy(task: Task, out: Path, started: float) -> list[str]:
         return list(record["notes"])
     notes = task.make(out)
     used = code.code_used(type(task), started) | code.packages(code.imported())
-    if not code.changed(used):  # It may have been edited while the task ran.
+    if not code.changed(used):  # Cache nothing if the code was edited while the task ran.
         record = {"code": used, "notes": notes, "files": list(file_names(out, skip="log"))}
         user_cache.store(key, partial(_pack, out=out, record=record), variant=_digest(used))
     return notes
@@ -42,7 +42,7 @@ def _pack(entry: ZipFile, out: Path, record: dict[str, Any]) -> None:
 
 
 def _copy(entry: ZipFile, out: Path) -> dict[str, Any] | None:
-    """Fill `out` and return the entry's record, unless other code made it."""
+    """Unpack an entry into `out` and return its record. Return None if its code has changed since."""
     record: dict[str, Any] = json.loads(entry.read(_RECORD))
     if code.changed(record["code"]):
         return None

@@ -1,7 +1,10 @@
-"""Which code a task used, and that code's present version.
+"""Which code a task used, and whether that code has changed since.
 
-A task runs in a process of its own, so what it imported and ran is what it depends on. Of the task's own
-module, which may hold other tasks and their settings, only the definitions that its class reaches count.
+A task runs in its own process, so it depends on whatever that process imported and ran. The task's own module
+may hold other tasks and their settings, so there only the definitions that its class can reach count.
+
+A piece of code is named `task:module:Class`, `module:path`, `script:path`, `package:name`, `setting:name` or
+`kaldi:`. The version of the first three is a digest of their text.
 """
 
 import ast
@@ -27,20 +30,23 @@ _PLUMBING = re.compile(
     r"engine/|settings/|pipeline/(.*/)?(__init__|kinds|\w*settings)\.py"
     r"|(errors|locks|resources|toolchain|user_cache|kaldi|corpora/datasets)\.py"
 )
-"""Files that decide nothing about a result, or only what reaches a task as its fields."""
+"""Files that never count as a task's code: they affect no result, or do so only through a task's fields."""
 _PLUMBING_PACKAGES = re.compile(r"morphgrid|pydantic|annotated_types|typing_|_distutils_hack")
 _WEIGHTS = {"slovnet": ["natasha"]}
-"""Where a module's weights come in a distribution that is never imported."""
+"""For a module, the distributions that hold its weights. They count too, though they are never imported."""
 _SCRIPT_PART = re.compile(r"\b(?:utils|conf)/[\w-]+\.\w+")
 _MODULE = re.compile(r"-m morphgrid\.([\w.]+)")
 ROUTINES = "setting:OPENBLAS_CORETYPE"
 _EDITED = "edited while running"
-_handed_down: dict[str, str] = {}
-"""The versions of the modules loaded before this process was forked, and of what it has inherited."""
+_inherited: dict[str, str] = {}
+"""The versions of the modules loaded before this process was forked, and of the code behind cached files."""
 
 
 def code_used(task: type, since: float) -> dict[str, str]:
-    """Return the versions of the files that this process has used. One edited after `since` matches none."""
+    """Return the version of each piece of code that this process has used.
+
+    A file that was edited after the time `since` gets a version that never matches, so the task runs again.
+    """
     names = {f"task:{class_name(task)}"}
     for program in kaldi.programs_run:
         names.add("kaldi:")
@@ -49,23 +55,23 @@ def code_used(task: type, since: float) -> dict[str, str]:
     names.update(_modules(but=task.__module__))
     if "kaldi:" in names or "numpy" in imported():
         names.add(ROUTINES)
-    return _versions(names, since) | _handed_down
+    return _versions(names, since) | _inherited
 
 
 def hand_down(since: float) -> None:
     """Note the versions of the modules loaded so far, which forks will run even if the files are edited."""
-    _handed_down.update(_versions(_modules(), since))
+    _inherited.update(_versions(_modules(), since))
     version(ROUTINES)
 
 
 def inherit(versions: Mapping[str, str]) -> None:
-    """Count as this process's code that which made the files that it has copied."""
-    _handed_down.update(versions)
+    """Add these versions to this process's code, as it has copied from the cache the files that they made."""
+    _inherited.update(versions)
 
 
 def _modules(but: str = "") -> Iterator[str]:
-    """Name our modules that this process or its children have loaded."""
-    ours = {name: own.__file__ for name, own in list(sys.modules.items()) if name.startswith("morphgrid.")}
+    """Yield the morphgrid modules that this process or its children have loaded, except the module `but`."""
+    ours = {name: sys.modules[name].__file__ for name in list(sys.modules) if name.startswith("morphgrid.")}
     for name, source in (modules_of_children | ours).items():
         if name.startswith("morphgrid.") and source and name != but:
             relative = Path(source).resolve().relative_to(_PACKAGE).as_posix()
@@ -80,25 +86,23 @@ def _versions(names: Iterable[str], since: float) -> dict[str, str]:
 
 
 def imported() -> list[str]:
-    """Name the top-level modules, not ours or Python's, that this process has imported."""
-    foreign = {
-        name for name in (*sys.modules, *modules_of_children) if "." not in name
-    } - sys.stdlib_module_names
-    return sorted(filterfalse(_PLUMBING_PACKAGES.match, foreign))
+    """Return the top-level third-party modules that this process or its children have imported."""
+    top_level = {name for name in (*sys.modules, *modules_of_children) if "." not in name}
+    return sorted(filterfalse(_PLUMBING_PACKAGES.match, top_level - sys.stdlib_module_names))
 
 
 def packages(modules: Iterable[str]) -> dict[str, str]:
     """Return the versions of the distributions that hold these modules."""
-    holders = {name for own in modules for name in _distributions().get(own, []) + _WEIGHTS.get(own, [])}
+    holders = {name for top in modules for name in _distributions().get(top, []) + _WEIGHTS.get(top, [])}
     names = [f"package:{name.lower()}" for name in sorted(holders)]
     return {name: version(name) for name in names}
 
 
 def merged(parts: Iterable[Mapping[str, str]]) -> dict[str, str]:
-    """Join what the several processes of one task used."""
+    """Merge the versions that a task's processes used. Code on which they disagree is marked as edited."""
     versions: dict[str, str] = {}
     for part in parts:
-        versions |= {name: own if versions.get(name, own) == own else _EDITED for name, own in part.items()}
+        versions |= {name: new if versions.get(name, new) == new else _EDITED for name, new in part.items()}
     return versions
 
 
@@ -108,20 +112,20 @@ def release() -> str:
 
 
 def changed(versions: Mapping[str, str], *, packages: bool = True) -> list[str]:
-    """Name what is no longer as `code_used` found it: morphgrid's files and, if asked for, all else."""
+    """Return the labels of the code that has changed. With `packages=False`, only morphgrid's files count."""
     names = [name for name in versions if packages or name.startswith(("task:", "module:", "script:"))]
     return [label(name) for name in names if version(name) != versions[name]]
 
 
 def label(name: str) -> str:
-    """Name a piece of code for the user."""
+    """Return the name of a piece of code as messages show it."""
     return name.partition(":")[2] or "Kaldi"
 
 
 def whole_digest(task: type) -> str:
     """Return a digest of all the Python files that a task might come to use."""
-    own = version(f"task:{class_name(task)}")
-    return _digest([own, *map(file_digest, sorted(_PACKAGE.rglob("*.py")))])
+    task_version = version(f"task:{class_name(task)}")
+    return _digest([task_version, *map(file_digest, sorted(_PACKAGE.rglob("*.py")))])
 
 
 @cache
@@ -155,11 +159,11 @@ def _class_digest(file: Path, name: str) -> str:
     text = file.read_text(encoding="utf-8")
     body, lines = ast.parse(text).body, text.split("\n")
     defined = {node.name: node for node in body if isinstance(node, ast.ClassDef | ast.FunctionDef)}
-    others = [node for own, node in defined.items() if own != name]
+    others = [node for other, node in defined.items() if other != name]
     used = [node for node in body if node not in others]
-    for node in used:  # It grows as it is read.
-        # A class that is defined further down is named in quotes.
-        named = (defined[own] for own in re.findall(r"\w+", " ".join(_names(node))) if own in defined)
+    for node in used:  # The list grows during the loop, until it holds everything reachable.
+        # Annotations are searched as text, since they put a class that is defined further down in quotes.
+        named = (defined[word] for word in re.findall(r"\w+", " ".join(_names(node))) if word in defined)
         used += [other for other in dict.fromkeys(named) if other not in used]
     parts = (part for node in used for part in (*getattr(node, "decorator_list", ()), node))
     return _digest(line for part in parts for line in lines[part.lineno - 1 : part.end_lineno])
@@ -179,7 +183,7 @@ def _digest(lines: Iterable[str]) -> str:
 
 
 def _script_parts(script: str) -> set[str]:
-    """Return a script and the files that it names, and import the modules that they run."""
+    """Return a script and the files that it names. Import the modules that they run, so those count too."""
     names, waiting = set(), [script]
     while waiting:
         if (name := f"script:{waiting.pop()}") not in names and (file := _file(name)) and file.is_file():

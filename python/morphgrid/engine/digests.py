@@ -25,7 +25,7 @@ def file_names(root: Path, skip: str) -> Iterator[str]:
 
 
 def listing(root: Path, names: Iterable[str], known: Listing) -> Listing:
-    """Return entries for those of `names` that exist."""
+    """List those of `names` that exist below `root`. Unchanged files keep their digests from `known`."""
     found = {}
     for name in names:
         path = root / name
@@ -38,5 +38,6 @@ def listing(root: Path, names: Iterable[str], known: Listing) -> Listing:
 
 
 def listing_digest(files: Listing) -> str:
+    """Return one digest of the files' names and contents, which does not depend on their times."""
     content = json.dumps({name: entry[3] for name, entry in files.items()}, sort_keys=True)
     return hashlib.sha256(content.encode()).hexdigest()

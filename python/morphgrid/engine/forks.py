@@ -1,4 +1,4 @@
-"""The process from which a run on one machine forks its jobs, so that none has to start Python.
+"""The server from which a run on one machine forks its jobs, to save each the time of starting Python.
 
 It imports what most tasks need, and never runs a task itself, so every job starts from the same state.
 """
@@ -21,13 +21,14 @@ from morphgrid.engine import code
 from morphgrid.engine.task import CORES
 
 _MODULES = ("morphgrid.settings.variants", "numpy", "scipy.special", "statistics", "tempfile")
-"""The first brings pydantic, which is in no task's code."""
+"""The modules to load in advance. The first imports pydantic, which never counts as a task's code."""
 
 
 class _SetAside(MetaPathFinder, Loader):
-    """Keeps loaded packages out of `sys.modules` until they are imported. Each needs those before it.
+    """Hides preloaded packages from `sys.modules` until a task imports them.
 
-    A task depends on what `sys.modules` holds, so one that never imports a package does not depend on it.
+    A task's dependencies are read from `sys.modules`, so without this every task would depend on them all.
+    Importing one of `packages` also restores those listed before it, which it may need.
     """
 
     def __init__(self, packages: Iterable[str]) -> None:
@@ -48,15 +49,19 @@ class _SetAside(MetaPathFinder, Loader):
 
 
 def serve() -> Path:
-    """Fork a job for each of the run's requests, and return in the fork only, with the job's folder.
+    """Fork a job for each of the run's requests. This returns only in the fork, with the job's folder.
 
-    Standard input is a socket. The run first sends the time at which it launched this process, and then a
-    job's folder with its log to start the job, or with None to end it. None alone ends them all, and this
-    process. The run is sent the folder and the exit status of each job that has ended.
+    Standard input is a socket to the run, which first sends the time at which it launched this process. Then:
+
+    - `(folder, log)` starts a job;
+    - `(folder, None)` kills a job;
+    - `None` kills all the jobs, and ends the server.
+
+    When a job ends, the server sends back `(folder, exit status)`.
     """
     run, jobs = Connection(os.dup(0)), dict[int, Path]()
     _load(launched=run.recv())
-    # The jobs read `tether` as their standard input, which ends when this process does.
+    # `tether` is the jobs' standard input. Only the server keeps its other end open, so they see it die.
     (tether, held), (signals, signalled) = os.pipe(), os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
     os.dup2(tether, 0)
     signal.signal(signal.SIGCHLD, lambda *_: None)
@@ -65,7 +70,7 @@ def serve() -> Path:
         while True:
             if signals in wait([run, signals]):
                 os.read(signals, 1 << 16)
-                # A job is left unreaped at first, so that its id still names its own process group.
+                # WNOWAIT leaves a job unreaped, so that its id cannot be reused before its group is killed.
                 while jobs and (ended := os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)):
                     status = _end(ended.si_pid)
                     if folder := jobs.pop(ended.si_pid, None):
@@ -75,10 +80,10 @@ def serve() -> Path:
                 break
             folder, log = request
             if log is None:
-                for process in (process for process, own in jobs.items() if own == folder):
+                for process in (process for process, job in jobs.items() if job == folder):
                     os.killpg(process, signal.SIGKILL)
             elif process := os.fork():
-                with suppress(OSError):  # Both sides make the group, since either may need it first.
+                with suppress(OSError):  # Parent and child both create the group, as either may run first.
                     os.setpgid(process, process)
                 jobs[process] = folder
             else:
@@ -101,11 +106,11 @@ def _load(launched: float) -> None:
     packages = sorted(others, key=lambda name: (name != "numpy", name == "scipy"))
     sys.meta_path.insert(0, _SetAside(packages))
     code.hand_down(since=launched)
-    gc.freeze()  # A collection in a fork would copy every page that it visits.
+    gc.freeze()  # Otherwise garbage collection in a fork would copy every memory page that it visits.
 
 
 def _enter(job: Path, log: Path) -> Path:
-    """Do for this fork what the job's script does for a process of its own."""
+    """Give this fork its process group, environment and log, as task.sh does on a cluster. Return `job`."""
     os.setpgid(0, 0)
     os.environ["MORPHGRID_CORES"] = str(job / CORES)
     with log.open("ab") as file:
@@ -115,7 +120,7 @@ def _enter(job: Path, log: Path) -> Path:
 
 
 def _end(process: int) -> int:
-    """End a job with all that it has started, and return its exit status."""
+    """Kill a job and everything that it started, and return its exit status."""
     with suppress(ProcessLookupError):
         os.killpg(process, signal.SIGKILL)
     return os.waitstatus_to_exitcode(os.waitpid(process, 0)[1])

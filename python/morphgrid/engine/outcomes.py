@@ -1,7 +1,7 @@
 """How a job tells the run what it made, when a cluster may have started it more than once.
 
-Each copy of a job fills a folder that no other copy knows. The first to finish names its folder in the
-job's outcome, which no later copy can replace. So what the run takes is all the work of one copy.
+Each copy of a job fills its own folder, which has a random name. The first copy to finish writes that name in
+the job's outcome, which no later copy can replace. So the run never mixes the files of two copies.
 """
 
 import json
@@ -21,24 +21,25 @@ _FAILURE = "failure.json"
 
 
 def new_out(job: Path) -> Path:
-    """Make a folder for one copy of the job, below the folder of its order."""
+    """Create and return the output folder for one copy of the job, inside the job's folder."""
     out = job / f"out.{secrets.token_hex(8)}"
     out.mkdir()
     return out
 
 
 def remove_outs(job: Path) -> None:
-    """Remove what the job's copies have left. The outcome stays, to turn away any that start later."""
+    """Remove the job's output folders. The outcome stays, so that a copy that starts later exits at once."""
     for out in job.glob("out.*"):
         shutil.rmtree(out, ignore_errors=True)
 
 
 def report_success(job: Path, outcome: Mapping[str, Any]) -> bool:
-    """Make `outcome` the job's, and say whether this copy was the first to do so."""
+    """Store the job's outcome unless it already has one, and return whether this copy's was kept."""
     offer = job / f"offer.{secrets.token_hex(8)}"
     write_json(offer / _SUCCESS.name, outcome)
     try:
-        # No file system renames a folder onto one that holds a file, and this needs no locks or hard links.
+        # Renaming a folder onto a non-empty one fails on every file system, so only one copy can win, and no
+        # lock or hard link is needed.
         offer.rename(job / _SUCCESS.parent)
     except OSError:
         if not succeeded(job):
@@ -48,12 +49,12 @@ def report_success(job: Path, outcome: Mapping[str, Any]) -> bool:
 
 
 def report_failure(job: Path, failure: Mapping[str, Any]) -> None:
-    """Say why a copy failed. That counts only if no copy succeeds."""
+    """Store why a copy failed. The failure is ignored if another copy succeeds."""
     write_whole(job / _FAILURE, json.dumps(failure))
 
 
 def forget_failure(job: Path) -> None:
-    """Drop a failure that a later copy, or the cluster's own account of the job, supersedes."""
+    """Delete a stored failure, because a new copy has started or the cluster knows the real cause."""
     (job / _FAILURE).unlink(missing_ok=True)
 
 
@@ -78,7 +79,7 @@ def read_outcome(job: Path) -> dict[str, Any] | None:
 
 
 def files_made(out: Path, known: Listing | None = None) -> Listing:
-    """List a job's files, but for its logs. Those that are still as `known` found them are not read."""
+    """List a job's files, except its logs. Files that are unchanged since `known` are not read again."""
     return listing(out, file_names(out, skip="log"), known or {})
 
 

@@ -18,7 +18,7 @@ from rich.text import Text
 from morphgrid.engine.task import STATUS, Task
 
 STATUS_SECONDS = 30.0
-"""How often a long task's own word on its progress is printed, where there is no terminal."""
+"""How often the progress of long tasks is printed when the output is not a terminal."""
 
 
 @dataclass
@@ -29,7 +29,7 @@ class _Stage:
     running: dict[Task, float] = field(default_factory=dict)
     seconds: float = 0.0
     cost: float = 0.0
-    """Of the tasks that took those seconds."""
+    """The total `Task.cost` of the tasks that took those seconds."""
 
 
 class Progress:
@@ -89,7 +89,7 @@ class Progress:
             self._line(f"{title}: up to date")
 
     def _statuses(self) -> list[str]:
-        """Return what the running tasks say of their own progress."""
+        """Return a line for each running task that has reported its progress."""
         found = []
         for task, job in dict(self._jobs).items():
             with suppress(OSError):
@@ -122,7 +122,7 @@ class Progress:
             return f"{stage.failures} not made" if stage.failures else "done"
         if not running:
             return "waiting"
-        # Until a stage has timed a task of its own, it goes by the pace of the others.
+        # `pace` is seconds per unit of cost. Until a stage has finished a task, the other stages' is used.
         timed = [stage] if stage.cost else self._stages.values()
         cost = sum(other.cost for other in timed)
         pace = sum(other.seconds for other in timed) / cost if cost else 1.0

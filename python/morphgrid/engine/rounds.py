@@ -1,8 +1,9 @@
-"""Running a step that hands work out to a cluster's jobs several times on its way, as training does.
+"""Running a step that hands work out to a cluster several times, as each pass of training does.
 
-The step's leading job ends where the step calls `hand_out` (utils/jobs.sh). A job per shard does that part,
-and the next leading job goes on with all their files. Each job runs the step from its top, and the step
-skips what earlier rounds have done. Like any job, each fills a folder of its own, so it may be started twice.
+In each round, a *leading job* runs the step until it calls `hand_out` (utils/jobs.sh), and ends there. One
+job per shard then does the work that was handed out, and the next leading job continues with all their files.
+Every job starts the step from the top, and the step skips what earlier rounds have done. Each job fills its
+own folder, so it is safe for the cluster to start it twice.
 """
 
 import os
@@ -20,14 +21,14 @@ class Rounds:
     """One job's part in such a step."""
 
     def __init__(self, out: Path, done: int, shard: int, earlier: Sequence[Path]) -> None:
-        """`done` leading jobs have ended. `earlier` are the last one's folder, and then its shards'."""
+        """`done` counts the leading jobs so far. `earlier` has the last one's folder, then its shards'."""
         self._out, self.done, self._shard, self._earlier = out, done, shard, earlier
 
     def run(self, step: Callable[[], None], large: Collection[str]) -> None:
-        """Run the step, and raise HandOver unless it has come to its end.
+        """Copy in the earlier jobs' files and run the step. Raise HandOver if more jobs must follow.
 
-        The files that have one of the `large` names before their shard's number are linked, not copied. The
-        step must delete such a file before it writes it anew.
+        A file called NAME.SHARD is linked instead of copied if NAME is in `large`. The step must delete such
+        a link before it writes that file again.
         """
         for number, folder in enumerate(self._earlier):
             for path in filter(Path.is_file, folder.rglob("*")):
@@ -46,11 +47,11 @@ class Rounds:
         if (jobs := self._out / _JOBS).exists():
             raise HandOver(int(jobs.read_text(encoding="utf-8")))
 
-    def _is_wanted(self, name: Path, maker: int) -> bool:
-        """Whether this job takes a file from the leading job (0) or from that of a shard."""
+    def _is_wanted(self, name: Path, source: int) -> bool:
+        """Whether this job needs a file of the job `source`: 0 for the leading job, or a shard's number."""
         owner = int(name.suffix[1:]) if re.fullmatch(r"\.\d+", name.suffix) else 0
         if name.parts[0] == "log":
             return not self._shard
-        if maker:
-            return owner == maker
+        if source:
+            return owner == source
         return name != Path(_JOBS) and (not self._shard or owner in (0, self._shard))

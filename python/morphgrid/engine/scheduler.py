@@ -32,15 +32,17 @@ class _Attempt:
     task: Task
     key: dict[str, Any]
     shards: dict[int, dict[str, Any] | None]
-    """Each one's outcome, once it has one."""
+    """Each shard's outcome, or None until it has finished."""
     folder: Path
-    first: dict[str, Any] | None = None
-    """The outcome of the last job that ended by saying how many jobs must follow, each for a shard."""
+    leader: dict[str, Any] | None = None
+    """The outcome of the last leading job: one that ended by asking for a job per shard."""
     round: int = 0
-    """How many jobs have ended so."""
+    """How many leading jobs have ended."""
 
 
 class _Turn(NamedTuple):
+    """One job of an attempt."""
+
     attempt: _Attempt
     shard: int = 0
     """0 for the task itself."""
@@ -96,7 +98,7 @@ class Scheduler:
             split = self.pool.runs_shards and task.shards()
             total = len(list((self.store.root / split).glob("[0-9]*"))) if split else 0
             shards = range(1, total + 1) if total > 1 else ()
-            # A name of its own, so that a dead run's last processes cannot write among its files.
+            # The name is random, so that processes left over from a killed run cannot write in this folder.
             folder = STATE / "work" / secrets.token_hex(8)
             attempt = _Attempt(task, self.store.key(task), dict.fromkeys(shards), folder)
             self._ready += [_Turn(attempt, shard) for shard in shards or [0]]
@@ -104,7 +106,10 @@ class Scheduler:
         self._unsettled.remove(task)
 
     def _add_memory(self, task: Task, inputs: Sequence[Task]) -> None:
-        """Whole gigabytes, so that the jobs of small inputs ask alike and go to a cluster as one array."""
+        """Add the memory that the task's inputs call for to its resources.
+
+        This is rounded to gigabytes, so that jobs with small inputs ask for the same and form one job array.
+        """
         for need in inputs:
             need.path = self.store.root / need.name
         megabytes = task.resources.megabytes + 1000 * round(task.megabytes_for_inputs() / 1000)
@@ -115,7 +120,7 @@ class Scheduler:
         (root / turn.log).parent.mkdir(parents=True, exist_ok=True)
         (root / turn.log).write_bytes(b"")  # A job that never starts must not show the last run's log.
         key = hashlib.sha256(json.dumps(attempt.key).encode()).hexdigest()
-        first = [attempt.first] if attempt.first else []
+        leader = [attempt.leader] if attempt.leader else []
         is_split = self.pool.runs_shards and task.shards()
         order = {
             "name": task.name,
@@ -124,9 +129,9 @@ class Scheduler:
             "checkpoint": str(self.store.checkpoints(task) / key),
             "shard": turn.shard,
             "round": attempt.round,
-            "gather": [] if turn.shard else [*first, *attempt.shards.values()],
+            "gather": [] if turn.shard else [*leader, *attempt.shards.values()],
             "runs_shards": self.pool.runs_shards and not is_split,
-            "stored": [outcome["out"] for outcome in first],
+            "stored": [outcome["out"] for outcome in leader],
         }
         write_json(root / turn.folder / "order.json", order)
         resources = task.resources._replace(cores=1) if is_split or turn.shard else task.resources
@@ -142,6 +147,7 @@ class Scheduler:
         return argument(folder, record["timings"]) if record else None
 
     def _collect(self) -> None:
+        """Wait for a job to end. Then queue the jobs that follow it, or publish or fail its task."""
         job, ending = self.pool.wait()
         root, turn = self.store.root, self._running.pop(job)
         attempt, task = turn.attempt, turn.attempt.task
@@ -151,7 +157,7 @@ class Scheduler:
             self._give_up(attempt)
             self.progress.failed(task)
         elif "jobs" in outcome:
-            attempt.first, attempt.shards = outcome, dict.fromkeys(range(1, outcome["jobs"] + 1))
+            attempt.leader, attempt.shards = outcome, dict.fromkeys(range(1, outcome["jobs"] + 1))
             attempt.round += 1
             self._ready += [_Turn(attempt, shard) for shard in attempt.shards]
             return
@@ -174,7 +180,7 @@ class Scheduler:
         self._unsettled.remove(task)
 
     def _checked_outcome(self, job: Job, ending: str) -> dict[str, Any]:
-        """Return an ended job's outcome, which is an error unless its folder is just as it listed it."""
+        """Return an ended job's outcome, or an error if its files differ from those that it listed."""
         outcome = outcomes.read_outcome(job.folder) or {"error": ending, "exit_status": 1}
         if "error" not in outcome:
             try:
@@ -184,7 +190,7 @@ class Scheduler:
         return outcome
 
     def _give_up(self, attempt: _Attempt) -> None:
-        """One shard's failure ends the others."""
+        """Cancel the remaining jobs of a task, after one of them has failed."""
         self._ready = [turn for turn in self._ready if turn.attempt is not attempt]
         jobs = [job for job, turn in self._running.items() if turn.attempt is attempt]
         self.pool.cancel(jobs)
@@ -193,7 +199,7 @@ class Scheduler:
 
 
 def _longest_chains(tasks: Sequence[Task]) -> dict[Task, float]:
-    """Return, for each task, the cost of the dearest chain that starts with it."""
+    """Return, for each task, the total cost of the longest chain of tasks that starts with it."""
     chain = {task: task.cost for task in tasks}
     for task in reversed(tasks):
         for need in needs(task):

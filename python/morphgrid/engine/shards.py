@@ -1,4 +1,4 @@
-"""Running a Python function over the shards of a task: on the cores lent to it, or as a cluster's jobs."""
+"""Running a Python function over the shards of a task: in forked children, or as jobs on a cluster."""
 
 import os
 import pickle
@@ -21,7 +21,7 @@ modules_of_children: dict[str, str | None] = {}
 
 
 class HandOver(BaseException):
-    """Ends a job whose part of the task is done. `jobs` further ones must run the shards that it stored."""
+    """Raised to end a job that has done its part of a task. `jobs` is how many shard jobs must follow it."""
 
     def __init__(self, jobs: int = 0) -> None:
         self.jobs = jobs
@@ -33,7 +33,7 @@ class OnCores:
     def __init__(self, cores: Callable[[], int]) -> None:
         self._cores = cores
         self.megabytes = 0
-        """The sum of the peaks of the children that ran together."""
+        """The summed peak memory of the children that ran at the same time."""
 
     def run(self, work: Work, shards: Iterable[Any], per_job: int) -> Iterator[Any]:
         """Yield `work(shard)` for each shard, in order."""
@@ -50,7 +50,7 @@ class OnCores:
                 else:
                     busy.append(idle.pop() if idle else _Child(work))
                     busy[-1].give(shard)
-                yield from results  # Only now, so that no core waits while the caller stores them.
+                yield from results  # After the next shard has started, so that no core waits for the caller.
             while busy:
                 yield busy[0].result()
                 idle.append(busy.popleft())
@@ -59,13 +59,14 @@ class OnCores:
 
 
 class OnCluster(OnCores):
-    """Spreads a task's first shards over jobs, each of which runs the task up to there.
+    """Runs a task's first call of `run_shards` as cluster jobs. Later calls run on this job's cores.
 
-    The first job stores the shards, job n stores the results of its own, and the last job reads them all.
+    Every job runs the task from its start up to that call. A leading job stores the shards, shard job n
+    stores the results of its share, and a final job reads all the results and finishes the task.
     """
 
     def __init__(self, cores: Callable[[], int], out: Path, job: int, earlier: Sequence[Path]) -> None:
-        """`earlier` are the folders of the jobs that this one follows, and `job` is n, or else 0."""
+        """`job` is n for shard job n, and otherwise 0. `earlier` has the folders of the jobs before it."""
         super().__init__(cores)
         self._out, self._job, self._earlier, self._is_used = out, job, earlier, False
 
@@ -104,26 +105,26 @@ class _Child:
         try:
             self._pipe.send(shard)
         except OSError:
-            raise self._loss() from None
+            raise self._exit_error() from None
 
     def result(self) -> Any:
         try:
             result, error, self._megabytes, modules = self._pipe.recv()
         except (EOFError, OSError):
-            raise self._loss() from None
+            raise self._exit_error() from None
         modules_of_children.update(modules)
         if error:
             raise error
         return result
 
     def end(self) -> int:
-        """End the process, so that its CPU time counts as ours, and return its peak in megabytes."""
+        """Kill and reap the process, which adds its CPU time to ours. Return its peak memory in MB."""
         self._process.kill()
         self._process.join()
         self._pipe.close()
         return self._megabytes
 
-    def _loss(self) -> MorphgridError:
+    def _exit_error(self) -> MorphgridError:
         self._process.join()
         if self._process.exitcode == -signal.SIGKILL:
             return MorphgridError(
@@ -143,7 +144,7 @@ class _Child:
             try:
                 result = work(shard)
             except Exception as raised:
-                error = _portable(raised)
+                error = _picklable(raised)
                 error.add_note(traceback.format_exc())
             modules = {
                 name: getattr(sys.modules[name], "__file__", None) for name in {*sys.modules} - inherited
@@ -151,8 +152,11 @@ class _Child:
             pipe.send((result, error, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024, modules))
 
 
-def _portable(error: Exception) -> Exception:
-    """An error whose class takes arguments of its own cannot be unpickled, so it goes as its message."""
+def _picklable(error: Exception) -> Exception:
+    """Return the error if it survives pickling, or else a plainer one with the same message.
+
+    An error whose class takes arguments of its own cannot be unpickled.
+    """
     try:
         pickle.loads(pickle.dumps(error))
     except Exception:
@@ -162,7 +166,7 @@ def _portable(error: Exception) -> Exception:
 
 
 def _at_most(most: int, shards: Iterable[Any]) -> tuple[bool, Iterator[Any]]:
-    """Return whether there are no more than `most` shards, and all of them."""
+    """Return whether there are no more than `most` shards, and an iterator over all the shards."""
     rest = iter(shards)
     first = deque(islice(rest, most + 1))
     return len(first) <= most, chain((first.popleft() for _ in range(len(first))), rest)

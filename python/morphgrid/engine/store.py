@@ -28,7 +28,7 @@ MISSING = "it has not been made"
 Record = dict[str, Any]
 """A task's `class` and `fields`, the `code` that it used, its `files`, and what it cost.
 
-Among the fields, an input stands as {"$task": name, "digest": ...}, or with "$file" for a user's file.
+Among the fields, an input is written {"$task": name, "digest": ...}, or with "$file" for a user's file.
 """
 
 
@@ -45,10 +45,11 @@ class Store:
         return self._load(RECORDS / f"{name}.json")
 
     def staleness(self, task: Task, *, inherited: bool = False, look: bool = True) -> str | None:
-        """Return why the task must run, or None. The tasks that it needs must have been settled.
+        """Return why the task must run, or None if it is up to date. Call this on its inputs first.
 
-        An `inherited` task is accepted from another release or with other packages, and a user's file that
-        is no longer at hand counts as unchanged. Without `look`, the task's own files are not checked.
+        `inherited` is for the stages before --stage. Such a task is accepted even if another release or
+        other packages made it, and a user's file that is missing counts as unchanged. With `look=False`, the
+        task's own files are not checked.
         """
         record = self.record(task.name)
         if not record or (look and not (self.root / task.name).is_dir()):
@@ -72,7 +73,7 @@ class Store:
         files = listing(self.root / task.name, record["files"], record["files"]) if look else record["files"]
         if lost := [name for name, entry in record["files"].items() if files.get(name, [])[3:] != entry[3:]]:
             return f"its file {lost[0]} is missing or was changed"
-        # The files may have new dates, and an input of the same content a new name.
+        # Update the record: the files may have new times, and an unchanged input may have a new name.
         self.current[task] = record | key | {"files": files}
         if self.current[task] != record:
             self._save(RECORDS / f"{task.name}.json", self.current[task])
@@ -84,11 +85,11 @@ class Store:
         return {"class": class_name(type(task)), "fields": fields}
 
     def checkpoints(self, task: Task) -> Path:
-        """Return the folder, relative to the root, in which a task's checkpoints wait for its success."""
+        """Return the folder, relative to the root, that keeps a task's checkpoints until it succeeds."""
         return STATE / "checkpoints" / hashlib.sha256(task.name.encode()).hexdigest()[:16]
 
     def publish(self, task: Task, folder: Path, record: Record) -> None:
-        """Move a finished folder into place. The record comes last, so a half-done move counts as none."""
+        """Move a finished folder into place. The record is saved last, so an interrupted move is redone."""
         target, old = self.root / task.name, folder.with_name("replaced")
         (self.root / RECORDS / f"{task.name}.json").unlink(missing_ok=True)
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -144,7 +145,7 @@ def references(fields: object) -> list[dict[str, Any]]:
 
 
 def _settings(value: Any) -> object:
-    """Return a field in the form in which it is compared. A key of no value equals a missing one."""
+    """Return a field in the form in which it is compared. Keys set to None or [] count as absent."""
     if isinstance(value, dict):
         kept = [(key, _settings(item)) for key, item in value.items() if item not in (None, [])]
         return "input" if is_reference(value) else {"items": kept}

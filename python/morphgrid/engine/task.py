@@ -16,10 +16,11 @@ from morphgrid.engine.shards import OnCores
 from morphgrid.engine.whole import write_whole
 
 CORES = "cores"
-"""The file, beside a job's order, that says how many cores the job may use just now."""
+"""The file in a job's folder that says how many cores the job may use at the moment."""
 STATUS = "status"
-"""The file, beside a job's order, in which it says how far it has come."""
+"""The file in a job's folder to which the job writes its progress."""
 MANY = 32
+"""The cores that a task asks for if it can use as many as it is given."""
 
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")
@@ -31,14 +32,14 @@ class Folder:
     name = ""
     """For a task's folder, its path below the experiment's."""
     timings: Mapping[str, float] = {}
-    """What `Task.record_time` noted. It is kept in the task's record, and is no part of the content."""
+    """CPU seconds by task, from `Task.record_time`. They are kept in the record, and affect no digest."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
 
 
 class Output:
-    """A named file of a folder, which reads as its path."""
+    """Declares a file of a folder. With `model = Output("final.mdl")`, `folder.model` is that file's path."""
 
     def __init__(self, file: str) -> None:
         self._file = file
@@ -48,13 +49,13 @@ class Output:
 
 
 class Source(Folder):
-    """A user's file or folder. It counts by its content, wherever it lies."""
+    """A user's file or folder. Only its content matters, so moving it does not make a task run again."""
 
     def __init__(self, path: Path) -> None:
         self.path, self.name = path, str(path)
 
     def files(self) -> tuple[Path, Iterable[str]]:
-        """Return a folder, and the paths from there to the files whose content counts."""
+        """Return a folder, and the paths from there to the files whose content is digested."""
         return self.path, file_names(self.path, skip=".git")
 
     def __eq__(self, other: object) -> bool:
@@ -65,7 +66,7 @@ class Source(Folder):
 
 
 class Resources(NamedTuple):
-    """What a task asks for. `cores` is the most that it can use, and it must do with fewer."""
+    """What a task asks for. `cores` is the most that it can use, and it may be given fewer."""
 
     cores: int = 1
     megabytes: int = 0
@@ -74,26 +75,30 @@ class Resources(NamedTuple):
 
 @dataclass_transform(eq_default=False, kw_only_default=True)
 class Task(Folder):
-    """A subclass's annotated fields are its key: JSON values, with folders anywhere among them."""
+    """One step of an experiment. A subclass declares its settings and inputs as annotated fields.
+
+    The fields are JSON values, with input folders anywhere among them. Together they are the task's *key*,
+    and the task runs again when its key changes.
+    """
 
     stage = 0
     cost = 1.0
     """Rough relative duration. The longest chains start first."""
     resources = Resources()
     allow_failed_inputs = False
-    """Whether it runs when some inputs failed. Those then are None."""
+    """Whether it runs even if some of its inputs failed. Those inputs are then None."""
     keeps_checkpoint = False
-    """Whether the folder `checkpoint` outlives an interruption, for the next try with this key and code."""
+    """Whether the folder `checkpoint` survives an interruption, for a retry with the same key and code."""
     checks_input = False
-    """Whether it runs before all that it does not need, and ends the run if it fails."""
+    """Whether it checks the user's input. It and its inputs then run first, and a failure ends the run."""
     extra = ""
-    """The extra of the package that it needs, which is installed on first use."""
+    """The pip extra that it needs, which is installed on first use."""
 
     checkpoint: Path
     job: Path | None = None
-    """The folder of its order, when a run has started it."""
+    """The job's folder if the scheduler started the task, and None if `make` was called directly."""
     rounds: Rounds | None = None
-    """On a cluster, this job's part in a step that hands out work several times."""
+    """On a cluster, this runs a step that hands out work several times. See `engine/rounds.py`."""
     shard_seconds = 0.0
     _first_report = (0, 0.0)
     _last_report = 0.0
@@ -120,11 +125,11 @@ class Task(Folder):
         return False
 
     def megabytes_for_inputs(self) -> float:
-        """Return the memory that it needs beyond `resources`, judged by the inputs once they exist."""
+        """Return the memory that it needs beyond `resources`, worked out once its inputs exist."""
         return 0
 
     def shards(self) -> str | None:
-        """Name the folder of numbered shards, if a cluster may run each as a job of its own."""
+        """Return the folder of numbered shards, if a cluster may run each shard as a separate job."""
         return None
 
     def run_shards(
@@ -132,14 +137,15 @@ class Task(Folder):
     ) -> Iterator[Result]:
         """Yield `work(shard)` for each shard in order, computed on several cores or nodes.
 
-        Shards and results are pickled, and `work` must return all that it makes. On a cluster, the task's
-        first call gives each job `per_job` shards, and each job repeats what `run` does before that call.
+        Shards and results are pickled, and `work` must return its results instead of storing them. On a
+        cluster, the task's first call is split into jobs of `per_job` shards, and each of those jobs repeats
+        whatever `run` does before that call.
         """
         return self.shard_runner.run(work, shards, per_job)
 
     @cached_property
     def shard_runner(self) -> OnCores:
-        """What runs the shards. A cluster's job replaces it."""
+        """The runner behind `run_shards`. On a cluster, the worker replaces it with an `OnCluster`."""
         return OnCores(self.usable_cores)
 
     def usable_cores(self) -> int:
@@ -153,7 +159,7 @@ class Task(Folder):
         return int((self.job / CORES).read_text(encoding="utf-8"))
 
     def show_progress(self, done: int, total: int, detail: str = "") -> None:
-        """Have the run show how far a long task has come, and the time left at its pace so far."""
+        """Show the user a long task's progress and the time left. `done` must rise with each call."""
         now = time.monotonic()
         if not self._last_report:
             self._first_report, self._last_report = (done, now), now
@@ -165,27 +171,27 @@ class Task(Folder):
             )
 
     def cpu_seconds(self) -> float:
-        """Return the CPU time so far, with that of any shards that ran as jobs of their own."""
+        """Return the CPU time so far, including that of shards that ran as separate jobs."""
         return sum(os.times()[:4]) + self.shard_seconds
 
     def record_time(self, *earlier: Folder | None, without: float = 0.0) -> None:
-        """Note this task's CPU time, less `without`, beside the timings of the tasks that led to it."""
+        """Set `timings` to those of the `earlier` tasks, plus this task's CPU time less `without`."""
         inherited = {name: time for folder in earlier if folder for name, time in folder.timings.items()}
         self.timings = inherited | {self.name: round(self.cpu_seconds() - without, 2)}
 
 
 def values(task: Any, *, keyed: bool = False) -> dict[str, Any]:
-    """Return a task's fields by name, or only those of its key: all but `field(compare=False)`."""
+    """Return a task's fields by name. With `keyed`, those declared `field(compare=False)` are left out."""
     return {field.name: getattr(task, field.name) for field in fields(task) if field.compare or not keyed}
 
 
 def defaults(task: Any) -> dict[str, Any]:
-    """Return the defaults of the key's fields, which a record that lacks such a field is taken to have."""
+    """Return the defaults of the key's fields. They stand in for fields that an older record lacks."""
     return {one.name: one.default for one in fields(task) if one.compare and one.default is not MISSING}
 
 
 def class_name(kind: type) -> str:
-    """Name a class as orders and records do."""
+    """Return `module:Class`, the form in which orders and records name a class."""
     return f"{kind.__module__}:{kind.__name__}"
 
 
@@ -230,7 +236,7 @@ def needs(task: Task) -> list[Task]:
 
 
 def with_needs(goals: Iterable[Folder]) -> list[Task]:
-    """Return the goals and all that they need, each task after its inputs."""
+    """Return the goals and every task that they depend on, each task after its inputs."""
     ordered: dict[Task, None] = {}
 
     def visit(task: Folder) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 def write_whole(path: Path, text: str) -> None:
-    """Write a file so that a reader finds the old content or one writer's new, and never a part."""
+    """Write a file atomically: a reader never sees part of it, even if several processes write at once."""
     partial = path.with_name(f".{path.name}.{secrets.token_hex(8)}.partial")
     partial.parent.mkdir(parents=True, exist_ok=True)
     try:

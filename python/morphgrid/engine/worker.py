@@ -1,6 +1,8 @@
-"""The process of one task: `python -m morphgrid.engine.worker ORDER.json`, in the experiment folder.
+"""Runs one job: `python -m morphgrid.engine.worker ORDER.json`, in the experiment folder.
 
-With `--serve`, it is instead the process from which all the jobs of a run on one machine are forked.
+A job is a task or one of its shards. Its *order* is a file from the scheduler, which gives the task's class
+and fields and says which shard to run. With `--serve`, this process is instead the server from which all the
+jobs of a run on one machine are forked.
 """
 
 import atexit
@@ -33,14 +35,14 @@ _DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 
 
 def argument(folder: Folder, timings: Mapping[str, float]) -> dict[str, Any]:
-    """Describe an input for a job's order.
+    """Return the JSON object that stands for an input in a job's order.
 
-    A task stands there as the kind of folder that it fills, so that its reader need not import its module.
+    An input task is described by the class of folder that it fills, so the job need not import its module.
     """
     kind = next(base for base in type(folder).__mro__ if not issubclass(base, Task))
     if isinstance(folder, Source):
         kind = Source
-    elif kind is Folder:  # The task names its files itself.
+    elif kind is Folder:  # The task has no class of folder, and defines its outputs itself.
         kind = type(folder)
     path = folder.name if isinstance(folder, Task) else str(folder.path)
     return {"$folder": class_name(kind), "path": path, "name": folder.name, "timings": timings}
@@ -53,7 +55,7 @@ def _folder(argument: Mapping[str, Any]) -> Folder:
 
 
 def _work(order: dict[str, Any], job: Path, out: Path) -> dict[str, Any]:
-    """Fill the folder `out`, and describe the outcome."""
+    """Run the order into the folder `out`, and return the outcome: its files, costs and code versions."""
     started, shards = time.time(), order["gather"]
     for shard in () if order["runs_shards"] else shards:
         shutil.copytree(shard["out"], out, dirs_exist_ok=True)
@@ -71,14 +73,14 @@ def _work(order: dict[str, Any], job: Path, out: Path) -> dict[str, Any]:
         task.rounds = Rounds(out, order["round"], order["shard"], earlier)
     try:
         notes, jobs = make_or_copy(task, out, started) if task.is_cached() else task.make(out), 0
-    except HandOver as handed:
-        notes, jobs = [], handed.jobs
-    for shard in shards:  # Only now, because a step may read a shard's files where they lie.
+    except HandOver as hand_over:
+        notes, jobs = [], hand_over.jobs
+    for shard in shards:  # Checked after the work, because a step may read a shard's files in place.
         outcomes.check_files(Path(shard["out"]), shard["files"])
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
     with_forks = _own_peak() // 1024 + task.shard_runner.megabytes
     peaks = [with_forks, children.ru_maxrss // 1024, *(s["peak_megabytes"] for s in shards)]
-    # Shards ran side by side, after the job that handed them out.
+    # Wall time so far: that of the job which handed out the shards, plus that of the slowest shard.
     before = sum(s["wall_seconds"] for s in shards if "jobs" in s)
     before += max((s["wall_seconds"] for s in shards if "jobs" not in s), default=0)
     outcome = {
@@ -90,20 +92,23 @@ def _work(order: dict[str, Any], job: Path, out: Path) -> dict[str, Any]:
         "code": code.merged([code.code_used(type(task), started), *(shard["code"] for shard in shards)]),
         "imported": sorted(set(code.imported()).union(*(shard["imported"] for shard in shards))),
     }
-    # Kaldi's script files name other files, which are about to move with the folder.
+    # The folder is about to be renamed, so the paths in its .scp files are changed to the final ones.
     for script in () if order["shard"] else out.rglob("*.scp"):
         write_lines(script, [line.replace(f" {out}/", f" {task.name}/") for line in own_lines(script)])
     return outcome | ({"jobs": jobs} if jobs else {}) | {"out": str(out), "files": outcomes.files_made(out)}
 
 
 def _own_peak() -> int:
-    """Return this process's peak in kilobytes. That of getrusage starts at its parent's, even across exec."""
+    """Return this process's peak memory in kilobytes.
+
+    /proc is tried first, because the peak that getrusage gives starts at the parent's, even across exec.
+    """
     found = re.search(rb"VmHWM:\s*(\d+)", Path("/proc/self/status").read_bytes())
     return int(found[1]) if found else resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
 def _failure(error: Exception) -> dict[str, Any]:
-    # NumPy reports a short write without its cause.
+    # On a full disk, NumPy raises "N requested and M written" without an errno.
     if isinstance(error, OSError) and (error.errno in _DISK_FULL or " written" in str(error)):
         return {"error": "the disk is full.", "exit_status": 1}
     if isinstance(error, MorphgridError):
@@ -112,13 +117,16 @@ def _failure(error: Exception) -> dict[str, Any]:
 
 
 def _end_with_parent() -> None:
-    """Our parent holds our standard input open, so its end means that the parent is gone, even by kill -9."""
+    """Wait until the parent is gone, and then kill this job's process group.
+
+    The parent holds our standard input open, so reading it returns when the parent dies, even by kill -9.
+    """
     os.read(0, 1)
     os.killpg(0, signal.SIGKILL)
 
 
 def _run_copy(order: dict[str, Any], job: Path) -> None:
-    """Do the job and report on it, unless another copy of it gets there first."""
+    """Run the job and write its outcome, unless another copy of the same job succeeds first."""
     if outcomes.succeeded(job):
         return
     outcomes.forget_failure(job)
@@ -130,17 +138,17 @@ def _run_copy(order: dict[str, Any], job: Path) -> None:
         if not outcomes.report_success(job, outcome):
             shutil.rmtree(out, ignore_errors=True)
     except Exception as error:
-        if outcomes.succeeded(job):  # The run may have cleared this copy's folder away.
+        if outcomes.succeeded(job):  # Another copy won, so the run may have deleted this one's folder.
             return
         if out:
-            shutil.rmtree(out, ignore_errors=True)  # On a full disk, this makes room to say so.
+            shutil.rmtree(out, ignore_errors=True)  # On a full disk, this makes room for the report.
         traceback.print_exc()
         sys.stderr.flush()
         outcomes.report_failure(job, _failure(error))
 
 
 def main() -> None:
-    # Lexicons are millions of small tuples, and looking for cycles among them took a third of the time.
+    # A lexicon is millions of small tuples. At the default threshold, collection takes a third of the time.
     gc.set_threshold(200_000)
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     order = Path(sys.argv[1])

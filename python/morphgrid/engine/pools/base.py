@@ -28,15 +28,17 @@ class Job(NamedTuple):
 
     @property
     def folder(self) -> Path:
-        """The folder of its order and its outcome."""
+        """The job's folder, which holds its order, its script and its outcome."""
         return self.script.parent
 
 
 class Pool(ABC):
+    """A place to run jobs: this machine, or a cluster."""
+
     capacity: int
     """The most jobs at once."""
     runs_shards = True
-    """Whether a task's shards should be jobs of their own, to reach other nodes."""
+    """Whether a task's shards run as separate jobs, so that they can use several nodes."""
 
     def has_room(self, wanted: Resources, running: Collection[Job]) -> bool:
         """Whether another job may start beside those that run."""
@@ -47,7 +49,7 @@ class Pool(ABC):
 
     @abstractmethod
     def wait(self) -> tuple[Job, str]:
-        """Return the next job to end, and how it ended, for when it left no word itself."""
+        """Wait for a job to end. Return it, and the cause of failure to show if it wrote no outcome."""
 
     @abstractmethod
     def cancel(self, jobs: Collection[Job]) -> None:
@@ -55,7 +57,7 @@ class Pool(ABC):
 
 
 def write_script(root: Path, folder: Path, log: Path) -> Path:
-    """Write the script that runs the order in `folder`, which like `log` is relative to `root`."""
+    """Write and return the script that runs the order in `folder`. `folder` and `log` start at `root`."""
     script = root.resolve() / folder / "task.sh"
     settings = _ENVIRONMENT | {
         "PATH": os.environ["PATH"],

@@ -35,7 +35,8 @@ class LauncherPool(Pool):
             raise UserError(f"--cmd '{launcher}' is not `local`, `slurm`, or a launcher that can be found.")
         if re.search(r"[^\w@%+=:,./-]|JOB", str(root.resolve())):
             raise UserError(
-                f"A launcher hands paths to a shell, so {root.resolve()} will not do. Choose a plain --exp."
+                f"A launcher hands paths to a shell, so it cannot use {root.resolve()}. "
+                "Choose an --exp whose path has no spaces, shell characters or the word JOB."
             )
         threads = re.search(r"--num-threads[ =]+(\d+)", launcher)
         self._cores = int(threads[1]) if threads else 1

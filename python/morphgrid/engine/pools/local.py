@@ -14,7 +14,7 @@ from morphgrid.engine.task import Resources
 
 
 class LocalPool(Pool):
-    """One core per task. Cores that no task wants are lent to the tasks that can use several.
+    """Gives each task one core, and lends the idle cores to the tasks that can use several.
 
     The jobs are forks of one server, each in a process group of its own. See `engine/forks.py`.
     """
@@ -26,13 +26,13 @@ class LocalPool(Pool):
         self.running: dict[Path, Job] = {}
         self._server: _Server | None = None
         self._statuses: dict[Path, int] = {}
-        """Those of the jobs that have ended, and are still to be returned."""
+        """The exit statuses of the jobs that have ended, but that `wait` has not returned yet."""
 
     def has_room(self, wanted: Resources, running: Collection[Job]) -> bool:
         """Whether a core is free, and the GPU and memory that the job asks for."""
         together = [wanted, *(job.resources for job in running)]
         megabytes = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 20
-        fits = sum(own.gpu for own in together) <= 1 and sum(own.megabytes for own in together) <= megabytes
+        fits = sum(ask.gpu for ask in together) <= 1 and sum(ask.megabytes for ask in together) <= megabytes
         return not running or (fits and super().has_room(wanted, running))
 
     def start(self, job: Job) -> None:
@@ -57,7 +57,7 @@ class LocalPool(Pool):
 
     def cancel(self, jobs: Collection[Job]) -> None:
         folders = self.running.keys() & {job.folder for job in jobs}
-        if folders == self.running.keys():  # The scheduler's last call is always of this kind.
+        if folders == self.running.keys():  # The scheduler always ends by cancelling every running job.
             self._stop_server()
         for folder in folders:
             if self._server:
@@ -76,7 +76,7 @@ class LocalPool(Pool):
             self._statuses[folder] = status
 
     def _stop_server(self) -> None:
-        """Its jobs end with it, and share its exit status."""
+        """Stop the server. Its running jobs end with it, and are given its exit status."""
         if server := self._server:
             self._server = None
             server.send(None)
@@ -85,7 +85,7 @@ class LocalPool(Pool):
 
 
 class _Server:
-    """The script of the first job starts it, and so gives it the environment that all jobs have."""
+    """The fork server. It is started by the first job's script, which sets the environment for all jobs."""
 
     def __init__(self, first: Job) -> None:
         launched = time.time()
@@ -101,5 +101,5 @@ class _Server:
         self.send(launched)
 
     def send(self, message: object) -> None:
-        with suppress(ConnectionError):  # Its end is noticed when it is next listened to.
+        with suppress(ConnectionError):  # If the server has died, `_listen` will notice.
             self.connection.send(message)

@@ -1,4 +1,4 @@
-"""Running tasks on Slurm: those of a stage that are ready together go as one job array."""
+"""Running tasks on Slurm. The tasks of a stage that are ready together are submitted as one job array."""
 
 import re
 import shlex
@@ -41,8 +41,9 @@ _SEEMING_ENDINGS = {
     "BOOT_FAIL": "lost its node",
     "PREEMPTED": "was pre-empted",
 }
+"""States that count as an ending only after `_GRACE_SECONDS`, since the job or its files may still appear."""
 _STUCK = re.compile(r"^Partition|PerJob|MaxMemPer|BadConstraints|Invalid|NotAllowed|[Hh]eld")
-"""Reasons for waiting that a job's turn in the queue does not remove. Slurm accepts such jobs by default."""
+"""Reasons for which a pending job may never start. By default, Slurm accepts such jobs all the same."""
 
 
 class Limits(Section):
@@ -79,7 +80,7 @@ class SlurmPool(Pool):
         self._slurm = SlurmCommands(
             self._profile.outage_seconds,
             "When it works again, run the same command: finished tasks are kept. "
-            f"To sit out longer outages, raise `outage_seconds` in {PROFILE}.",
+            f"To wait through longer outages, raise `outage_seconds` in {PROFILE}.",
         )
         self._waiting: list[Job] = []
         self._ids: dict[Job, str] = {}
@@ -98,7 +99,7 @@ class SlurmPool(Pool):
                 if job in self._ended or outcomes.succeeded(job.folder):
                     number, how = self._ids.pop(job), self._ended.pop(job, "left no result")
                     return job, f"Slurm job {number} {how}. Slurm's own messages are in {self._logs}."
-            # Only now, so that what several ended jobs made ready goes as one array.
+            # Submit only when all ended jobs have been returned, so that their successors form one array.
             self._submit()
             time.sleep(_POLL_SECONDS)
             if time.monotonic() > self._asked + _QUEUE_SECONDS:
@@ -125,21 +126,22 @@ class SlurmPool(Pool):
 
     def _submit_array(self, stage: int, wanted: Resources, members: Sequence[Job]) -> str:
         profile = self._profile
-        own = profile.stages.get(stage, StageLimits())
-        cores = min(own.cores or profile.cores or 1, wanted.cores)
-        megabytes = own.megabytes or max(profile.megabytes or 0, own.least_megabytes or 0, wanted.megabytes)
-        further = profile.sbatch | (self._gpu_options if wanted.gpu else {})
+        limits = profile.stages.get(stage, StageLimits())
+        cores = min(limits.cores or profile.cores or 1, wanted.cores)
+        least = max(profile.megabytes or 0, limits.least_megabytes or 0, wanted.megabytes)
+        megabytes = limits.megabytes or least
+        extra = profile.sbatch | (self._gpu_options if wanted.gpu else {})
         for job in members:
             allow_cores(job.script, cores)
-        wishes = {
+        request = {
             "job-name": f"morphgrid-{stage}",
             "partition": profile.partition,
             "account": profile.account,
-            "time": own.minutes or profile.minutes,
+            "time": limits.minutes or profile.minutes,
             "mem": f"{megabytes}M" if megabytes else None,
             "cpus-per-task": cores,
-        } | {name.replace("_", "-"): value for name, value in further.items()}
-        options = {name: value for name, value in wishes.items() if value is not None} | {
+        } | {name.replace("_", "-"): value for name, value in extra.items()}
+        options = {name: value for name, value in request.items() if value is not None} | {
             "nodes": 1,
             "ntasks": 1,
             "array": f"0-{len(members) - 1}",
@@ -179,10 +181,13 @@ class SlurmPool(Pool):
                 self._ended[job] = _ENDINGS["FAILED"]
             elif now - self._absent_since.setdefault(job, now) > _GRACE_SECONDS:
                 self._ended[job] = _SEEMING_ENDINGS[state]
-                self._slurm.cancel([number])  # In case it is only hidden.
+                self._slurm.cancel([number])  # It may still be running, though squeue does not list it.
 
     def _tell_if_stuck(self, number: str, reason: str) -> None:
-        """The run still waits, since the job may be released or changed, or start in another partition."""
+        """Warn that a job may never start, once for each reason.
+
+        The run keeps waiting, since the job may be released or changed, or start in another partition.
+        """
         if _STUCK.search(reason) and reason not in self._reasons_told:
             self._reasons_told.add(reason)
             print(
@@ -192,6 +197,9 @@ class SlurmPool(Pool):
             )
 
     def _lacked_memory(self, number: str) -> bool:
-        """A cluster that polls its jobs' memory, instead of using cgroups, says so only in the job's log."""
+        """Whether the job's log says that it ran out of memory.
+
+        A cluster that polls its jobs' memory, instead of using cgroups, reports this nowhere else.
+        """
         log = self._logs / f"{number}.log"
         return log.is_file() and bool(re.search(rb"(?i)exceeded.* memory limit|oom.kill", log.read_bytes()))

@@ -1,4 +1,4 @@
-"""Calling Slurm's commands, whatever the environment holds and through a controller's outage."""
+"""Calling Slurm's commands in a clean environment, with retries while the controller is down."""
 
 import os
 import re
@@ -21,7 +21,7 @@ _PAUSE_SECONDS = 2
 
 
 class RefusedError(MorphgridError):
-    """Slurm answered, and the answer was no."""
+    """Slurm was reachable, but rejected the job."""
 
 
 class SlurmCommands:
@@ -45,7 +45,7 @@ class SlurmCommands:
         return queued[1]
 
     def states(self) -> dict[str, tuple[str, str]]:
-        """Return each of the user's jobs' state and its reason. squeue remembers ended ones for minutes."""
+        """Return the state and reason of each of the user's jobs. Ended jobs stay listed for some minutes."""
         options = ["--me", "--all", "--noheader", "--array", "--states=all", "--format=%i %T %r"]
         # An squeue that has never worked is more likely broken than busy.
         patience = self._outage_seconds if self._queue_has_answered else min(self._outage_seconds, 60)
@@ -62,7 +62,7 @@ class SlurmCommands:
         return any(name.rstrip("*") in wanted if any(wanted) else name.endswith("*") for name in having)
 
     def cancel(self, numbers: Collection[str]) -> None:
-        """Cancel jobs, or tell the user which are left."""
+        """Cancel jobs. If that fails, print the command with which the user can cancel them."""
         try:
             self._call(["scancel", *self._cluster, "--quiet", *numbers], min(self._outage_seconds, 15))
         except MorphgridError:
@@ -72,8 +72,8 @@ class SlurmCommands:
     def _call(self, command: list[str], patience: float, script: str = "") -> str:
         """Return what the command prints, trying again for `patience` seconds."""
         submits = command[0] == "sbatch"
-        # Slurm takes options from the environment, where an allocation also leaves its own. They would
-        # filter our jobs out of squeue and scancel, or change what sbatch asks for.
+        # Slurm reads options from environment variables, and an allocation sets many of them. Those would
+        # hide our jobs from squeue and scancel, or change what sbatch asks for.
         kept = _HOW_TO_CONNECT | _WHERE_TO_RUN if submits else _HOW_TO_CONNECT
         env = {name: value for name, value in os.environ.items() if name in kept or not _SETTING.match(name)}
         deadline, timeout = time.monotonic() + patience, min(patience, _CALL_SECONDS)
@@ -88,15 +88,15 @@ class SlurmCommands:
                     check=False,
                 )
             except subprocess.TimeoutExpired:
-                said = "It gives no answer"
+                cause = "It gives no answer"
             else:
                 if not answer.returncode:
                     return answer.stdout.decode(errors="replace")
-                said = " ".join(answer.stderr.decode(errors="replace").split())
-                said = said or f"It ends with status {answer.returncode}"
-                if submits and not _UNREACHABLE.search(said):
-                    raise RefusedError(said)
+                cause = " ".join(answer.stderr.decode(errors="replace").split())
+                cause = cause or f"It ends with status {answer.returncode}"
+                if submits and not _UNREACHABLE.search(cause):
+                    raise RefusedError(cause)
             if time.monotonic() >= deadline:
-                fault = f"Slurm's {command[0]} has not worked for {patience} s. {said.rstrip('.')}."
+                fault = f"Slurm's {command[0]} has not worked for {patience} s. {cause.rstrip('.')}."
                 raise MorphgridError(f"{fault} {self._advice}")
             time.sleep(_PAUSE_SECONDS)
