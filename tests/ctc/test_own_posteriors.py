@@ -89,7 +89,7 @@ def test_words_are_aligned_at_the_posteriors_own_frame_rate(exp, own, tmp_path):
 
 
 def test_new_recordings_and_exports_are_refused(exp, own, tmp_path):
-    with pytest.raises(UserError, match="cannot hear new recordings"):
+    with pytest.raises(UserError, match="cannot recognise new recordings"):
         exp.transcribe(own / "speech/u00.wav")
     with pytest.raises(UserError, match="no acoustic model to export"):
         exp.export(tmp_path / "model")

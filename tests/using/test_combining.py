@@ -71,7 +71,7 @@ def test_a_winner_that_rests_on_files_is_passed_over_or_refused(run, tmp_path):
     with pytest.warns(UserWarning, match="combination.all is best on dev, but needs your files"):
         assert all(experiment.transcribe(run.recording).values())
     for cell in ("combination.all", "outside.other"):
-        with pytest.raises(UserError, match="cannot hear new recordings"):
+        with pytest.raises(UserError, match="cannot recognise new recordings"):
             experiment.transcribe(run.recording, cell)
         with pytest.raises(UserError, match=f"Export one of: .*{WORD}"):
             experiment.export(tmp_path / "model", cell)

@@ -27,9 +27,10 @@ _EXAMPLES = 10
 
 
 class References:
-    """The aligned utterances of one set, or of all, in `placed`. `notes` names every other one.
+    """Aligns the reference transcripts of one set, or of all sets.
 
-    With folds, an utterance is aligned once, by the model of the first fold that has it in such a set.
+    `placed` holds the alignments, and `notes` names each utterance that could not be aligned. With folds, an
+    utterance is aligned once, by the model of the first fold that has it in one of the requested sets.
     """
 
     def __init__(self, finished: Finished, cell: str | None, subset: str | None, scratch: Path) -> None:
@@ -54,8 +55,8 @@ class References:
         if self._unknown:
             examples = ", ".join(sorted(self._unknown)[:_EXAMPLES])
             self.notes.append(
-                f"{len(self._unknown)} words cannot be said in the model's phones, such as {examples}. "
-                "They are aligned as noise where the model has such a phone."
+                f"{len(self._unknown)} words cannot be pronounced with the model's phones, such as "
+                f"{examples}. They are aligned as noise where the model has such a phone."
             )
 
     def _add_fold(self, fold: str, sets: Sequence[str], scratch: Path) -> None:
@@ -85,9 +86,9 @@ class References:
             seconds, speakers = (read_table(folder / subset / file) for file in ("utt2dur", "utt2spk"))
             for name, alignment in aligned.items():
                 if origins and (start := origins[name].start) is not None:
-                    # Stage 1 made an utterance without a speaker its own.
-                    own = "" if speakers[name] == [name] else speakers[name][0]
-                    speaker = renamed.get(name, {}).get("given_speaker", own)
+                    # Stage 1 gives an utterance without a speaker its own id as the speaker.
+                    named = "" if speakers[name] == [name] else speakers[name][0]
+                    speaker = renamed.get(name, {}).get("given_speaker", named)
                     recording, channel = recordings[name], (origins[name].channel or 0) + 1
                 else:
                     # Folds may also give one name to different utterances.
@@ -109,12 +110,13 @@ class References:
             lexicon, phones = self._pronounced(texts, upstream(last, folders.Phones).path, data)
         rate = finished.study.features.sample_rate
         make = Replay(finished.store, finished.subset, data, subset, scratch / "made").make
-        with chdir(finished.root):  # The paths in wav.scp start there.
+        with chdir(finished.root):  # The paths in wav.scp are relative to the experiment folder.
             return first.align(Texts(texts, lexicon, phones, rate, False, make, scratch))
 
     def _pronounced(
         self, texts: Mapping[str, Sequence[str]], folder: Path, data: Path
     ) -> tuple[dict[str, list[Pronunciation]], PhoneSet]:
+        """Return a lexicon of the transcripts' words and its phones, and note the words that it lacks."""
         pronouncer = Pronouncer(folder)
         _, spellings = count_spellings(training_spellings(data), pronouncer.language)
         words = sorted({word for text in texts.values() for word in text})

@@ -24,12 +24,12 @@ COLUMNS |= dict.fromkeys(("replicates", "other_replicates", "utterances", "ref_w
 MOST_PAIRS = 5000
 
 _Key = tuple[str, int]
-"""An utterance's id without its fold, and its number among the folds that test it."""
+"""An utterance's id without its fold, and a count from 1 that tells apart the folds that test it."""
 
 
 class Compared(NamedTuple):
     rows: list[dict[str, Any]]
-    """With the keys of `COLUMNS`. `cell` is the first experiment's, and `other` the second's."""
+    """A row per pair, with the keys of `COLUMNS`. `cell` is from the first experiment, `other` the second."""
     notes: list[str]
 
 
@@ -46,14 +46,15 @@ class _Side:
         if not any(row["hyp"] for row in self._rows.values()):
             raise UserError(f"{exp} has no hypotheses on {subset}.")
         self.cells = [name for name in dict.fromkeys([*ranked(rows), *self._rows]) if name in self._rows]
-        """In their order on dev."""
+        """The finished cells, the best on dev first."""
         self.references, seen = read_table(exp / self._rows[self.cells[0]]["ref"]), Counter[str]()
         self.names: dict[_Key, str] = {}
         for name in self.references:
-            seen[own := name.rpartition("/")[2]] += 1
-            self.names[own, seen[own]] = name
+            seen[utterance := name.rpartition("/")[2]] += 1
+            self.names[utterance, seen[utterance]] = name
 
     def named(self, cells: Sequence[str]) -> list[str]:
+        """Return the cells without repeats, after checking that each has a result."""
         for cell in cells:
             if cell not in self._rows:
                 raise UserError(f"{self.exp} has no finished cell '{cell}'. {nearest(cell, self.cells)}")
@@ -85,18 +86,19 @@ def compare(
     first, second = sides = [_Side(exp, subset) for exp in experiments]
     pairs = _pairs(first, second, first.named(cells[0]), second.named(cells[1]), every_pair)
     if len(pairs) > MOST_PAIRS:
-        raise UserError(f"These are {len(pairs):,} pairs, and the most is {MOST_PAIRS:,}. Name the cells.")
+        raise UserError(f"That makes {len(pairs):,} pairs, and the limit is {MOST_PAIRS:,}. Name the cells.")
     keys, notes = _shared(first, second, subset)
     references = {first.names[key]: first.references[first.names[key]] for key in keys}
     folds = list(map(fold_of, references))
     same_folds, systems = folds == [fold_of(second.names[key]) for key in keys], {}
     for place, side in enumerate(sides):
         for cell in dict.fromkeys(pair[place] for pair in pairs):
-            each = side.replicates(cell)
-            tables = (read_table(side.exp / row["hyp"]) for row in each)
-            shared = ({first.names[key]: own[side.names[key]] for key in keys} for own in tables)
-            apart = same_folds and each[0].get("folds_apart") == "True"
-            systems[f"{place}{cell}"] = Trainings([align_all(references, own) for own in shared], apart)
+            replicates = side.replicates(cell)
+            tables = (read_table(side.exp / row["hyp"]) for row in replicates)
+            shared = ({first.names[key]: table[side.names[key]] for key in keys} for table in tables)
+            apart = same_folds and replicates[0].get("folds_apart") == "True"
+            # The experiments may have cells of the same name, so each name gets the prefix 0 or 1.
+            systems[f"{place}{cell}"] = Trainings([align_all(references, hyp) for hyp in shared], apart)
     speakers = first.speakers() if by == "speaker" else None
     if by == "speaker" and not speakers:
         raise UserError(f"{first.exp} names no speakers, so they cannot be resampled.")
@@ -110,8 +112,8 @@ def compare(
             row[column] = row[column][1:]
     if any(min(row["replicates"], row["other_replicates"]) == 1 for row in rows):
         notes.append(
-            "A verdict on a cell that was trained once is about that trained model. Two trainings of one "
-            "recipe can differ by points; `replicates: 3` in both allows for that."
+            "A verdict on a cell that was trained once holds only for that model. Two trainings of one "
+            "recipe can differ by points of WER. To allow for that, set `replicates: 3` in both recipes."
         )
     return Compared([row | sizes for row in rows], notes)
 
@@ -119,7 +121,11 @@ def compare(
 def _pairs(
     first: _Side, second: _Side, ours: Sequence[str], theirs: Sequence[str], every_pair: bool
 ) -> list[tuple[str, str]]:
-    """By default, the two winners, and then each cell against its namesake. With none, every pair."""
+    """Return the pairs of cells to test.
+
+    By default, these are the two winners, and then the cells that have the same name in both experiments. If
+    no name is shared, every pair is tested.
+    """
     namesakes = [(cell, cell) for cell in first.cells if cell in second.cells]
     if ours or theirs or every_pair or not namesakes:
         return list(product(ours or first.cells, theirs or second.cells))
@@ -127,7 +133,7 @@ def _pairs(
 
 
 def _shared(first: _Side, second: _Side, subset: str) -> tuple[list[_Key], list[str]]:
-    """Return the utterances that have one id and one reference in both, and remarks on the others."""
+    """Return the utterances with the same id and reference in both, and notes on those left out."""
     both = [key for key in first.names if key in second.names]
     same = [key for key in both if first.references[first.names[key]] == second.references[second.names[key]]]
     if not any(first.references[first.names[key]] for key in same):

@@ -1,4 +1,4 @@
-"""One cell as ordinary Kaldi folders."""
+"""Exporting one cell as ordinary Kaldi folders."""
 
 import shutil
 from pathlib import Path
@@ -19,22 +19,20 @@ FORMAT = 1
 
 
 def export(finished: Finished, name: str | None, out: Path) -> str:
-    """Write a cell into the new folder `out`, and return its name.
+    """Write a cell into the new folder `out`, and return the cell's name.
 
-    Kaldi cannot rescore N-best lists, so the default is the best cell that needs none.
+    Plain Kaldi cannot rescore N-best lists, so the default is the best cell without such a rescoring.
     """
     finished.require_speech(audio=True)
     unrescored = {cell.name for cell in finished.study.cells if not cell.rescoring}
     plain = [cell for cell in finished.ranking if cell in unrescored]
     if not plain or (name and finished.chosen(name) not in plain):
+        advice = (
+            f"Export one of: {', '.join(plain)}" if plain else "This experiment has no other kind of cell."
+        )
         raise UserError(
             "Plain Kaldi cannot rescore N-best lists, combine systems or run an outside one, and a greedy "
-            "row has no graph. "
-            + (
-                f"Export one of: {', '.join(plain)}"
-                if plain
-                else "This experiment has no other kind of cell."
-            )
+            f"row has no graph. {advice}"
         )
     check_folder(out)
     second = finished.hypotheses(name := finished.chosen(name or plain[0]))
@@ -50,7 +48,7 @@ def export(finished: Finished, name: str | None, out: Path) -> str:
 
 
 def _write_lm(model: Model, folder: Path) -> None:
-    """Write it as text, and as the constant form that Kaldi rescores with, in which tokens are numbers."""
+    """Write the LM as an ARPA file, and as the G.carpa with which Kaldi rescores lattices."""
     write_arpa(model, folder / "lm.arpa.gz")
     numbers = {symbol: int(number) for symbol, (number,) in read_table(folder / "lang/words.txt").items()}
     for token in model.vocabulary:

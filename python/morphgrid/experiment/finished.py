@@ -1,4 +1,4 @@
-"""A finished experiment, from which a cell is put to use."""
+"""Opening a finished experiment, and finding the tasks behind its cells."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -18,7 +18,10 @@ from morphgrid.report.results import BY_FOLD, ranked
 
 
 class Finished:
-    """Unless a fold is named, the first one's models serve. `notes` are for the user."""
+    """A finished experiment, opened for reading. `notes` holds remarks to show the user.
+
+    With folds, the first fold's models are used unless another fold is named.
+    """
 
     def __init__(self, exp: Path) -> None:
         rows = published.finished_rows(exp)
@@ -34,19 +37,20 @@ class Finished:
         unusable = {BY_FOLD, *(row["cell"] for row in rows if row["status"] != "ok")}
         self.ranking = [name for name in ranked(rows) if name not in unusable]
         self._last_sets = {row["cell"]: row["set"] for row in rows if row["cell"] not in unusable}
-        """Of every finished row. An outside recogniser may be in no ranking, and may lack some sets."""
-        # Before release 0.3, all the cells of a unit shared a graph, so some lack the first pass of today.
+        """Each finished cell's last set. An outside recogniser may lack some sets, and be in no ranking."""
+        # Before release 0.3, all the cells of a unit shared one graph. Those that now get another graph have
+        # no record of the first pass that the plan names.
         decoded = (cell for cell in self.study.cells if cell.am)
         cells = (cell for cell in decoded if cell.base == cell and cell.name in self.ranking)
         first_passes = {cell.name: self.plan.lattices(cell, self.subset).name for cell in cells}
-        if helped := [cell for cell, name in first_passes.items() if not self.store.record(name)]:
+        if affected := [cell for cell, name in first_passes.items() if not self.store.record(name)]:
             self.notes.append(
-                f"The first pass of {', '.join(helped)} knew more than the cell's own language model, so its "
-                "results may be too good. Run the recipe again with --stage 6."
+                f"The first pass of {', '.join(affected)} knew more than the cell's own language model, so "
+                "its results may be too good. Run the recipe again with --stage 6."
             )
 
     def chosen(self, name: str | None) -> str:
-        """Return the named cell, or the best on dev, if it can be used."""
+        """Return the named cell, or by default the best on dev. Raise an error if it cannot be used."""
         self._refuse_text_alone()
         if name is not None and name not in self._last_sets:
             valid = dict.fromkeys([*self.ranking, *self._last_sets])
@@ -62,8 +66,8 @@ class Finished:
         return name
 
     def hypotheses(self, cell: str, subset: str | None = None, fold: str | None = None) -> Task:
-        """Return the last task in recognising a set, by default the last set, with a cell or combination."""
-        plain = {own.name: own.recogniser for own in self.study.outside_cells if not own.rescoring}
+        """Return the task that wrote a cell's or combination's hypotheses, by default on the last set."""
+        plain = {other.name: other.recogniser for other in self.study.outside_cells if not other.rescoring}
         folder = f"outside/{plain[cell]}" if cell in plain else f"rescore/{cell}"
         return recorded_task(self.store, f"{self._prefix(fold)}{folder}/{subset or self.subset}")
 
@@ -72,11 +76,11 @@ class Finished:
         return with_needs([self.hypotheses(cell, self._last_sets[cell])])
 
     def best(self, suits: Callable[[str], object]) -> str | None:
-        """Return the best row on dev that suits a purpose, or failing that an outside system that does."""
+        """Return the best cell on dev for which `suits` is true. Unranked outside systems are tried last."""
         return next(filter(suits, dict.fromkeys([*self.ranking, *self._last_sets])), None)
 
     def first_pass(self, cell: str) -> Recognise | None:
-        """Return the task in which a cell's acoustic model, or its first member's, hears the last set."""
+        """Return a cell's first pass on the last set, or for a combination that of its first member."""
         tasks = (task for task in self.tasks(cell) if isinstance(task, Recognise))
         return next((task for task in tasks if task.name.endswith(f"/{self.subset}")), None)
 
@@ -85,22 +89,22 @@ class Finished:
         if fold is not None and fold not in (folds := list(filter(None, self.folds))):
             raise UserError(f"{self.root} has no fold '{fold}'. {nearest(fold, folds)}")
         plan = self.plan.whole.folds[self.folds.index(fold) if fold else 0]
-        names = {own: plan.inventory(own).name for own in self.study.units}
-        if unit not in (built := [own for own, name in names.items() if self.store.record(name)]):
+        names = {name: plan.inventory(name).name for name in self.study.units}
+        if unit not in (built := [name for name, task in names.items() if self.store.record(task)]):
             raise UserError(f"{self.root} built no unit '{unit}'. {nearest(unit, built)}")
         inventory = recorded_task(self.store, names[unit])
         assert isinstance(inventory, BuildInventory)
         for task in (inventory, inventory.phones):
             if task.name in self._replaced or not task.path.is_dir():
-                raise UserError(f"{task.path} was removed or replaced since. Run the recipe to the end.")
+                raise UserError(f"{task.path} has been removed or replaced. Run the recipe to the end.")
         return inventory.path, inventory.phones.path
 
     def data(self, fold: str | None = None) -> Path:
-        """Return the folder of the data directories."""
+        """Return the folder that holds the Kaldi data directories: train, dev and the test sets."""
         return self.root / f"{self._prefix(fold)}{DATA}"
 
     def require_speech(self, *, audio: bool = False) -> None:
-        """Refuse an experiment without an acoustic model or, if asked, one that cannot be used on audio."""
+        """Raise an error if there is no acoustic model or, with `audio`, if it cannot decode recordings."""
         self._refuse_text_alone()
         if self.study.simulation:
             raise UserError(f"{self.root} recognises letters, and has no acoustic model.")

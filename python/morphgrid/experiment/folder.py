@@ -17,7 +17,10 @@ FORMAT = "2"
 
 
 class ExperimentFolder(Store):
-    """A folder of format 1 is migrated in memory, and on disk only once a run has locked it."""
+    """The store of an experiment folder, which is read-only unless it is locked.
+
+    The records of a folder of format 1 are converted in memory, and on disk only once a run has locked it.
+    """
 
     def __init__(self, root: Path) -> None:
         super().__init__(root)
@@ -39,13 +42,13 @@ class ExperimentFolder(Store):
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Hold the right to write, which ends when its holder dies."""
+        """Lock the folder, and allow writing to it. The lock is released even if the process is killed."""
         self._marker.parent.mkdir(parents=True, exist_ok=True)
         with lock(self._marker, f"Another run is using {self.root}. Wait, or choose another --exp."):
             if (found := self._format()) == "1":
                 migration.write_records(self.root)
             if found != FORMAT:
-                # The lock belongs to this file, so its number is changed in place, by a single write.
+                # The lock is held on this file, so it cannot be replaced. One write changes it in place.
                 with self._marker.open("r+b", buffering=0) as marker:
                     marker.write(f"{FORMAT}\n".encode())
                     os.fsync(marker.fileno())

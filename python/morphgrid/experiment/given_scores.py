@@ -10,7 +10,10 @@ from morphgrid.pipeline.rescoring.scores import ReadScores
 
 
 class NewScores:
-    """Gives the tasks that read the scores of the set `subset` other files, by their rescorings' names."""
+    """Points a cell's tasks that read the user's scores for `subset` at new files.
+
+    `files` has a file for each rescoring's name, and `last` is the cell's last task.
+    """
 
     def __init__(self, cell: str, last: Task, subset: str, files: Mapping[str, Path]) -> None:
         tasks = (task for task in with_needs([last]) if isinstance(task, ReadScores))
@@ -27,7 +30,7 @@ class NewScores:
                 task.command = f"morphgrid transcribe --cell {cell} --write-lists"
 
     def require_all(self) -> None:
-        """Refuse to go on without a file for each, since the recorded ones are of other recordings."""
+        """Raise an error unless every rescoring has a new file. The run's files score other recordings."""
         if self._waiting:
             raise UserError(
                 f"{self._cell} needs your scores for these recordings. Write its hypotheses with "
@@ -36,8 +39,8 @@ class NewScores:
             )
 
     def lists(self) -> list[folders.Lists]:
-        """Return the lists that still need scores, but not those that depend on such scores themselves."""
+        """Return the lists that still need scores, except those that depend on missing scores themselves."""
         if not self._waiting:
-            raise UserError(f"{self._cell} lacks none of your scores, so it has no lists to write.")
-        lists = dict.fromkeys(task.lists for task in self._waiting)
-        return [own for own in lists if set(self._waiting).isdisjoint(with_needs([own]))]
+            raise UserError(f"{self._cell} needs no more scores from you, so it has no lists to write.")
+        unscored = dict.fromkeys(task.lists for task in self._waiting)
+        return [lists for lists in unscored if set(self._waiting).isdisjoint(with_needs([lists]))]

@@ -1,7 +1,8 @@
-"""From folder format 1, of releases 0.1 to 0.3, to format 2. Only the records differ, and no task's files.
+"""Converting a folder of format 1 (releases 0.1 to 0.3) to format 2. Only the records change.
 
-Format 1 named a task by a job's string, and its inputs by their digests alone. The old records stay until
-the new ones are whole and the folder's number has changed, so an interrupted migration just starts again.
+Format 1 named a task's class by a string such as "lms.estimate", and its inputs by their digests alone. The
+old records are kept until the new ones are complete and the folder's format number has changed, so an
+interrupted migration just starts again.
 """
 
 import os
@@ -61,7 +62,7 @@ _CLASSES = {
     "vocabulary.extract": "rescoring.vocabulary:MakeWordLists",
     "outside.read": "results.outside:ReadOutside",
 }
-"""The jobs of stages 0 to 9. Stage 10 runs again after any upgrade, so its records are dropped."""
+"""The class of each old job of stages 0 to 9. Stage 10 runs after any upgrade, so its records are dropped."""
 _RENAMED: dict[str, dict[str, str | None]] = {
     "sources.fetch": {"folders": "dataset", "name": None},
     "text.select": {"words": "size"},
@@ -72,6 +73,7 @@ _RENAMED: dict[str, dict[str, str | None]] = {
     "vocabulary.extract": {"rescored": "best"},
     "outside.read": {"path": "file"},
 }
+"""For each old job, the new names of its fields. A field whose new name is None is dropped."""
 
 
 def records(root: Path) -> dict[str, Record]:
@@ -80,11 +82,12 @@ def records(root: Path) -> dict[str, Record]:
     for path in sorted((root / OLD_RECORDS).rglob("*.json")):
         with suppress(ValueError):  # A damaged record counts as none.
             old[path.relative_to(root / OLD_RECORDS).as_posix().removesuffix(".json")] = read_json(path)
-    # The graph of a model chosen on dev equals a candidate's, which the choice rests on. So of two equal
-    # folders the candidate's must come last: the one of the earlier stage, or else of the longer name.
+    # Two folders can have the same digest: the graph of a model chosen on dev equals that of one candidate.
+    # The digest must then name the candidate's, or the choice would depend on itself. The last name wins
+    # below, so sort the candidate's last: it has the earlier stage, or else the longer name.
     old = dict(sorted(old.items(), key=lambda item: (-item[1].get("stage", 0), len(item[0]))))
     digests = [(name, listing_digest(record["files"])) for name, record in old.items()]
-    # Results that are out of date may rest on folders that have been replaced since.
+    # Results that are out of date may depend on folders that have been replaced since.
     if (path := root / "outdated/digests.json").is_file():
         places = {name: place for place, name in enumerate(old)}
         digests += sorted(read_json(path).items(), key=lambda item: places.get(item[0], -1))
@@ -94,7 +97,7 @@ def records(root: Path) -> dict[str, Record]:
 
 
 def write_records(root: Path) -> None:
-    """Write the new records beside the old, and see that they are on the disk."""
+    """Write the new records beside the old, and flush them to the disk."""
     shutil.rmtree(root / RECORDS, ignore_errors=True)
     for name, record in records(root).items():
         write_json(path := root / RECORDS / f"{name}.json", record)
@@ -110,23 +113,23 @@ def _record(root: Path, name: str, old: Record, names: dict[str, str]) -> Record
     def restored(value: Any, place: str) -> Any:
         if place in inputs:
             source = names.get(inputs[place], name)
-            # A reused model may equal the folder that it was copied from, which is still no task.
+            # A reused model may have the digest of the user's folder that it copied. That input is a file.
             return ({"$file": ""} if source == name else {"$task": source}) | {"digest": inputs[place]}
         if isinstance(value, list):
             return [restored(item, f"{place}.{number}") for number, item in enumerate(value)]
         if not isinstance(value, dict):
             return value
-        own = {key: restored(item, f"{place}.{key}") for key, item in value.items()}
+        items = {key: restored(item, f"{place}.{key}") for key, item in value.items()}
         is_location = place == "location" or place.endswith(".files")
-        return own.popitem()[1] if is_location and own.keys() in ({"path"}, {"dataset"}) else own
+        return items.popitem()[1] if is_location and items.keys() in ({"path"}, {"dataset"}) else items
 
     renamed = _RENAMED.get(job, {})
-    fields = {new: restored(own, key) for key, own in settings.items() if (new := renamed.get(key, key))}
+    fields = {new: restored(value, key) for key, value in settings.items() if (new := renamed.get(key, key))}
     for group in ("dev", "finishing") if job.startswith("lms.") else ("tuning",):
         fields |= fields.pop(group, None) or {}
     if job == "pieces.cut":
         keys = ("keep_whole", "size", "prefixes", "morphs")
-        fields["options"] = {key: own for key in keys if (own := fields.pop(key))}
+        fields["options"] = {key: value for key in keys if (value := fields.pop(key))}
     kind = f"morphgrid.pipeline.{_CLASSES[job]}"
     if job == "choice.choose" and name.split("/")[-2] == "am":
         kind = kind.replace("ChooseLm", "ChooseAcousticModel")
@@ -135,5 +138,5 @@ def _record(root: Path, name: str, old: Record, names: dict[str, str]) -> Record
     timings = {}
     with suppress(OSError, ValueError):
         timings = read_json(root / name / "seconds.json")
-    # The first release did not name itself.
+    # Release 0.1.0 did not write its version in its records.
     return {"release": "0.1.0", "class": kind, "fields": fields, "timings": timings} | old

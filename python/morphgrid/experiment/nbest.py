@@ -18,18 +18,18 @@ from morphgrid.pipeline.rescoring.lists import MakeLists
 from morphgrid.rescoring.nbest import NBest
 
 EXPORT = Kind("a file of exported N-best lists", r'\A\{"utterance": .*"total": [^,]*\}\n')
-"""`total` comes last, so a file to which a user has added scores is not one, and is never overwritten."""
+"""An export's lines end with `total`. Lines with scores added do not, so that file is never overwritten."""
 
 
 def lists_behind(last: Task, size: int) -> Sequence[folders.Lists]:
-    """Return the lists from which a task chose. Those of a second pass have yet to be made."""
+    """Return the N-best lists from which a task chose. For a second pass, the caller must still make them."""
     if isinstance(last, SecondPass):
         return [MakeLists(inventory=last.inventory, best=last, size=size)]
     return last.systems if isinstance(last, Combine) else [last] if isinstance(last, folders.Lists) else []
 
 
 def nbest_rows(finished: Finished, cell: str, subset: str, scratch: Path) -> Iterator[dict[str, Any]]:
-    """Yield each hypothesis of a set with its costs, in the order that the weights of dev give."""
+    """Yield each hypothesis of a set with its costs, ranked with the weights tuned on dev."""
     if subset not in (sets := finished.study.sets):
         raise UserError(f"{finished.root} recognised no set '{subset}'. {nearest(subset, sets)}")
     for fold in finished.folds:

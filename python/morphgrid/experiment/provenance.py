@@ -13,7 +13,10 @@ from morphgrid.recipe.schema import Recipe
 
 
 def provenance(store: Store, recipe: Recipe, tasks: Sequence[Task]) -> dict[str, Any]:
-    """Describe a run by the records of its up-to-date tasks, so that it tells what really made them."""
+    """Return the content of provenance.json: the recipe, versions, checksums and the cost of each stage.
+
+    The versions come from the records of the up-to-date tasks, so they are those that really made the files.
+    """
     records = {task: store.current[task] for task in tasks if task in store.current}
     versions, checksums = dict[str, set[str]](), dict[str, str]()
     for record in records.values():
@@ -21,19 +24,20 @@ def provenance(store: Store, recipe: Recipe, tasks: Sequence[Task]) -> dict[str,
             kind, _, package = name.partition(":")
             if kind in ("package", "kaldi", "setting"):
                 versions.setdefault(package or kind, set()).add(version)
-        checksums |= {own["$file"]: own["digest"] for own in references(record["fields"]) if "$file" in own}
+        checksums |= {ref["$file"]: ref["digest"] for ref in references(record["fields"]) if "$file" in ref}
     models = [
         read_json(folders.Pretrained(store.root / t.name).origin)
         for t in records
         if isinstance(t, folders.Pretrained)
     ]
-    checksums |= {"@".join(filter(None, [own["name"], own["revision"]])): own["sha256"] for own in models}
+    for model in models:
+        checksums["@".join(filter(None, [model["name"], model["revision"]]))] = model["sha256"]
     stages = []
     for number, name in enumerate(STAGES):
-        own = [record for task, record in records.items() if task.stage == number]
-        row = {"stage": number, "name": name, "tasks": len(own)}
-        row["cpu_seconds"] = round(sum(record["cpu_seconds"] for record in own), 1)
-        row["peak_megabytes"] = max((record["peak_megabytes"] for record in own), default=0)
+        in_stage = [record for task, record in records.items() if task.stage == number]
+        row = {"stage": number, "name": name, "tasks": len(in_stage)}
+        row["cpu_seconds"] = round(sum(record["cpu_seconds"] for record in in_stage), 1)
+        row["peak_megabytes"] = max((record["peak_megabytes"] for record in in_stage), default=0)
         stages.append(row)
     return {
         "morphgrid": ", ".join(sorted({record["release"] for record in records.values()} | {release()})),

@@ -23,7 +23,7 @@ from morphgrid.report.results import as_text, read_results
 RESULTS = "results.tsv"
 PAGE = "report.html"
 OUTDATED = "outdated"
-"""While results.tsv is out of date, this folder keeps what it refers to and a later run may replace."""
+"""While results.tsv is out of date, this folder keeps copies of its files, which a later run may replace."""
 _DIGESTS = "digests.json"
 _REPORT_NOTE = "OUT_OF_DATE.txt"
 
@@ -44,7 +44,10 @@ def finished_rows(exp: Path) -> list[dict[str, str]]:
 
 
 def outdate(store: Store, tasks: Sequence[Task]) -> tuple[Store, str]:
-    """Mark the results that these tasks no longer give. Return the tasks' recorded state, and the reason."""
+    """Mark results.tsv and report.html as out of date if the tasks behind them have changed.
+
+    Return the view of the store that `as_recorded` gives, and the reason to show the user.
+    """
     recorded, change = as_recorded(store, tasks)
     why = f"A later run found that {change}. Run to stage 10 for new results."
     for name, mark in {RANKING: _outdate_results, REPORT: _outdate_page}.items():
@@ -54,19 +57,22 @@ def outdate(store: Store, tasks: Sequence[Task]) -> tuple[Store, str]:
 
 
 def publish(store: Store, recipe: Recipe, tasks: Sequence[Task]) -> Published:
-    """Put the results at the top if they are current, as they may be again after a run that stops early."""
+    """Copy results.tsv and report.html to the top of the folder if they are current. Write the provenance.
+
+    They can be current even if the run stopped before stage 10, for example when it undid an earlier change.
+    """
     exp, remarks = store.root, []
     recorded, why = outdate(store, tasks)
     settled = {task.name for task in recorded.current}
     tops = {RANKING: exp / RESULTS, REPORT: exp / PAGE}
     current = {name: path for name, path in tops.items() if name in settled and (exp / name).is_dir()}
     if RANKING in current and (kept := _publish_results(exp)):
-        remarks.append(f"Cells that had a result have failed. The results before are in {kept}.")
+        remarks.append(f"Cells that had a result have failed. The earlier results are in {kept}.")
     write_json(exp / "provenance.json", record := provenance(recorded, recipe, tasks))
     if REPORT in current:
         from morphgrid.report.page import DRAFT, finished_page
 
-        # As an input of the report's task, the provenance would make that always stale.
+        # The provenance is added here. If it were an input of the report's task, that would always be stale.
         draft = (exp / REPORT / DRAFT).read_text(encoding="utf-8")
         write_whole(exp / PAGE, finished_page(draft, exp.resolve().name, record))
         (exp / REPORT / _REPORT_NOTE).unlink(missing_ok=True)
@@ -76,7 +82,7 @@ def publish(store: Store, recipe: Recipe, tasks: Sequence[Task]) -> Published:
 
 
 def _publish_results(exp: Path) -> Path | None:
-    """Replace results.tsv. If it has figures of cells that have since failed, return where it is kept."""
+    """Replace results.tsv. If a cell in the old one has now failed, keep a copy, and return its folder."""
     rows, kept = read_results(exp / RESULTS) if (exp / RESULTS).is_file() else [], None
     failed = {row["cell"] for row in read_results(exp / RANKING / RESULTS) if row["status"] != "ok"}
     if any(row["cell"] in failed and row["status"] == "ok" for row in rows):
@@ -93,7 +99,7 @@ def _publish_results(exp: Path) -> Path | None:
 
 
 def _outdate_results(exp: Path, why: str) -> None:
-    """Say why in every row of results.tsv, and set its recipe, references and hypotheses aside."""
+    """Add the reason to every row of results.tsv, and copy its recipe, references and hypotheses aside."""
     if not (exp / RESULTS).is_file() or not (rows := read_results(exp / RESULTS)):
         return
     if OUT_OF_DATE not in rows[0]:
@@ -109,7 +115,7 @@ def _outdate_results(exp: Path, why: str) -> None:
 
 
 def _outdate_page(exp: Path, why: str) -> None:
-    """Say why at the top of report.html, and beside its tables and plots."""
+    """Add the reason to the top of report.html, and to a note in the folder of its tables and plots."""
     if (exp / PAGE).is_file():
         from morphgrid.report.page import with_notice
 
@@ -120,7 +126,7 @@ def _outdate_page(exp: Path, why: str) -> None:
 
 
 def replaced_tasks(folder: ExperimentFolder) -> set[str]:
-    """Name the tasks whose files are no longer those behind a results.tsv that is out of date."""
+    """Return the names of the tasks whose files have changed since results.tsv went out of date."""
     exp = folder.root
     if not (exp / OUTDATED / _DIGESTS).is_file():
         raise UserError(f"The results in {exp} are out of date, and {OUTDATED}/ is gone. Run to stage 10.")

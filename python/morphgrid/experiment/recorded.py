@@ -1,4 +1,4 @@
-"""A finished run's tasks, rebuilt from their records, so that using them does not depend on today's plan."""
+"""Rebuilding a finished run's tasks from their records, since this release might plan them differently."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ Wanted = TypeVar("Wanted")
 
 
 def recorded_task(store: Store, name: str) -> Task:
-    """Return the task of this name, whose inputs are tasks in turn. Each has its folder's path."""
+    """Rebuild the task of this name, and recursively its inputs. Each one's `path` is its existing folder."""
     tasks: dict[str, Task] = {}
 
     def load(reference: dict[str, Any]) -> Folder:
@@ -34,13 +34,13 @@ def recorded_task(store: Store, name: str) -> Task:
 
 
 def upstream(goal: Folder, kind: type[Wanted], subset: str = "") -> Wanted:
-    """Return the first task of a class among all that the goal needs, or the first for one set."""
+    """Return the first task of class `kind` that the goal needs. With `subset`, the first for that set."""
     ending = f"/{subset}" if subset else ""
     return next(task for task in with_needs([goal]) if isinstance(task, kind) and task.name.endswith(ending))
 
 
 def reading_given_files(tasks: Iterable[Task]) -> list[Task]:
-    """Return the tasks that read what a user computed from the recordings, and not the recordings."""
+    """Return the tasks that read files which the user computed from the recordings, such as posteriors."""
     return [task for task in tasks if getattr(task, "needs_given_files", False)]
 
 
@@ -56,7 +56,7 @@ class Replay:
     _made: set[Task] = field(default_factory=set)
 
     def make(self, goal: Folder) -> Path:
-        """Run what lies between the recordings and the goal, and return its folder."""
+        """Run the tasks that lead from the recordings to the goal, and return the goal's folder."""
         for task in with_needs([goal]):
             if task in self._made:
                 continue
@@ -74,7 +74,7 @@ class Replay:
         return goal.path
 
     def _stored(self, task: Listen) -> Path | None:
-        """Return the folder in which the run did the same for these recordings, if it did."""
+        """Return the folder in which the run already did this task for the new set, or None if it did not."""
         name = f"{task.name.rpartition('/')[0]}/{self.subset}"
         wanted = self.store.record(task.name)["fields"] | {"subset": self.subset}
         is_same = task.data.path == self.data and self.store.record(name).get("fields") == wanted

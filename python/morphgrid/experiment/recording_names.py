@@ -1,4 +1,4 @@
-"""Names for the recordings that `transcribe` is given, which the references of the same corpus share."""
+"""Naming the recordings given to `transcribe`, so that its output can be scored against their references."""
 
 import os
 from collections import defaultdict
@@ -20,16 +20,16 @@ def name_recordings(finished: Finished, paths: Sequence[Path], space: str) -> li
     """Return a distinct name for each file, with `space` for any white space in it.
 
     A file of the experiment's corpus gets the experiment's name for it. Any other gets its stem, or its
-    path if two would have one name.
+    path if two files would get the same name.
     """
     known = _CorpusFiles(finished)
-    own = [known.name(path) for path in paths]
-    for written in (
-        [name or path.stem for name, path in zip(own, paths, strict=True)],
-        [name or str(path) for name, path in zip(own, paths, strict=True)],
+    corpus_names = [known.name(path) for path in paths]
+    for candidates in (
+        [name or path.stem for name, path in zip(corpus_names, paths, strict=True)],
+        [name or str(path) for name, path in zip(corpus_names, paths, strict=True)],
         list(map(str, paths)),
     ):
-        names = ["".join(space if sign.isspace() else sign for sign in name) for name in written]
+        names = ["".join(space if char.isspace() else char for char in name) for name in candidates]
         if len(set(names)) == len(set(paths)):
             return names
     raise UserError(f"Two recordings would both be called {max(names, key=names.count)}. Rename one.")
@@ -42,7 +42,7 @@ class _CorpusFiles:
             root = given.path or folders.root(folders.Download(finished.root / f"sources/{given.dataset}"))
             self._roots[name] = _parts(root.resolve())
         self._names = defaultdict[Parts, dict[str, str]](dict)
-        """By a file's path within its corpus, and then by the corpus."""
+        """Each file's name in the experiment, by its path within its corpus and then by the corpus."""
         origins = read_origins(folder := finished.data())
         for corpus, file, name in _given_ids(folder) if origins is None else _files(origins):
             self._names[_parts(PurePosixPath(file))][corpus] = name
@@ -55,7 +55,7 @@ class _CorpusFiles:
         for parts in forms:
             for corpus, top in self._roots.items():
                 if parts[: len(top)] == top and parts[-1] in self._stems:
-                    # A file that is in no set must not pass for another with the same stem.
+                    # A file that is in no set keeps its path, so it is not taken for another with its stem.
                     inner = parts[-1:] if self._by_stem else parts[len(top) :]
                     return self._names.get(inner, {}).get(corpus, "/".join(inner))
         endings = (self._names.get(parts[start:], {}) for parts in forms for start in range(len(parts) - 1))
@@ -64,7 +64,10 @@ class _CorpusFiles:
 
 
 def _given_ids(folder: Path) -> Iterator[tuple[str, str, str]]:
-    """As `_files`, for a release that kept only a corpus's own ids: stems, or paths where stems clash."""
+    """Yield the same as `_files` for a folder of an earlier release.
+
+    Those recorded only the ids that a corpus gave: its files' stems, or their paths where stems clash.
+    """
     return ((row["corpus"], row["given_id"], row["utterance"]) for row in listed(folder / "renamed.tsv"))
 
 
@@ -82,5 +85,5 @@ def _files(origins: Mapping[str, Origin]) -> Iterator[tuple[str, str, str]]:
 
 
 def _parts(path: PurePosixPath | Path) -> Parts:
-    """Without the extension, since audio gets converted."""
+    """Return a path's parts without the audio extension, so that a converted copy of a file matches too."""
     return PurePosixPath(AUDIO.sub("", normalize("NFC", path.as_posix()))).parts

@@ -28,17 +28,19 @@ from morphgrid.toolchain import require_extra
 
 
 class TasksFailedError(MorphgridError):
-    """Some tasks failed. All that did not depend on them were finished."""
+    """Some tasks failed. The tasks that did not depend on them have finished."""
 
     def __init__(self, failures: Sequence[Failure]) -> None:
-        # When nothing is left to rank, the last two tasks fail too, which the other failures explain.
+        # If every cell fails, so do the ranking and the report. Hide those two, unless nothing else failed.
         self.failures = list(failures)
-        if any(own.task.name == RANKING for own in failures):
+        if any(failure.task.name == RANKING for failure in failures):
             for last in (REPORT, RANKING):
-                self.failures = [own for own in self.failures if own.task.name != last] or self.failures
+                self.failures = [other for other in self.failures if other.task.name != last] or self.failures
         self.exit_status = min(failure.exit_status for failure in self.failures)
-        told = (f"Task {own.task.name} failed: {own.cause}\nIts log: {own.log}" for own in self.failures)
-        super().__init__("\n\n".join(told))
+        messages = (
+            f"Task {task.name} failed: {cause}\nIts log: {log}" for task, cause, log, _ in self.failures
+        )
+        super().__init__("\n\n".join(messages))
 
 
 class Outcome(NamedTuple):
@@ -94,7 +96,7 @@ class Run:
         return Outcome(shown, TasksFailedError(failures) if failures else None)
 
     def _schedule(self, progress: Progress) -> list[Failure]:
-        # Downloads happen here, since compute nodes may have no network.
+        # Downloads run on this machine, since compute nodes may have no network.
         here = [task for task in self.wanted if task.stage == 0 and self._cmd != "local"]
         failures = Scheduler(self._folder, _pool("local", self.exp, None), progress).run(here)
         rest = [task for task in self.wanted if task not in here]

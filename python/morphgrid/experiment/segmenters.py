@@ -1,6 +1,7 @@
 """A segmenter that cuts every file alike: trained on a text, taken from an experiment, or saved earlier.
 
-A saved one is a folder with the files of an inventory that cutting needs, a run's phones/ and segmenter.json.
+A saved segmenter is a folder with segmenter.json, phones/, and those files of a unit's inventory that cutting
+needs.
 """
 
 import shutil
@@ -45,11 +46,11 @@ class TextSegmenter:
         notes: list[str],
     ) -> Self:
         """Train a unit on word counts in the scratch `folder`, and add its remarks to `notes`."""
-        # Phones matter for silent pieces, which a language without rules does not have.
+        # Phones are needed only to find silent pieces, such as ь. A language without rules has none.
         Pronouncer.create(folder / "phones", "phonemic" if code in LANGUAGES else "graphemic", code, [])
         write_json(folder / "marking.json", asdict(marking))
         (folder / "segmentation.txt").touch()
-        settings = {key: own for key, own in unit.options.items() if not isinstance(own, Path)}
+        settings = {key: value for key, value in unit.options.items() if not isinstance(value, Path)}
         write_json(folder / "segmenter/settings.json", {"kind": unit.kind} | settings)
         segmenter = Segmenter(folder / "segmenter", Pronouncer(folder / "phones").language, unit)
         segmenter.train(counts)

@@ -1,4 +1,4 @@
-"""What a run may build on, and what it would do."""
+"""Checking which tasks are up to date without running any: for --stage, --dry-run and the results."""
 
 from collections.abc import Sequence
 from copy import copy
@@ -11,7 +11,7 @@ from morphgrid.pipeline import STAGES
 
 
 def require(store: Store, tasks: Sequence[Task]) -> None:
-    """Refuse to go on unless these tasks, of stages that were not asked for, are up to date.
+    """Raise an error unless these tasks, which belong to the stages before --stage, are up to date.
 
     Results from an older release are accepted, if all cells got each step from the same release.
     """
@@ -19,7 +19,7 @@ def require(store: Store, tasks: Sequence[Task]) -> None:
     for task in sorted(tasks, key=lambda task: task.stage):
         reason = store.staleness(task, inherited=True)
         for name, version in () if reason else store.current[task]["code"].items():
-            # A step is known by the stage that it ran in, since the probe's has not always been the same.
+            # Group by the recorded stage, since releases differ in the stage at which they build the probe.
             if versions.setdefault((store.current[task]["stage"], type(task), name), version) != version:
                 reason = f"others like it were made with another version of {code.label(name)}"
         if reason:
@@ -43,9 +43,10 @@ def stale_tasks(store: Store, tasks: Sequence[Task]) -> dict[Task, str]:
 
 
 def as_recorded(store: Store, tasks: Sequence[Task]) -> tuple[Store, str]:
-    """Return a view of the folder with these tasks settled by their records, and what changed first.
+    """Return a copy of the store that judges these tasks by their records alone, and the first change found.
 
-    A result does not go out of date because a cell failed, or because lattices were deleted to save space.
+    Missing tasks and files are ignored, so that results do not go out of date because a cell failed, or
+    because lattices were deleted to save space.
     """
     view, changes = copy(store), []
     view.current = dict(store.current)

@@ -39,10 +39,10 @@ class Piece(NamedTuple):
 
 
 class Transcription:
-    """`scores` has a file for each rescoring of the kind `scores`. `notes` are for the user.
+    """Recognises new recordings with one cell. `notes` holds remarks to show the user.
 
-    By default the cell is the best on dev that can hear new recordings. One that needs scores can do so
-    only if `scores` is not None.
+    `scores` has a file for each rescoring of the kind `scores`. The default cell is the best on dev that can
+    recognise new recordings. A cell that needs the user's scores qualifies only if `scores` is not None.
     """
 
     def __init__(
@@ -70,15 +70,15 @@ class Transcription:
     def _chosen(self, named: str | None, with_scores: bool) -> str:
         finished = self._finished
 
-        def given(cell: str, *, but_scores: bool = with_scores) -> list[Task]:
+        def needing_files(cell: str, *, but_scores: bool = with_scores) -> list[Task]:
             tasks = reading_given_files(finished.tasks(cell))
             return [task for task in tasks if not (but_scores and isinstance(task, ReadScores))]
 
-        cell = finished.chosen(named or finished.best(lambda cell: not given(cell)))
-        if tasks := given(cell, but_scores=True):
+        cell = finished.chosen(named or finished.best(lambda cell: not needing_files(cell)))
+        if tasks := needing_files(cell, but_scores=True):
             what = "decodes scores" if isinstance(tasks[0], Posteriors) else "takes hypotheses"
             raise UserError(
-                f"{cell} {what} that were computed elsewhere, so it cannot hear new recordings. "
+                f"{cell} {what} that were computed elsewhere, so it cannot recognise new recordings. "
                 f"Add them to the recipe as a test set, with their {what.split()[1]}."
             )
         if not named and cell != finished.ranking[0]:
@@ -115,7 +115,7 @@ class Transcription:
         for lists in lists_behind(self._last, self._finished.study.decoding.nbest):
             self._make(lists)
             systems.append(posteriors(NBest.load(lists.nbest), read_json(lists.weights), _sharpness(lists)))
-        given = read_json(self._last.confidences) if isinstance(self._last, Greedy) else {}
+        stored = read_json(self._last.confidences) if isinstance(self._last, Greedy) else {}
         lexicon, phones = {}, PhoneSet([])
         if first.aligns_phones:
             pronouncer = Pronouncer(upstream(last, folders.Phones).path)
@@ -125,10 +125,12 @@ class Transcription:
         aligned = first.align(
             Texts(self._words, lexicon, phones, rate, True, self._make, self._scratch / "times")
         )
-        times = {name: [(start, end - start) for start, end, _ in own.words] for name, own in aligned.items()}
+        times = {name: [(start, end - start) for start, end, _ in ali.words] for name, ali in aligned.items()}
         for name, words in self._words.items():
             piece = self._pieces[name]
-            sure = given.get(name) or confidences(words, [own[name] for own in systems if name in own])
+            scores = stored.get(name) or confidences(
+                words, [system[name] for system in systems if name in system]
+            )
             if words and name not in times:
                 share = piece.seconds / len(words)
                 times[name] = [(number * share, share) for number in range(len(words))]
@@ -136,26 +138,34 @@ class Transcription:
                     f"{self._recordings[piece.recording]}: the words from {piece.start:.2f} to "
                     f"{piece.start + piece.seconds:.2f} s cannot be aligned, so they share that time evenly."
                 )
-            for word, (start, seconds), confidence in zip(words, times.get(name, ()), sure, strict=True):
+            for word, (start, seconds), confidence in zip(words, times.get(name, ()), scores, strict=True):
                 found[piece.recording].append(Word(word, piece.start + start, seconds, confidence))
         return found
 
     def _aligner(self) -> tuple[Recognise, Task]:
-        """Return the first pass that gives the times, and its cell's last task. Whisper borrows another's."""
+        """Return the first pass that aligns the words, and the last task of its cell.
+
+        A cell without an acoustic model, such as Whisper, uses the first pass of the best cell that has one.
+        """
         finished, last = self._finished, self._last
         if not finished.first_pass(self._cell):
             other = finished.best(
-                lambda cell: (own := finished.first_pass(cell)) and not reading_given_files(with_needs([own]))
+                lambda cell: (
+                    (task := finished.first_pass(cell)) and not reading_given_files(with_needs([task]))
+                )
             )
             if not other:
                 raise UserError(
-                    f"{self._cell} gives no times of words, and there is no acoustic model here that can."
+                    f"{self._cell} gives no times of words, and there is no acoustic model to align them."
                 )
             last = finished.hypotheses(finished.chosen(other))
         return upstream(last, Recognise, self._subset), last
 
     def _prepare(self, recordings: Sequence[Path]) -> dict[str, Piece]:
-        """Write a data directory of the pieces. Each recording is a speaker, or one for each background."""
+        """Cut the recordings at pauses, write the pieces as a Kaldi data directory, and return them by id.
+
+        Each recording counts as one speaker, or as several if its background noise changes.
+        """
         folder, rate = self._scratch / "data" / self._subset, self._finished.study.features.sample_rate
         folder.mkdir(parents=True)
         pieces, entries, errors = {}, [], []
@@ -181,7 +191,7 @@ class Transcription:
 
 
 def _sharpness(lists: folders.Lists) -> float:
-    """Return the factor that turns the costs of lists into posteriors, as far as dev has found one."""
+    """Return the scale that turns N-best costs into posteriors: the one tuned on dev, or else 1."""
     if isinstance(lists, RankLists) and lists.smooth and isinstance(lists.dev, RankLists):
         return float(read_json(lists.dev.sharpness))
     return 1.0

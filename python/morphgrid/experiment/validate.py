@@ -44,7 +44,10 @@ class _NotFetchedError(Exception):
 
 
 class Validation:
-    """`facts` describe the data, and `problems` would stop a run. `scratch` is for unpacking archives."""
+    """Checks everything that a study reads. `facts` describe the data, and `problems` would stop a run.
+
+    `scratch` is a folder for unpacking archives.
+    """
 
     def __init__(self, study: Study, data: Path, scratch: Path) -> None:
         self.facts: list[str] = []
@@ -73,6 +76,7 @@ class Validation:
 
     @contextmanager
     def _checking(self, what: str) -> Iterator[None]:
+        """Record a user's error in the block as a problem with `what`, and carry on after the block."""
         try:
             yield
         except _NotFetchedError as name:
@@ -85,10 +89,8 @@ class Validation:
     def _root(self, located: Located) -> Path:
         if located.path:
             return _existing(located.path)
-        found, folder = (
-            datasets.find(str(located.dataset), self._data),
-            self._scratch / "sets" / str(located.dataset),
-        )
+        found = datasets.find(str(located.dataset), self._data)
+        folder = self._scratch / "sets" / str(located.dataset)
         if found is None:
             if located.dataset in datasets.DATASETS and datasets.DATASETS[located.dataset].program:
                 raise _NotFetchedError(located.dataset)
@@ -114,14 +116,16 @@ class Validation:
         for fate, items in ("left out", found.left_out), ("not used", found.gathered.unused):
             self.listed += (_row(item.id, item.origin, _in_fold(fold, fate), item.cause) for item in items)
         if found.used:
-            self._has_audio |= any(own.sample_rates for own in found.sets.values())
+            self._has_audio |= any(summary.sample_rates for summary in found.sets.values())
             self._speech[fold] = found.transcripts()
             self._acoustic_models(fold, found)
             for subset in self._seconds.keys() & found.sets.keys():
                 self._seconds[subset] |= found.sets[subset].seconds
             trained_on = self._speech[fold].sets.get("train", {})
             training = (member for member in found.used if member.id in trained_on)
-            self._training_text[fold] = [" ".join(words) for own in training for words in own.lm_stretches]
+            self._training_text[fold] = [
+                " ".join(words) for member in training for words in member.lm_stretches
+            ]
 
     def _references(self) -> None:
         if not (given := self._study.references):
@@ -138,17 +142,17 @@ class Validation:
     def _acoustic_models(self, fold: str, found: Survey) -> None:
         if not (acoustic := self._study.acoustic):
             return
-        seconds = {name: length for own in found.sets.values() for name, length in own.seconds.items()}
-        for hours in dict.fromkeys(own.hours for own in acoustic.trainings.values()):
+        seconds = {name: length for one in found.sets.values() for name, length in one.seconds.items()}
+        for hours in dict.fromkeys(training.hours for training in acoustic.trainings.values()):
             if hours and (train := found.sets.get("train")) and train.seconds:
                 with self._checking(_in_fold(fold, "acoustic.hours")):
                     size = len(sample(train.seconds, hours, self._study.seeds.of_replicate(1, fold)))
                     self.facts.append(_in_fold(fold, f"the sample of {hours:g} hours: {size:,} utterances"))
-        for name in dict.fromkeys(own.model for own in acoustic.trainings.values()):
-            for end, model in acoustic.models[name].variants("choose").items():
-                with self._checking(f"acoustic.models.{name}{end}"):
+        for name in dict.fromkeys(training.model for training in acoustic.trainings.values()):
+            for suffix, model in acoustic.models[name].variants("choose").items():
+                with self._checking(f"acoustic.models.{name}{suffix}"):
                     facts = model.check(self._language, self._speech[fold], seconds)
-                    self.facts += [_in_fold(fold, f"{name}{end}: {fact}") for fact in facts]
+                    self.facts += [_in_fold(fold, f"{name}{suffix}: {fact}") for fact in facts]
 
     def _text(self) -> None:
         with TemporaryDirectory() as scratch:
@@ -160,9 +164,9 @@ class Validation:
         is_optional = not text.sources and not self._study.cells
         if is_optional and not any(isinstance(task, folders.Text) for task in Plan(self._study).tasks()):
             return
-        for name, own in text.sources.items():
+        for name, source in text.sources.items():
             with self._checking(f"text.sources.{name}"):
-                sources[name] = self._normalized(name, own, scratch)
+                sources[name] = self._normalized(name, source, scratch)
         self._held_out(sources, scratch)
 
         def select(
@@ -185,7 +189,7 @@ class Validation:
                 known = set(selected.vocabulary)
                 for name in [fold] if fold else self._speech:
                     self._oov(name, known & (self._supplied.keys() or known), caveat)
-        samples = {f"text.selections.{name}": own for name, own in text.selections.items()}
+        samples = {f"text.selections.{name}": wanted for name, wanted in text.selections.items()}
         used = {self._study.units[cell.unit].text for cell in self._study.cells}
         for name in sorted(used & text.samples.keys(), key=lambda name: text.samples[name].words or 0):
             samples[f"text.words, of {name.rpartition('-')[0]}"] = text.samples[name]  # the largest
@@ -195,31 +199,28 @@ class Validation:
                 with self._checking(name):
                     select(wanted.sources, wanted.transcripts, fold, wanted.words)
 
-    def _normalized(self, name: str, own: TextSource, scratch: Path) -> selection.Sentences:
-        reader, root, path = (
-            normalizing.Normalizer(self._language),
-            self._root(own),
-            scratch / f"{name}.source",
-        )
-        shards = reader.shards(root, own.format, own.files, own.exclude, own.channel)
+    def _normalized(self, name: str, source: TextSource, scratch: Path) -> selection.Sentences:
+        reader = normalizing.Normalizer(self._language)
+        root, path = self._root(source), scratch / f"{name}.source"
+        shards = reader.shards(root, source.format, source.files, source.exclude, source.channel)
         reader.write(map(reader.normalize, shards), root, path, Path(os.devnull))
         self.facts += [f"text {name.lstrip('_')}: {note}" for note in reader.notes()]
         return selection.Sentences(name, path, reader.documents)
 
     def _held_out(self, sources: Mapping[str, selection.Sentences], scratch: Path) -> None:
         """Find the dev and test sentences of a study of text alone."""
-        if not (own := self._study.held_out):
+        if not (settings := self._study.held_out):
             return
-        files, names = {}, own.sources or list(self._study.text.sources)
-        for subset, source in own.texts.items():
+        files, names = {}, settings.sources or list(self._study.text.sources)
+        for subset, source in settings.texts.items():
             with self._checking(f"held_out.{subset}"):
                 files[subset] = self._normalized(f"_{subset}", source, scratch).path
         with self._checking("held_out"):
-            if own.texts and files.keys() == own.texts.keys():
+            if settings.texts and files.keys() == settings.texts.keys():
                 sets = held_out.read_sets(files, self._language)
-            elif not own.texts and sources.keys() >= set(names):
+            elif not settings.texts and sources.keys() >= set(names):
                 paths = [sources[name].path for name in names]
-                sets = held_out.draw_sets(paths, own.sizes, self._language, self._study.seeds.split)
+                sets = held_out.draw_sets(paths, settings.sizes, self._language, self._study.seeds.split)
             else:
                 return
             self.facts += held_out.describe_sets(sets)
@@ -245,7 +246,7 @@ class Validation:
                 self.facts.append(f"tagged corpus {name}: {selection.describe_tagged(kept, left_out)}")
 
     def _lexicon(self) -> Mapping[str, Sequence[Sequence[str]]]:
-        """Return the entries of a supplied lexicon, which bound every vocabulary."""
+        """Return the entries of a supplied lexicon, if any. No vocabulary can have a word outside it."""
         if not (path := self._study.lexicon.path):
             return {}
         with self._checking("lexicon"):
@@ -272,12 +273,11 @@ class Validation:
                     self.facts.append(f"{name}: {sum(read_arpa(lm.arpa).sizes):,} n-grams")
 
     def _outside(self) -> None:
-        for name, own in self._study.outside.items():
+        for name, system in self._study.outside.items():
             with self._checking(f"outside.{name}"):
-                self.facts += (
-                    f"outside {name}: {fact}" for fact in own.check(self._study.language, self._hears)
-                )
-            for subset, path in (own.files or {}).items():
+                facts = system.check(self._study.language, self._may_have_audio)
+                self.facts += (f"outside {name}: {fact}" for fact in facts)
+            for subset, path in (system.files or {}).items():
                 with self._checking(f"outside.{name}.{subset}"):
                     _existing(path)
                     for fold, speech in self._speech.items():
@@ -285,9 +285,9 @@ class Validation:
                             self._outside_file(name, path, fold, subset)
 
     def _outside_file(self, name: str, path: Path, fold: str, subset: str) -> None:
-        own, speech = self._study.outside[name], self._speech[fold]
-        if isinstance(own, GivenLists):
-            keys = ScoreKeys(own.score, own.cost)
+        system, speech = self._study.outside[name], self._speech[fold]
+        if isinstance(system, GivenLists):
+            keys = ScoreKeys(system.score, system.cost)
             _, notes = outside.read_outside_lists(path, keys, self._language, speech, subset, fold)
             self.facts += (_in_fold(fold, f"outside {name}, {subset}: {note}") for note in notes)
         else:
@@ -297,22 +297,23 @@ class Validation:
         study = self._study
         for name in study.used_rescoring:
             with self._checking(f"rescoring.{name}"):
-                facts = study.rescoring[name].check(study.language, self._hears)
+                facts = study.rescoring[name].check(study.language, self._may_have_audio)
                 self.facts += (f"rescoring {name}: {fact}" for fact in facts)
             for subset, seconds in self._seconds.items():
                 with self._checking(f"rescoring.{name}"):
                     study.rescoring[name].check_lengths(seconds, subset)
 
     @property
-    def _hears(self) -> bool:
-        """Whether there is audio. Unreadable speech has been reported, and is taken to have it."""
+    def _may_have_audio(self) -> bool:
+        """Whether there is audio. An unreadable corpus is assumed to have some, as it is already reported."""
         return self._has_audio or bool(self._study.speech and not self._speech)
 
     def _reused_model(self) -> None:
         study = self._study
         if not (model := study.acoustic and study.acoustic.reuse):
             return
-        # A wrong lexicon has been reported, and without speech the features and some letters are unknown.
+        # Skip the phones if the lexicon is unreadable, which is already reported. Without readable speech,
+        # the features and some of the letters are unknown.
         has_phones = self._supplied or not study.lexicon.path
         features = DataPlan(study).folds[0].features("dev").options() if self._has_audio else []
         for speech in self._speech.values() or [Transcripts({})]:
@@ -335,7 +336,7 @@ def _in_fold(fold: str, line: str) -> str:
 
 
 def _row(*cells: str) -> str:
-    """A tab or a line break in a cell would break the table, and a stray byte of a file's name the file."""
+    """Join cells with tabs. A cell's white space becomes spaces, and bytes that are not UTF-8 are escaped."""
     return "\t".join(" ".join(cell.encode("utf-8", "backslashreplace").decode().split()) for cell in cells)
 
 
