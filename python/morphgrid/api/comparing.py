@@ -24,14 +24,14 @@ def compare(
 ) -> "DataFrame":
     """Test cells of two finished experiments on the utterances that they share, and return a row per pair.
 
-    By default, the pairs are the two winners and the cells of the same name. `cell` is of the first
-    experiment, `other` of the second, and the verdict is on `cell`.
+    By default, the pairs are the two winners and the cells of the same name. In each row, `cell` is from the
+    first experiment, `other` is from the second, and the verdict says how `cell` compares with `other`.
     """
     from pandas import DataFrame
 
     if by not in ("sentence", "speaker"):
         raise UserError(f"`by` is 'sentence' or 'speaker', not {by!r}.")
-    ours, theirs = ([own] if isinstance(own, str) else list(own) for own in (cell1, cell2))
+    ours, theirs = ([cells] if isinstance(cells, str) else list(cells) for cells in (cell1, cell2))
     rows, notes = comparing.compare((as_path(exp1), as_path(exp2)), (ours, theirs), all_pairs, set, by, seed)
     for note in notes:
         PYTHON.remark(note)

@@ -47,7 +47,7 @@ def run(
     if nj is not None and nj < 1:
         raise UserError("`nj` must be at least 1.")
     settings = [
-        f"{key}={json.dumps(own, ensure_ascii=False, default=_plain)}" for key, own in (set or {}).items()
+        f"{key}={json.dumps(value, ensure_ascii=False, default=_plain)}" for key, value in (set or {}).items()
     ]
     folder, stages = None if exp is None else as_path(exp), range(stage, stop_stage + 1)
     planned = Run(os.fspath(recipe), settings, folder, as_path(data), stages, cmd, nj)
@@ -68,7 +68,7 @@ def _plain(value: Any) -> object:
 
 
 class Experiment:
-    """An experiment folder, which is only read. A `cell` of None is the one that was best on dev."""
+    """An experiment folder, opened for reading. Where `cell` is None, the best cell on dev is used."""
 
     def __init__(self, path: File, *, caller: Caller = PYTHON) -> None:
         self._given, self.path, self._caller = as_path(path), as_path(path).absolute(), caller
@@ -105,7 +105,7 @@ class Experiment:
     ) -> dict[str, str]:
         """Recognise audio files, and return each one's words by its name.
 
-        `scores` has a file for each of the cell's rescorings of that kind, as `write_lists` explains.
+        `scores` has a file for each of the cell's rescorings of the kind `scores`. See `write_lists`.
         """
         with self._transcription(recordings, cell, " ", scores) as (names, transcription):
             return dict(zip(names, map(" ".join, transcription.words()), strict=True))
@@ -222,7 +222,7 @@ class Experiment:
 
 @contextmanager
 def _kaldi() -> Iterator[Path]:
-    """Make Kaldi ready, and give a scratch folder. Its messages go unseen: a failure carries its cause."""
+    """Set up Kaldi, and yield a scratch folder. Kaldi's messages are hidden, as an error quotes its cause."""
     toolchain.activate(install=True)
     with TemporaryDirectory() as scratch, redirect_stderr(io.StringIO()):
         yield Path(scratch)

@@ -1,4 +1,4 @@
-"""What a Python user hands to a function, and how the function speaks back to its caller."""
+"""Reading the paths and texts that the API's functions are given, and passing remarks back to the caller."""
 
 import io
 import os
@@ -27,7 +27,7 @@ _MISSING = ("None", "nan", "<NA>")
 
 
 class Caller:
-    """Python code that calls a function. The commands have a subclass that speaks as a terminal does."""
+    """Passes remarks to a Python caller, and spells parameters in messages. The commands use a subclass."""
 
     def remark(self, text: str) -> None:
         """Tell the user something that does not stop the work, as a warning at the user's own line."""
@@ -44,7 +44,7 @@ PYTHON = Caller()
 
 
 class Column(NamedTuple):
-    """Texts that were handed over in memory."""
+    """Texts that were passed in memory, and not as a file."""
 
     texts: list[str]
     ids: list[str] | None = None
@@ -61,7 +61,7 @@ def read_argument(name: str, value: Texts) -> Path | Column:
     """Return the path or the texts that the argument `name` holds.
 
     A string is a path if that file exists, or if it looks like a file's name, so that a mistyped path is
-    never taken for speech.
+    never taken for a transcript.
     """
     if isinstance(value, os.PathLike):
         return as_path(value)
@@ -89,14 +89,17 @@ def _is_ordered(value: object) -> bool:
 
 
 def _text(place: str, value: Any) -> str:
-    """pandas reads an empty cell as a missing value, and a cell of digits as a number."""
+    """Return one item of a list, dict or Series as a string. `place` names it in an error.
+
+    Missing values and integers are accepted, since pandas reads empty cells and cells of digits as those.
+    """
     if isinstance(value, str | Integral):
         return str(value)
     if not isinstance(value, Iterable) and str(value) in _MISSING:
         return ""
     if _is_ordered(value) and not isinstance(value, Mapping):
         words = list(value)
-        # With a space in an item, this is an id and a text, or an N-best list.
+        # If an item has a space, this is not a list of words, but perhaps an id and a text or an N-best list.
         if all(isinstance(word, str) and len(word.split()) <= 1 for word in words):
             return " ".join(words)
     raise UserError(f"{place} is {value!r:.60}, and should be a string or a list of single words.")

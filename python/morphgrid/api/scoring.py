@@ -46,12 +46,12 @@ class SystemScore:
 class Score(SystemScore):
     """The first recogniser's errors, the size of the set, and the tests against a second recogniser.
 
-    The attributes are the keys of `morphgrid score --json`. What cannot be said is None.
+    The attributes are the keys of `morphgrid score --json`. A figure that cannot be computed is None.
     """
 
     utterances: int
     sentences: int
-    """Distinct references."""
+    """The number of distinct references."""
     speakers: int | None
     by: By
     no_interval: str | None
@@ -63,16 +63,16 @@ class Score(SystemScore):
     difference_high: float | None = None
     no_difference_interval: str | None = None
     p_value: float | None = None
-    """Of the paired bootstrap, on which the verdict rests."""
+    """The p-value of the paired bootstrap, which decides the verdict."""
     p_t_test: float | None = None
     p_mapsswe: float | None = None
     verdict: Literal["tied", "worse", "better"] | None = None
-    """Of the first recogniser."""
+    """How the first recogniser compares with the second."""
     unscored: int
     """References left out, since they hold a mark that may stand for words."""
 
     def as_dict(self) -> dict[str, Any]:
-        """Return what `morphgrid score --json` prints, which for one recogniser has no tests."""
+        """Return what `morphgrid score --json` prints, which omits the tests if there is one recogniser."""
         of_pair = {field.name for field in fields(self) if field.default is None}
         return {key: value for key, value in asdict(self).items() if self.second or key not in of_pair}
 
@@ -119,7 +119,7 @@ def score(
     wanted = Wanted(REFERENCES, ref_column, option("ref_column", "NAME"))
     read = read_transcripts(sources["ref"], rules, wanted, noises)
     if not any((references := read.words).values()):
-        advice = _unscored(read.unscored, caller) or "Each line needs an utterance's id and what was said."
+        advice = _unscored(read.unscored, caller) or "Each line needs an utterance's id and its words."
         raise UserError(f"{sources['ref']}: it has no words to score. {advice}")
     speakers = read_speakers(sources["utt2spk"], read, rules) if "utt2spk" in sources else read.speakers
     if by == "speaker" and speakers is None:
@@ -130,7 +130,7 @@ def score(
         outputs[name] = read_hypotheses(sources[name], read, rules, wanted)
         if not outputs[name]:
             raise UserError(
-                f"{sources[name]}: it has no utterance. Each line needs an id and what was heard."
+                f"{sources[name]}: it has no utterance. Each line needs an utterance's id and its words."
             )
     result = _measured(references, outputs, speakers, by, seed, len(read.unscored))
 
@@ -146,37 +146,37 @@ def score(
 
 
 def _paired(arguments: Mapping[str, Texts | None]) -> dict[str, Source]:
-    """Each argument that was given, as a path or as texts under ids. A list takes the references' ids."""
+    """Return each given argument as a path, or as texts by id. A list takes the references' ids in order."""
     given = {name: read_argument(name, value) for name, value in arguments.items() if value is not None}
     if lacking := [name for name in ("ref", "hyp") if name not in given]:
         raise UserError(f"{lacking[0]} is None. Give a path or texts; an empty text is ''.")
     ref, sources = given["ref"], dict[str, Source]()
     is_list = isinstance(ref, Column) and ref.ids is None
-    for name, own in given.items():
-        by_order = isinstance(own, Column) and (own.ids is None or (is_list and own.is_series))
+    for name, value in given.items():
+        by_order = isinstance(value, Column) and (value.ids is None or (is_list and value.is_series))
         if isinstance(ref, Path) if by_order else is_list:
             with_ids, without = ("ref", name) if by_order else (name, "ref")
             raise UserError(
                 f"{with_ids} has utterance ids, and {without} is text without any, so they cannot be paired. "
                 f"Give {without} as a dict, or as the path of a file that exists."
             )
-        if isinstance(own, Path):
-            sources[name] = own
+        if isinstance(value, Path):
+            sources[name] = value
             continue
-        ids = own.ids or []
+        ids = value.ids or []
         if by_order and isinstance(ref, Column):
-            if len(own.texts) != len(ref.texts):
+            if len(value.texts) != len(ref.texts):
                 raise UserError(
-                    f"ref has {len(ref.texts)} utterances and {name} has {len(own.texts)}. "
+                    f"ref has {len(ref.texts)} utterances and {name} has {len(value.texts)}. "
                     "Give one text for each; the words of a single utterance go in one string."
                 )
-            ids = ref.ids or [str(place) for place in range(len(own.texts))]
+            ids = ref.ids or [str(place) for place in range(len(value.texts))]
         if repeated := [key for key, count in Counter(ids).items() if count > 1]:
             raise UserError(
                 f"{name} has the id '{repeated[0]}' more than once. "
-                "Give each utterance its own, or pair them by their order with list()."
+                "Give each utterance its own id, or pair them by their order with list()."
             )
-        sources[name] = InMemory(name, dict(zip(ids, own.texts, strict=True)))
+        sources[name] = InMemory(name, dict(zip(ids, value.texts, strict=True)))
     return sources
 
 

@@ -62,7 +62,7 @@ def read_text(
 
 
 def _paragraphs(texts: Iterable[str], language: Language) -> Iterator[str]:
-    """Each string is read as a file of plain prose is, so its lines are joined if they were hard-wrapped."""
+    """Yield the paragraphs of the strings. As in a file of plain prose, hard-wrapped lines are joined."""
     from morphgrid.corpora.text_formats.hyphens import mend
     from morphgrid.corpora.text_formats.wrapping import unwrap
 

@@ -2,27 +2,26 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
-from morphgrid.cli.terminal import TERMINAL
+from morphgrid.cli.terminal import TERMINAL, By
 
 
 def compare(
     exp1: Annotated[Path, typer.Argument(help="A finished experiment's folder.")],
-    exp2: Annotated[Path, typer.Argument(help="Another's.")],
-    cell1: Annotated[list[str] | None, typer.Option(help="A cell of the first. It may be repeated.")] = None,
-    cell2: Annotated[list[str] | None, typer.Option(help="A cell of the second.")] = None,
+    exp2: Annotated[Path, typer.Argument(help="The folder of the experiment to compare it with.")],
+    cell1: Annotated[list[str] | None, typer.Option(help="A cell of EXP1. It may be repeated.")] = None,
+    cell2: Annotated[list[str] | None, typer.Option(help="A cell of EXP2. It may be repeated.")] = None,
     all_pairs: Annotated[
-        bool, typer.Option("--all-pairs", help="Not only the winners and the cells of the same name.")
+        bool,
+        typer.Option("--all-pairs", help="Test every pair, not only the winners and cells of the same name."),
     ] = False,
     subset: Annotated[str, typer.Option("--set", help="The test set.")] = "test",
-    by: Annotated[
-        Literal["sentence", "speaker"], typer.Option(help="What the intervals and tests take as independent.")
-    ] = "sentence",
+    by: By = "sentence",
     seed: Annotated[int, typer.Option(min=0, help="The bootstrap's seed.")] = 0,
-    tsv: Annotated[bool, typer.Option("--tsv", help="Print all columns, parted by tabs.")] = False,
+    tsv: Annotated[bool, typer.Option("--tsv", help="Print all columns, separated by tabs.")] = False,
 ) -> None:
     """Test the cells of two experiments against each other, on the utterances that they share."""
     from morphgrid.experiment import compare as comparing

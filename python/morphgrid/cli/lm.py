@@ -32,11 +32,11 @@ def train(
     order: Annotated[int, typer.Option(min=1, max=MAX_ORDER, help="The longest n-gram.")] = 3,
     smoothing: Annotated[Smoothing, typer.Option(help="How unseen n-grams get probability.")] = "kneser-ney",
     cutoffs: Annotated[
-        str, typer.Option(help="The least count to list, from unigrams up: 1,1,2 drops 3-grams seen once.")
+        str, typer.Option(help="The lowest count kept, from unigrams up: 1,1,2 drops 3-grams seen once.")
     ] = "1",
     vocabulary: Annotated[Path | None, typer.Option(help="A fixed vocabulary, one token a line.")] = None,
     unk: Annotated[
-        bool, typer.Option("--unk", help="List <unk>, and count tokens outside --vocabulary as it.")
+        bool, typer.Option("--unk", help="Add <unk>, and map tokens outside --vocabulary to it.")
     ] = False,
     held_out: Annotated[Path | None, typer.Option(help="Text to fit the weights of `linear` on.")] = None,
     additive_constant: Annotated[
@@ -143,7 +143,8 @@ def prune(
     lm: Arpa,
     out: Out,
     threshold: Annotated[
-        float | None, typer.Option(help="Drop n-grams worth a smaller share of perplexity, such as 1e-7.")
+        float | None,
+        typer.Option(help="Drop an n-gram if perplexity rises by less than this share, such as 1e-7."),
     ] = None,
     size: Annotated[int | None, typer.Option(min=1, help="Keep at most this many n-grams.")] = None,
 ) -> None:
@@ -160,7 +161,7 @@ def prune(
 
 
 def _check_tokens(*paths: Path | None) -> None:
-    """Refuse a text whose ids or markup would become tokens. A pipe cannot be looked into beforehand."""
+    """Refuse a text whose ids or markup would become tokens. A pipe can be read only once, so is skipped."""
     from morphgrid.corpora.text_formats.plain import structure
 
     for path in paths:

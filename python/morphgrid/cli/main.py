@@ -43,7 +43,7 @@ _SETTINGS: dict[str, dict[str, Any]] = {
 
 
 class _Commands(TyperGroup):
-    """Imports and builds a command only when it is asked for, so that none pays for the others."""
+    """Imports and builds a command only when it is asked for, so that each command starts quickly."""
 
     def __init__(self, **settings: Any) -> None:
         settings["commands"] = dict.fromkeys(_COMMANDS)

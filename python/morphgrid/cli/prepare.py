@@ -18,7 +18,7 @@ _HEADER = "utterance\torigin\tfate\tcause"
 def init(
     corpus: Annotated[Path, typer.Argument(help="A folder of speech.")],
     language: Annotated[
-        str | None, typer.Option(help="The language's code. Russian and Polish are known by their letters.")
+        str | None, typer.Option(help="The language's code. Russian and Polish are detected without it.")
     ] = None,
     text: Annotated[
         list[Path] | None, typer.Option(help="A file or folder of LM text. May be repeated.")
@@ -59,7 +59,7 @@ def validate(
     with TemporaryDirectory() as scratch:
         found = Validation(loaded.study(), data, Path(scratch))
     print(*found.facts, sep="\n")
-    # An earlier list is emptied, so that it never names what has been mended.
+    # An existing list is rewritten even if it is now empty, so that it never names corrected utterances.
     if found.listed or out.exists():
         try:
             with whole_file(out) as partial:

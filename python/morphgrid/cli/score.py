@@ -3,11 +3,11 @@
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from morphgrid.cli.terminal import TERMINAL, Replacements
+from morphgrid.cli.terminal import TERMINAL, By, Replacements
 
 if TYPE_CHECKING:
     from morphgrid.api.scoring import Score
@@ -24,7 +24,7 @@ def score(
         Path,
         typer.Argument(help="A recogniser's output, in any of these forms, or Whisper's file or folder."),
     ],
-    hyp2: Annotated[Path | None, typer.Argument(help="Another's, to test against the first.")] = None,
+    hyp2: Annotated[Path | None, typer.Argument(help="A second output, to test against HYP.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
     language: Annotated[
         str | None, typer.Option("--language", help="Spell out numbers and abbreviations in this language.")
@@ -38,10 +38,8 @@ def score(
         typer.Option("--noise-mark", help="A mark that stands for no word. It may be repeated."),
     ] = None,
     utt2spk: Annotated[Path | None, typer.Option(help="Each utterance's id and speaker.")] = None,
-    by: Annotated[
-        Literal["sentence", "speaker"], typer.Option(help="What the intervals and tests take as independent.")
-    ] = "sentence",
-    seed: Annotated[int, typer.Option(min=0, help="As a recipe's `seed`.")] = 0,
+    by: By = "sentence",
+    seed: Annotated[int, typer.Option(min=0, help="The bootstrap's seed, like a recipe's `seed`.")] = 0,
 ) -> None:
     """Print the word error rate with its interval and, for two systems, whether they differ."""
     from morphgrid.api import scoring

@@ -13,7 +13,8 @@ from typing import Annotated, Literal, get_args
 import typer
 
 from morphgrid.api.text import read_text
-from morphgrid.cli.text import Code, File, line_spellings, printed_remarks
+from morphgrid.cli.terminal import printed_remarks
+from morphgrid.cli.text import Code, File, line_spellings
 from morphgrid.corpora.formats import Channel, TaggedFormat, read_tagged
 from morphgrid.corpora.records import TaggedSentence
 from morphgrid.corpora.text_formats.guessing import guess_format, guess_language
@@ -49,11 +50,11 @@ def compare_corpora(
     train: Train = None,
     channel_a: Annotated[Channel, typer.Option(help="The part of A, if it is CoNLL-U or NKJP.")] = "all",
     channel_b: Annotated[Channel, typer.Option(help="The part of B.")] = "all",
-    seed: Annotated[int, typer.Option(min=0, help="Draws the samples.")] = 0,
+    seed: Annotated[int, typer.Option(min=0, help="The seed for drawing the samples.")] = 0,
     nj: Annotated[int, typer.Option(min=1, help="Processes that read NKJP.")] = 1,
     as_json: AsJson = False,
 ) -> None:
-    """Compare two corpora by their n-grams of tags. The tables call A S and B T."""
+    """Compare two corpora by their n-grams of tags. In the tables, S is corpus A and T is corpus B."""
     from morphgrid.tagging.comparison import compare
 
     formats = {path: guess_format(path) for path in (a, b)}
@@ -73,7 +74,9 @@ def compare_corpora(
             return
         with printed_remarks() as remarks:
             text = read_text(path, language, remarks, formats[path], channel)
-            sentences = ((name, _segments(words, language)) for name, own in text for words in own)
+            sentences = (
+                (name, _segments(words, language)) for name, paragraph in text for words in paragraph
+            )
             while batch := list(islice(sentences, _BATCH)):
                 paragraphs, segments = zip(*batch, strict=True)
                 yield from zip(paragraphs, tagger()(segments), strict=True)

@@ -1,8 +1,5 @@
-"""Commands that treat a text as a run does."""
+"""Commands that normalise, pronounce and segment a text in the same way as a run."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -12,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from morphgrid.api.text import iter_sentences, read_text
-from morphgrid.cli.terminal import TERMINAL, Replacements
+from morphgrid.cli.terminal import TERMINAL, Replacements, printed_remarks
 from morphgrid.errors import UserError, nearest
 from morphgrid.languages import load_language
 from morphgrid.languages.base import Language
@@ -30,15 +27,7 @@ File = Annotated[
 Code = Annotated[str, typer.Option("--language", help="The language's code.")]
 
 _DECISIVE = 1000
-"""A spelling seen so often outweighs whatever a dictionary says."""
-
-
-@contextmanager
-def printed_remarks() -> Iterator[list[str]]:
-    """Give a list to add remarks to, and print them on standard error if the block succeeds."""
-    yield (remarks := list[str]())
-    for remark in remarks:
-        print(remark, file=sys.stderr)
+"""The count that g2p gives a marked spelling. It is high enough to outweigh whatever a dictionary says."""
 
 
 def line_spellings(file: Path, language: Language) -> list[list[str]]:
@@ -64,8 +53,8 @@ def g2p(
     # A word that the file marks (замо́к, всё) is pronounced as marked, whatever its other spellings.
     # So each round takes one spelling of each word.
     while marked := {language.plain(spelling): spelling for spelling in written if spelling not in found}:
-        said = language.pronounce(marked, {word: {own: _DECISIVE} for word, own in marked.items()})
-        found |= {own: said[word][:1] for word, own in marked.items()}
+        lexicon = language.pronounce(marked, {word: {form: _DECISIVE} for word, form in marked.items()})
+        found |= {form: lexicon[word][:1] for word, form in marked.items()}
     for spelling in written:
         for variant in found[spelling]:
             print(f"{spelling}\t{' '.join(language.ipa(variant) if ipa else variant.phones)}")
@@ -79,7 +68,7 @@ def segment(
         typer.Option(help=f"One of {', '.join(UNITS)}, to train on the file. With --exp, a unit's name."),
     ] = None,
     marks: Annotated[Marks | None, typer.Option(help="The boundary marks; by default, both.")] = None,
-    size: Annotated[int | None, typer.Option(min=1, help="As a recipe's `size`.")] = None,
+    size: Annotated[int | None, typer.Option(min=1, help="The unit's `size`, as in a recipe.")] = None,
     pieces: Annotated[int | None, typer.Option(min=1, help="The number of Morfessor's morphs.")] = None,
     prefixes: Annotated[bool, typer.Option("--prefixes", help="Cut off a morpheme's prefixes too.")] = False,
     morphs: Annotated[Path | None, typer.Option(help="Your own segmentation or dictionary.")] = None,
@@ -97,7 +86,7 @@ def segment(
     from morphgrid.outputs import check_folder
 
     given = {"marks": marks, "size": size, "pieces": pieces, "prefixes": prefixes, "morphs": morphs}
-    options = {key: own for key, own in (given | {"unlisted": unlisted}).items() if own}
+    options = {key: value for key, value in (given | {"unlisted": unlisted}).items() if value}
     if fold and not exp:
         raise UserError("--fold needs --exp.")
     if save:
@@ -138,15 +127,14 @@ def _new_unit(kind: str, options: dict[str, Any]) -> "Unit":
 
     if kind not in UNITS:
         raise UserError(f"--unit {kind} is unknown. {nearest(kind, UNITS)}")
-    own = Unit.of(kind)
-    if (options.get("marks") == "affix" or "prefixes" in options) and not getattr(own, "has_affixes", False):
+    settings = Unit.of(kind)
+    has_affixes = getattr(settings, "has_affixes", False)
+    if (options.get("marks") == "affix" or "prefixes" in options) and not has_affixes:
         raise UserError("Only --unit morpheme has affixes to mark or cut off.")
-    if unused := options.keys() - own.model_fields.keys() - {"marks"}:
+    if unused := options.keys() - settings.model_fields.keys() - {"marks"}:
         raise UserError(f"--unit {kind} has no --{min(unused)}.")
-    if missing := {key for key, field in own.model_fields.items() if field.is_required()} - {
-        "kind",
-        *options,
-    }:
+    required = {key for key, field in settings.model_fields.items() if field.is_required()}
+    if missing := required - {"kind", *options}:
         raise UserError(f"--unit {kind} needs --{min(missing)}.")
     return Unit.restored({"kind": kind} | options)
 
@@ -154,9 +142,10 @@ def _new_unit(kind: str, options: dict[str, Any]) -> "Unit":
 def _trained_before(
     saved: Path | None, exp: Path | None, unit: str | None, fold: str | None, options: dict[str, Any]
 ) -> "TextSegmenter":
+    """Return the segmenter that --segmenter or --exp names. Options that would change it are refused."""
     from morphgrid.experiment.segmenters import TextSegmenter
 
-    others = [*options, *(name for name, own in (("exp", exp), ("unit", unit)) if saved and own)]
+    others = [*options, *(name for name, value in (("exp", exp), ("unit", unit)) if saved and value)]
     if others:
         raise UserError(f"{saved or exp} has its own settings. Leave out --{others[0]}.")
     if saved:

@@ -17,12 +17,13 @@ Cell = Annotated[str | None, typer.Option(help="A cell of its results. By defaul
 
 def transcribe(
     recordings: Annotated[
-        list[Path], typer.Argument(metavar="AUDIO...", help="In any common format, up to 48 hours each.")
+        list[Path],
+        typer.Argument(metavar="AUDIO...", help="Audio in any common format, up to 48 hours each."),
     ],
     exp: Exp,
     cell: Cell = None,
     ctm: Annotated[
-        bool, typer.Option("--ctm", help="A line per word, with its time and confidence.")
+        bool, typer.Option("--ctm", help="Print a line per word, with its time and confidence.")
     ] = False,
     scores: Annotated[
         list[str] | None,
@@ -33,7 +34,7 @@ def transcribe(
     ] = None,
 ) -> None:
     """Print name<TAB>words for each recording."""
-    files = {name: file for name, _, file in (own.partition("=") for own in scores or ())} or None
+    files = {name: file for name, _, file in (pair.partition("=") for pair in scores or ())} or None
     if files and (not all(files.values()) or len(files) < len(scores or ())):
         raise UserError("Give --scores as NAME=FILE, once for each rescoring of the kind `scores`.")
     if write_lists:
