@@ -58,6 +58,7 @@ def test_a_silent_piece_joins_its_neighbour_in_a_new_word_too(segment, tmp_path)
         ("--language fi --unit given", "needs --morphs"),
         ("--language fi --unit bpe --pieces 9", "has no --pieces"),
         ("--language fi --unit word --save kept", "not an empty folder"),
+        ("--segmenter kept --fold a", "--fold needs --exp"),
         ("--segmenter kept --size 9", "Leave out --size"),
         ("--segmenter kept --language ru", "is for the language 'fi'"),
         ("--segmenter .", "it has no segmenter.json"),

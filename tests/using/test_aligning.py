@@ -165,6 +165,19 @@ def test_the_test_sets_of_all_folds_are_aligned(interview, morphgrid, tmp_path):
     )
 
 
+def test_segment_takes_the_unit_of_the_named_fold_or_else_the_first(interview, morphgrid, tmp_path):
+    exp, _, _ = interview
+    write_lines(text := tmp_path / "text", ["кот"])
+    command = "segment", "--exp", exp, "--unit", "word", text
+    # Each fold's vocabulary has the words of its own training transcripts.
+    cuts = {fold: (exp / f"folds/{fold}/units/word/segmentation.txt").read_bytes() for fold in "ab"}
+    assert cuts["a"] != cuts["b"]
+    for fold, options in {"a": [], "b": ["--fold", "b"]}.items():
+        morphgrid(*command, *options, "--save", tmp_path / fold)
+        assert (tmp_path / fold / "segmentation.txt").read_bytes() == cuts[fold]
+    assert "has no fold 'c'. Valid: a, b." in morphgrid(*command, "--fold", "c", status=2)
+
+
 def test_transcribe_names_a_corpus_file_as_its_references_do(interview, morphgrid, tmp_path):
     exp, _, _ = interview
     references = exp / "folds/a/data/dev/text"
