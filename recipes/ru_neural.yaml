@@ -14,7 +14,7 @@ speech:
 text:
   sources:
     fortunes: null
-    ruslit: {dataset: ruslit} # 5.8 M words of Russian classics
+    ruslit: {dataset: ruslit} # 5.9 M words of Russian classics
 
 acoustic:
   models:

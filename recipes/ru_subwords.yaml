@@ -4,7 +4,7 @@ extends: [demo, ../conf/zablotskiy.yaml]
 text:
   sources:
     fortunes: null
-    ruslit: {dataset: ruslit} # 5.8 M words of Russian classics
+    ruslit: {dataset: ruslit} # 5.9 M words of Russian classics
 
 acoustic:
   models:

@@ -7,7 +7,7 @@ speech:
 
 text:
   sources:
-    ruslit: {dataset: ruslit} # 5.8 M words of Russian classics
+    ruslit: {dataset: ruslit} # 5.9 M words of Russian classics
   transcripts: false # so that all folds share the text, the units and the LMs
 
 acoustic:

@@ -68,9 +68,9 @@ def kinds_table(subset: str, systems: Mapping[str, Alignments], rates: Rates, wo
         "Figures are errors per 100 reference words, and each error counts under one kind only.",
         endings,
         f"A non-word is in no LM text and no reference{', nor in the dictionary' * dictionary}.",
-        "An unseen word is a reference word that no LM text has. The errors at it are all that lie between "
-        "the nearest correct words on either side. Other errors are real words that were confused, "
-        "left out or added.",
+        "An unseen word is a reference word that no LM text has. The errors at it are those between the "
+        "nearest correct words on either side, unless they are wrong endings, splits, joins or non-words. "
+        "Other errors are real words that were confused, left out or added.",
         f"The last column gives the percentage of the {share.total:,} unseen words that were recognised."
         if share and share.total
         else "Every reference word is in an LM text.",
