@@ -135,7 +135,7 @@ def test_a_model_folder_names_its_own_blank_and_boundary(tmp_path):
     columns = model_columns(tmp_path, RUSSIAN)
     assert columns.spellings == (" ", "я", "", "", "")
     (tmp_path / "preprocessor_config.json").write_text(json.dumps({"sampling_rate": 8000}))
-    with pytest.raises(UserError, match="samples at 16 kHz"):
+    with pytest.raises(UserError, match="20 ms at 16 kHz"):
         model_columns(tmp_path, RUSSIAN)
     (tmp_path / "preprocessor_config.json").unlink()
     with pytest.raises(UserError, match="on the model's processor too"):

@@ -41,7 +41,7 @@ class Scripted:
         self.end = len(self._words) - 1
         self.tokenizer = SimpleNamespace(decode=lambda tokens: "".join(f" {self._words[n]}" for n in tokens))
 
-    def hear(self, window):
+    def audio_memory(self, window):
         return []
 
     def states(self, trees):
