@@ -71,7 +71,8 @@ def inherit(versions: Mapping[str, str]) -> None:
 
 def _modules(but: str = "") -> Iterator[str]:
     """Yield the morphgrid modules that this process or its children have loaded, except the module `but`."""
-    ours = {name: sys.modules[name].__file__ for name in list(sys.modules) if name.startswith("morphgrid.")}
+    loaded = list(sys.modules.items())
+    ours = {name: module.__file__ for name, module in loaded if name.startswith("morphgrid.")}
     for name, source in (modules_of_children | ours).items():
         if name.startswith("morphgrid.") and source and name != but:
             relative = Path(source).resolve().relative_to(_PACKAGE).as_posix()
