@@ -166,6 +166,8 @@ def test_after_back_every_menu_is_as_it_was_left_and_agrees_with_the_page(show, 
     left = state()
     assert all(now != before for now, before in zip(left, fresh, strict=True))
     page.find("nav [href='#data']").click()
+    # The page fills the new history entry on `hashchange`, which fires a moment after the click.
+    page.wait("location.hash === '#data' && history.state !== null")
     # Back may be served from the browser's cache of live pages, and a reload never is.
     page.browser.get("about:blank")
     for come_back in (page.browser.back, page.browser.back, page.browser.refresh):
